@@ -1,0 +1,101 @@
+"""One task's tables, and the balances and figures that follow from them."""
+
+import datetime
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from harness.records import Line
+from harness.tables import CONTROL_ROLES, RESULT_TYPES, TABLES, Measure
+
+# Cents, debit positive, by account and party. The party is None except on control accounts; zeros are left out.
+Balances = dict[tuple[str, str | None], int]
+
+
+def combine(*parts: Balances) -> Balances:
+    total = Counter[tuple[str, str | None]]()
+    for part in parts:
+        total.update(part)
+    return {key: cents for key, cents in total.items() if cents}
+
+
+def balances_digest(balances: Balances) -> str:
+    rows = sorted((account, party or "", cents) for (account, party), cents in balances.items())
+    return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The one row of the `close` table."""
+
+    instance_id: str
+    period_start: datetime.date
+    period_end: datetime.date
+    measure: Measure
+    materiality_cents: int
+
+
+@dataclass(frozen=True)
+class Task:
+    tables: Mapping[str, pl.DataFrame]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Task":
+        return cls({name: pl.read_parquet((folder / "ledger" / f"{name}.parquet").read_bytes()) for name in TABLES})
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(**self.tables["close"].row(0, named=True))
+
+    @cached_property
+    def types(self) -> dict[str, str]:
+        return dict(self.tables["accounts"].select("account", "type").iter_rows())
+
+    @cached_property
+    def roles(self) -> dict[str, str | None]:
+        return dict(self.tables["accounts"].select("account", "role").iter_rows())
+
+    @cached_property
+    def month(self) -> pl.DataFrame:
+        """The lines of the ordinary vouchers in the month being closed."""
+        within = pl.col("date").is_between(self.terms.period_start, self.terms.period_end)
+        return self.tables["journal"].filter(within, voucher_kind="ordinary")
+
+    @cached_property
+    def closing_balances(self) -> Balances:
+        """Period-end balances before any adjustment."""
+        posted = self.tables["journal"].filter(pl.col("date") <= self.terms.period_end)
+        return combine(self._total(self.tables["opening_balances"]), self._total(posted))
+
+    @cached_property
+    def _unadjusted(self) -> Balances:
+        return self._total(self.month) if self.terms.measure == "net_result" else self.closing_balances
+
+    def net(self, postings: Iterable[tuple[str, str | None, int]]) -> Balances:
+        """Sums postings of (account, party, cents) into balances."""
+        total = Counter[tuple[str, str | None]]()
+        for account, party, cents in postings:
+            total[account, (party or None) if self.roles[account] in CONTROL_ROLES else None] += cents
+        return combine(total)
+
+    def effect(self, lines: Iterable[Line]) -> Balances:
+        return self.net((line.account, line.party, line.amount_cents) for line in lines)
+
+    def figure(self, adjustments: Balances) -> int:
+        """The figure to tie out, after adjustments: profit, cash held, owed to us and owed by us are all positive."""
+        measure = self.terms.measure
+        total = sum(
+            cents
+            for (account, _), cents in combine(self._unadjusted, adjustments).items()
+            if (self.types[account] in RESULT_TYPES if measure == "net_result" else self.roles[account] == measure)
+        )
+        return -total if measure in ("net_result", "payables") else total
+
+    def _total(self, frame: pl.DataFrame) -> Balances:
+        return self.net(frame.select("account", "party", "amount_cents").iter_rows())

@@ -1,0 +1,86 @@
+"""A tranche on disk, opened for grading answers as agents wrote them."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import polars as pl
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from harness.grader import grade
+from harness.records import FORMAT_VERSION, Record, Result, Submission
+from harness.task import Task
+
+MAX_SUBMISSION_BYTES = 4 * 2**20
+
+
+class HarnessError(Exception):
+    """The harness cannot do its work. This is never the agent's fault."""
+
+
+def read_records(graders: Path) -> list[Record]:
+    path = graders / "instances.jsonl"
+    if not path.is_file():
+        raise HarnessError(f"{path} is missing. If the graders were delivered apart, name their folder with --graders.")
+    try:
+        return [Record.model_validate_json(line) for line in path.read_bytes().splitlines()]
+    except ValidationError as error:
+        raise HarnessError(f"{path} is damaged ({_cause(error)}); run `tieout verify`.") from None
+
+
+class Tranche:
+    def __init__(self, folder: Path, graders: Path | None = None) -> None:
+        try:
+            newer = json.loads((folder / "manifest.json").read_bytes())["format_version"] > FORMAT_VERSION
+        except (OSError, ValueError, KeyError, TypeError):
+            raise HarnessError(f"{folder} is not a tranche: it has no readable manifest.json.") from None
+        if newer:
+            raise HarnessError(f"{folder} has a newer format; grade it with its own harness/run.sh, or upgrade.")
+        self.folder = folder
+        self.graders = graders or folder / "graders"
+        self.records = {record.instance_id: record for record in read_records(self.graders)}
+        self._task = lru_cache(maxsize=64)(lambda instance_id: Task.read(self.task_folder(instance_id)))
+
+    def task_folder(self, instance_id: str) -> Path:
+        return self.folder / "tasks" / instance_id
+
+    def grade(self, answer: bytes, instance_id: str | None = None) -> Result:
+        """Grades one JSON answer. With `instance_id`, an answer to any other task is invalid."""
+        if len(answer) > MAX_SUBMISSION_BYTES:
+            return Result(instance_id=instance_id, invalid=f"the answer is over {MAX_SUBMISSION_BYTES:,} bytes")
+        answer = answer.removeprefix(b"\xef\xbb\xbf")
+        try:
+            submission = Submission.model_validate_json(answer)
+        except ValidationError as error:
+            return Result(instance_id=instance_id or _claimed_instance(answer), invalid=_cause(error))
+        if instance_id not in (None, submission.instance_id):
+            return Result(instance_id=instance_id, invalid="instance_id: the answer is for another task")
+        if submission.instance_id not in self.records:
+            return Result.failure(submission.instance_id, "instance_id: this tranche has no such task")
+        try:
+            task = self._task(submission.instance_id)
+        except (OSError, pl.exceptions.PolarsError):
+            return Result.failure(submission.instance_id, "the task's tables cannot be read; run `tieout verify`")
+        return grade(task, self.records[submission.instance_id], submission)
+
+    def grade_file(self, path: Path) -> Iterator[tuple[int, Result]]:
+        """Each answer's line number and result. Blank lines are passed over."""
+        with path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                if line.strip():
+                    yield number, self.grade(line)
+
+
+def _cause(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+
+
+def _claimed_instance(answer: bytes) -> str | None:
+    try:
+        claimed = from_json(answer)["instance_id"]
+    except (ValueError, KeyError, TypeError):
+        return None
+    return claimed if isinstance(claimed, str) else None
