@@ -1,0 +1,1 @@
+"""Replaces who with stable tokens, and keeps what happened."""

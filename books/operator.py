@@ -1,0 +1,100 @@
+"""`operator.toml`: what tieout inferred about one business, for its user to correct."""
+
+import datetime
+import re
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal
+
+import polars as pl
+import tomlkit
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic_core import ErrorDetails
+
+from books.chart import Classification
+from books.dates import month_bounds
+from books.export import SourceFile
+from books.money import DECIMALS
+from books.problems import BadInput, Problem
+from books.tables import ACCOUNTS, schema
+
+
+class Operator(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format_version: Literal[1]
+    name: str
+    consent: str = ""
+    synthetic: bool = False
+    split: Literal["train", "eval"] = "train"
+    currency: str
+    closed_through: datetime.date | None = None
+    other_names: list[str] = []
+    identities: list[str] = []
+    accounts: dict[str, Classification] = {}
+
+    @field_validator("currency")
+    @classmethod
+    def _known_currency(cls, code: str) -> str:
+        if code.upper() not in DECIMALS:
+            raise ValueError("not an ISO 4217 currency code")
+        return code.upper()
+
+    @field_validator("closed_through", mode="before")
+    @classmethod
+    def _month_or_day(cls, value: object) -> object:
+        if isinstance(value, datetime.date):
+            return value
+        if isinstance(value, str) and (month := re.fullmatch(r"([0-9]{4})[-/](0?[1-9]|1[0-2])", value.strip())):
+            return month_bounds(f"{month[1]}-{month[2]:0>2}")[1]
+        if isinstance(value, str) and re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", value):
+            return value
+        raise ValueError('give a month such as "2025-11"')
+
+    def chart(self) -> pl.DataFrame:
+        rows = [(name, name, account.type, account.role) for name, account in sorted(self.accounts.items())]
+        return pl.DataFrame(rows, schema(ACCOUNTS), orient="row")
+
+    def closed(self, months: list[str]) -> list[str]:
+        """Those of the books' months, given in order, that tasks may come from."""
+        if self.closed_through is None:
+            return months[:-1]
+        return [month for month in months if month_bounds(month)[1] <= self.closed_through]
+
+
+def read_operator(path: Path) -> Operator:
+    source = SourceFile(path)
+    try:
+        return Operator.model_validate(tomllib.loads(source.text))
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"line ([0-9]+)", str(error))  # The message itself may quote a name.
+        raise source.refuse("this is not valid TOML", int(line[1]) if line else None, str(error)) from None
+    except ValidationError as error:
+        raise BadInput([_problem(source, details) for details in error.errors()]) from None
+
+
+def _problem(source: SourceFile, details: ErrorDetails) -> Problem:
+    """Points at the line instead of naming the key, since an account's key may hold a name."""
+    place = [str(part) for part in details["loc"]]
+    key = place[1] if place[0] == "accounts" and len(place) > 1 else place[0]
+    starts = re.compile(rf"\s*[\"']?{re.escape(key)}[\"']?\s*=")
+    line = next((number for number, text in enumerate(source.text.split("\n"), 1) if starts.match(text)), None)
+    cause = f"{place[0] if place[0] in Operator.model_fields else 'unknown setting'}: {details['msg']}"
+    if key != place[0] and key in Operator.model_fields:
+        cause = f"{key} belongs above [accounts]"
+    return Problem(str(source.path), line, None, cause, ".".join(place))
+
+
+def render_operator(path: Path, settings: Mapping[str, object], accounts: Mapping[str, Classification]) -> str:
+    """The file at `path`, or a new one, with these settings and further accounts. The user's comments stay."""
+    text = SourceFile(path).text if path.exists() else files("books").joinpath("data/operator.toml").read_text("utf-8")
+    document = tomlkit.parse(text)
+    document.update(settings)
+    table = document.setdefault("accounts", tomlkit.table())
+    for name, account in sorted(accounts.items()):
+        entry = tomlkit.inline_table()
+        entry.update(account.model_dump(exclude_none=True))
+        table[name] = entry
+    return tomlkit.dumps(document)

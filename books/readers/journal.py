@@ -1,0 +1,109 @@
+"""ledger and hledger journals."""
+
+import re
+from collections.abc import Iterator
+
+import polars as pl
+
+from books.dates import read_dates
+from books.export import Export, ReadOptions, SourceFile
+from books.money import read_amounts
+from books.problems import Problem, problems_in
+from books.readers.journal_syntax import Entry, parse
+
+_SIGNATURE = re.compile(r"^(?:[0-9]{1,4}[./-][0-9]{1,2}\b.*\n[ \t]+\S|[!@]?include[ \t]+\S)", re.MULTILINE)
+_TAG = re.compile(r"(payee|receipt|invoice|reference|ref)\s*:\s*(\S.*)", re.IGNORECASE)
+_ROWS = pl.Schema(
+    {
+        **dict.fromkeys(["voucher", "entry_line", "line"], pl.Int64),
+        **dict.fromkeys(["file", "source_id", "written", "account", "party", "reference", "memo"], pl.String),
+        **dict.fromkeys(["amount", "assertion"], pl.String),
+        **dict.fromkeys(["asserts_subaccounts", "refused"], pl.Boolean),
+    }
+)
+
+
+def recognises(source: SourceFile) -> bool:
+    return source.path.suffix.lower() in (".ledger", ".journal", ".hledger") or bool(_SIGNATURE.search(source.text))
+
+
+def read(source: SourceFile, options: ReadOptions) -> Export:
+    journal = parse(source)
+    problems = journal.problems
+    problems += [Problem(e.file, e.line, None, "a transaction has no postings") for e in journal.entries if not e.postings]
+    rows = pl.DataFrame([row for n, e in enumerate(journal.entries) for row in _rows(n, e)], _ROWS, orient="row")
+
+    dates, causes = read_dates(rows["written"], options.date_order)
+    rows = rows.with_columns(date=dates, cause=causes)
+    headers = rows.unique("voucher", keep="first", maintain_order=True).with_columns(line="entry_line")
+    problems += problems_in(headers, "date", pl.col("cause"), "written")
+
+    declared_mark = next(iter(journal.decimal_marks)) if len(journal.decimal_marks) == 1 else None
+    texts = pl.concat([rows["amount"], rows["assertion"], pl.Series([journal.default_amount], dtype=pl.String)])
+    amounts = read_amounts(texts, options.currency, options.decimal_mark or declared_mark)
+    for column, offset in (("amount", 0), ("assertion", rows.height)):
+        rows = rows.with_columns(
+            amounts.cents.slice(offset, rows.height).alias(f"{column}_cents"),
+            cause=amounts.causes.slice(offset, rows.height),
+        )
+        problems += problems_in(rows.filter(~pl.col("refused")), column, pl.col("cause"), column)
+
+    elided = pl.col("amount").is_null()
+    surplus = rows.filter(elided, ~pl.col("refused"), elided.cum_sum().over("voucher") == 2)
+    problems += problems_in(surplus, "amount", "only one posting of a transaction may leave out its amount", None)
+    readable = ~pl.col("refused") & (pl.col("amount_cents").null_count() == elided.sum()) & (elided.sum() <= 1)
+    rows = rows.with_columns(
+        pl.when(readable).then(pl.col("amount_cents").fill_null(-pl.col("amount_cents").sum())).over("voucher")
+    )
+    if not problems:
+        problems += _failed_assertions(rows)
+
+    postings = rows.select(
+        "voucher", "source_id", "date", "account", "party", "amount_cents", "reference", "memo", "file", "line"
+    )
+    return Export("journal", postings, amounts.currency, journal.files, problems, journal.declared_types)
+
+
+def _rows(number: int, entry: Entry) -> Iterator[tuple[object, ...]]:
+    payee, _, note = (part.strip() for part in entry.description.partition("|"))
+    shared_tags, shared_text = _comments(entry.comments)
+    own = [_comments(posting.comments) for posting in entry.postings]
+    # A receipt noted under one posting, usually the last, is the receipt of the whole voucher.
+    references = [shared_tags.get("reference"), entry.code, *(tags.get("reference") for tags, _ in own)]
+    for posting, (tags, text) in zip(entry.postings, own, strict=True):
+        yield (
+            *(number, entry.line, posting.line, entry.file, entry.code, entry.date, posting.account),
+            tags.get("party") or shared_tags.get("party") or payee or None,
+            tags.get("reference") or next(filter(None, references), None),
+            " ".join(filter(None, [note, *shared_text, *text])) or None,
+            *(posting.amount, posting.assertion, posting.asserts_subaccounts, entry.refused),
+        )
+
+
+def _comments(comments: list[str]) -> tuple[dict[str, str], list[str]]:
+    """The first party and reference that the comments tag, and the rest of their text."""
+    tags: dict[str, str] = {}
+    text = []
+    for comment in comments:
+        tag = _TAG.fullmatch(comment)
+        name = "party" if tag and tag[1].lower() == "payee" else "reference"
+        if tag and name not in tags:
+            tags[name] = tag[2]
+        else:
+            text.append(comment)
+    return tags, text
+
+
+def _failed_assertions(rows: pl.DataFrame) -> list[Problem]:
+    """hledger checks assertions in date order and ledger in the file's order, so either will do."""
+    asserted = rows.filter(pl.col("assertion").is_not_null()).select("account", "asserts_subaccounts").unique()
+    problems = []
+    for account, subaccounts in asserted.iter_rows():
+        itself = pl.col("account") == account
+        postings = rows.filter(itself | (pl.col("account").str.starts_with(f"{account}:") & subaccounts))
+        wrong = pl.col("amount_cents").cum_sum() != pl.col("assertion_cents")
+        failing = itself & (pl.col("asserts_subaccounts") == subaccounts) & wrong
+        if postings.filter(failing).height:
+            first = postings.sort("date", maintain_order=True).filter(failing).head(1)
+            problems += problems_in(first, "assertion", "the balance assertion does not hold", "assertion")
+    return problems

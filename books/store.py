@@ -1,0 +1,31 @@
+"""Books on disk: a chart of accounts, and one Parquet file of postings for each month."""
+
+import io
+from pathlib import Path
+
+import polars as pl
+
+from books.tables import MONTH, Books
+
+
+def parquet_bytes(frame: pl.DataFrame) -> bytes:
+    """Equal frames give equal bytes only once rechunked, with a fixed row group size."""
+    buffer = io.BytesIO()
+    frame.rechunk().write_parquet(buffer, row_group_size=100_000, statistics=False)
+    return buffer.getvalue()
+
+
+def write_books(books: Books, folder: Path) -> None:
+    (folder / "postings").mkdir(parents=True)
+    (folder / "accounts.parquet").write_bytes(parquet_bytes(books.accounts))
+    for (month,), postings in books.postings.with_columns(MONTH).partition_by("month", as_dict=True).items():
+        (folder / "postings" / f"{month}.parquet").write_bytes(parquet_bytes(postings.drop("month")))
+
+
+def stored_months(folder: Path) -> list[str]:
+    return sorted(path.stem for path in (folder / "postings").iterdir())
+
+
+def read_books(folder: Path) -> Books:
+    months = [folder / "postings" / f"{month}.parquet" for month in stored_months(folder)]
+    return Books(pl.read_parquet(months, glob=False), pl.read_parquet(folder / "accounts.parquet", glob=False))

@@ -1,0 +1,43 @@
+"""The curated words that may stay in delivered text. `data/vocabulary.en.toml` explains each list."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    terms: frozenset[str]
+    words: frozenset[str]
+    grammar: frozenset[str]
+    guarded: frozenset[str]
+    months: frozenset[str]
+    named_months: frozenset[str]
+    legal_forms: frozenset[str]
+    phrases: frozenset[str]
+
+    @cached_property
+    def standalone(self) -> frozenset[str]:
+        """The words that need no phrase or number beside them."""
+        return self.terms | self.words | self.grammar | self.months
+
+    @cached_property
+    def generic(self) -> frozenset[str]:
+        return self.terms | self.months
+
+    def is_generic(self, name: str) -> bool:
+        """Whether a name says what was paid for and not who was paid, as "Bank" and "Payroll tax 2" do."""
+        return all(word in self.generic for word in words_of(name))
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", unicodedata.normalize("NFKC", text).lower())
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    lists = tomllib.loads(files("books").joinpath("data/vocabulary.en.toml").read_text("utf-8"))
+    return Vocabulary(**{name: frozenset(v.split() if isinstance(v, str) else v) for name, v in lists.items()})
