@@ -74,9 +74,7 @@ def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMa
     whole = digits.struct[0].str.strip_chars_start("0")
     fraction = digits.struct[1].fill_null("").str.strip_chars_end("0")
     cause = (
-        pl.when(
-            pl.col("number").is_null() | ~pl.col("marks").is_in(["", "+", "-", "()"]) | ~(_fits(".") | _fits(","))
-        )
+        pl.when(pl.col("number").is_null() | ~pl.col("marks").is_in(["", "+", "-", "()"]) | ~(_fits(".") | _fits(",")))
         .then(pl.lit("not an amount"))
         .when(pl.col("sign").is_in([sign for sign in signs if not currencies_of(sign)]))
         .then(pl.lit("not an amount in a known currency; commodities other than money are not supported"))
@@ -113,9 +111,9 @@ def _fits(mark: str) -> pl.Expr:
 
 
 def _decimal_mark(parts: pl.DataFrame, signs: list[str]) -> DecimalMark | None:
-    points, commas = parts.select(
-        points=(_fits(".") & ~_fits(",")).sum(), commas=(_fits(",") & ~_fits(".")).sum()
-    ).row(0)
+    points, commas = parts.select(points=(_fits(".") & ~_fits(",")).sum(), commas=(_fits(",") & ~_fits(".")).sum()).row(
+        0
+    )
     if points or commas:
         return "." if points >= commas else ","
     return "." if {"$", "£", "¥", "₹"} & set(signs) else None

@@ -7,7 +7,9 @@ import polars as pl
 
 from books.vocabulary import vocabulary, words_of
 
-_HOLDS_PARTIES = re.compile(r"(?i)receivable|payable|debtor|creditor|reimburs|loan|customer|client|supplier|vendor|donor")
+_HOLDS_PARTIES = re.compile(
+    r"(?i)receivable|payable|debtor|creditor|reimburs|loan|customer|client|supplier|vendor|donor"
+)
 
 
 def named_parties(postings: pl.DataFrame, accounts: pl.DataFrame) -> list[str]:

@@ -25,6 +25,11 @@ class Vocabulary:
         return self.terms | self.words | self.grammar | self.months
 
     @cached_property
+    def anywhere(self) -> frozenset[str]:
+        """The words that can stay in some context."""
+        return frozenset(words_of(" ".join([*self.standalone, *self.named_months, *self.phrases])))
+
+    @cached_property
     def generic(self) -> frozenset[str]:
         return self.terms | self.months
 

@@ -21,7 +21,9 @@ def deidentify(books: Books, operator: Operator, vault: Vault, reported: Sequenc
         **{name: vault.token("PARTY", name) for name in operator.identities},
     }
     denied = {phrase: vault.token("TEXT", phrase) for phrase in reported}
-    parties = {name: declared.get(name) or vault.token("PARTY", name) for name in named_parties(postings, books.accounts)}
+    parties = {
+        name: declared.get(name) or vault.token("PARTY", name) for name in named_parties(postings, books.accounts)
+    }
     identities = {name: token for name, token in parties.items() if not known.is_generic(name)}
     # "Payroll Services" may be a category or a firm. It stays as an account's name, and goes from memos.
     doubtful = {name: token for name, token in parties.items() if name not in identities and len(name.split()) > 1}

@@ -26,7 +26,9 @@ class Attempt(BaseModel):
 def build_batch(month: Month, sites: Sequence[Site], chance: Chance, folder: Path) -> list[Attempt]:
     """Leaves each certified task in `folder`, under its id."""
     if audit(clean_task(month, "clean", month.facts.measures[0])).exceptions:
-        return [Attempt(kind=site.kind, rejection="the auditor finds an exception in the clean month") for site in sites]
+        return [
+            Attempt(kind=site.kind, rejection="the auditor finds an exception in the clean month") for site in sites
+        ]
     attempts = []
     for site in sites:
         task, record = inject(month, site, chance)

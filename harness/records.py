@@ -164,4 +164,6 @@ class Result(Frozen):
 
     @classmethod
     def failure(cls, instance_id: str | None, error: str) -> "Result":
-        return cls(instance_id=instance_id, reconciliation=None, diagnosis=None, passed=None, progress=None, error=error)
+        return cls(
+            instance_id=instance_id, reconciliation=None, diagnosis=None, passed=None, progress=None, error=error
+        )

@@ -1,0 +1,1 @@
+"""Scans delivered bytes for leaks, and puts what survives before a person. It never imports `deid`."""

@@ -1,0 +1,1 @@
+"""The workspace, the Dagster definitions and the `tieout` command."""

@@ -30,7 +30,9 @@ def recognises(source: SourceFile) -> bool:
 def read(source: SourceFile, options: ReadOptions) -> Export:
     journal = parse(source)
     problems = journal.problems
-    problems += [Problem(e.file, e.line, None, "a transaction has no postings") for e in journal.entries if not e.postings]
+    problems += [
+        Problem(e.file, e.line, None, "a transaction has no postings") for e in journal.entries if not e.postings
+    ]
     rows = pl.DataFrame([row for n, e in enumerate(journal.entries) for row in _rows(n, e)], _ROWS, orient="row")
 
     dates, causes = read_dates(rows["written"], options.date_order)

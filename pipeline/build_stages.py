@@ -1,0 +1,153 @@
+"""The stages that cut a candidate: evidence, certified tasks, assembly, and the scan of the delivered bytes."""
+
+import json
+import shutil
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from books.store import read_books, stored_months
+from faults.chance import Chance
+from faults.kinds import KINDS
+from faults.month import MAX_JOURNAL_LINES, Origin, UnusableMonth, clean_month
+from harness.records import Record
+from leak_audit.layers import LAYER_NAMES
+from pipeline.fixed_text import remember_fixed_text
+from pipeline.operator_stages import DEIDENTIFY, INGEST, SCAN_BOOKS
+from pipeline.operators import StoredOperator, stored_operators
+from pipeline.releases import releases, standings
+from pipeline.scanning import scan_folder, scan_outcome
+from pipeline.stage import Outcome, Stage
+from pipeline.units import build_tasks
+from pipeline.workspace import Refused, Workspace, read_stored
+from tranches.answer_leaks import answer_leaks, failing_references
+from tranches.writer import assemble
+
+
+class Request(BaseModel):
+    """What `tieout build` was asked for. A run from the web UI builds the tranche's last request again."""
+
+    instances: int
+    seed: int = 0
+    level: int = 1
+    max_lines: int = MAX_JOURNAL_LINES
+
+
+def request_file(workspace: Workspace, tranche: str) -> Path:
+    return workspace.work(tranche) / "request.json"
+
+
+def refuse_if_released(workspace: Workspace, tranche: str) -> None:
+    if tranche in releases(workspace):
+        raise Refused(f"{tranche} is released, and a released tranche never changes. Build under another label.")
+
+
+def consenting(workspace: Workspace) -> list[StoredOperator]:
+    return [operator for operator in stored_operators(workspace) if operator.settings.consent.strip()]
+
+
+def _request(workspace: Workspace, tranche: str) -> Request:
+    refuse_if_released(workspace, tranche)
+    if request := read_stored(request_file(workspace, tranche), Request):
+        return request
+    raise Refused(f"Nothing was requested for {tranche}. Run `tieout build`.")
+
+
+def _chance(workspace: Workspace, tranche: str) -> Chance:
+    request = _request(workspace, tranche)
+    return Chance(workspace.key.derive("tasks", tranche, str(request.seed), str(request.level)))
+
+
+def _evidence(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
+    """Cuts each closed month that is not yet released out of the books, and derives its evidence."""
+    max_lines, chance = _request(workspace, tranche).max_lines, _chance(workspace, tranche)
+    counts, skipped = Counter(months=0, bank_lines=0, documents=0), defaultdict(list)
+    for token, standing in standings(workspace, tranche).items():
+        settings = StoredOperator(workspace.operator(token)).settings
+        if not standing.consent:
+            skipped[token, "operator.toml records no consent"].append("every month")
+            continue
+        if standing.released_split not in (None, settings.split):
+            raise Refused(f"{token} was released as {standing.released_split}. Set `split` back in its operator.toml.")
+        source = DEIDENTIFY.folder(workspace, token)
+        books, months = read_books(source), stored_months(source)
+        causes = json.loads((INGEST.folder(workspace, token) / "unusable.json").read_text())
+        causes |= dict.fromkeys(standing.released_months, "already released")
+        causes |= dict.fromkeys(set(months) - set(settings.closed(months)), "not closed; see closed_through")
+        for period in (month for month in months if month not in causes):
+            try:
+                month = clean_month(books, period, Origin(token, settings.split, settings.synthetic), chance, max_lines)
+            except UnusableMonth as cause:
+                causes[period] = str(cause)
+                continue
+            month.write(folder / token / period)
+            counts.update(months=1, **{name: month.frames[name].height for name in ("bank_lines", "documents")})
+        for period in sorted(causes.keys() & months):
+            skipped[token, causes[period]].append(period)
+    listed = {f"{token} {_some(periods)}: {cause}": len(periods) for (token, cause), periods in skipped.items()}
+    failures = {} if counts["months"] else {"has_months": "no month can be used"}
+    return Outcome(counts=counts, causes=listed, failures=failures)
+
+
+def _some(periods: list[str]) -> str:
+    return ", ".join(periods) if len(periods) <= 4 else f"{len(periods)} months from {periods[0]} to {periods[-1]}"
+
+
+def _evidence_inputs(workspace: Workspace, tranche: str) -> object:
+    request = _request(workspace, tranche).model_dump(exclude={"instances"})
+    books = {}
+    for operator in consenting(workspace):
+        SCAN_BOOKS.passed(workspace, operator.token)
+        settings = operator.settings.model_dump(include={"split", "synthetic", "closed_through"})
+        books[operator.token] = [stage.passed(workspace, operator.token) for stage in (INGEST, DEIDENTIFY)], settings
+    released = {label: release.digest for label, release in releases(workspace).items()}
+    return request, books, released, [operator.token for operator in stored_operators(workspace)]
+
+
+def _tasks(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
+    """Injects faults, and keeps the tasks that the blind auditor proves and the grader judges rightly."""
+    wanted, cache = _request(workspace, tranche).instances, workspace.work(tranche) / "units"
+    months = {(path.parent.name, path.name): path for path in sorted(EVIDENCE.folder(workspace, tranche).glob("*/*"))}
+    harvest = build_tasks(months, wanted, _chance(workspace, tranche), cache)
+    for stale in set(cache.glob("*")) - harvest.units:
+        shutil.rmtree(stale)
+    (folder / "records.jsonl").write_text("".join(f"{r.model_dump_json()}\n" for r, _ in harvest.tasks), "utf-8")
+    places = {record.instance_id: path.relative_to(cache).as_posix() for record, path in harvest.tasks}
+    (folder / "places.json").write_text(json.dumps(places))
+
+    built, causes = len(harvest.tasks), dict(harvest.rejections)
+    if wanted >= len(KINDS):
+        causes |= {
+            f"{kind}: no voucher in these books gives a fair task": 1 for kind in KINDS if not harvest.kinds[kind]
+        }
+    failures = {} if built == wanted else {"enough_tasks": f"the books give {built} of the {wanted} tasks asked for"}
+    counts = {"tasks": built, **dict(sorted(harvest.kinds.items())), "rejected": harvest.rejections.total()}
+    return Outcome(counts=counts, causes=causes, failures=failures)
+
+
+def _assemble(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
+    """Writes the candidate: task folders, records, harness, datasheet and manifest."""
+    source, cache = TASKS.folder(workspace, tranche), workspace.work(tranche) / "units"
+    records = [Record.model_validate_json(line) for line in (source / "records.jsonl").read_bytes().splitlines()]
+    places = json.loads((source / "places.json").read_text())
+    remember_fixed_text(workspace)
+    assemble(folder, tranche, records, {instance_id: cache / place for instance_id, place in places.items()})
+    found = {"no_answer_leak": answer_leaks(folder), "references_pass": failing_references(folder)}
+    counts = Counter(record.split for record in records)
+    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    failures = {check: "; ".join(causes[:5]) for check, causes in found.items() if causes}
+    return Outcome(counts={"train": counts["train"], "eval": counts["eval"], "bytes": size}, failures=failures)
+
+
+def _scan(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
+    """Scans the candidate's bytes against every operator's raw exports."""
+    return scan_outcome(scan_folder(workspace, workspace.candidate(tranche)))
+
+
+EVIDENCE = Stage("evidence", ("has_months",), _evidence, inputs=_evidence_inputs)
+# Its own batches are cached, so running it again costs little, and mends a cache that was partly deleted.
+TASKS = Stage("certified_tasks", ("enough_tasks",), _tasks, EVIDENCE, _request, reusable=False)
+CANDIDATE = Stage("candidate", ("no_answer_leak", "references_pass"), _assemble, TASKS, place=Workspace.candidate)
+SCAN_CANDIDATE = Stage("scanned_candidate", ("reader", *LAYER_NAMES), _scan, CANDIDATE, reusable=False)
+BUILD_STAGES = (EVIDENCE, TASKS, CANDIDATE, SCAN_CANDIDATE)

@@ -1,0 +1,73 @@
+"""`tieout demo`: the real path on synthetic books, in a workspace of its own so that they never mix with real ones."""
+
+import shutil
+from argparse import Namespace
+
+from books.export import ReadOptions
+from books.problems import BadInput
+from books.synthetic import write_operators
+from harness.records import Result, Submission
+from harness.tranche import Tranche
+from pipeline.build_stages import Request
+from pipeline.commands import Reply, suggest
+from pipeline.commands.build import build
+from pipeline.onboarding import plan_addition
+from pipeline.operators import stored_operators
+from pipeline.workspace import Workspace, progress
+
+TRANCHE = "2026-01"
+INSTANCES = 24
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    demo = _fresh(Workspace(workspace.home / "demo"))
+    progress.info("Writing a year of books for three synthetic businesses")
+    for number, operator in enumerate(write_operators(demo.home / "exports")):
+        given = {"consent": "Synthetic books: nobody's consent is needed", "synthetic": True}
+        given["split"] = "eval" if number == 2 else "train"
+        plan_addition(demo, operator.name, [operator.export], ReadOptions(), given).save(demo)
+    built = build(demo, TRANCHE, Request(instances=INSTANCES))
+    if built.status:
+        return built
+
+    tranche = Tranche(demo.candidate(TRANCHE))
+    record = next(iter(tranche.records.values()))
+    answers = {"right": record.oracle.reference_submission, "empty": Submission(instance_id=record.instance_id)}
+    results = {name: tranche.grade(answer.model_dump_json().encode()) for name, answer in answers.items()}
+    folder, fix = tranche.task_folder(record.instance_id), record.oracle.reference_submission.adjustments[0]
+    text = [
+        (folder / "task.md").read_text("utf-8").partition("## What you have")[0],
+        f"The whole task is in {folder}",
+        "",
+        f"Its fault, which the agent never sees: {record.fault.kind} at {record.fault.affected_voucher}. The fix:",
+        *(f"  {line.amount_cents:>+12,}  {line.account}" for line in fix.lines),
+        f"  and {record.oracle.measure} is then {record.oracle.expected_cents:,} cents.",
+        "",
+        *(f"The {name} answer: {_scores(result)}" for name, result in results.items()),
+        "",
+        *built.text,
+    ]
+    data = {
+        **(built.data or {}),
+        "home": demo.home,
+        "instance_id": record.instance_id,
+        "fault": record.fault.model_dump(),
+    }
+    data["results"] = {name: result.model_dump() for name, result in results.items()}
+    own = suggest(workspace, "add", "NAME", "FILE", "--consent", "TEXT")
+    return Reply(data, text, f"Nobody has signed off on it. {built.advice}\nOr bring your own books: {own}")
+
+
+def _fresh(demo: Workspace) -> Workspace:
+    """Starts again, unless that would delete something that the demo did not make."""
+    if demo.home.exists():
+        if not demo.exists or not all(operator.settings.synthetic for operator in stored_operators(demo)):
+            raise BadInput(f"{demo.home} holds something other than the demo. Move it, or name another --home.")
+        shutil.rmtree(demo.home)
+    demo.create()
+    return demo
+
+
+def _scores(result: Result) -> str:
+    verdict = "passed" if result.passed else "failed"
+    return f"reconciliation {result.reconciliation}, diagnosis {result.diagnosis}, {verdict}"

@@ -1,0 +1,25 @@
+"""`tieout release`."""
+
+import shlex
+from argparse import Namespace
+
+from pipeline.commands import Reply
+from pipeline.release_stages import RELEASE
+from pipeline.reviewing import existing_candidate
+from pipeline.runs import failures, runner
+from pipeline.workspace import Workspace
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    existing_candidate(workspace.require(), args.tranche)
+    with runner(workspace) as jobs:
+        outcomes = jobs.run("release_tranche", args.tranche)
+    if refusals := failures(outcomes):
+        data = {"tranche": args.tranche, "path": None, "status": "refused", "causes": refusals}
+        return Reply(data, [], "\n".join([f"{args.tranche} is not released.", *refusals]), 1)
+    path, tasks = workspace.released(args.tranche), outcomes[RELEASE.name].counts["tasks"]
+    return Reply(
+        {"tranche": args.tranche, "path": path, "status": "released", "instances": tasks},
+        [f"Released {args.tranche}: {tasks:,} tasks", f"Path  {path}"],
+        f"Next: copy that folder to the lab, which checks it with `tieout verify {shlex.quote(path.name)}`.",
+    )

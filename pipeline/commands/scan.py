@@ -1,0 +1,30 @@
+"""`tieout scan`."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from books.problems import SHOWN, BadInput
+from pipeline.commands import Reply, suggest
+from pipeline.operators import stored_operators
+from pipeline.scanning import scan_folder
+from pipeline.workspace import Workspace, progress
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    if not args.folder.is_dir():
+        raise BadInput(f"{args.folder} is not a folder.")
+    operators = stored_operators(workspace)
+    if not operators:
+        progress.info("%s has no operators, so no name is known to the scan.", workspace.home)
+    progress.info("Scanning against %d operators ...", len(operators))
+    report = scan_folder(workspace, args.folder, operators)
+
+    found = [*report.leaks, *report.flags]
+    findings = [{name: value for name, value in asdict(finding).items() if name != "value"} for finding in found]
+    data = {"passed": not found, "layers": report.layers, "operators": len(operators), "files": report.files}
+    text = [str(finding.problem()) for finding in found[:SHOWN]]
+    text.append(f"{len(found):,} findings in {report.files:,} files. Layers: {', '.join(report.layers)}.")
+    if not found:
+        return Reply(data | {"findings": []}, text, "Next: a person still reads a candidate, with `tieout review`.")
+    advice = f"Next: {suggest(workspace, 'inspect')} shows the values." if workspace.exists else "Do not deliver this."
+    return Reply(data | {"findings": findings}, text, advice, 1)

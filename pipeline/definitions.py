@@ -1,0 +1,82 @@
+"""The stages as Dagster assets, with their checks. Partition keys are operator tokens and tranche labels."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+
+import dagster as dg
+
+from books.problems import BadInput
+from pipeline.build_stages import BUILD_STAGES
+from pipeline.operator_stages import OPERATOR_STAGES
+from pipeline.release_stages import RELEASE_STAGES
+from pipeline.stage import Outcome, Stage
+from pipeline.workspace import Refused, Workspace
+
+OPERATORS = dg.DynamicPartitionsDefinition(name="operators")
+TRANCHES = dg.DynamicPartitionsDefinition(name="tranches")
+JOBS: dict[str, tuple[Sequence[Stage], dg.DynamicPartitionsDefinition]] = {
+    "prepare_books": (OPERATOR_STAGES, OPERATORS),
+    "build_tranche": (BUILD_STAGES, TRANCHES),
+    "release_tranche": (RELEASE_STAGES, TRANCHES),
+}
+
+
+def definitions(workspace: Workspace | None = None) -> dg.Definitions:
+    """Without a workspace, as the web UI calls it, the one that TIEOUT_HOME names."""
+    workspace = workspace or Workspace.locate()
+    assets: list[dg.AssetsDefinition] = []
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", dg.PreviewWarning)  # Checks by partition are a preview in Dagster 1.13.
+        for job, (stages, partitions) in JOBS.items():
+            for stage in stages:
+                assets.append(_asset(workspace, stage, job, partitions, assets[-1] if assets else None))
+    jobs = [dg.define_asset_job(job, dg.AssetSelection.groups(job)) for job in JOBS]
+    return dg.Definitions(assets=assets, jobs=jobs, executor=dg.in_process_executor)
+
+
+def _asset(
+    workspace: Workspace,
+    stage: Stage,
+    group: str,
+    partitions: dg.DynamicPartitionsDefinition,
+    before: dg.AssetsDefinition | None,
+) -> dg.AssetsDefinition:
+    mapping = dg.AllPartitionMapping() if before and before.partitions_def != partitions else None
+
+    @dg.asset(
+        name=stage.name,
+        description=stage.run.__doc__,
+        group_name=group,
+        partitions_def=partitions,
+        deps=[dg.AssetDep(before, partition_mapping=mapping)] if before else [],
+        check_specs=[
+            dg.AssetCheckSpec(name, asset=stage.name, blocking=True, partitions_def=partitions) for name in stage.checks
+        ],
+    )
+    def asset(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
+        outcome = _execute(workspace, stage, context.partition_key)
+        yield dg.MaterializeResult(metadata={**outcome.counts, "outcome": dg.MetadataValue.json(outcome.model_dump())})
+        # A failed blocking check ends the step, so the checks that passed are reported first.
+        for name in sorted(stage.checks, key=lambda name: name in outcome.failures):
+            cause = outcome.failures.get(name)
+            yield dg.AssetCheckResult(check_name=name, passed=cause is None, description=cause)
+
+    return asset
+
+
+def _execute(workspace: Workspace, stage: Stage, key: str) -> Outcome:
+    """Dagster stores an exception's text and its whole chain, so only a message known to be safe gets that far."""
+    try:
+        with workspace.locked():
+            return stage.execute(workspace, key)
+    except BadInput as error:
+        if error.problems:
+            workspace.keep_problems(error.problems)
+        message, bad_input = str(error), True
+    except Refused as error:
+        message, bad_input = str(error), False
+    except (KeyboardInterrupt, dg.DagsterExecutionInterruptedError):
+        raise
+    except BaseException as error:  # noqa: BLE001 - a panic in Polars is no Exception, and may quote a cell too
+        message, bad_input = f"{key} {stage.name}: {workspace.keep_failure(error)}", False
+    raise dg.Failure(message, metadata={"bad_input": bad_input}, allow_retries=False)

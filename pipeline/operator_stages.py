@@ -1,0 +1,107 @@
+"""The stages that run for each operator: ingest, validate, de-identify, scan."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+
+from books.contracts import CONTRACTS, breaches
+from books.intake import combine
+from books.problems import Problem
+from books.store import parquet_bytes, read_books, stored_months, write_books
+from books.tables import DEBITS
+from books.vocabulary import vocabulary, words_of
+from deid.ledger import deidentify, differences
+from deid.tokens import VAULT, TokenCollision, Vault
+from leak_audit.layers import LAYER_NAMES
+from pipeline.atomic import write_private
+from pipeline.operators import StoredOperator, stored_operators
+from pipeline.review_log import ReviewLog
+from pipeline.scanning import scan_folder, scan_outcome
+from pipeline.stage import Outcome, Stage
+from pipeline.workspace import Refused, Workspace
+from tranches.manifest import file_hashes
+
+
+def _operator(workspace: Workspace, token: str) -> StoredOperator:
+    return StoredOperator(workspace.operator(token))
+
+
+def _ingest(workspace: Workspace, token: str, folder: Path) -> Outcome:
+    """Reads the raw exports, lays later ones over earlier ones, and writes the books by month."""
+    operator = _operator(workspace, token)
+    intake = combine(operator.layers(), operator.settings.chart(), operator.settings.currency)
+    postings = intake.books.postings
+    write_books(intake.books, folder)
+    (folder / "set_aside.parquet").write_bytes(parquet_bytes(intake.set_aside))
+    (folder / "unusable.json").write_text(json.dumps(intake.unusable))
+    counts = {
+        "exports": len(operator.exports),
+        "months": len(stored_months(folder)),
+        "vouchers": postings["voucher"].n_unique(),
+        "lines": postings.height,
+        "lines_set_aside": intake.set_aside.height,
+        "debit_cents": postings.select(DEBITS).item(),
+    }
+    moved = postings["amount_cents"].cast(pl.Boolean).any()
+    return Outcome(counts=counts, failures={} if moved else {"has_amounts": "every amount in the books is zero"})
+
+
+def _ingest_inputs(workspace: Workspace, token: str) -> object:
+    operator = _operator(workspace, token)
+    settings = operator.settings.model_dump(include={"accounts", "currency"})
+    return settings, [export.model_dump() for export in operator.exports], file_hashes(operator.folder / "raw")
+
+
+def _validate(workspace: Workspace, token: str, folder: Path) -> Outcome:
+    """Holds the books, as they were written, to their Great Expectations contracts."""
+    ingested = INGEST.folder(workspace, token)
+    books, set_aside = read_books(ingested), pl.read_parquet(ingested / "set_aside.parquet", glob=False)
+    found = breaches(books, set_aside, {e.export_id: e.totals for e in _operator(workspace, token).exports})
+    if found:
+        workspace.keep_problems([Problem(token, None, None, b.cause, value) for b in found for value in b.values])
+    counts = {"contracts": len(CONTRACTS), "accounts": books.accounts.height}
+    return Outcome(counts=counts, failures={b.contract: f"{b.cause}. `tieout inspect` shows which." for b in found})
+
+
+def _deidentify(workspace: Workspace, token: str, folder: Path) -> Outcome:
+    """Replaces identities with tokens, and checks that amounts, dates and structure are unchanged."""
+    operator, before = _operator(workspace, token), read_books(INGEST.folder(workspace, token))
+    stored = operator.vault_file
+    vault = Vault.restored(
+        workspace.key, token, pl.read_parquet(stored.read_bytes()) if stored.exists() else VAULT.to_frame()
+    )
+    try:
+        write_books(deidentify(before, operator.settings, vault, _denied_phrases(workspace, token)), folder)
+    except TokenCollision as error:
+        raise Refused(f"Cannot de-identify {token}: {error}.") from None
+    write_private(stored, parquet_bytes(vault.frame()))
+    after = read_books(folder)
+    changed = differences(before, after)
+    counts = {"lines": after.postings.height, "parties": after.postings["party"].drop_nulls().n_unique()}
+    failures = {"amounts_dates_structure": "; ".join(changed)} if changed else {}
+    return Outcome(counts={**counts, "tokens": len(vault.entries)}, failures=failures)
+
+
+def _denied_phrases(workspace: Workspace, token: str) -> list[str]:
+    """Reported leaks, and those of the other operators' listed names that the vocabulary would let through."""
+    others = [operator.settings for operator in stored_operators(workspace) if operator.token != token]
+    names = [name for other in others for name in (other.name, *other.other_names, *other.identities)]
+    return ReviewLog(workspace).reported() + [n for n in names if vocabulary().anywhere.issuperset(words_of(n))]
+
+
+def _deidentify_inputs(workspace: Workspace, token: str) -> object:
+    names = _operator(workspace, token).settings.model_dump(include={"name", "other_names", "identities"})
+    return INGEST.passed(workspace, token), names, _denied_phrases(workspace, token)
+
+
+def _scan(workspace: Workspace, token: str, folder: Path) -> Outcome:
+    """Scans the de-identified books against this operator's raw exports."""
+    return scan_outcome(scan_folder(workspace, DEIDENTIFY.folder(workspace, token), [_operator(workspace, token)]))
+
+
+INGEST = Stage("ingested_books", ("has_amounts",), _ingest, inputs=_ingest_inputs)
+VALIDATE = Stage("validated_books", CONTRACTS, _validate, INGEST, _ingest_inputs)
+DEIDENTIFY = Stage("deidentified_books", ("amounts_dates_structure",), _deidentify, VALIDATE, _deidentify_inputs)
+SCAN_BOOKS = Stage("scanned_books", ("reader", *LAYER_NAMES), _scan, DEIDENTIFY, _deidentify_inputs)
+OPERATOR_STAGES = (INGEST, VALIDATE, DEIDENTIFY, SCAN_BOOKS)

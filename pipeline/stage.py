@@ -1,0 +1,106 @@
+"""What a stage is. It checks for itself that its input passed, and is skipped while its inputs and output stand."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from pipeline.atomic import new_folder
+from pipeline.workspace import Refused, Workspace, progress, write_stored
+from tranches.manifest import file_hashes
+
+_PACKAGES = ("books", "deid", "faults", "harness", "leak_audit", "pipeline", "tranches")
+_LIBRARIES = ("polars", "pyarrow", "presidio-analyzer")
+
+
+class Outcome(BaseModel):
+    """All of it reaches the logs, so none of it may quote the books."""
+
+    counts: dict[str, int] = {}
+    causes: dict[str, int] = {}  # What was passed over and why, with how often.
+    failures: dict[str, str] = {}  # The checks that failed, each with its cause.
+
+
+class _Receipt(BaseModel):
+    inputs: str
+    output: str
+    outcome: Outcome
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
+
+
+@cache
+def code_version() -> str:
+    """Changes with tieout's own files and with the libraries that decide bytes, so an upgrade reuses nothing."""
+    root = Path(__file__).parents[1]
+    files = sorted(p for name in _PACKAGES for p in (root / name).rglob("*") if p.is_file() and p.suffix != ".pyc")
+    return digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in files], [*map(version, _LIBRARIES)])
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    checks: tuple[str, ...]
+    run: Callable[[Workspace, str, Path], Outcome]  # Given the partition's key and an empty folder for its output.
+    after: "Stage | None" = None
+    inputs: Callable[[Workspace, str], object] = lambda workspace, key: None  # What it reads besides `after`.
+    place: Callable[[Workspace, str], Path] | None = None  # Where the output goes, if not under work/.
+    reusable: bool = True
+
+    def folder(self, workspace: Workspace, key: str) -> Path:
+        return self.place(workspace, key) if self.place else workspace.work(key) / self.name
+
+    def execute(self, workspace: Workspace, key: str) -> Outcome:
+        upstream = self.after.passed(workspace, key) if self.after else None
+        inputs = self._inputs(workspace, key, upstream)
+        if (
+            self.reusable
+            and (receipt := self._receipt(workspace, key, inputs))
+            and self._intact(workspace, key, receipt)
+        ):
+            progress.info("%s %s: unchanged", key, self.name)
+            return receipt.outcome
+        progress.info("%s %s ...", key, self.name)
+        self._receipt_file(workspace, key).unlink(missing_ok=True)
+        with new_folder(self.folder(workspace, key)) as folder:
+            outcome = self.run(workspace, key, folder)
+        receipt = _Receipt(inputs=inputs, output=digest(file_hashes(self.folder(workspace, key))), outcome=outcome)
+        write_stored(self._receipt_file(workspace, key), receipt)
+        return outcome
+
+    def passed(self, workspace: Workspace, key: str) -> str:
+        """The digest of this stage's output. Refuses unless it, and all before it, passed on today's inputs."""
+        receipt = self._current(workspace, key)
+        if not self._intact(workspace, key, receipt):
+            raise Refused(f"The output of {self.name} for {key} was changed. Run `tieout build`.")
+        return receipt.output
+
+    def _current(self, workspace: Workspace, key: str) -> _Receipt:
+        upstream = self.after._current(workspace, key).output if self.after else None
+        if receipt := self._receipt(workspace, key, self._inputs(workspace, key, upstream)):
+            return receipt
+        raise Refused(f"The stage {self.name} has not passed for {key} on the current inputs. Run `tieout build`.")
+
+    def _inputs(self, workspace: Workspace, key: str, upstream: str | None) -> str:
+        return digest(code_version(), workspace.key.fingerprint, upstream, self.inputs(workspace, key))
+
+    def _intact(self, workspace: Workspace, key: str, receipt: _Receipt) -> bool:
+        folder = self.folder(workspace, key)
+        return folder.is_dir() and digest(file_hashes(folder)) == receipt.output
+
+    def _receipt(self, workspace: Workspace, key: str, inputs: str) -> _Receipt | None:
+        try:
+            receipt = _Receipt.model_validate_json(self._receipt_file(workspace, key).read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return None
+        return receipt if receipt.inputs == inputs and not receipt.outcome.failures else None
+
+    def _receipt_file(self, workspace: Workspace, key: str) -> Path:
+        return workspace.work(key) / f"{self.name}.json"

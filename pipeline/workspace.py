@@ -1,0 +1,142 @@
+"""The private workspace: where everything lives, its key, its lock, and its file of offending values."""
+
+import datetime
+import json
+import logging
+import os
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import filelock
+from pydantic import BaseModel, ValidationError
+
+from books.problems import BadInput, Problem
+from deid.key import Key
+from pipeline.atomic import write_private
+
+progress = logging.getLogger("tieout")
+Stored = TypeVar("Stored", bound=BaseModel)
+
+
+class Refused(Exception):
+    """A check or a gate says no. The message is safe to log."""
+
+
+class _Marker(BaseModel):
+    format_version: Literal[1] = 1
+    key_fingerprint: str
+
+
+def read_stored(path: Path, model: type[Stored]) -> Stored | None:
+    if not path.exists():
+        return None
+    try:
+        return model.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        newer = any(details["loc"] == ("format_version",) for details in error.errors())
+        cause = "was written by a newer tieout; upgrade" if newer else "is damaged; restore it from a backup"
+        raise BadInput(f"{path} {cause}.") from None
+
+
+def write_stored(path: Path, value: BaseModel) -> None:
+    write_private(path, value.model_dump_json(indent=1) + "\n")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    home: Path
+
+    @classmethod
+    def locate(cls, home: Path | None = None) -> "Workspace":
+        return cls((home or Path(os.environ.get("TIEOUT_HOME") or ".tieout")).expanduser().absolute())
+
+    @property
+    def exists(self) -> bool:
+        return (self.home / "workspace.json").exists()
+
+    def require(self) -> "Workspace":
+        if not self.exists:
+            raise BadInput(
+                f"There is no workspace at {self.home}. Start one with `tieout add`, or name one with --home."
+            )
+        return self
+
+    def create(self) -> None:
+        if self.exists:
+            return
+        self.home.mkdir(parents=True, exist_ok=True)
+        if not any(self.home.iterdir()):
+            write_private(self.home / ".gitignore", "*\n")
+        self.home.chmod(0o700)
+        if not os.environ.get("TIEOUT_KEY"):
+            write_private(self.home / "key", self.key.secret.hex() + "\n")
+            progress.info("Made a secret key at %s. Back it up: tokens depend on it.", self.home / "key")
+        write_stored(self.home / "workspace.json", _Marker(key_fingerprint=self.key.fingerprint))
+
+    @cached_property
+    def key(self) -> Key:
+        """TIEOUT_KEY, or else the workspace's own. A new key is stored only when the workspace is created."""
+        marker, file = read_stored(self.home / "workspace.json", _Marker), self.home / "key"
+        if given := os.environ.get("TIEOUT_KEY"):
+            key = Key.from_hex(given, "TIEOUT_KEY")
+        elif file.exists():
+            key = Key.from_hex(file.read_text(errors="replace"), str(file))
+        elif marker:
+            raise BadInput(f"This workspace's key is missing. Set TIEOUT_KEY, or restore {file}.")
+        else:
+            key = Key.generate()
+        if marker and marker.key_fingerprint != key.fingerprint:
+            raise BadInput("This is not the key that the workspace was made with, so every token would change.")
+        return key
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """One writer at a time. The holder may take it again."""
+        lock = filelock.FileLock(self.home / "lock", is_singleton=True, thread_local=False)
+        try:
+            lock.acquire(timeout=0)
+        except filelock.Timeout:
+            progress.info("Waiting for another tieout command to finish in this workspace")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def operator(self, token: str) -> Path:
+        return self.home / "operators" / token
+
+    def work(self, key: str) -> Path:
+        """What the stages derive for one operator or tranche. It can be deleted at any time."""
+        return self.home / "work" / key
+
+    def candidate(self, tranche: str) -> Path:
+        return self.home / "candidates" / tranche
+
+    def released(self, tranche: str) -> Path:
+        return self.home / "released" / tranche
+
+    @property
+    def problems(self) -> Path:
+        return self.home / "problems.json"
+
+    def keep_problems(self, problems: Sequence[Problem]) -> None:
+        """Replaces the private problems file, which is the only place where offending values are written."""
+        now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        write_private(self.problems, json.dumps({"at": now, "problems": [asdict(p) for p in problems[:10_000]]}))
+
+    def keep_failure(self, error: BaseException) -> str:
+        """A library's exception may quote a cell. This files it privately, and returns a message that is safe to log."""
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
+        try:
+            self.require().keep_problems(
+                [Problem("tieout", None, None, cause, "".join(traceback.format_exception(error)))]
+            )
+        except (OSError, BadInput):
+            return f"Failed: {cause}."
+        return f"Failed: {cause}. `tieout inspect` shows the details, which may hold private values."

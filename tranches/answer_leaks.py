@@ -1,0 +1,59 @@
+"""Checks that nothing under `tasks/` gives an answer away, and that the answers under `graders/` still pass."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+import pyarrow.parquet as pq
+
+from harness.records import Oracle, PublicRecord, Record
+from harness.tables import TABLES, TASK_FILES
+from harness.tranche import Tranche
+
+_PRIVATE_FIELDS = ("affected_voucher", "also_accepted", *(name for name in Oracle.model_fields if "_" in name))
+
+
+def answer_leaks(folder: Path) -> list[str]:
+    tasks, records = folder / "tasks", Tranche(folder).records
+    found = []
+    if {path.name for path in tasks.iterdir()} != {*records, "instances.jsonl", "instances.parquet"}:
+        return ["tasks/ holds something other than the tasks and their index"]
+    fields = {field for line in (tasks / "instances.jsonl").read_bytes().splitlines() for field in json.loads(line)}
+    if (fields | set(pl.read_parquet_schema((tasks / "instances.parquet").read_bytes()))) - {
+        *PublicRecord.model_fields
+    }:
+        found.append("the public records have a private field")
+    for instance_id, record in records.items():
+        found += [f"{instance_id}: {cause}" for cause in _in_task(tasks / instance_id, record)]
+    return found
+
+
+def _in_task(folder: Path, record: Record) -> Iterator[str]:
+    if {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()} != TASK_FILES:
+        yield "the folder holds other files than a task's"
+        return
+    for name, schema in TABLES.items():
+        with (folder / "ledger" / f"{name}.parquet").open("rb") as file:
+            metadata = pq.read_metadata(file)
+        if metadata.schema.names != schema.names() or set(metadata.metadata or {}) - {b"ARROW:schema"}:
+            yield f"{name} has columns or metadata that are not declared"
+
+    journal = pl.read_parquet((folder / "ledger" / "journal.parquet").read_bytes(), columns=["voucher_id", "date"])
+    numbers = journal["voucher_id"].str.slice(1).cast(pl.Int64, strict=False)
+    if not journal["date"].is_sorted() or not numbers.equals(numbers.rle_id().cast(pl.Int64) + 1):
+        yield "voucher ids or dates are out of order, which shows where the books were edited"
+
+    pages = "".join((folder / path).read_text("utf-8") for path in sorted(TASK_FILES) if path.endswith(".md"))
+    if any(secret in pages for secret in (*_PRIVATE_FIELDS, *(r for fault in record.faults for r in fault.records))):
+        yield "the brief or the policy names a part of the answer"
+
+
+def failing_references(folder: Path) -> list[str]:
+    """The tasks whose reference solution does not pass, as the tranche stands on disk."""
+    tranche = Tranche(folder)
+    return [
+        instance_id
+        for instance_id, record in tranche.records.items()
+        if not tranche.grade(record.oracle.reference_submission.model_dump_json().encode()).passed
+    ]

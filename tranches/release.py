@@ -1,0 +1,82 @@
+"""The gates between a candidate and a released tranche. None can be skipped."""
+
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.records import Record
+from harness.tranche import read_records
+from leak_audit.scan import Report
+from leak_audit.signoff import SignOff
+from tranches.answer_leaks import answer_leaks
+from tranches.manifest import mismatches
+from tranches.writer import content_digest, stamp_released
+
+GATES = ("intact", "signed_off", "consent", "not_released_before", "no_answer_leak", "scans_pass")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What is known of one operator today."""
+
+    consent: bool
+    released_months: frozenset[str]  # In other tranches.
+    released_split: str | None
+
+
+def damage(candidate: Path) -> str | None:
+    if found := mismatches(candidate):
+        return f"{len(found)} of the candidate's files differ from its manifest; build it again"
+    return None if (candidate / "graders").is_dir() else "the candidate has no graders/; build it again"
+
+
+def unsigned(folder: Path, sign_off: SignOff | None, secret: bytes) -> str | None:
+    if sign_off is None:
+        return "nobody has signed off on this tranche"
+    return None if sign_off.covers(content_digest(folder), secret) else "the sign-off is not for this content"
+
+
+def prepare_release(
+    candidate: Path,
+    folder: Path,
+    tranche: str,
+    sign_off: SignOff | None,
+    secret: bytes,
+    operators: Mapping[str, Standing],
+    scan: Callable[[Path], Report],
+) -> dict[str, str]:
+    """Makes the released tranche in `folder`, and returns the gates that refuse it, each with its cause.
+
+    The gates read the copy, so that what they passed is what is published.
+    """
+    shutil.copytree(candidate, folder, symlinks=True, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    if cause := damage(folder):
+        return {"intact": cause}
+    refusals = _operator_refusals(read_records(folder / "graders"), operators)
+    if cause := unsigned(folder, sign_off, secret):
+        refusals["signed_off"] = cause
+    if refusals:
+        return refusals
+
+    stamp_released(folder, tranche)
+    if leaks := answer_leaks(folder):
+        refusals["no_answer_leak"] = "; ".join(leaks[:5])
+    if findings := scan(folder).findings:
+        refusals["scans_pass"] = (
+            f"the scans have {len(findings)} findings that no review covers; build and review again"
+        )
+    return refusals
+
+
+def _operator_refusals(records: Sequence[Record], operators: Mapping[str, Standing]) -> dict[str, str]:
+    refusals = {}
+    for record in records:
+        token, standing = record.source.operator, operators.get(record.source.operator)
+        if standing is None or not standing.consent:
+            refusals["consent"] = f"{token} has no consent on record"
+        elif record.source.period in standing.released_months:
+            refusals["not_released_before"] = f"{record.source.period} of {token} is in another released tranche"
+        elif standing.released_split not in (None, record.split):
+            refusals["not_released_before"] = f"{token} was released as {standing.released_split}, and keeps that side"
+    return refusals

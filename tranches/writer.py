@@ -1,0 +1,58 @@
+"""Assembles a tranche. Indexes, datasheet and manifest are renderings of the task folders and the records."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import harness
+from harness.records import PublicRecord, Record
+from harness.tranche import read_records
+from tranches import manifest
+from tranches.datasheet import render_datasheet
+from tranches.indexes import write_index
+
+RENDERINGS = frozenset(
+    {manifest.NAME, "README.md"}
+    | {f"{side}/instances.{suffix}" for side in ("tasks", "graders") for suffix in ("jsonl", "parquet")}
+)
+
+
+def harness_files() -> list[Path]:
+    return sorted(path for path in Path(harness.__file__).parent.iterdir() if path.suffix in (".py", ".sh", ".txt"))
+
+
+def assemble(folder: Path, tranche: str, records: Sequence[Record], tasks: Mapping[str, Path]) -> None:
+    """`tasks` gives the folder of each record's task. The result is a candidate."""
+    records = sorted(records, key=lambda record: record.instance_id)
+    for record in records:
+        shutil.copytree(tasks[record.instance_id], folder / "tasks" / record.instance_id, copy_function=shutil.copyfile)
+    (folder / "harness").mkdir()
+    for path in harness_files():
+        shutil.copyfile(path, folder / "harness" / path.name)
+    render(folder, tranche, "pending", records)
+
+
+def render(folder: Path, tranche: str, status: manifest.Status, records: Sequence[Record]) -> None:
+    write_index(folder / "tasks", PublicRecord, [record.public() for record in records])
+    write_index(folder / "graders", Record, records)
+    (folder / "README.md").write_bytes(render_datasheet(tranche, status, records).encode())
+    manifest.write_manifest(folder, tranche, status)
+
+
+def content_digest(folder: Path) -> str:
+    """What a sign-off binds to: every payload file, and every record less the stamps that are put on it later."""
+    payload = {path: digest for path, digest in manifest.file_hashes(folder).items() if path not in RENDERINGS}
+    records = [json.loads(line) for line in (folder / "graders" / "instances.jsonl").read_bytes().splitlines()]
+    for record in records:
+        del record["difficulty_gate"], record["deidentification"]["leak_audit"]
+    return hashlib.sha256(json.dumps([payload, records], sort_keys=True).encode()).hexdigest()
+
+
+def stamp_released(folder: Path, tranche: str) -> None:
+    """Renders a signed copy of a candidate again, as released."""
+    records = read_records(folder / "graders")
+    stamps = (record.deidentification.model_copy(update={"leak_audit": "passed"}) for record in records)
+    stamped = [r.model_copy(update={"deidentification": stamp}) for r, stamp in zip(records, stamps, strict=True)]
+    render(folder, tranche, "released", stamped)
