@@ -44,7 +44,7 @@ def breaches(books: Books, set_aside: pl.DataFrame, source_totals: Mapping[str, 
         (
             totals.fill_null(0),
             gxe.ExpectColumnPairValuesToBeEqual(column_A="source", column_B="ingested"),
-            "totals differ from those counted when the exports were added; has a stored export or the currency changed?",
+            "totals differ from those counted when the exports were added; add them again if the currency changed",
         ),
     ]
 

@@ -45,7 +45,7 @@ class Operator(BaseModel):
     @field_validator("closed_through", mode="before")
     @classmethod
     def _month_or_day(cls, value: object) -> object:
-        if isinstance(value, datetime.date):
+        if value is None or isinstance(value, datetime.date):
             return value
         if isinstance(value, str) and (month := re.fullmatch(r"([0-9]{4})[-/](0?[1-9]|1[0-2])", value.strip())):
             return month_bounds(f"{month[1]}-{month[2]:0>2}")[1]

@@ -17,7 +17,7 @@ class Problem:
     value: str | None = None  # Raw, so it goes to `inspect` and the private problems file only.
 
     def __str__(self) -> str:
-        place = [self.file, self.line and f"line {self.line}", self.column and f"column {self.column}"]
+        place = [self.file, f"line {self.line}" if self.line else None, self.column and f"column {self.column}"]
         return f"{', '.join(filter(None, place))}: {self.cause}"
 
 

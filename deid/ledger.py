@@ -1,6 +1,6 @@
 """De-identifies an operator's books, column by column, and checks that nothing else changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import polars as pl
 
@@ -37,7 +37,7 @@ def deidentify(books: Books, operator: Operator, vault: Vault, reported: Sequenc
     accounts = _account_names(books.accounts["account"], in_accounts, vault, years)
 
     def treat(frame: pl.DataFrame, table: Mapping[str, Column]) -> pl.DataFrame:
-        treatments = {
+        treatments: dict[str, Callable[[pl.Series], pl.Series]] = {
             "keep": lambda column: column,
             "identity": lambda column: column.replace(parties),
             "reference": lambda column: vault.tokens("REF", column),

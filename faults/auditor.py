@@ -130,7 +130,7 @@ class _Reconciliation:
         return [account for account in accounts if allowed and account not in allowed]
 
     def repairs(self) -> Iterator[tuple[str | None, Entry | None]]:
-        """Every single change that might help, as a voucher (or None, to add one) and what should stand in its place."""
+        """Every single change that might help: a voucher (or None, to add one), and what should stand in its place."""
         for voucher_id, entry in self.entries.items():
             if voucher_id not in self.miscoded and not any(i in self.unsupported for i in self.claims[voucher_id]):
                 continue

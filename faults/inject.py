@@ -85,7 +85,7 @@ def inject(month: Month, site: Site, chance: Chance) -> tuple[Task, Record]:
 
 
 def _journal(month: Month, voucher: Voucher, injection: Injection, random: Random) -> tuple[pl.DataFrame, list[str]]:
-    """The postings with the fault in them, and the keys of the vouchers shown. A second copy lands anywhere that day."""
+    """The postings with the fault in them, and the keys of the vouchers shown. A copy lands anywhere that day."""
     postings = month.frames["postings"]
 
     def somewhere_on(date: datetime.date) -> str:

@@ -127,7 +127,7 @@ class Month:
         frame = self.frames[table]
         content = [name for name in frame.columns if name not in (id_column, "voucher")]
         alike = frame.group_by(content, maintain_order=True).agg("voucher", id_column).select("voucher", id_column)
-        found = defaultdict(list)
+        found = defaultdict[str, list[str]](list)
         for vouchers, ids in alike.iter_rows():
             for voucher in vouchers:
                 found[voucher] += ids

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -72,7 +73,7 @@ def plan_addition(
         if any(export.currency != currency for export in exports):
             exports = _read(files, replace(options, currency=currency))
 
-    known = stored.settings.model_dump() if stored.exports else {"format_version": 1, "accounts": {}}
+    known: dict[str, Any] = stored.settings.model_dump() if stored.exports else {"format_version": 1, "accounts": {}}
     accounts: dict[str, Classification] = {}
     declared = {account: kind for export in exports for account, kind in export.declared_types.items()}
     for export in exports:

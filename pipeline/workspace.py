@@ -131,7 +131,7 @@ class Workspace:
         write_private(self.problems, json.dumps({"at": now, "problems": [asdict(p) for p in problems[:10_000]]}))
 
     def keep_failure(self, error: BaseException) -> str:
-        """A library's exception may quote a cell. This files it privately, and returns a message that is safe to log."""
+        """A library's exception may quote a cell. Files it privately, and returns a message that is safe to log."""
         cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
         try:
             self.require().keep_problems(

@@ -1,6 +1,7 @@
-"""A year of a small business: payroll, rent, bills, invoices, receipts and card spend, with names where books have them."""
+"""A small business's year: payroll, rent, bills, invoices, receipts and card spend, with names where books put them."""
 
 import datetime
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
@@ -160,7 +161,7 @@ class _Year:
 
     def memo(self, pattern: str) -> str:
         fake = self.fake
-        makers = {
+        makers: dict[str, Callable[[], str]] = {
             "person": fake.name,
             "customer": lambda: self.random.choice(self.customers),
             "street": lambda: fake.street_address().replace("\n", ", "),

@@ -29,7 +29,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         return Reply({"error": str(error), "problems": [*map(asdict, error.problems)]}, [], str(error), 2)
 
     totals, dates, problems = export.totals, export.postings["date"], export.problems
-    data = {"kind": "ledger", "format": export.format, **totals, "currency": export.currency}
+    data: dict[str, object] = {"kind": "ledger", "format": export.format, **totals, "currency": export.currency}
     data |= {"first_date": dates.min(), "last_date": dates.max(), "problems": [*map(asdict, problems)]}
     text = [
         f"A ledger in the {export.format} format: {totals['vouchers']:,} vouchers, {totals['lines']:,} lines",
