@@ -21,6 +21,8 @@ from pipeline.atomic import write_private
 
 progress = logging.getLogger("tieout")
 Stored = TypeVar("Stored", bound=BaseModel)
+# What a folder may already hold when it becomes a workspace.
+_BEFORE_MARKER = {"demo", "key", ".gitignore", "lost+found", ".DS_Store"}
 
 
 class Refused(Exception):
@@ -69,9 +71,9 @@ class Workspace:
     def create(self) -> None:
         if self.exists:
             return
-        self.home.mkdir(parents=True, exist_ok=True)
-        if not any(self.home.iterdir()):
-            write_private(self.home / ".gitignore", "*\n")
+        if self.home.exists() and (self.home.is_file() or {path.name for path in self.home.iterdir()} - _BEFORE_MARKER):
+            raise BadInput(f"{self.home} holds other files, and is not a tieout workspace. Name another with --home.")
+        write_private(self.home / ".gitignore", "*\n")
         self.home.chmod(0o700)
         if not os.environ.get("TIEOUT_KEY"):
             write_private(self.home / "key", self.key.secret.hex() + "\n")

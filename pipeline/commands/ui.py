@@ -1,6 +1,7 @@
 """`tieout ui`."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -27,6 +28,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     command += ["--dagster-log-level", "warning", "--code-server-log-level", "warning"]
     environment = {**os.environ, "DAGSTER_HOME": str(home), "TIEOUT_HOME": str(workspace.home)}
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Stops the server too, as Ctrl-C does.
     progress.info("Starting Dagster's web UI ...")
     with subprocess.Popen(command, env=environment, cwd=home, stdout=sys.stderr) as server:
         try:

@@ -1,0 +1,52 @@
+import polars as pl
+
+from books.intake import Changes, changes
+from tests.ledgers import intake_of
+
+
+def entry(date, amount, party="Quillon", debit="Expenses:Rent", credit="Assets:Bank"):
+    return f"{date} {party}\n  {debit}  ${amount}\n  {credit}\n"
+
+
+def opening(date, amount):
+    return entry(date, amount, "Opening balances", "Assets:Bank", "Equity")
+
+
+def debits(intake):
+    return [cents // 100 for cents in intake.books.postings["amount_cents"] if cents > 0]
+
+
+def test_identical_vouchers_are_all_kept():
+    assert debits(intake_of(entry("2024-01-05", 5) * 3)) == [5, 5, 5]
+
+
+def test_a_later_export_replaces_the_dates_that_it_covers():
+    first = entry("2024-01-05", 1) + entry("2024-02-05", 2) + entry("2024-02-09", 3) + entry("2024-03-05", 4)
+    again = entry("2024-02-05", 20) + entry("2024-02-20", 50)
+    after = intake_of(first, again)
+    assert (debits(after), after.set_aside.height) == ([1, 20, 50, 4], 4)
+    assert changes(intake_of(first).books.postings, after.books.postings) == Changes(added=1, changed=1, removed=1)
+
+
+def test_a_months_vouchers_keep_their_keys_when_an_earlier_month_arrives():
+    february = entry("2024-02-05", 2) * 2
+    alone, later = (intake_of(*texts).books.postings for texts in ([february], [february, entry("2024-01-05", 1)]))
+    assert alone["voucher"].equals(later["voucher"].tail(4))
+
+
+def test_opening_and_closing_vouchers():
+    closing = entry("2024-12-31", 5, "Year end", "Equity:Retained Earnings", "Expenses:Rent")
+    postings = intake_of(opening("2024-01-01", 100) + entry("2024-01-05", 5) + closing).books.postings
+    assert postings.filter(pl.col("line_no") == 1)["voucher_kind"].to_list() == ["opening", "ordinary", "closing"]
+
+
+def test_a_restated_opening_is_checked_and_not_booked_again():
+    first = opening("2023-01-01", 100) + entry("2023-06-05", 30)
+    agreed = intake_of(first, opening("2024-01-01", 70) + entry("2024-01-05", 5))
+    assert (debits(agreed), agreed.unusable) == ([100, 30, 5], {})
+    assert list(intake_of(first, opening("2024-01-01", 71)).unusable) == ["2024-01"]
+
+
+def test_an_opening_after_a_closing_is_booked():
+    first = opening("2023-01-01", 100) + entry("2023-12-31", 100, "Closing balances", "Equity")
+    assert debits(intake_of(first, opening("2024-01-01", 100))) == [100, 100, 100]

@@ -1,0 +1,73 @@
+import json
+import re
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+from books.synthetic import write_operators
+from harness.tranche import read_records
+from tests.conftest import TRANCHE
+from tests.ledgers import ROOT
+
+COMMAND = str(Path(sys.executable).with_name("tieout"))
+
+
+def test_the_demo_grades_both_answers_signs_nothing_and_keeps_out_of_the_real_workspace(tieout):
+    demo = tieout("demo", "--json").json
+    assert [(r["reconciliation"], r["diagnosis"]) for r in demo["results"].values()] == [(1, 1), (0, 0)]
+    records = read_records(Path(demo["path"]) / "graders")
+    assert {(r.source.synthetic, r.deidentification.leak_audit) for r in records} == {(True, "pending")}
+    assert (len({r.source.operator for r in records}), len({r.fault.kind for r in records})) == (3, 4)
+    assert not list(tieout.home.rglob("signoff.json"))
+    tieout.add()
+    tieout.build()
+    assert not any(record.source.synthetic for record in read_records(tieout.candidate / "graders"))
+
+
+def test_the_readmes_commands(tieout, monkeypatch):
+    monkeypatch.chdir(tieout.folder)
+    write_operators(tieout.folder)[1].export.rename("books.csv")
+    commands = re.findall(r"^tieout (.*)", (ROOT / "README.md").read_text(), re.MULTILINE)
+    assert len(commands) == 7
+    for command in commands:
+        if "--import" in command:
+            run = tieout.review(reviewer="Your Name")
+        else:
+            run = tieout(*shlex.split(command.replace(".tieout/", f"{tieout.home}/")))
+        assert "Next: " in run.err
+
+
+def test_two_builds_at_once_take_turns(tieout):
+    tieout.add()
+    command = [COMMAND, "build", "--tranche", TRANCHE, "--instances", "8", "--home", tieout.home]
+    builds = [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(2)]
+    assert [build.wait() for build in builds] == [0, 0]
+    tieout("verify", tieout.candidate)
+
+
+def test_the_web_ui_shows_the_builds_and_stops_when_told(built):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert "--port" in built("ui", "--port", port, expect=2).err
+    command = [COMMAND, "ui", "--no-browser", "--port", str(port), "--home", built.home]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as ui:
+        try:
+            assert any(f"http://127.0.0.1:{port}" in line and "Open" in line for line in ui.stderr)
+            query = "{assetNodes {assetKey {path} assetMaterializations(limit: 1) {partition}}}"
+            request = urllib.request.Request(
+                f"http://127.0.0.1:{port}/graphql",
+                json.dumps({"query": query}).encode(),
+                {"Content-Type": "application/json"},
+            )
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+                nodes = json.load(response)["data"]["assetNodes"]
+        finally:
+            ui.send_signal(signal.SIGTERM)
+            ui.communicate(timeout=60)
+    made = {node["assetKey"]["path"][0]: node["assetMaterializations"] for node in nodes}
+    assert (len(made), made["candidate"], made["released_tranche"]) == (10, [{"partition": TRANCHE}], [])
+    socket.create_server(("127.0.0.1", port)).close()
