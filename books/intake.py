@@ -63,7 +63,12 @@ def _with_kinds(postings: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
         return anywhere(pl.any_horizontal(pl.col("party", "memo").str.contains(pattern)))
 
     result, retained = _of_types(accounts, "income", "expense"), pl.col("account").str.contains("(?i)retained")
-    clears_the_result = anywhere(retained) & anywhere(result) & ~anywhere(~(result | _of_types(accounts, "equity")))
+    equity, both_sides = (
+        _of_types(accounts, "equity"),
+        [anywhere(_of_types(accounts, t)) for t in ("income", "expense")],
+    )
+    into_equity = anywhere(result) & anywhere(equity) & ~anywhere(~(result | equity))
+    clears_the_result = into_equity & (anywhere(retained) | pl.all_horizontal(both_sides))
     return postings.with_columns(
         voucher_kind=pl.when(says(_CLOSING_TEXT) | clears_the_result)
         .then(pl.lit("closing"))

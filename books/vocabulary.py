@@ -14,9 +14,12 @@ class Vocabulary:
     words: frozenset[str]
     grammar: frozenset[str]
     guarded: frozenset[str]
+    firm_words: frozenset[str]
+    heads: frozenset[str]
     months: frozenset[str]
     named_months: frozenset[str]
     legal_forms: frozenset[str]
+    brands: frozenset[str]
     phrases: frozenset[str]
 
     @cached_property
@@ -35,7 +38,9 @@ class Vocabulary:
 
     def is_generic(self, name: str) -> bool:
         """Whether a name says what was paid for and not who was paid, as "Bank" and "Payroll tax 2" do."""
-        return all(word in self.generic for word in words_of(name))
+        words = words_of(name)
+        like_a_firm = len(words) > 1 and words[-1] not in self.heads and not self.firm_words.isdisjoint(words)
+        return self.generic.issuperset(words) and not like_a_firm
 
 
 def words_of(text: str) -> list[str]:

@@ -20,10 +20,10 @@ def deidentify(books: Books, operator: Operator, vault: Vault, reported: Sequenc
         **dict.fromkeys([operator.name, *operator.other_names], vault.operator),
         **{name: vault.token("PARTY", name) for name in operator.identities},
     }
-    denied = {phrase: vault.token("TEXT", phrase) for phrase in reported}
     parties = {
         name: declared.get(name) or vault.token("PARTY", name) for name in named_parties(postings, books.accounts)
     }
+    denied = {text: parties.get(text) or vault.token("TEXT", text) for text in [*reported, *sorted(known.brands)]}
     identities = {name: token for name, token in parties.items() if not known.is_generic(name)}
     # "Payroll Services" may be a category or a firm. It stays as an account's name, and goes from memos.
     doubtful = {name: token for name, token in parties.items() if name not in identities and len(name.split()) > 1}

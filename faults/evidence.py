@@ -11,7 +11,7 @@ import polars as pl
 from harness.tables import RESULT_TYPES
 
 # These stand in delivered text, so the leak scan is told of them.
-DESCRIPTIONS = {"out": "Payment {{ details }}", "in": "Deposit {{ details }}"}
+PAYMENT, DEPOSIT = "Payment", "Deposit"
 
 _cents = pl.col("amount_cents")
 _on_result = pl.col("type").is_in(RESULT_TYPES)
@@ -39,8 +39,7 @@ def movements(postings: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
 
 
 def bank_lines(month: pl.DataFrame, random: Random) -> pl.DataFrame:
-    opening = {way: text.removesuffix(" {{ details }}") for way, text in DESCRIPTIONS.items()}
-    way = pl.when(_cents < 0).then(pl.lit(opening["out"])).otherwise(pl.lit(opening["in"]))
+    way = pl.when(_cents < 0).then(pl.lit(PAYMENT)).otherwise(pl.lit(DEPOSIT))
     description = pl.concat_str(way, "party", "reference", separator=" ", ignore_nulls=True)
     lines = month.filter(_on_cash).with_columns(description=description)
     return _numbered(lines, "line_id", "B", random).select(

@@ -42,8 +42,8 @@ class FixedText(BaseModel):
         )
 
     def variable_parts(self, text: str) -> list[str]:
-        """What is left to scan of a string: nothing, the values in a template line's slots, or all of it."""
-        if text in self.strings or text in self.lines:
+        """What is left to scan: nothing of a fixed string and its tokens, a template line's slots, or all of it."""
+        if TOKEN.sub("", text).strip() in self.strings or text in self.lines:
             return []
         filled = self._templates.fullmatch(text)
         return [part for part in (filled.groups() if filled else [text]) if part and part not in self.strings]

@@ -1,5 +1,6 @@
 """What a reviewer reads: every flag, every word not cleared before, a random sample, and blind decoys."""
 
+import re
 from collections.abc import Collection
 from random import Random
 from typing import Literal
@@ -8,7 +9,7 @@ from pydantic import BaseModel
 
 from books.vocabulary import words_of
 from leak_audit.decoys import decoys
-from leak_audit.fixed import mask
+from leak_audit.fixed import BARRIER, TOKEN, mask
 from leak_audit.scan import Report
 
 SAMPLE = 299  # That many clean items bound the leak rate at 1%, with 95% confidence.
@@ -42,17 +43,17 @@ def make_queue(
     random: Random,
 ) -> Queue:
     """`own_words` are those of tieout's fixed text, which a decoy must not use."""
-    # Strings that differ only in their tokens, dates and amounts read the same, so one stands for them all.
-    shapes = {shape: text for text in report.strings if words_of(shape := mask(text))}
+    shapes = {shape: text for text in report.strings if (shape := _shape(text))}
     sample = random.sample(sorted(shapes.values()), min(SAMPLE, len(shapes)))
     reasons: dict[str, Literal["flag", "new_word", "sample", "decoy"]] = dict.fromkeys(sample, "sample")
     reasons.update((flag.value, "flag") for flag in report.flags)
 
     covered = {*cleared_words, *(word for text in reasons for word in words_of(mask(text)))}
-    for shape in sorted(shapes, key=lambda shape: -len(set(words_of(shape)) - covered)):
-        if not covered.issuperset(words_of(shape)):
-            reasons[shapes[shape]] = "new_word"
-            covered.update(words_of(shape))
+    words = {text: set(words_of(mask(text))) for text in shapes.values()}
+    for text in sorted(words, key=lambda text: -len(words[text] - covered)):
+        if words[text] - covered:
+            reasons[text] = "new_word"
+            covered |= words[text]
 
     count = max(FEWEST_DECOYS, len(reasons) // ITEMS_PER_DECOY)
     reasons.update(dict.fromkeys(decoys(count, list(reasons), {*covered, *own_words}, random), "decoy"))
@@ -61,3 +62,9 @@ def make_queue(
     return Queue(
         digest=digest, reviewer=reviewer, layers=report.layers, population=len(shapes), sampled=len(sample), items=items
     )
+
+
+def _shape(text: str) -> str | None:
+    """Strings that differ only in tokens and digits read the same. A bare token, id, date or number has no shape."""
+    shape = re.sub("[0-9]", "0", TOKEN.sub(BARRIER, text))
+    return shape if words_of(mask(text)) or (BARRIER in shape and "0" in shape) else None

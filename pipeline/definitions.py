@@ -21,9 +21,12 @@ JOBS: dict[str, tuple[Sequence[Stage], dg.DynamicPartitionsDefinition]] = {
 }
 
 
-def definitions(workspace: Workspace | None = None) -> dg.Definitions:
-    """Without a workspace, as the web UI calls it, the one that TIEOUT_HOME names."""
-    workspace = workspace or Workspace.locate()
+def tieout() -> dg.Definitions:
+    """What the web UI loads: the definitions for the workspace that TIEOUT_HOME names."""
+    return definitions(Workspace.locate())
+
+
+def definitions(workspace: Workspace) -> dg.Definitions:
     assets: list[dg.AssetsDefinition] = []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", dg.PreviewWarning)  # Checks by partition are a preview in Dagster 1.13.

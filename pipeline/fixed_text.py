@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from books.money import DECIMALS
 from books.tables import POSTINGS, AccountType, Role
-from faults.evidence import DESCRIPTIONS
+from faults.evidence import DEPOSIT, PAYMENT
 from faults.folder import templates
 from faults.kinds import KINDS
 from harness.records import Record
@@ -42,13 +42,13 @@ def remember_fixed_text(workspace: Workspace) -> None:
 
 @cache
 def _current() -> FixedText:
-    pages = [*templates().values(), datasheet.template(), *DESCRIPTIONS.values()]
+    pages = [*templates().values(), datasheet.template()]
     strings = {
         *_LABELS,
         *DECIMALS,
         *LAYER_NAMES,
         *(*DOCUMENT_SIGNS, *RULE_SCOPES, *get_args(AccountType), *get_args(Role)),
-        *(description.split()[0] for description in DESCRIPTIONS.values()),
+        *(DEPOSIT, PAYMENT),
         *(text for kind in KINDS.values() for text in (kind.name, kind.memo)),
         *(column for table in (*TABLES.values(), POSTINGS) for column in table),
         *(text for model in (Record, Manifest) for text in _schema_strings(model.model_json_schema())),

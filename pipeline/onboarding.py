@@ -109,15 +109,19 @@ def _read(files: Sequence[Path], options: ReadOptions) -> list[Export]:
     if problems := [problem for export in exports for problem in export.problems]:
         raise BadInput(problems, _UNCHANGED)
     for first, second in combinations(exports, 2):
-        if shared := _vouchers(second).join(_vouchers(first), on="content", how="semi").head(1).rows(named=True):
+        # A few identical vouchers under different numbers can be chance. Many are the same books, numbered again.
+        alike = _vouchers(second).join(_vouchers(first).unique("content"), on="content")
+        if shared := alike.filter(
+            pl.col("source_id").eq_missing(pl.col("source_id_right")) | (pl.len() >= 3)
+        ).to_dicts():
             cause = f"this voucher is also in {first.files[0]}. If one file replaces the other, add them one at a time"
             raise BadInput([Problem(shared[0]["file"], shared[0]["line"], None, cause)], "Nothing was added.")
     return exports
 
 
 def _vouchers(export: Export) -> pl.DataFrame:
-    content = pl.struct("source_id", "date", "account", "party", "amount_cents").hash().sum().alias("content")
-    return export.postings.group_by("voucher", maintain_order=True).agg(content, pl.first("file", "line"))
+    content = pl.struct("date", "account", "party", "amount_cents").hash().sum().alias("content")
+    return export.postings.group_by("voucher", maintain_order=True).agg(content, pl.first("source_id", "file", "line"))
 
 
 def _stacked(

@@ -33,7 +33,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     data |= {"first_date": dates.min(), "last_date": dates.max(), "problems": [*map(asdict, problems)]}
     text = [
         f"A ledger in the {export.format} format: {totals['vouchers']:,} vouchers, {totals['lines']:,} lines",
-        f"Dates    {dates.min()!s} to {dates.max()!s}",
+        f"Dates    {dates.min()!s} to {dates.max()!s}" if dates.count() else "Dates    none",
         f"Debits   {money(totals['debit_cents'], export.currency)}",
         f"Credits  {money(totals['credit_cents'], export.currency)}",
         *export.notes,

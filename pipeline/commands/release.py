@@ -3,7 +3,7 @@
 import shlex
 from argparse import Namespace
 
-from pipeline.commands import Reply
+from pipeline.commands import Reply, suggest
 from pipeline.release_stages import RELEASE
 from pipeline.reviewing import existing_candidate
 from pipeline.runs import failures, runner
@@ -16,7 +16,9 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         outcomes = jobs.run("release_tranche", args.tranche)
     if refusals := failures(outcomes):
         data = {"tranche": args.tranche, "path": None, "status": "refused", "causes": refusals}
-        return Reply(data, [], "\n".join([f"{args.tranche} is not released.", *refusals]), 1)
+        review = suggest(workspace, "review", args.tranche, "--reviewer", "NAME", "--export", "queue.csv")
+        advice = f"Next: mend what is named above. New content needs a review: {review}"
+        return Reply(data, [], "\n".join([f"{args.tranche} is not released.", *refusals, advice]), 1)
     path, tasks = workspace.released(args.tranche), outcomes[RELEASE.name].counts["tasks"]
     return Reply(
         {"tranche": args.tranche, "path": path, "status": "released", "instances": tasks},

@@ -50,3 +50,10 @@ def test_a_restated_opening_is_checked_and_not_booked_again():
 def test_an_opening_after_a_closing_is_booked():
     first = opening("2023-01-01", 100) + entry("2023-12-31", 100, "Closing balances", "Equity")
     assert debits(intake_of(first, opening("2024-01-01", 100))) == [100, 100, 100]
+
+
+def test_a_voucher_that_clears_income_and_expenses_into_equity_is_closing_whatever_it_says():
+    transfer = "2024-12-31 Profit\n  Income:Sales  $9\n  Expenses:Rent  $-4\n  Equity:Capital\n"
+    paid_by_the_owner = entry("2024-12-31", 4, credit="Equity:Capital")
+    postings = intake_of(transfer + paid_by_the_owner).books.postings
+    assert postings.filter(line_no=1)["voucher_kind"].to_list() == ["closing", "ordinary"]

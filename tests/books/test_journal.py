@@ -34,9 +34,18 @@ def test_an_entry_with_everything():
     assert export.problems == []
     assert export.declared_types == {"Takings": "income"}
     assert export.postings.drop("voucher", "file").with_columns(export.postings["date"].cast(str)).rows() == [
-        ("A-7", "2024-01-05", "Assets:Petty Cash", "Vantrell Foods", 120050, "A-7", "catering for the launch second line counted", 13),
+        (
+            "A-7",
+            "2024-01-05",
+            "Assets:Petty Cash",
+            "Vantrell Foods",
+            120050,
+            "A-7",
+            "catering for the launch second line counted",
+            13,
+        ),
         ("A-7", "2024-01-05", "Takings", "Orsolt", -120050, "A-7", "catering for the launch second line", 14),
-    ]  # fmt: skip
+    ]
 
 
 def test_a_receipt_under_the_last_posting_is_the_vouchers_reference():

@@ -26,6 +26,7 @@ def test_common_names_that_are_words_do_not_stand_alone():
 
 def test_guarded_words_are_listed_elsewhere():
     assert KNOWN.guarded <= KNOWN.standalone
+    assert KNOWN.firm_words <= KNOWN.terms
 
 
 def test_a_generic_payee_is_no_identity():

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import polars as pl
@@ -31,9 +32,21 @@ def test_a_name_has_one_token_in_accounts_and_memos_and_so_has_a_receipt():
     assert line["reference"].startswith("REF_")
 
 
-def test_a_party_of_ordinary_words_goes_from_an_account_name():
-    _, after = cleaned("2024-01-05 x\n  Assets:Receivable:Clean Kitchen  $1\n  Income:Sales\n")
-    assert after.accounts["account"][0].startswith("Assets:Receivable:PARTY_")
+@pytest.mark.parametrize(
+    ("account", "shape"),
+    [
+        ("Assets:Receivable:Clean Kitchen", "Assets:Receivable:PARTY"),
+        ("assets:receivable:general auto", "assets:receivable:PARTY"),
+        ("Liabilities:Credit Card:Trust One", "Liabilities:Credit Card:PARTY"),
+        ("Assets:Hobbin Savings 2", "Assets:PARTY Savings 2"),
+        ("1000 First Direct", "1000 TEXT"),
+        ("Liabilities:Payable:Sales Tax", "Liabilities:Payable:Sales Tax"),
+        ("Assets:Bank:Business Account", "Assets:Bank:Business Account"),
+    ],
+)
+def test_names_inside_account_names(account, shape):
+    _, after = cleaned(f"2024-01-05 x\n  {account}  $1\n  Income:Sales\n")
+    assert re.sub("_[0-9a-f]{16}", "", after.postings["account"][0]) == shape
 
 
 def test_a_column_without_a_class_or_classed_drop_is_not_delivered():

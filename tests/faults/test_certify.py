@@ -104,6 +104,7 @@ books = st.lists(st.tuples(st.sampled_from([5, 6]), st.lists(lines, min_size=2, 
 @given(books)
 def test_on_crowded_random_books_every_certified_answer_leads_back_to_the_source(vouchers):
     rows = ["0,2024-02-01,Rent,R,,98,", "0,2024-02-01,Bank,R,,,98"]
+    rows += [row.replace("-01,", "-02,") for row in rows]
     for number, (day, (*postings, (account, party, _))) in enumerate(vouchers, 1):
         postings.append((account, party, -sum(amount for *_, amount in postings)))
         rows += [f"{number},2024-02-0{day},{a},{p},,{amount}," for a, p, amount in postings]

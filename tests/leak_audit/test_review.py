@@ -100,3 +100,7 @@ def test_an_incomplete_sheet_is_refused(tmp_path, edit, cause):
     (tmp_path / "q.csv").write_text("\n".join(edit(render_sheet(queue).replace(",,", ",clear,").splitlines())))
     with pytest.raises(BadInput, match=cause):
         read_sheet(tmp_path / "q.csv", queue)
+
+
+def test_numbers_left_beside_a_token_are_read():
+    assert texts(queue_of([f"{TOKEN} 14.03"]), "sample") == [f"{TOKEN} 14.03"]

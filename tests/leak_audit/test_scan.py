@@ -23,7 +23,7 @@ def originals(tmp_path_factory):
     extra = "".join(
         f"2024-03-05 {party}\n  Expenses:Rent  $1\n  Assets:Bank\n" for party in ("Clean Kitchen", "Transfer")
     )
-    path.write_text(f"; kept by Tavish\n{SHOP}\n{extra}")
+    path.write_text(f"; kept by Tavish\n{SHOP.replace('A-1001', 'INV-1001')}\n{extra}")
     found, export = Originals(), read_export(path)
     found.add_operator(operator_of(export, identities=["Safe Storage"]), [export])
     return found
@@ -49,7 +49,9 @@ PLACES = {
     "a nested value": lambda d: parquet(d, [[{"memo": NAME}]]),
     "a binary value": lambda d: parquet(d, [NAME.encode()]),
     "an unused dictionary value": lambda d: parquet(d, pa.DictionaryArray.from_arrays([0], ["rent", NAME])),
-    "an enum's categories": lambda d: pl.DataFrame({"memo": ["rent"]}, {"memo": pl.Enum(["rent", NAME])}).write_parquet(d / "a.parquet"),
+    "an enum's categories": lambda d: pl.DataFrame({"memo": ["rent"]}, {"memo": pl.Enum(["rent", NAME])}).write_parquet(
+        d / "a.parquet"
+    ),
     "Parquet metadata": lambda d: pl.DataFrame({"memo": [1]}).write_parquet(d / "a.parquet", metadata={"memo": NAME}),
     "a column's name": lambda d: pl.DataFrame({NAME: [1]}).write_parquet(d / "a.parquet"),
     "a JSON key": lambda d: (d / "a.json").write_text(json.dumps({NAME: 1})),
@@ -59,7 +61,7 @@ PLACES = {
     "a template's slot": lambda d: (d / "a.md").write_text(f"Zounds, for {NAME}!\n"),
     "a file's name": lambda d: (d / f"{NAME}.md").write_text("rent"),
     "an empty folder's name": lambda d: (d / NAME).mkdir(),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("layer", ["known_originals", "vocabulary"])
@@ -81,7 +83,7 @@ def test_bytes_that_no_parquet_reader_shows(tmp_path, originals):
     [
         *[
             ("known_originals", t)
-            for t in ["VÄNTRELL-foods", "Vantr\u200bell", "paidvantrellfoods9", "a 1001", "tavish"]
+            for t in ["VÄNTRELL-foods", "Vantr\u200bell", "paidvantrellfoods9", "inv 1001", "tavish"]
         ],
         ("known_originals", "safe storage"),
         *[("vocabulary", t) for t in ["Paid Oddleif", "Paid Bill", "for May", "415 555 0134", "李", "t a v i s h"]],

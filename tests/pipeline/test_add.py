@@ -92,3 +92,16 @@ def test_a_folder_that_holds_other_files_is_not_taken_over(tieout):
     (tieout.home / "thesis.txt").touch()
     assert "not a tieout workspace" in tieout.add(expect=2).err
     assert (list(tieout.state()), stat.S_IMODE(tieout.home.stat().st_mode)) == (["thesis.txt"], 0o755)
+
+
+def test_removing_vouchers_is_explained_and_can_be_undone(tieout):
+    tieout.add()
+    extra = tieout.file(APRIL.replace("04-02", "02-01") + APRIL.replace("04-02", "02-28"), "accruals.journal")
+    assert "4 earlier vouchers are gone" in tieout("add", "Zephrine Works", extra).out
+    assert counts(tieout("add", "Zephrine Works", extra, tieout.file(SHOP), "--json")) == [4, 0, 0, 9]
+
+
+def test_the_same_books_numbered_again_are_not_counted_twice(tieout):
+    rows = "{0}{1},2024-01-0{1},Rent,,,5,\n{0}{1},2024-01-0{1},Bank,,,,5\n"
+    files = [tieout.file(HEADER + "".join(rows.format(p, day) for day in (1, 2, 3)), f"{p}.csv") for p in "ab"]
+    assert "also in" in tieout("add", "A", *files, "--consent", "x", expect=2).err

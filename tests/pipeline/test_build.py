@@ -75,7 +75,7 @@ def test_a_stage_run_alone_refuses_input_that_has_not_passed(built):
 def test_a_shortfall_exits_1_with_its_causes_and_leaves_the_candidate(built):
     before = file_hashes(built.candidate)
     short = built.build(500, expect=1).json
-    assert (short["status"], short["path"], short["instances"]) == ("shortfall", None, 18)
+    assert (short["status"], short["path"], short["instances"]) == ("shortfall", None, 17)
     assert any("2024-03: not closed" in cause for cause in short["causes"])
     assert file_hashes(built.candidate) == before
 
@@ -83,7 +83,7 @@ def test_a_shortfall_exits_1_with_its_causes_and_leaves_the_candidate(built):
 def test_closed_through_decides_the_months(built):
     assert periods(built) == {"2024-01", "2024-02"}
     built.edit('# closed_through = "2025-11"', 'closed_through = "2024-01"')
-    built.build(4)
+    built.build(3)
     assert periods(built) == {"2024-01"}
 
 

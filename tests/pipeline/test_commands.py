@@ -31,7 +31,7 @@ def test_the_demo_grades_both_answers_signs_nothing_and_keeps_out_of_the_real_wo
 def test_the_readmes_commands(tieout, monkeypatch):
     monkeypatch.chdir(tieout.folder)
     write_operators(tieout.folder)[1].export.rename("books.csv")
-    commands = re.findall(r"^tieout (.*)", (ROOT / "README.md").read_text(), re.MULTILINE)
+    commands = re.findall(r"(?m)^tieout (.*)", "".join((ROOT / "README.md").read_text().split("```")[1::2]))
     assert len(commands) == 7
     for command in commands:
         if "--import" in command:

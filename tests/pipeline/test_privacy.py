@@ -12,7 +12,8 @@ from tests.conftest import TRANCHE
 
 MARKERS = ("zqoperator", "zqparty", "zqmemo", "zqaccount", "zqreceipt", "zqfile")
 BOOKS = "".join(
-    f"2024-0{month}-05 Zqparty | for Zqmemo\n  ; Receipt: zqreceipt.pdf\n  Expenses:Rent  $12.50\n  Assets:Bank:Zqaccount\n"
+    f"2024-0{month}-05 Zqparty | for Zqmemo\n  ; Receipt: zqreceipt.pdf\n"
+    "  Expenses:Rent  $12.50\n  Assets:Bank:Zqaccount\n"
     for month in (1, 2, 3)
 )
 PRIVATE = ("operators", "problems.json")

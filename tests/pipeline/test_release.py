@@ -5,6 +5,7 @@ import polars as pl
 
 from harness.tranche import read_records
 from tests.conftest import TRANCHE
+from tests.ledgers import SHOP
 from tranches.manifest import file_hashes, write_manifest
 
 
@@ -109,3 +110,10 @@ def test_an_operator_keeps_its_side(built):
     built("release", TRANCHE)
     built.edit('split = "train"', 'split = "eval"')
     assert "was released as train" in built.build(1, tranche="2027-01", expect=1).err
+
+
+def test_the_queue_shows_whole_delivered_strings(tieout):
+    tieout.add(SHOP.replace("Invoice for catering", "Payment for catering"))
+    tieout.build()
+    tieout("review", TRANCHE, "--reviewer", "script", "--export", tieout.folder / "queue.csv")
+    assert "Payment for catering" in pl.read_csv(tieout.folder / "queue.csv")["text"]

@@ -68,13 +68,24 @@ def test_the_digest_ignores_stamps_and_renderings_and_nothing_else(tranche):
     ("plant", "cause"),
     [
         (lambda t: (a_task(t) / "ledger" / "clean.parquet").touch(), "other files"),
-        (lambda t: append(a_task(t) / "task.md", read_records(t / "graders")[0].fault.affected_voucher), "part of the answer"),
-        (lambda t: rewrite(a_task(t) / "ledger/journal.parquet", lambda f: f.with_columns(edited=False)), "not declared"),
+        (
+            lambda t: append(a_task(t) / "task.md", read_records(t / "graders")[0].fault.affected_voucher),
+            "part of the answer",
+        ),
+        (
+            lambda t: rewrite(a_task(t) / "ledger/journal.parquet", lambda f: f.with_columns(edited=False)),
+            "not declared",
+        ),
         (lambda t: rewrite(a_task(t) / "ledger/journal.parquet", lambda f: f, metadata={"seed": "7"}), "not declared"),
-        (lambda t: rewrite(a_task(t) / "ledger/journal.parquet", lambda f: f.filter(pl.col("voucher_id") != "V00002")), "out of order"),
+        (
+            lambda t: rewrite(
+                a_task(t) / "ledger/journal.parquet", lambda f: f.filter(pl.col("voucher_id") != "V00002")
+            ),
+            "out of order",
+        ),
         (lambda t: shutil.copy(t / "graders/instances.parquet", t / "tasks"), "private field"),
     ],
-)  # fmt: skip
+)
 def test_a_planted_answer_is_found(tranche, plant, cause):
     assert answer_leaks(tranche) == []
     plant(tranche)
@@ -83,7 +94,7 @@ def test_a_planted_answer_is_found(tranche, plant, cause):
 
 
 def test_a_task_that_no_longer_fits_its_record_is_found(tranche):
-    rewrite(a_task(tranche) / "ledger/journal.parquet", lambda frame: frame.head(-4))
+    rewrite(a_task(tranche) / "ledger/journal.parquet", lambda frame: frame.with_columns(pl.col("amount_cents") * 2))
     assert failing_references(tranche) == [a_task(tranche).name]
 
 
