@@ -28,6 +28,8 @@ def read_dates(texts: pl.Series, order: DateOrder | None) -> tuple[pl.Series, pl
         dates.append(candidates[0] if agreed else None)
         if not agreed:
             causes.append("the order of day and month is not clear from this file; give --date-order dmy or mdy")
+        elif re.fullmatch(r"[0-9]{5}(\.[0-9]+)?", day):
+            causes.append("not a date but a spreadsheet's day number; save the column as dates")
         else:
             causes.append("" if candidates[0] else "not a date" if day else "the date is missing")
     return (

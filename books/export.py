@@ -68,6 +68,12 @@ class Export:
         return totals.hstack(self.postings.select(DEBITS, CREDITS)).row(0, named=True)
 
 
+def plain(text: pl.Expr) -> pl.Expr:
+    """Text without the widths, spacing and control characters that depend on who typed it. Null if nothing is left."""
+    spaced = text.str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}]+", " ")
+    return spaced.str.strip_chars().replace("", None)
+
+
 def voucher_problems(postings: pl.DataFrame) -> list[Problem]:
     """What is wrong with an export's vouchers, in any format."""
     if postings["amount_cents"].cast(pl.Int128).abs().sum() > MAX_TURNOVER_CENTS:

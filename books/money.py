@@ -74,7 +74,9 @@ def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMa
     whole = digits.struct[0].str.strip_chars_start("0")
     fraction = digits.struct[1].fill_null("").str.strip_chars_end("0")
     cause = (
-        pl.when(pl.col("number").is_null() | ~pl.col("marks").is_in(["", "+", "-", "()"]) | ~(_fits(".") | _fits(",")))
+        pl.when(pl.col("text").str.contains(r"^-?[0-9.,]+[eE][-+]?[0-9]+$"))
+        .then(pl.lit("not an amount: this form may have lost digits; save the column as numbers with decimals"))
+        .when(pl.col("number").is_null() | ~pl.col("marks").is_in(["", "+", "-", "()"]) | ~(_fits(".") | _fits(",")))
         .then(pl.lit("not an amount"))
         .when(pl.col("sign").is_in([sign for sign in signs if not currencies_of(sign)]))
         .then(pl.lit("not an amount in a known currency; commodities other than money are not supported"))

@@ -47,10 +47,12 @@ def _render(frame: pl.DataFrame, vault: Vault) -> pl.Series:
     token = pl.coalesce("token", vault.tokens("REF", unknown["reference"]), vault.tokens("TEXT", unknown["words"]))
     runs = runs.with_columns(token=token)
 
-    # A token touches no letter or digit, no two words make a domain, and no text starts as a formula does.
+    # A token touches no letter or digit, no two pieces make an address, and no text starts as a formula does.
     tokenised = pl.col("token").is_not_null()
     touches = (tokenised | tokenised.shift(1)) & (pl.col("gap") == "") & ~pl.col("piece").str.starts_with("'")
-    gap = pl.when(touches).then(pl.lit(" ")).otherwise(pl.col("gap").str.replace(r"\.$", ". "))
+    gap = (
+        pl.when(touches).then(pl.lit(" ")).otherwise(pl.col("gap").str.replace(r"\.$", ". ").str.replace_all(":+", ":"))
+    )
     return (
         runs.select("text", out=gap + pl.coalesce("token", "piece"))
         .group_by("text", maintain_order=True)

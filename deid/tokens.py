@@ -1,16 +1,19 @@
 """Typed tokens, and the vault that remembers what each one stands for."""
 
+import io
 import unicodedata
 from dataclasses import dataclass, field
 from typing import Literal
 
 import polars as pl
 
+from books.problems import BadInput
 from deid.key import Key
 
 TokenKind = Literal["PARTY", "REF", "TEXT"]
 TOKEN_HEX_DIGITS = 16  # 64 bits
-VAULT = pl.Schema({"token": pl.String, "normalised": pl.String, "original": pl.String})
+_COLUMNS = pl.Schema({"token": pl.String, "normalised": pl.String, "original": pl.String})
+_FORMAT = {"format_version": "1"}
 
 
 class TokenCollision(Exception):
@@ -36,8 +39,11 @@ class Vault:
     entries: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     @classmethod
-    def restored(cls, key: Key, operator: str, frame: pl.DataFrame) -> "Vault":
-        return cls(key, operator, {token: (normalised, original) for token, normalised, original in frame.iter_rows()})
+    def from_parquet(cls, key: Key, operator: str, data: bytes) -> "Vault":
+        if not _FORMAT.items() <= pl.read_parquet_metadata(data).items():
+            raise BadInput(f"The vault of {operator} was written by a newer tieout; upgrade.")
+        rows = pl.read_parquet(data).iter_rows()
+        return cls(key, operator, {token: (normalised, original) for token, normalised, original in rows})
 
     def token(self, kind: TokenKind, original: str) -> str:
         normalised = normalise(original)
@@ -51,5 +57,7 @@ class Vault:
         issued = pl.Series([self.token(kind, original) for original in distinct], dtype=pl.String)
         return originals.replace(distinct, issued)
 
-    def frame(self) -> pl.DataFrame:
-        return pl.DataFrame([(token, *entry) for token, entry in sorted(self.entries.items())], VAULT, orient="row")
+    def to_parquet(self) -> bytes:
+        rows, buffer = [(token, *entry) for token, entry in sorted(self.entries.items())], io.BytesIO()
+        pl.DataFrame(rows, _COLUMNS, orient="row").write_parquet(buffer, metadata=_FORMAT)
+        return buffer.getvalue()

@@ -14,6 +14,7 @@ _shape, _piece, _lower = pl.col("shape"), pl.col("piece"), pl.col("lower")
 _denied, _unnamed = pl.col("denied"), pl.col("token").is_null()
 _word, _numeric = _shape == "word", _shape.is_in(["number", "code", "amount", "date"])
 _count = _lower.str.contains(r"^[0-9]{1,3}$|^[0-9]{1,2}(st|nd|rd|th|\.[0-9])$")
+_account_code = _lower.str.contains(r"^([0-9][.-]?){1,6}$") & (_lower.str.count_matches(r"\.") < 3)
 _quarter = _lower.str.contains(r"^[qh][1-4]$")
 
 
@@ -58,7 +59,7 @@ def _with_allowances(frame: pl.DataFrame, name_parts: list[str], years: range, a
         .cast(pl.Int64)
         .is_between(years.start, years.stop - 1)
         .fill_null(False),
-        code=pl.lit(accounts) & pl.col("text").is_first_distinct() & _lower.str.contains(r"^([0-9][.-]?){1,6}$"),
+        code=pl.lit(accounts) & pl.col("text").is_first_distinct() & _account_code,
     )
     month, in_span, code = pl.col("month"), pl.col("in_span"), pl.col("code")
     period = month | _quarter | _lower.is_in(["year", "quarter"]) | (_count & before(month, _IN_A_DATE))

@@ -13,7 +13,7 @@ from harness.records import Adjustment, Finding, Line, Submission
 from harness.tables import DOCUMENT_SIGNS, RESULT_TYPES
 from harness.task import Balances, Task
 
-STEP_BUDGET = 10_000
+STEP_BUDGET = 100_000
 
 
 class OutOfSteps(Exception):

@@ -1,8 +1,8 @@
 """Chooses which sites to try: kinds take turns, and within a kind so do operators and their months."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import TypeVar
 
 from faults.chance import Chance
@@ -13,33 +13,45 @@ OperatorMonth = tuple[str, str]
 
 
 class Plan:
-    def __init__(self, sites: Mapping[OperatorMonth, Iterable[Site]], chance: Chance) -> None:
-        shuffled = sorted(
-            ((month, site) for month, found in sites.items() for site in found),
-            key=lambda pick: chance.digest("plan", *pick[0], pick[1].kind, pick[1].voucher),
-        )
-        nested: dict[str, dict[str, dict[str, list[tuple[OperatorMonth, Site]]]]] = defaultdict(
-            lambda: defaultdict(lambda: defaultdict(list))
-        )
-        for (operator, period), site in shuffled:
-            nested[site.kind][operator][period].append(((operator, period), site))
-        self._queues = {
-            kind: deque(_in_turns(_in_turns(months.values()) for months in operators.values()))
-            for kind, operators in nested.items()
-        }
+    def __init__(
+        self,
+        kinds: Iterable[str],
+        months: Iterable[OperatorMonth],
+        sites: Callable[[OperatorMonth], list[Site]],
+        chance: Chance,
+    ) -> None:
+        """`sites` is asked about a month only once its turn comes, so a small tranche reads few months."""
+        self._months, self._sites, self._chance = list(months), cache(sites), chance
+        self._queues = {kind: self._queue(kind) for kind in kinds}
 
     def take(self, count: int, certified: Counter[str]) -> dict[OperatorMonth, list[Site]]:
         """Up to `count` untried sites, by month, favouring the kinds that have the fewest tasks so far."""
         shares, taken = certified.copy(), defaultdict(list)
-        for _ in range(count):
-            if not (kinds := [kind for kind, queue in self._queues.items() if queue]):
-                break
-            kind = min(kinds, key=shares.__getitem__)
-            month, site = self._queues[kind].popleft()
-            taken[month].append(site)
-            shares[kind] += 1
+        while self._queues and shares.total() < certified.total() + count:
+            kind = min(self._queues, key=shares.__getitem__)
+            if pick := next(self._queues[kind], None):
+                taken[pick[0]].append(pick[1])
+                shares[kind] += 1
+            else:
+                del self._queues[kind]
         return dict(taken)
 
+    def _queue(self, kind: str) -> Iterator[tuple[OperatorMonth, Site]]:
+        operators = defaultdict(list)
+        for month in sorted(self._months, key=lambda month: self._chance.digest("plan", kind, *month)):
+            operators[month[0]].append(self._shuffled(kind, month))
+        return _in_turns(map(_in_turns, operators.values()))
 
-def _in_turns(groups: Iterable[Iterable[T]]) -> Iterator[T]:
-    return (item for turn in zip_longest(*groups) for item in turn if item is not None)
+    def _shuffled(self, kind: str, month: OperatorMonth) -> Iterator[tuple[OperatorMonth, Site]]:
+        picks = [(month, site) for site in self._sites(month) if site.kind == kind]
+        self._chance.generator("sites", kind, *month).shuffle(picks)
+        yield from picks
+
+
+def _in_turns(groups: Iterable[Iterator[T]]) -> Iterator[T]:
+    waiting = deque(groups)
+    while waiting:
+        group = waiting.popleft()
+        if (item := next(group, None)) is not None:
+            yield item
+            waiting.append(group)

@@ -8,17 +8,17 @@ from pydantic import BaseModel, ConfigDict
 BARRIER = "\u2016"  # Stands where something inert was, so that the words on its two sides do not become a name.
 TOKEN = re.compile(r"\b(?:OP|PARTY|REF|TEXT|TASK)_[0-9a-f]{16}\b")
 _INERT = re.compile(
-    rf"""{TOKEN.pattern}
-    | \b[VBDR][0-9]{{5,6}}\b                                              # a record's id
-    | \b[0-9a-f]{{64}}\b                                                  # a SHA-256
-    | (?<![0-9.-])[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}\.[0-9]{{7}}\b          # a voucher's key
+    r"""
+      \b[VBDR][0-9]{5,6}\b                                            # a record's id
+    | \b[0-9a-f]{64}\b                                                # a SHA-256
+    | (?<![0-9.-])[0-9]{4}-[0-9]{2}-[0-9]{2}\.[0-9]{7}\b              # a voucher's key
     | (?<![0-9])(?<![0-9][-/.])(?:
-        (?:19|20|21)[0-9]{{2}}(?:[-/.][0-9]{{1,2}}){{1,2}}                # a date or a month
-        | (?:[0-9]{{1,2}}[-/.]){{1,2}}(?:19|20|21)[0-9]{{2}}
-        | (?:[0-9]{{1,3}}(?:[.,][0-9]{{3}})+|[0-9]{{1,6}})[.,][0-9]{{2}}  # an amount
-        | (?<=[$€£¥₹])(?:[0-9]{{1,3}}(?:,[0-9]{{3}})+|[0-9]{{1,6}})
-      )(?![-/.]?[0-9])
-    | ^[1-9]0+$                                                           # a round threshold
+        (?:19|20|21)[0-9]{2}(?:[-/.][0-9]{1,2}){1,2}                  # a date or a month
+        | (?:[0-9]{1,2}[-/.]){1,2}(?:19|20|21)[0-9]{2}
+        | (?:[0-9]{1,3}(?:[.,][0-9]{3})+|[0-9]{1,6})[.,][0-9]{2}      # an amount
+        | (?<=[$€£¥₹])(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,6})
+      )(?![-/.]?[0-9]|st|nd|rd|th)
+    | ^[1-9]0+$                                                       # a round threshold
     """,
     re.VERBOSE,
 )
@@ -26,7 +26,7 @@ _SLOT = re.compile(r"\{\{.*?\}\}")
 
 
 def mask(text: str) -> str:
-    return _INERT.sub(BARRIER, text)
+    return _INERT.sub(BARRIER, TOKEN.sub(BARRIER, text))
 
 
 class FixedText(BaseModel):

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import json
 import logging
 import os
@@ -138,6 +139,8 @@ def _reply(args: argparse.Namespace, workspace: Workspace) -> Reply:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = parser().parse_args(argv, argparse.Namespace(home=None, json=False))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     progress.handlers = [logging.StreamHandler(sys.stderr)]
     progress.setLevel(logging.INFO)
     progress.propagate = False

@@ -20,7 +20,7 @@ from books.readers import read_export
 from deid.tokens import normalise, operator_token
 from pipeline.atomic import new_folder, write_private
 from pipeline.operators import Exports, StoredExport, StoredOperator
-from pipeline.workspace import Workspace, progress, write_stored
+from pipeline.workspace import Refused, Workspace, progress, write_stored
 
 _UNCHANGED = "Nothing was added. `tieout inspect FILE` shows the values."
 
@@ -30,6 +30,7 @@ class Addition:
     """What adding would do. `save` does it."""
 
     stored: StoredOperator
+    planned_on: list[bytes]
     settings: Operator
     settings_text: str
     exports: list[StoredExport]
@@ -40,6 +41,12 @@ class Addition:
 
     def save(self, workspace: Workspace) -> None:
         workspace.create()
+        with workspace.locked():
+            if self.stored.contents() != self.planned_on:
+                raise Refused("This operator changed while the files were being read. Run the command again.")
+            self._write()
+
+    def _write(self) -> None:
         for layer in self.new:
             with new_folder(self.stored.raw(layer.export_id)) as folder:
                 for name, data in _contents(layer.export).items():
@@ -57,6 +64,7 @@ def plan_addition(
     if not any(character.isalnum() for character in normalise(name)):
         raise BadInput("The operator needs a name.")
     stored = StoredOperator(workspace.operator(operator_token(workspace.key, name)))
+    planned_on = stored.contents()
     if not stored.exports and not str(given.get("consent", "")).strip():
         raise BadInput('A new operator needs --consent "who allowed these books to be used, and when".')
 
@@ -88,6 +96,7 @@ def plan_addition(
     before = combine(old, settings.chart(), settings.currency).books.postings if old else intake.books.postings.clear()
     return Addition(
         stored=stored,
+        planned_on=planned_on,
         settings=settings,
         settings_text=render_operator(stored.settings_file, given, accounts),
         exports=[entries[layer.export_id] for layer in layers],

@@ -12,7 +12,7 @@ from books.store import parquet_bytes, read_books, stored_months, write_books
 from books.tables import DEBITS
 from books.vocabulary import vocabulary, words_of
 from deid.ledger import deidentify, differences
-from deid.tokens import VAULT, TokenCollision, Vault
+from deid.tokens import TokenCollision, Vault
 from leak_audit.layers import LAYER_NAMES
 from pipeline.atomic import write_private
 from pipeline.operators import StoredOperator, stored_operators
@@ -67,15 +67,13 @@ def _validate(workspace: Workspace, token: str, folder: Path) -> Outcome:
 def _deidentify(workspace: Workspace, token: str, folder: Path) -> Outcome:
     """Replaces identities with tokens, and checks that amounts, dates and structure are unchanged."""
     operator, before = _operator(workspace, token), read_books(INGEST.folder(workspace, token))
-    stored = operator.vault_file
-    vault = Vault.restored(
-        workspace.key, token, pl.read_parquet(stored.read_bytes()) if stored.exists() else VAULT.to_frame()
-    )
+    key, stored = workspace.key, operator.vault_file
+    vault = Vault.from_parquet(key, token, stored.read_bytes()) if stored.exists() else Vault(key, token)
     try:
         write_books(deidentify(before, operator.settings, vault, _denied_phrases(workspace, token)), folder)
     except TokenCollision as error:
         raise Refused(f"Cannot de-identify {token}: {error}.") from None
-    write_private(stored, parquet_bytes(vault.frame()))
+    write_private(stored, vault.to_parquet())
     after = read_books(folder)
     changed = differences(before, after)
     counts = {"lines": after.postings.height, "parties": after.postings["party"].drop_nulls().n_unique()}

@@ -62,6 +62,10 @@ class StoredOperator:
     def exports(self) -> list[StoredExport]:
         return (read_stored(self.exports_file, Exports) or Exports()).exports
 
+    def contents(self) -> list[bytes]:
+        """Changes whenever the operator does."""
+        return [path.read_bytes() for path in (self.settings_file, self.exports_file) if path.exists()]
+
     def layers(self) -> list[Layer]:
         """Reads every export again from its raw bytes."""
         return [self._layer(stored) for stored in self.exports]

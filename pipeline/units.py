@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 from faults.batch import Attempt, build_batch
 from faults.chance import Chance
 from faults.inject import Site, sites
+from faults.kinds import KINDS
 from faults.month import Month
 from faults.plan import OperatorMonth, Plan
 from harness.records import Record
@@ -52,7 +53,7 @@ def run_unit(unit: Unit) -> list[Attempt]:
 
 def build_tasks(months: Mapping[OperatorMonth, Path], wanted: int, chance: Chance, cache: Path) -> Harvest:
     """Tries sites until `wanted` tasks are certified or none is left."""
-    plan = Plan({key: sites(Month.read(folder)) for key, folder in months.items()}, chance)
+    plan = Plan(KINDS, months, lambda key: sites(Month.read(months[key])), chance)
     harvest, shown = Harvest(), 0
     pool = _pool(wanted)
     try:

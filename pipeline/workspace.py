@@ -21,8 +21,7 @@ from pipeline.atomic import write_private
 
 progress = logging.getLogger("tieout")
 Stored = TypeVar("Stored", bound=BaseModel)
-# What a folder may already hold when it becomes a workspace.
-_BEFORE_MARKER = {"demo", "key", ".gitignore", "lost+found", ".DS_Store"}
+_PRIVATE_FOLDERS = ("operators", "work", "candidates", "review", "dagster")
 
 
 class Refused(Exception):
@@ -71,10 +70,12 @@ class Workspace:
     def create(self) -> None:
         if self.exists:
             return
-        if self.home.exists() and (self.home.is_file() or {path.name for path in self.home.iterdir()} - _BEFORE_MARKER):
-            raise BadInput(f"{self.home} holds other files, and is not a tieout workspace. Name another with --home.")
-        write_private(self.home / ".gitignore", "*\n")
-        self.home.chmod(0o700)
+        if self.home.is_file():
+            raise BadInput(f"{self.home} is a file. Name a folder with --home.")
+        self.home.mkdir(parents=True, exist_ok=True)
+        if all(path.name == "demo" for path in self.home.iterdir()):  # A folder with other uses is left as it is.
+            self.home.chmod(0o700)
+            write_private(self.home / ".gitignore", "*\n")
         if not os.environ.get("TIEOUT_KEY"):
             write_private(self.home / "key", self.key.secret.hex() + "\n")
             progress.info("Made a secret key at %s. Back it up: tokens depend on it.", self.home / "key")
@@ -106,6 +107,8 @@ class Workspace:
             progress.info("Waiting for another tieout command to finish in this workspace")
             lock.acquire()
         try:
+            for name in _PRIVATE_FOLDERS:
+                (self.home / name).mkdir(0o700, exist_ok=True)
             yield
         finally:
             lock.release()

@@ -35,4 +35,5 @@ def read_export(path: Path, options: ReadOptions | None = None) -> Export:
     if export.postings.is_empty() and not export.problems:
         raise source.refuse("the file holds no vouchers")
     problems = [*export.problems, *voucher_problems(export.postings)]
-    return replace(export, problems=sorted(problems, key=lambda problem: (problem.file, problem.line or 0)))
+    problems.sort(key=lambda problem: (problem.file, problem.line or 0))
+    return replace(export, problems=problems)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from books.dates import read_dates
-from books.export import Export, ReadOptions, SourceFile
+from books.export import Export, ReadOptions, SourceFile, plain
 from books.money import read_amounts
 from books.problems import Problem, problems_in
 from books.readers.journal_syntax import Entry, parse
@@ -60,7 +60,7 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     if not problems:
         problems += _failed_assertions(rows)
 
-    postings = rows.select(
+    postings = rows.with_columns(plain(pl.col("party", "reference", "memo"))).select(
         "voucher", "source_id", "date", "account", "party", "amount_cents", "reference", "memo", "file", "line"
     )
     return Export("journal", postings, amounts.currency, journal.files, problems, journal.declared_types)

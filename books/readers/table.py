@@ -10,7 +10,7 @@ from itertools import islice
 import polars as pl
 
 from books.dates import read_dates
-from books.export import MAX_FIELD_CHARS, Export, ReadOptions, SourceFile
+from books.export import MAX_FIELD_CHARS, Export, ReadOptions, SourceFile, plain
 from books.money import currencies_of, read_amounts
 from books.problems import BadInput, Problem, problems_in
 
@@ -58,7 +58,9 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     rows, layout_problems = _without_layout(rows)
     rows, voucher_problems = _into_vouchers(rows, options)
     postings = rows.select(
-        *("voucher", "source_id", "date", "account", "party"),
+        *("voucher", "source_id", "date"),
+        pl.first("account").over(pl.col("account").str.to_lowercase()),  # A spreadsheet ignores case.
+        "party",
         (pl.col("debit_cents") - pl.col("credit_cents")).alias("amount_cents"),
         *("reference", "memo", "file", "line"),
     )
@@ -80,7 +82,7 @@ def _find_header(source: SourceFile) -> _Header | None:
 
 
 def _cells(source: SourceFile, header: _Header) -> tuple[pl.DataFrame, list[Problem]]:
-    """The known columns as trimmed text, with null for an empty cell, beside each row's place."""
+    """The known columns as plain text, with null for an empty cell, beside each row's place."""
     file, width = str(source.path), len(header.names)
     known = {name: header.names.index(name) for name in (*REQUIRED, *OPTIONAL) if name in header.names}
     problems = []
@@ -109,7 +111,7 @@ def _cells(source: SourceFile, header: _Header) -> tuple[pl.DataFrame, list[Prob
         columns = {name: [cells[index] for _, cells in batch] for name, index in known.items()}
         frames.append(pl.DataFrame({"line": [line for line, _ in batch], **columns}, schema))
     return pl.concat(frames).with_columns(
-        pl.col(*known).str.strip_chars().replace("", None),
+        plain(pl.col(*known)),
         *(pl.lit(None, pl.String).alias(name) for name in OPTIONAL if name not in known),
         file=pl.lit(file),
     ), problems

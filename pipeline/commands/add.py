@@ -4,7 +4,6 @@ import datetime
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import asdict
 
 import polars as pl
@@ -20,10 +19,9 @@ from pipeline.workspace import Workspace
 def run(args: Namespace, workspace: Workspace) -> Reply:
     options = ReadOptions(args.currency, args.decimal_mark, args.date_order)
     given = {name: value for name in ("consent", "split") if (value := getattr(args, name))}
-    with workspace.locked() if workspace.exists else nullcontext():
-        addition = plan_addition(workspace, args.name, args.files, options, given)
-        if not args.dry_run:
-            addition.save(workspace)
+    addition = plan_addition(workspace, args.name, args.files, options, given)
+    if not args.dry_run:
+        addition.save(workspace)
 
     settings, postings, changes = addition.settings, addition.intake.books.postings, addition.changes
     months = postings.select(MONTH.unique(maintain_order=True))["month"].to_list()

@@ -34,7 +34,11 @@ def test_an_unsettled_order_is_asked_for():
 
 
 def test_bad_dates():
-    assert dates("2024-02-30", "45292", "0024-01-01", None) == [*["not a date"] * 3, "the date is missing"]
+    assert dates("2024-02-30", "soon", "0024-01-01", None) == [*["not a date"] * 3, "the date is missing"]
+
+
+def test_a_spreadsheets_day_number_is_named():
+    assert "save the column as dates" in dates("45292")[0]
 
 
 def test_month_bounds():

@@ -47,10 +47,15 @@ def test_text_and_leading_zeros_stay_as_typed():
         CLEAN.replace("\n007,2024-01-31,Sales", f"\n{HEADER}007,2024-01-31,Sales"),
         CLEAN + "Total,,,,,1234.50,1234.50\n",
         CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("NA, paid", "NA,\u00a0 paid\0").replace("Sales", "Ｓales"),
     ],
 )
 def test_files_as_people_save_them(saved):
     assert content(read(saved)) == content(read(CLEAN))
+
+
+def test_accounts_that_differ_only_in_case_are_one():
+    assert read(CLEAN + ROWS.upper().replace("007", "8")).postings["account"].n_unique() == 2
 
 
 def test_a_number_that_comes_again_on_another_date_is_another_voucher():

@@ -34,7 +34,7 @@ def test_a_collision_fails_even_with_a_value_from_an_earlier_build(monkeypatch):
     earlier = Vault(KEY, "OP_a")
     earlier.token("PARTY", "Quillon")
     with pytest.raises(TokenCollision):
-        Vault.restored(KEY, "OP_a", earlier.frame()).tokens("PARTY", pl.Series(["Orsolt"]))
+        Vault.from_parquet(KEY, "OP_a", earlier.to_parquet()).tokens("PARTY", pl.Series(["Orsolt"]))
 
 
 @pytest.mark.parametrize("text", ["abc", "zz" * 32, "ab" * 15])

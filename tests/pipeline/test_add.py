@@ -2,6 +2,9 @@ import stat
 
 import pytest
 
+from books.export import ReadOptions
+from pipeline.onboarding import plan_addition
+from pipeline.workspace import Refused, Workspace
 from tests.ledgers import HEADER, SHOP
 
 APRIL = "2024-04-02 Orsolt Estates\n  Expenses:Cleaning  $85.00\n  Assets:Bank\n"
@@ -22,7 +25,6 @@ def test_inspect_needs_no_workspace_and_shows_values(tieout):
 
 def test_the_same_export_again_changes_nothing(tieout):
     assert counts(tieout.add(SHOP, "--json")) == [7, 0, 0, 7]
-    tieout.add()
     state = tieout.state()
     again = tieout("add", "ZEPHRINE  works", tieout.file(SHOP, "renamed.ledger"), "--json")
     assert (counts(again), tieout.state()) == ([0, 0, 0, 7], state)
@@ -64,7 +66,6 @@ def test_an_export_is_kept_with_its_includes(tieout):
 def test_bad_input_gets_place_and_cause_and_changes_nothing(tieout, started, text, message):
     if started:
         tieout.add()
-        tieout.add()
     state = tieout.state()
     bad = tieout.folder / "bad.csv" if text is None else tieout.file(text, "bad.csv")
     run = tieout("add", "Zephrine Works", tieout.file(APRIL), bad, "--consent", "x", "--json", expect=2)
@@ -87,11 +88,23 @@ def test_a_generated_key_is_private_and_a_changed_or_lost_one_is_refused(tieout,
     assert "not the key" in tieout.add(expect=2).err
 
 
-def test_a_folder_that_holds_other_files_is_not_taken_over(tieout):
+def test_a_folder_with_other_uses_is_left_as_it_is_and_the_raw_books_are_still_private(tieout):
     tieout.home.mkdir(0o755)
-    (tieout.home / "thesis.txt").touch()
-    assert "not a tieout workspace" in tieout.add(expect=2).err
-    assert (list(tieout.state()), stat.S_IMODE(tieout.home.stat().st_mode)) == (["thesis.txt"], 0o755)
+    (tieout.home / ".gitignore").write_text("mine")
+    tieout.add()
+    modes = [
+        stat.S_IMODE(path.stat().st_mode) for path in (tieout.home, tieout.home / "operators", tieout.home / "work")
+    ]
+    assert (modes, (tieout.home / ".gitignore").read_text()) == ([0o755, 0o700, 0o700], "mine")
+
+
+def test_an_addition_is_refused_if_another_came_between_reading_and_writing(tieout):
+    tieout.add()
+    workspace = Workspace(tieout.home)
+    slow = plan_addition(workspace, "Zephrine Works", [tieout.file(APRIL, "april.journal")], ReadOptions(), {})
+    tieout.add(APRIL.replace("-04-", "-05-"))
+    with pytest.raises(Refused, match="Run the command again"):
+        slow.save(workspace)
 
 
 def test_removing_vouchers_is_explained_and_can_be_undone(tieout):
