@@ -90,4 +90,6 @@ def voucher_problems(postings: pl.DataFrame) -> list[Problem]:
         "line",
         "last",
     )
+    split = pl.col("source_id").is_not_null() & (pl.sum("difference").over("source_id") == 0)
+    cause = pl.when(split).then(cause + "; its other lines have another date").otherwise(cause)
     return problems_in(vouchers.filter("read", pl.col("difference") != 0), None, cause, "source_id")

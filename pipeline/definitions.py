@@ -50,15 +50,23 @@ def _asset(
         name=stage.name,
         description=stage.run.__doc__,
         group_name=group,
+        output_required=False,
         partitions_def=partitions,
         deps=[dg.AssetDep(before, partition_mapping=mapping)] if before else [],
         check_specs=[
             dg.AssetCheckSpec(name, asset=stage.name, blocking=True, partitions_def=partitions) for name in stage.checks
         ],
     )
-    def asset(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult]:
+    def asset(context: dg.AssetExecutionContext) -> Iterator[object]:
         outcome = _execute(workspace, stage, context.partition_key)
-        yield dg.MaterializeResult(metadata={**outcome.counts, "outcome": dg.MetadataValue.json(outcome.model_dump())})
+        metadata: dict[str, int | dg.JsonMetadataValue] = {
+            **outcome.counts,
+            "outcome": dg.MetadataValue.json(outcome.model_dump()),
+        }
+        if outcome.failures:  # What failed its checks is not shown as made.
+            yield dg.AssetObservation(stage.name, partition=context.partition_key, metadata=metadata)
+        else:
+            yield dg.MaterializeResult(metadata=metadata)
         # A failed blocking check ends the step, so the checks that passed are reported first.
         for name in sorted(stage.checks, key=lambda name: name in outcome.failures):
             cause = outcome.failures.get(name)

@@ -36,10 +36,11 @@ class Runner:
         result = self.definitions.resolve_job_def(job).execute_in_process(
             _QUIET, instance=self.instance, partition_key=key, raise_on_error=False
         )
-        outcomes = {}
-        for event in result.get_asset_materialization_events():
-            made = event.step_materialization_data.materialization
-            outcomes[made.asset_key.to_user_string()] = Outcome.model_validate(made.metadata["outcome"].value)
+        reports: list[dg.AssetMaterialization | dg.AssetObservation] = [
+            *(event.step_materialization_data.materialization for event in result.get_asset_materialization_events()),
+            *(event.asset_observation_data.asset_observation for event in result.get_asset_observation_events()),
+        ]
+        outcomes = {r.asset_key.to_user_string(): Outcome.model_validate(r.metadata["outcome"].value) for r in reports}
         if result.success or any(outcome.failures for outcome in outcomes.values()):
             return outcomes
         for event in result.get_step_failure_events():

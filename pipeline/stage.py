@@ -2,7 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -14,6 +17,7 @@ from pipeline.atomic import new_folder
 from pipeline.workspace import Refused, Workspace, progress, write_stored
 from tranches.manifest import file_hashes
 
+REMIND_SECONDS = 15.0
 _PACKAGES = ("books", "deid", "faults", "harness", "leak_audit", "pipeline", "tranches")
 _LIBRARIES = ("polars", "pyarrow", "presidio-analyzer")
 
@@ -44,6 +48,23 @@ def code_version() -> str:
     return digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in files], [*map(version, _LIBRARIES)])
 
 
+@contextmanager
+def _announced(work: str) -> Iterator[None]:
+    """Says that the work has begun, and then now and again that it is still going."""
+    done, start = threading.Event(), time.monotonic()
+
+    def remind() -> None:
+        while not done.wait(REMIND_SECONDS):
+            progress.info("  %s: still working after %d s", work, time.monotonic() - start)
+
+    progress.info("%s ...", work)
+    threading.Thread(target=remind, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
 @dataclass(frozen=True)
 class Stage:
     name: str
@@ -67,9 +88,8 @@ class Stage:
         ):
             progress.info("%s %s: unchanged", key, self.name)
             return receipt.outcome
-        progress.info("%s %s ...", key, self.name)
         self._receipt_file(workspace, key).unlink(missing_ok=True)
-        with new_folder(self.folder(workspace, key)) as folder:
+        with _announced(f"{key} {self.name}"), new_folder(self.folder(workspace, key)) as folder:
             outcome = self.run(workspace, key, folder)
         receipt = _Receipt(inputs=inputs, output=digest(file_hashes(self.folder(workspace, key))), outcome=outcome)
         write_stored(self._receipt_file(workspace, key), receipt)

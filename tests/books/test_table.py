@@ -54,6 +54,10 @@ def test_files_as_people_save_them(saved):
     assert content(read(saved)) == content(read(CLEAN))
 
 
+def test_a_voucher_spread_over_two_dates_is_told_so():
+    assert "another date" in read(CLEAN.replace("01-31,Sales", "01-30,Sales")).problems[0].cause
+
+
 def test_accounts_that_differ_only_in_case_are_one():
     assert read(CLEAN + ROWS.upper().replace("007", "8")).postings["account"].n_unique() == 2
 

@@ -80,6 +80,11 @@ def test_a_shortfall_exits_1_with_its_causes_and_leaves_the_candidate(built):
     assert file_hashes(built.candidate) == before
 
 
+def test_long_work_keeps_saying_so(built, monkeypatch):
+    monkeypatch.setattr("pipeline.stage.REMIND_SECONDS", 0.001)
+    assert "scanned_candidate: still working after" in built.build().err
+
+
 def test_closed_through_decides_the_months(built):
     assert periods(built) == {"2024-01", "2024-02"}
     built.edit('# closed_through = "2025-11"', 'closed_through = "2024-01"')

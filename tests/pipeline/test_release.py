@@ -1,9 +1,12 @@
 import json
 import shutil
 
+import dagster as dg
 import polars as pl
 
 from harness.tranche import read_records
+from pipeline.runs import runner
+from pipeline.workspace import Workspace
 from tests.conftest import TRANCHE
 from tests.ledgers import SHOP
 from tranches.manifest import file_hashes, write_manifest
@@ -77,6 +80,8 @@ def test_consent_and_scans_are_checked_again_at_release(built):
     built.review()
     built.edit('consent = "test data"', 'consent = ""')
     assert "no consent" in refusal(built)
+    with runner(Workspace(built.home)) as jobs:
+        assert jobs.instance.get_latest_materialization_event(dg.AssetKey("released_tranche")) is None
     built.edit('consent = ""', 'consent = "again"')
     built.edit("identities = []", 'identities = ["catering"]')
     assert "scans_pass" in refusal(built)
