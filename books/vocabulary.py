@@ -29,8 +29,10 @@ class Vocabulary:
 
     @cached_property
     def anywhere(self) -> frozenset[str]:
-        """The words that can stay in some context."""
-        return frozenset(words_of(" ".join([*self.standalone, *self.named_months, *self.phrases])))
+        """The runs of letters that can stay in some context, with those of possessives, ordinals and quarters."""
+        return frozenset(
+            words_of(" ".join([*self.standalone, *self.named_months, *self.phrases, "'s 1st 2nd 3rd 4th Q1 H1"]))
+        )
 
     @cached_property
     def generic(self) -> frozenset[str]:

@@ -49,7 +49,7 @@ def _render(frame: pl.DataFrame, vault: Vault) -> pl.Series:
 
     # A token touches no letter or digit, no two pieces make an address, and no text starts as a formula does.
     tokenised = pl.col("token").is_not_null()
-    touches = (tokenised | tokenised.shift(1)) & (pl.col("gap") == "") & ~pl.col("piece").str.starts_with("'")
+    touches = (tokenised | (tokenised.shift(1) & ~pl.col("piece").str.starts_with("'"))) & (pl.col("gap") == "")
     gap = (
         pl.when(touches).then(pl.lit(" ")).otherwise(pl.col("gap").str.replace(r"\.$", ". ").str.replace_all(":+", ":"))
     )

@@ -41,7 +41,7 @@ class KnownOriginals:
                             yield Hit("a name or reference from an operator's exports")
                         elif run in self._originals.declared and not raw:
                             yield Hit("a name that is listed as an identity, or was reported as a leak")
-                        elif not raw:
+                        elif solid in self._originals.names and not raw:
                             yield Hit("ordinary words that spell a party's name", blocking=False)
                 if words[start] not in ordinary and self._holds_a_name(words[start]):
                     yield Hit("a name from an operator's exports, glued to other text")

@@ -92,6 +92,12 @@ def test_a_reference_keeps_its_token_and_an_amount_is_not_taken_for_it():
     assert rewrite(pl.Series(["1001 for 10.01"]), names, Vault(Key(b"k"), OPERATOR), range(1))[0] == "REF_x for 10.01"
 
 
+def test_a_token_is_never_glued_to_another():
+    names = known_names({"S Kitchen": "PARTY_x"}, {})
+    (text,) = rewrite(pl.Series(["Oddleif's Kitchen"]), names, Vault(Key(b"k"), OPERATOR), range(1))
+    assert re.fullmatch("TEXT_[0-9a-f]{16} PARTY_x", text)
+
+
 def test_an_account_keeps_its_code_but_not_a_card_number():
     assert shapes("4000 Sales", "Bank 4242", "12345678", accounts=True) == ["4000 Sales", "Bank REF", "REF"]
 
@@ -130,4 +136,4 @@ def test_the_independent_scan_blocks_nothing_that_is_written(texts):
 @given(st.lists(st.text(max_size=30), min_size=1, max_size=20))
 def test_any_text_leaves_only_vocabulary_and_tokens(texts):
     for text in filter(None, rewritten(*texts)):
-        assert set(words_of(mask(text))) <= vocabulary().anywhere | {"q", "h", "s", "st", "nd", "rd", "th"}
+        assert set(words_of(mask(text))) <= vocabulary().anywhere

@@ -23,7 +23,7 @@ def originals(tmp_path_factory):
     extra = "".join(
         f"2024-03-05 {party}\n  Expenses:Rent  $1\n  Assets:Bank\n" for party in ("Clean Kitchen", "Transfer")
     )
-    path.write_text(f"; kept by Tavish\n{SHOP.replace('A-1001', 'INV-1001')}\n{extra}")
+    path.write_text(f"; kept by Tavish, childrens paidto\n{SHOP.replace('A-1001', 'INV-1001')}\n{extra}")
     found, export = Originals(), read_export(path)
     found.add_operator(operator_of(export, identities=["Safe Storage"]), [export])
     return found
@@ -97,7 +97,16 @@ def test_what_each_layer_blocks(tmp_path, originals, layer, text):
 
 def test_innocent_text_passes(tmp_path, originals):
     token = "PARTY_4111111111111111"
-    parquet(tmp_path, ["Transfer", "Phone bill, 5 May 2024", f"{token} V00012 $1,200.50 on 2024-02-06", None])
+    parquet(
+        tmp_path,
+        [
+            "Transfer",
+            "paid to the children's club",
+            "Phone bill, 5 May 2024",
+            f"{token} V00012 $1,200.50 on 2024-02-06",
+            None,
+        ],
+    )
     (tmp_path / "notes.md").write_text(f"Zounds, for {token}!\n")
     assert findings(tmp_path, originals) == []
 
