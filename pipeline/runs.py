@@ -47,7 +47,7 @@ class Runner:
             if failure := event.step_failure_data.user_failure_data:
                 kind = BadInput if failure.metadata["bad_input"].value else Refused
                 raise kind(str(failure.description))
-        raise Refused(f"The run of {job} for {key} did not finish. `tieout ui` shows it.")
+        raise Refused(f"The run of {job} for {key} was stopped. Run the command again to go on.")
 
 
 @contextmanager

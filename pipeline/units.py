@@ -2,6 +2,8 @@
 
 import multiprocessing
 import os
+import signal
+import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
@@ -77,7 +79,20 @@ def build_tasks(months: Mapping[OperatorMonth, Path], wanted: int, chance: Chanc
 def _pool(wanted: int) -> Executor:
     if wanted < POOL_FROM or (os.cpu_count() or 1) == 1:
         return ThreadPoolExecutor(1)
-    return ProcessPoolExecutor(min(os.cpu_count() or 1, 16), multiprocessing.get_context("spawn"))
+    return ProcessPoolExecutor(min(os.cpu_count() or 1, 16), multiprocessing.get_context("spawn"), _follow_parent)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and ends with it: an orphan would write without the workspace's lock."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def end_with_parent() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _units(month: Path, taken: list[Site], chance: Chance, cache: Path) -> Iterator[Unit]:

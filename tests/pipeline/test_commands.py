@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 import signal
@@ -7,6 +8,8 @@ import subprocess
 import sys
 import urllib.request
 from pathlib import Path
+
+import pytest
 
 from books.synthetic import write_operators
 from harness.tranche import read_records
@@ -46,6 +49,19 @@ def test_two_builds_at_once_take_turns(tieout):
     command = [COMMAND, "build", "--tranche", TRANCHE, "--instances", "8", "--home", tieout.home]
     builds = [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(2)]
     assert [build.wait() for build in builds] == [0, 0]
+    tieout("verify", tieout.candidate)
+
+
+@pytest.mark.parametrize(("stop", "send"), [(signal.SIGINT, os.killpg), (signal.SIGKILL, os.kill)])
+def test_a_stopped_build_leaves_no_worker_and_no_candidate_and_can_be_run_again(tieout, stop, send):
+    tieout("add", "Zephrine Works", write_operators(tieout.folder)[0].export, "--consent", "test data")
+    command = [COMMAND, "build", "--tranche", TRANCHE, "--instances", "600", "--home", tieout.home]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as build:
+        assert any("tasks certified" in line for line in build.stderr)
+        send(build.pid, stop)
+        _, said = build.communicate(timeout=60)  # The pipe closes only once every worker has ended.
+    assert ("Traceback" in said, tieout.candidate.exists()) == (False, False)
+    tieout.build()
     tieout("verify", tieout.candidate)
 
 
