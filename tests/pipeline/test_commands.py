@@ -56,6 +56,7 @@ def test_two_builds_at_once_take_turns(tieout):
 def test_a_stopped_build_leaves_no_worker_and_no_candidate_and_can_be_run_again(tieout, stop, send):
     tieout("add", "Zephrine Works", write_operators(tieout.folder)[0].export, "--consent", "test data")
     command = [COMMAND, "build", "--tranche", TRANCHE, "--instances", "600", "--home", tieout.home]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would pass on that it ignores Ctrl-C.
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as build:
         assert any("tasks certified" in line for line in build.stderr)
         send(build.pid, stop)
