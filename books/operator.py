@@ -53,6 +53,14 @@ class Operator(BaseModel):
             return value
         raise ValueError('give a month such as "2025-11"')
 
+    @property
+    def has_consent(self) -> bool:
+        return bool(self.consent.strip())
+
+    @property
+    def listed_names(self) -> list[str]:
+        return [self.name, *self.other_names, *self.identities]
+
     def chart(self) -> pl.DataFrame:
         rows = [(name, name, account.type, account.role) for name, account in sorted(self.accounts.items())]
         return pl.DataFrame(rows, schema(ACCOUNTS), orient="row")

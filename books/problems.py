@@ -26,10 +26,15 @@ class BadInput(Exception):
 
     def __init__(self, problems: str | Sequence[Problem], advice: str = "") -> None:
         self.problems = [] if isinstance(problems, str) else list(problems)
-        lines = [problems] if isinstance(problems, str) else [str(problem) for problem in problems[:SHOWN]]
-        if len(self.problems) > SHOWN:
-            lines.append(f"... and {len(self.problems) - SHOWN:,} more")
-        super().__init__("\n".join(filter(None, [*lines, advice])))
+        super().__init__(problems if isinstance(problems, str) else describe(problems, advice))
+
+
+def describe(problems: Sequence[Problem], advice: str) -> str:
+    """The first problems, one a line and without their values."""
+    lines = [str(problem) for problem in problems[:SHOWN]]
+    if len(problems) > SHOWN:
+        lines.append(f"... and {len(problems) - SHOWN:,} more")
+    return "\n".join(filter(None, [*lines, advice]))
 
 
 def problems_in(rows: pl.DataFrame, column: str | None, cause: str | pl.Expr, value: str | None) -> list[Problem]:

@@ -25,7 +25,7 @@ def deidentify(books: Books, operator: Operator, vault: Vault, reported: Sequenc
     }
     denied = {text: parties.get(text) or vault.token("TEXT", text) for text in [*reported, *sorted(known.brands)]}
     identities = {name: token for name, token in parties.items() if not known.is_generic(name)}
-    # "Payroll Services" may be a category or a firm. It stays as an account's name, and goes from memos.
+    # "Office Supplies" may be a category or a firm. It stays as an account's name, and goes from memos.
     doubtful = {name: token for name, token in parties.items() if name not in identities and len(name.split()) > 1}
     references = postings["reference"].drop_nulls().unique(maintain_order=True)
     citable = {text: vault.token("REF", text) for text in references if _can_be_cited(text)}

@@ -52,9 +52,7 @@ def matches(frame: pl.DataFrame, keys: pl.DataFrame, column: str, separator: str
     The result has a row for each `row` that a run covers, with the run's `start`, `length` and the key's other columns.
     """
     prefixes = keys.select(pl.col("key").str.head(1).unique())["key"].to_list()
-    runs = frame.select("text", start=pl.int_range(pl.len()), key=column).filter(
-        pl.col("key").str.head(1).is_in(prefixes)
-    )
+    runs = frame.select(start=pl.int_range(pl.len()), key=column).filter(pl.col("key").str.head(1).is_in(prefixes))
     found = []
     for length in range(1, MAX_PIECES + 1):
         found.append(runs.join(keys, on="key").with_columns(length=pl.lit(length, pl.Int64)))
@@ -64,4 +62,4 @@ def matches(frame: pl.DataFrame, keys: pl.DataFrame, column: str, separator: str
             key=pl.col("key") + separator + pl.lit(frame[column]).gather(following)
         )
     covered = pl.int_ranges("start", pl.col("start") + pl.col("length"))
-    return pl.concat(found).with_columns(row=covered).explode("row").drop("text", "key")
+    return pl.concat(found).with_columns(row=covered).explode("row").drop("key")

@@ -29,7 +29,7 @@ from harness.task import Task, balances_digest
 LEVELS = (1,)
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Site:
     """A voucher, and a kind of fault that applies to it."""
 

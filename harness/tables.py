@@ -1,12 +1,11 @@
 """The tables under a task's `ledger/` folder, each declared once."""
 
 from collections.abc import Mapping
-from typing import Literal, get_args
+from typing import Literal
 
 import polars as pl
 
 Measure = Literal["net_result", "cash", "receivables", "payables"]
-MEASURES: tuple[Measure, ...] = get_args(Measure)
 RESULT_TYPES = ("income", "expense")
 CONTROL_ROLES = ("receivables", "payables")
 

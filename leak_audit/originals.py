@@ -36,7 +36,7 @@ class Originals:
 
     def add_operator(self, operator: Operator, exports: Sequence[Export]) -> None:
         known = vocabulary()
-        self.declare([operator.name, *operator.other_names, *operator.identities])
+        self.declare(operator.listed_names)
         for export in exports:
             parties = [name for name in named_parties(export.postings, operator.chart()) if not known.is_generic(name)]
             self.names.update(filter(_is_distinctive, map(_solid, parties)))

@@ -11,13 +11,12 @@ from books.store import read_books, stored_months
 from faults.chance import Chance
 from faults.kinds import KINDS
 from faults.month import MAX_JOURNAL_LINES, Origin, UnusableMonth, clean_month
-from harness.records import Record
-from leak_audit.layers import LAYER_NAMES
+from harness.tranche import read_records
 from pipeline.fixed_text import remember_fixed_text
 from pipeline.operator_stages import DEIDENTIFY, INGEST, SCAN_BOOKS
-from pipeline.operators import StoredOperator, stored_operators
+from pipeline.operators import StoredOperator, stored_operator, stored_operators
 from pipeline.releases import releases, standings
-from pipeline.scanning import scan_folder, scan_outcome
+from pipeline.scanning import SCAN_CHECKS, scan_folder, scan_outcome
 from pipeline.stage import Outcome, Stage
 from pipeline.units import build_tasks
 from pipeline.workspace import Refused, Workspace, read_stored
@@ -44,7 +43,7 @@ def refuse_if_released(workspace: Workspace, tranche: str) -> None:
 
 
 def consenting(workspace: Workspace) -> list[StoredOperator]:
-    return [operator for operator in stored_operators(workspace) if operator.settings.consent.strip()]
+    return [operator for operator in stored_operators(workspace) if operator.settings.has_consent]
 
 
 def _request(workspace: Workspace, tranche: str) -> Request:
@@ -64,7 +63,7 @@ def _evidence(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     max_lines, chance = _request(workspace, tranche).max_lines, _chance(workspace, tranche)
     counts, skipped = Counter(months=0, bank_lines=0, documents=0), defaultdict(list)
     for token, standing in standings(workspace, tranche).items():
-        settings = StoredOperator(workspace.operator(token)).settings
+        settings = stored_operator(workspace, token).settings
         if not standing.consent:
             skipped[token, "operator.toml records no consent"].append("every month")
             continue
@@ -85,7 +84,7 @@ def _evidence(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
             counts.update(months=1, **{name: month.frames[name].height for name in ("bank_lines", "documents")})
         for period in sorted(causes.keys() & months):
             skipped[token, causes[period]].append(period)
-    listed = {f"{token} {_some(periods)}: {cause}": len(periods) for (token, cause), periods in skipped.items()}
+    listed = [f"{token} {_some(periods)}: {cause}" for (token, cause), periods in skipped.items()]
     failures = {} if counts["months"] else {"has_months": "no month can be used"}
     return Outcome(counts=counts, causes=listed, failures=failures)
 
@@ -112,15 +111,14 @@ def _tasks(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     harvest = build_tasks(months, wanted, _chance(workspace, tranche), cache)
     for stale in set(cache.glob("*")) - harvest.units:
         shutil.rmtree(stale)
-    (folder / "records.jsonl").write_text("".join(f"{r.model_dump_json()}\n" for r, _ in harvest.tasks), "utf-8")
+    (folder / "instances.jsonl").write_text("".join(f"{r.model_dump_json()}\n" for r, _ in harvest.tasks), "utf-8")
     places = {record.instance_id: path.relative_to(cache).as_posix() for record, path in harvest.tasks}
     (folder / "places.json").write_text(json.dumps(places))
 
-    built, causes = len(harvest.tasks), dict(harvest.rejections)
+    built = len(harvest.tasks)
+    causes = [f"{cause} ({count:,})" if count > 1 else cause for cause, count in harvest.rejections.items()]
     if wanted >= len(KINDS):
-        causes |= {
-            f"{kind}: no voucher in these books gives a fair task": 1 for kind in KINDS if not harvest.kinds[kind]
-        }
+        causes += [f"{kind}: no voucher in these books gives a fair task" for kind in KINDS if not harvest.kinds[kind]]
     failures = {} if built == wanted else {"enough_tasks": f"the books give {built} of the {wanted} tasks asked for"}
     counts = {"tasks": built, **dict(sorted(harvest.kinds.items())), "rejected": harvest.rejections.total()}
     return Outcome(counts=counts, causes=causes, failures=failures)
@@ -129,7 +127,7 @@ def _tasks(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
 def _assemble(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     """Writes the candidate: task folders, records, harness, datasheet and manifest."""
     source, cache = TASKS.folder(workspace, tranche), workspace.work(tranche) / "units"
-    records = [Record.model_validate_json(line) for line in (source / "records.jsonl").read_bytes().splitlines()]
+    records = read_records(source)
     places = json.loads((source / "places.json").read_text())
     remember_fixed_text(workspace)
     assemble(folder, tranche, records, {instance_id: cache / place for instance_id, place in places.items()})
@@ -149,5 +147,5 @@ EVIDENCE = Stage("evidence", ("has_months",), _evidence, inputs=_evidence_inputs
 # Its own batches are cached, so running it again costs little, and mends a cache that was partly deleted.
 TASKS = Stage("certified_tasks", ("enough_tasks",), _tasks, EVIDENCE, _request, reusable=False)
 CANDIDATE = Stage("candidate", ("no_answer_leak", "references_pass"), _assemble, TASKS, place=Workspace.candidate)
-SCAN_CANDIDATE = Stage("scanned_candidate", ("reader", *LAYER_NAMES), _scan, CANDIDATE, reusable=False)
+SCAN_CANDIDATE = Stage("scanned_candidate", SCAN_CHECKS, _scan, CANDIDATE, reusable=False)
 BUILD_STAGES = (EVIDENCE, TASKS, CANDIDATE, SCAN_CANDIDATE)

@@ -19,7 +19,7 @@ from books.problems import BadInput, Problem
 from books.readers import read_export
 from deid.tokens import normalise, operator_token
 from pipeline.atomic import new_folder, write_private
-from pipeline.operators import Exports, StoredExport, StoredOperator
+from pipeline.operators import Exports, StoredExport, StoredOperator, stored_operator
 from pipeline.workspace import Refused, Workspace, progress, write_stored
 
 _UNCHANGED = "Nothing was added. `tieout inspect FILE` shows the values."
@@ -63,7 +63,7 @@ def plan_addition(
     """`given` holds settings for operator.toml, such as the consent."""
     if not any(character.isalnum() for character in normalise(name)):
         raise BadInput("The operator needs a name.")
-    stored = StoredOperator(workspace.operator(operator_token(workspace.key, name)))
+    stored = stored_operator(workspace, operator_token(workspace.key, name))
     planned_on = stored.contents()
     if not stored.exports and not str(given.get("consent", "")).strip():
         raise BadInput('A new operator needs --consent "who allowed these books to be used, and when".')
@@ -117,15 +117,18 @@ def _read(files: Sequence[Path], options: ReadOptions) -> list[Export]:
     exports = list({_export_id(e): e for e in exports if e.files[0].resolve() not in included}.values()) or exports
     if problems := [problem for export in exports for problem in export.problems]:
         raise BadInput(problems, _UNCHANGED)
-    for first, second in combinations(exports, 2):
-        # A few identical vouchers under different numbers can be chance. Many are the same books, numbered again.
-        alike = _vouchers(second).join(_vouchers(first).unique("content"), on="content")
-        if shared := alike.filter(
-            pl.col("source_id").eq_missing(pl.col("source_id_right")) | (pl.len() >= 3)
-        ).to_dicts():
-            cause = f"this voucher is also in {first.files[0]}. If one file replaces the other, add them one at a time"
-            raise BadInput([Problem(shared[0]["file"], shared[0]["line"], None, cause)], "Nothing was added.")
+    if len(exports) > 1:
+        _refuse_shared_vouchers(exports)
     return exports
+
+
+def _refuse_shared_vouchers(exports: Sequence[Export]) -> None:
+    # A few identical vouchers under different numbers can be chance. Many are the same books, numbered again.
+    same_books = pl.col("source_id").eq_missing(pl.col("source_id_right")) | (pl.len() >= 3)
+    for (path, first), (_, second) in combinations([(export.files[0], _vouchers(export)) for export in exports], 2):
+        if shared := second.join(first.unique("content"), on="content").filter(same_books).head(1).to_dicts():
+            cause = f"this voucher is also in {path}. If one file replaces the other, add them one at a time"
+            raise BadInput([Problem(shared[0]["file"], shared[0]["line"], None, cause)], "Nothing was added.")
 
 
 def _vouchers(export: Export) -> pl.DataFrame:

@@ -13,23 +13,18 @@ from books.tables import DEBITS
 from books.vocabulary import vocabulary, words_of
 from deid.ledger import deidentify, differences
 from deid.tokens import TokenCollision, Vault
-from leak_audit.layers import LAYER_NAMES
 from pipeline.atomic import write_private
-from pipeline.operators import StoredOperator, stored_operators
+from pipeline.operators import stored_operator, stored_operators
 from pipeline.review_log import ReviewLog
-from pipeline.scanning import scan_folder, scan_outcome
+from pipeline.scanning import SCAN_CHECKS, scan_folder, scan_outcome
 from pipeline.stage import Outcome, Stage
 from pipeline.workspace import Refused, Workspace
 from tranches.manifest import file_hashes
 
 
-def _operator(workspace: Workspace, token: str) -> StoredOperator:
-    return StoredOperator(workspace.operator(token))
-
-
 def _ingest(workspace: Workspace, token: str, folder: Path) -> Outcome:
     """Reads the raw exports, lays later ones over earlier ones, and writes the books by month."""
-    operator = _operator(workspace, token)
+    operator = stored_operator(workspace, token)
     intake = combine(operator.layers(), operator.settings.chart(), operator.settings.currency)
     postings = intake.books.postings
     write_books(intake.books, folder)
@@ -48,7 +43,7 @@ def _ingest(workspace: Workspace, token: str, folder: Path) -> Outcome:
 
 
 def _ingest_inputs(workspace: Workspace, token: str) -> object:
-    operator = _operator(workspace, token)
+    operator = stored_operator(workspace, token)
     settings = operator.settings.model_dump(include={"accounts", "currency"})
     return settings, [export.model_dump() for export in operator.exports], file_hashes(operator.folder / "raw")
 
@@ -57,16 +52,20 @@ def _validate(workspace: Workspace, token: str, folder: Path) -> Outcome:
     """Holds the books, as they were written, to their Great Expectations contracts."""
     ingested = INGEST.folder(workspace, token)
     books, set_aside = read_books(ingested), pl.read_parquet(ingested / "set_aside.parquet", glob=False)
-    found = breaches(books, set_aside, {e.export_id: e.totals for e in _operator(workspace, token).exports})
+    found = breaches(books, set_aside, _source_totals(workspace, token))
     if found:
         workspace.keep_problems([Problem(token, None, None, b.cause, value) for b in found for value in b.values])
     counts = {"contracts": len(CONTRACTS), "accounts": books.accounts.height}
     return Outcome(counts=counts, failures={b.contract: f"{b.cause}. `tieout inspect` shows which." for b in found})
 
 
+def _source_totals(workspace: Workspace, token: str) -> dict[str, dict[str, int]]:
+    return {export.export_id: export.totals for export in stored_operator(workspace, token).exports}
+
+
 def _deidentify(workspace: Workspace, token: str, folder: Path) -> Outcome:
     """Replaces identities with tokens, and checks that amounts, dates and structure are unchanged."""
-    operator, before = _operator(workspace, token), read_books(INGEST.folder(workspace, token))
+    operator, before = stored_operator(workspace, token), read_books(INGEST.folder(workspace, token))
     key, stored = workspace.key, operator.vault_file
     vault = Vault.from_parquet(key, token, stored.read_bytes()) if stored.exists() else Vault(key, token)
     try:
@@ -84,22 +83,24 @@ def _deidentify(workspace: Workspace, token: str, folder: Path) -> Outcome:
 def _denied_phrases(workspace: Workspace, token: str) -> list[str]:
     """Reported leaks, and those of the other operators' listed names that the vocabulary would let through."""
     others = [operator.settings for operator in stored_operators(workspace) if operator.token != token]
-    names = [name for other in others for name in (other.name, *other.other_names, *other.identities)]
+    names = [name for other in others for name in other.listed_names]
     return ReviewLog(workspace).reported() + [n for n in names if vocabulary().anywhere.issuperset(words_of(n))]
 
 
 def _deidentify_inputs(workspace: Workspace, token: str) -> object:
-    names = _operator(workspace, token).settings.model_dump(include={"name", "other_names", "identities"})
+    names = stored_operator(workspace, token).settings.model_dump(include={"name", "other_names", "identities"})
     return INGEST.passed(workspace, token), names, _denied_phrases(workspace, token)
 
 
 def _scan(workspace: Workspace, token: str, folder: Path) -> Outcome:
     """Scans the de-identified books against this operator's raw exports."""
-    return scan_outcome(scan_folder(workspace, DEIDENTIFY.folder(workspace, token), [_operator(workspace, token)]))
+    return scan_outcome(
+        scan_folder(workspace, DEIDENTIFY.folder(workspace, token), [stored_operator(workspace, token)])
+    )
 
 
 INGEST = Stage("ingested_books", ("has_amounts",), _ingest, inputs=_ingest_inputs)
-VALIDATE = Stage("validated_books", CONTRACTS, _validate, INGEST, _ingest_inputs)
+VALIDATE = Stage("validated_books", CONTRACTS, _validate, INGEST, _source_totals)
 DEIDENTIFY = Stage("deidentified_books", ("amounts_dates_structure",), _deidentify, VALIDATE, _deidentify_inputs)
-SCAN_BOOKS = Stage("scanned_books", ("reader", *LAYER_NAMES), _scan, DEIDENTIFY, _deidentify_inputs)
+SCAN_BOOKS = Stage("scanned_books", SCAN_CHECKS, _scan, DEIDENTIFY, _deidentify_inputs)
 OPERATOR_STAGES = (INGEST, VALIDATE, DEIDENTIFY, SCAN_BOOKS)

@@ -82,5 +82,9 @@ class StoredOperator:
         return Layer(stored.export_id, stored.batch, export)
 
 
+def stored_operator(workspace: Workspace, token: str) -> StoredOperator:
+    return StoredOperator(workspace.operator(token))
+
+
 def stored_operators(workspace: Workspace) -> list[StoredOperator]:
     return [StoredOperator(path.parent) for path in sorted((workspace.home / "operators").glob("OP_*/exports.json"))]

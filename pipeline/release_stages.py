@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from harness.tranche import read_records
-from pipeline.operators import StoredOperator
+from pipeline.operators import stored_operator
 from pipeline.releases import Release, ReleasedOperator, record_release, releases, standings
 from pipeline.review_log import ReviewLog
 from pipeline.reviewing import existing_candidate
@@ -53,7 +53,7 @@ def _release(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
         months[record.source.operator, record.split].add(record.source.period)
     operators = {
         token: ReleasedOperator(
-            split=split, consent=StoredOperator(workspace.operator(token)).settings.consent, months=sorted(periods)
+            split=split, consent=stored_operator(workspace, token).settings.consent, months=sorted(periods)
         )
         for (token, split), periods in months.items()
     }

@@ -40,7 +40,5 @@ def standings(workspace: Workspace, tranche: str) -> dict[str, Standing]:
     for operator in stored_operators(workspace):
         parts = [release.operators[operator.token] for release in others if operator.token in release.operators]
         months = frozenset(month for part in parts for month in part.months)
-        found[operator.token] = Standing(
-            bool(operator.settings.consent.strip()), months, parts[0].split if parts else None
-        )
+        found[operator.token] = Standing(operator.settings.has_consent, months, parts[0].split if parts else None)
     return found

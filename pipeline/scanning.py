@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from books.problems import BadInput
-from leak_audit.layers import layers
+from books.problems import describe
+from leak_audit.layers import LAYER_NAMES, layers
 from leak_audit.originals import Originals
 from leak_audit.scan import Report, scan
 from pipeline.fixed_text import fixed_text
@@ -12,6 +12,8 @@ from pipeline.operators import StoredOperator, stored_operators
 from pipeline.review_log import ReviewLog
 from pipeline.stage import Outcome
 from pipeline.workspace import Workspace
+
+SCAN_CHECKS = ("reader", *LAYER_NAMES)  # The first is for files that could not be read.
 
 
 def scan_folder(workspace: Workspace, folder: Path, operators: Sequence[StoredOperator] | None = None) -> Report:
@@ -27,10 +29,10 @@ def scan_folder(workspace: Workspace, folder: Path, operators: Sequence[StoredOp
 
 
 def scan_outcome(report: Report) -> Outcome:
-    """One check for each layer, and one for files that could not be read. Flags wait for the reviewer."""
+    """Only leaks fail a check. Flags wait for the reviewer."""
     failures = {}
-    for layer in ("reader", *report.layers):
+    for layer in SCAN_CHECKS:
         if found := [finding.problem() for finding in report.leaks if finding.layer == layer]:
-            failures[layer] = str(BadInput(found, "`tieout inspect` shows the values."))
+            failures[layer] = describe(found, "`tieout inspect` shows the values.")
     counts = {"files": report.files, "strings": len(report.strings), "leaks": len(report.leaks)}
     return Outcome(counts={**counts, "flags": len(report.flags)}, failures=failures)

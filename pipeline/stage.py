@@ -26,7 +26,7 @@ class Outcome(BaseModel):
     """All of it reaches the logs, so none of it may quote the books."""
 
     counts: dict[str, int] = {}
-    causes: dict[str, int] = {}  # What was passed over and why, with how often.
+    causes: list[str] = []  # What was passed over, and why.
     failures: dict[str, str] = {}  # The checks that failed, each with its cause.
 
 

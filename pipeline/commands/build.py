@@ -32,10 +32,7 @@ def build(workspace: Workspace, tranche: str, request: Request) -> Reply:
         outcomes = jobs.run("build_tranche", tranche)
 
     counts = outcomes.get(TASKS.name, Outcome()).counts
-    causes = [*outcomes[EVIDENCE.name].causes]
-    causes += [
-        f"{cause} ({n:,})" if n > 1 else cause for cause, n in outcomes.get(TASKS.name, Outcome()).causes.items()
-    ]
+    causes = [cause for outcome in outcomes.values() for cause in outcome.causes]
     data |= {"instances": counts.get("tasks", 0), "kinds": {kind: counts[kind] for kind in KINDS if kind in counts}}
     if failed := failures(outcomes):
         short = any(outcomes[stage.name].failures for stage in (EVIDENCE, TASKS) if stage.name in outcomes)
