@@ -68,7 +68,8 @@ def _asset(
         else:
             yield dg.MaterializeResult(metadata=metadata)
         # A failed blocking check ends the step, so the checks that passed are reported first.
-        for name in sorted(stage.checks, key=lambda name: name in outcome.failures):
+        reached = [name for name in stage.checks if name not in outcome.unreached]
+        for name in sorted(reached, key=lambda name: name in outcome.failures):
             cause = outcome.failures.get(name)
             yield dg.AssetCheckResult(check_name=name, passed=cause is None, description=cause)
 

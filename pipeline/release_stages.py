@@ -30,7 +30,7 @@ def _sign_off(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
 def _release(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     """Checks every gate again on a private copy, stamps it, and publishes it."""
     log, copy, published = ReviewLog(workspace), folder / "tranche", workspace.released(tranche)
-    refusals = prepare_release(
+    gates = prepare_release(
         existing_candidate(workspace, tranche),
         copy,
         tranche,
@@ -39,8 +39,8 @@ def _release(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
         standings(workspace, tranche),
         partial(scan_folder, workspace),
     )
-    if refusals:
-        return Outcome(failures=refusals)
+    if refusals := {gate: cause for gate, cause in gates.items() if cause}:
+        return Outcome(failures=refusals, unreached=[gate for gate in GATES if gate not in gates])
 
     records, digest = read_records(copy / "graders"), content_digest(copy)
     earlier = releases(workspace).get(tranche)

@@ -28,6 +28,7 @@ class Outcome(BaseModel):
     counts: dict[str, int] = {}
     causes: list[str] = []  # What was passed over, and why.
     failures: dict[str, str] = {}  # The checks that failed, each with its cause.
+    unreached: list[str] = []  # The checks that did not run, because an earlier one failed.
 
 
 class _Receipt(BaseModel):

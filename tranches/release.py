@@ -45,28 +45,26 @@ def prepare_release(
     secret: bytes,
     operators: Mapping[str, Standing],
     scan: Callable[[Path], Report],
-) -> dict[str, str]:
-    """Makes the released tranche in `folder`, and returns the gates that refuse it, each with its cause.
+) -> dict[str, str | None]:
+    """Makes the released tranche in `folder`, and returns each gate that was reached, with its cause if it refuses.
 
     The gates read the copy, so that what they passed is what is published.
     """
     shutil.copytree(candidate, folder, symlinks=True, copy_function=shutil.copyfile, dirs_exist_ok=True)
     if cause := damage(folder):
         return {"intact": cause}
-    refusals = _operator_refusals(read_records(folder / "graders"), operators)
-    if cause := unsigned(folder, sign_off, secret):
-        refusals["signed_off"] = cause
-    if refusals:
-        return refusals
+    gates: dict[str, str | None] = dict.fromkeys(["intact", "consent", "not_released_before"])
+    gates |= _operator_refusals(read_records(folder / "graders"), operators)
+    gates["signed_off"] = unsigned(folder, sign_off, secret)
+    if any(gates.values()):
+        return gates
 
     stamp_released(folder, tranche)
-    if leaks := answer_leaks(folder):
-        refusals["no_answer_leak"] = "; ".join(leaks[:5])
-    if findings := scan(folder).findings:
-        refusals["scans_pass"] = (
-            f"the scans have {len(findings)} findings that no review covers; build and review again"
-        )
-    return refusals
+    gates["no_answer_leak"] = "; ".join(answer_leaks(folder)[:5]) or None
+    findings = len(scan(folder).findings)
+    cause = f"the scans have {findings} findings that no review covers; build and review again"
+    gates["scans_pass"] = cause if findings else None
+    return gates
 
 
 def _operator_refusals(records: Sequence[Record], operators: Mapping[str, Standing]) -> dict[str, str]:

@@ -82,6 +82,9 @@ def test_consent_and_scans_are_checked_again_at_release(built):
     assert "no consent" in refusal(built)
     with runner(Workspace(built.home)) as jobs:
         assert jobs.instance.get_latest_materialization_event(dg.AssetKey("released_tranche")) is None
+        keys = [dg.AssetCheckKey(dg.AssetKey("released_tranche"), name) for name in ("intact", "consent", "scans_pass")]
+        results = [jobs.instance.get_latest_asset_check_evaluation_record(key).status.name for key in keys]
+    assert results == ["SUCCEEDED", "FAILED", "PLANNED"]
     built.edit('consent = ""', 'consent = "again"')
     built.edit("identities = []", 'identities = ["catering"]')
     assert "scans_pass" in refusal(built)
