@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: install demo test check bench lock
+.PHONY: install demo test test-slow integration check bench lock
 
 install: $(READY)
 
@@ -16,7 +16,13 @@ demo: $(READY)
 	$(BIN)/tieout demo
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow and not integration'
+
+test-slow: $(READY)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
+
+integration: $(READY)
+	$(BIN)/pytest -m integration
 
 check: $(READY)
 	$(BIN)/ruff check
