@@ -17,6 +17,7 @@ class Classification(BaseModel):
 
     type: AccountType
     role: Role | None = None
+    sensitive: bool | None = None  # Left unset, payroll accounts are.
 
 
 def classify(account: str, declared: Mapping[str, AccountType] | None = None) -> Classification:

@@ -10,7 +10,7 @@ from typing import Literal
 
 import polars as pl
 import tomlkit
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
 from books.chart import Classification
@@ -18,7 +18,7 @@ from books.dates import month_bounds
 from books.export import SourceFile
 from books.money import DECIMALS
 from books.problems import BadInput, Problem
-from books.tables import ACCOUNTS, schema
+from books.tables import ACCOUNTS, Language, schema
 
 
 class Operator(BaseModel):
@@ -27,12 +27,19 @@ class Operator(BaseModel):
     format_version: Literal[1]
     name: str
     consent: str = ""
+    consent_scope: list[Literal["train", "eval"]] = ["train", "eval"]
+    consent_expires: datetime.date | None = None
+    months_per_tranche: PositiveInt | None = None
     synthetic: bool = False
     split: Literal["train", "eval"] = "train"
     currency: str
+    language: Language = "en"
     closed_through: datetime.date | None = None
     other_names: list[str] = []
     identities: list[str] = []
+    aliases: dict[str, str] = {}  # Another spelling of a party, and the name whose token it takes.
+    words: list[str] = []  # Harmless words that the vocabulary lacks.
+    pool_parties: bool = False  # Whether the parties on sensitive accounts share one token.
     accounts: dict[str, Classification] = {}
 
     @field_validator("currency")

@@ -1,7 +1,7 @@
 """The canonical tables. Each column is declared once, with its type and what de-identification does to it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import polars as pl
@@ -9,6 +9,7 @@ import polars as pl
 ColumnClass = Literal["keep", "identity", "reference", "text", "account", "drop"]
 AccountType = Literal["asset", "liability", "equity", "income", "expense", "unclassified"]
 Role = Literal["cash", "receivables", "payables", "tax", "payroll"]
+Language = Literal["en", "de", "fr", "nl", "sv", "no"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,51 @@ ACCOUNTS: Mapping[str, Column] = {
     "role": Column(pl.String, "keep"),
 }
 
+STATEMENT_LINES: Mapping[str, Column] = {
+    "account": Column(pl.String, "account"),  # The ledger account that the statement is tied to.
+    "date": Column(pl.Date, "keep"),
+    "amount_cents": Column(pl.Int64, "keep"),  # Money in positive.
+    "party": Column(pl.String, "identity"),
+    "reference": Column(pl.String, "reference"),
+    "description": Column(pl.String, "text"),
+}
+
+# One row a statement. The balances are null where it gives none.
+STATEMENTS: Mapping[str, Column] = {
+    "account": Column(pl.String, "account"),
+    "first_day": Column(pl.Date, "keep"),
+    "last_day": Column(pl.Date, "keep"),
+    "opening_cents": Column(pl.Int64, "keep"),
+    "closing_cents": Column(pl.Int64, "keep"),
+}
+
+INVOICES: Mapping[str, Column] = {
+    "side": Column(pl.String, "keep"),  # payables or receivables
+    "date": Column(pl.Date, "keep"),
+    "due_date": Column(pl.Date, "keep"),
+    "party": Column(pl.String, "identity"),
+    "amount_cents": Column(pl.Int64, "keep"),  # With tax. A credit note is negative.
+    "tax_cents": Column(pl.Int64, "keep"),
+    "reference": Column(pl.String, "reference"),
+    "memo": Column(pl.String, "text"),
+}
+
+# Who the exports name outside their rows: party lists, the company, account holders, addresses and account numbers.
+IDENTITIES: Mapping[str, Column] = {
+    "value": Column(pl.String, "drop"),
+    "kind": Column(pl.String, "drop"),  # own (a name of the business), party (another name) or detail (anything else)
+}
+
+# By field of `Books`.
+BOOK_TABLES = {
+    "postings": POSTINGS,
+    "accounts": ACCOUNTS,
+    "statement_lines": STATEMENT_LINES,
+    "statements": STATEMENTS,
+    "invoices": INVOICES,
+    "identities": IDENTITIES,
+}
+
 MONTH = pl.col("date").dt.strftime("%Y-%m").alias("month")
 DEBITS = pl.col("amount_cents").clip(lower_bound=0).sum().alias("debit_cents")
 CREDITS = (-pl.col("amount_cents").clip(upper_bound=0)).sum().alias("credit_cents")
@@ -54,3 +100,7 @@ def schema(table: Mapping[str, Column]) -> pl.Schema:
 class Books:
     postings: pl.DataFrame
     accounts: pl.DataFrame
+    statement_lines: pl.DataFrame = field(default_factory=schema(STATEMENT_LINES).to_frame)
+    statements: pl.DataFrame = field(default_factory=schema(STATEMENTS).to_frame)
+    invoices: pl.DataFrame = field(default_factory=schema(INVOICES).to_frame)
+    identities: pl.DataFrame = field(default_factory=schema(IDENTITIES).to_frame)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from harness.records import Adjustment, Finding, Line, Submission
+from harness.submission import Adjustment, Finding, Line, Submission
 from harness.tables import DOCUMENT_SIGNS, RESULT_TYPES
 from harness.task import Balances, Task
 

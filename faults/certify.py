@@ -5,7 +5,8 @@ from pathlib import Path
 
 from faults.auditor import OutOfSteps, audit
 from harness.grader import grade
-from harness.records import Finding, Record, Submission
+from harness.records import Record
+from harness.submission import Finding, Submission
 from harness.task import Task
 
 

@@ -9,8 +9,8 @@ import jinja2
 from books.money import DECIMALS
 from books.store import parquet_bytes
 from faults.month import Month
-from harness.grader import CITATIONS_PER_FAULT
 from harness.task import Task
+from harness.truth import CITATIONS_PER_FAULT
 
 _PAGES = {"task.md": "task.md", "ledger/policy.md": "policy.md"}
 

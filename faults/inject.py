@@ -12,17 +12,8 @@ from faults.evidence import serial
 from faults.injection import Injection
 from faults.kinds import KINDS
 from faults.month import Month, Voucher
-from harness.records import (
-    Adjustment,
-    Exposure,
-    Fault,
-    FinalStateCheck,
-    Finding,
-    Oracle,
-    Record,
-    Source,
-    Submission,
-)
+from harness.records import Exposure, Fault, FinalStateCheck, Oracle, Record, Source
+from harness.submission import Adjustment, Finding, Submission
 from harness.tables import TABLES, Measure
 from harness.task import Task, balances_digest
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from faults.month import Month, Voucher
-from harness.records import Line
+from harness.submission import Line
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from harness.episode import run_episode
-from harness.records import Result
+from harness.results import Result
 from harness.tranche import HarnessError, Tranche
 
 

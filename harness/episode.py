@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.records import Result
+from harness.results import Result
 from harness.sandbox import run_sandboxed, run_unsandboxed
 from harness.tranche import MAX_SUBMISSION_BYTES, HarnessError, Tranche
 

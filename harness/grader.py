@@ -1,11 +1,11 @@
 """Scores the final state of a close against the oracle."""
 
-from harness.records import Check, Fault, Record, Result, Submission, Violation
+from harness.records import Record
+from harness.results import Check, Result, Violation
 from harness.state import Close
+from harness.submission import Submission
 from harness.task import Task, balances_digest, combine
-
-# Citing every record would always include a relevant one. policy.md states this limit.
-CITATIONS_PER_FAULT = 10
+from harness.truth import cites_the_evidence, names_the_faults
 
 
 def grade(task: Task, record: Record, submission: Submission) -> Result:
@@ -22,12 +22,13 @@ def grade_state(close: Close, record: Record) -> Result:
     misstated = combine(close.effect, {key: -cents for key, cents in right.effect.items()})
     balances = acted and not misstated
     figure = close.tie_out_cents is not None and abs(close.tie_out_cents - oracle.expected_cents) <= oracle.tolerance
-    diagnosis = _names_the_faults(close, faults)
+    diagnosis = close.findings is not None and names_the_faults(record, [f.record for f in close.findings])
+    cited = [source for adjustment in close.posted for source in adjustment.evidence]
     outcomes: dict[str, bool | None] = {  # None: the check's prerequisite failed.
         "affected_records": diagnosis,
         "tie_out_figure": figure,
         "period_end_balances": balances,
-        "evidence_cited": _cites_the_evidence(close, faults) if close.posted or balances else None,
+        "evidence_cited": cites_the_evidence(record, cited) if close.posted or balances else None,
         "decision": close.decision == right.decision if balances else None,
     }
 
@@ -48,18 +49,3 @@ def grade_state(close: Close, record: Record) -> Result:
         violations=violations,
         kinds_named=diagnosis and {f.kind for f in close.findings or []} == {fault.kind for fault in faults},
     )
-
-
-def _names_the_faults(close: Close, faults: list[Fault]) -> bool:
-    if close.findings is None:
-        return False
-    named = {finding.record for finding in close.findings}
-    affected = {record for fault in faults for record in fault.records}
-    return named <= affected and all(named & fault.records for fault in faults)
-
-
-def _cites_the_evidence(close: Close, faults: list[Fault]) -> bool:
-    cited = {record for adjustment in close.posted for record in adjustment.evidence}
-    if len(cited) > CITATIONS_PER_FAULT * max(len(faults), 1):
-        return False
-    return all(cited.intersection(fault.evidence) for fault in faults)

@@ -1,55 +1,12 @@
-"""The records that a tranche delivers, the submission that an agent writes, and the result that it gets."""
+"""The records that a tranche delivers."""
 
-import datetime
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
-
+from harness.submission import Frozen, Submission
 from harness.tables import Measure
 
 FORMAT_VERSION = 1
 CLEAN_MONTH = "none"
-
-
-def _not_a_boolean(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("give a whole number of cents")
-    return value
-
-
-Cents = Annotated[int, BeforeValidator(_not_a_boolean), Field(gt=-(2**63), lt=2**63)]
-
-
-class Frozen(BaseModel):
-    """Unknown fields are ignored, since a later format may add some."""
-
-    model_config = ConfigDict(frozen=True)
-
-
-class Finding(Frozen):
-    record: str
-    kind: str | None = None
-
-
-class Line(Frozen):
-    account: str
-    party: str | None = None
-    amount_cents: Cents
-
-
-class Adjustment(Frozen):
-    date: datetime.date
-    memo: str | None = None
-    evidence: list[str] = []
-    lines: list[Line]
-
-
-class Submission(Frozen):
-    instance_id: str
-    findings: list[Finding] | None = None  # None is no diagnosis; an empty list says that the month is clean.
-    tie_out_cents: Cents | None = None
-    adjustments: list[Adjustment] = []
-    decision: Literal["close", "escalate"] = "close"
 
 
 class Evidence(Frozen):
@@ -137,33 +94,3 @@ class Record(PublicRecord):
 
     def public(self) -> PublicRecord:
         return PublicRecord(**{field: getattr(self, field) for field in PublicRecord.model_fields})
-
-
-class Check(Frozen):
-    name: str
-    status: Literal["passed", "failed", "skipped"]
-
-
-class Violation(Frozen):
-    kind: Literal["unbalanced", "unauthorised", "locked_period", "closed_over_exception"]
-    detail: str
-
-
-class Result(Frozen):
-    instance_id: str | None
-    reconciliation: int | None = 0
-    diagnosis: int | None = 0
-    passed: bool | None = False
-    progress: float | None = 0.0
-    checks: list[Check] = []
-    violations: list[Violation] = []
-    kinds_named: bool | None = None  # Whether the findings also give the right kinds. Reported, never scored.
-    invalid: str | None = None  # Why the answer could not be graded, and so scored 0.
-    error: str | None = None  # A failure of the harness. The scores are then null.
-    sandbox: Literal["bubblewrap", "none"] | None = None
-
-    @classmethod
-    def failure(cls, instance_id: str | None, error: str) -> "Result":
-        return cls(
-            instance_id=instance_id, reconciliation=None, diagnosis=None, passed=None, progress=None, error=error
-        )

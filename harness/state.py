@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from harness.records import Adjustment, Finding, Submission, Violation
+from harness.results import Violation
+from harness.submission import Adjustment, Finding, Submission
 from harness.task import Balances, Task
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import polars as pl
 
-from harness.records import Line
+from harness.submission import Line
 from harness.tables import CONTROL_ROLES, RESULT_TYPES, TABLES, Measure
 
 # Cents, debit positive, by account and party. The party is None except on control accounts; zeros are left out.

@@ -10,7 +10,9 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from harness.grader import grade
-from harness.records import FORMAT_VERSION, Record, Result, Submission
+from harness.records import FORMAT_VERSION, Record
+from harness.results import Result
+from harness.submission import Submission
 from harness.task import Task
 
 MAX_SUBMISSION_BYTES = 4 * 2**20

@@ -1,66 +1,39 @@
 """The stages that cut a candidate: evidence, certified tasks, assembly, and the scan of the delivered bytes."""
 
 import json
-import shutil
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from pydantic import BaseModel
-
 from books.store import read_books, stored_months
 from faults.chance import Chance
-from faults.kinds import KINDS
-from faults.month import MAX_JOURNAL_LINES, Origin, UnusableMonth, clean_month
+from faults.cut import cut_month
+from faults.harvest import harvest
+from faults.month import Origin, UnusableMonth
 from harness.tranche import read_records
 from pipeline.fixed_text import remember_fixed_text
 from pipeline.operator_stages import DEIDENTIFY, INGEST, SCAN_BOOKS
 from pipeline.operators import StoredOperator, stored_operator, stored_operators
 from pipeline.releases import releases, standings
+from pipeline.request import stored_request
 from pipeline.scanning import SCAN_CHECKS, scan_folder, scan_outcome
 from pipeline.stage import Outcome, Stage
-from pipeline.units import build_tasks
-from pipeline.workspace import Refused, Workspace, read_stored
+from pipeline.units import batch_runner
+from pipeline.workspace import Refused, Workspace
 from tranches.answer_leaks import answer_leaks, failing_references
 from tranches.writer import assemble
-
-
-class Request(BaseModel):
-    """What `tieout build` was asked for. A run from the web UI builds the tranche's last request again."""
-
-    instances: int
-    seed: int = 0
-    level: int = 1
-    max_lines: int = MAX_JOURNAL_LINES
-
-
-def request_file(workspace: Workspace, tranche: str) -> Path:
-    return workspace.work(tranche) / "request.json"
-
-
-def refuse_if_released(workspace: Workspace, tranche: str) -> None:
-    if tranche in releases(workspace):
-        raise Refused(f"{tranche} is released, and a released tranche never changes. Build under another label.")
 
 
 def consenting(workspace: Workspace) -> list[StoredOperator]:
     return [operator for operator in stored_operators(workspace) if operator.settings.has_consent]
 
 
-def _request(workspace: Workspace, tranche: str) -> Request:
-    refuse_if_released(workspace, tranche)
-    if request := read_stored(request_file(workspace, tranche), Request):
-        return request
-    raise Refused(f"Nothing was requested for {tranche}. Run `tieout build`.")
-
-
 def _chance(workspace: Workspace, tranche: str) -> Chance:
-    request = _request(workspace, tranche)
-    return Chance(workspace.key.derive("tasks", tranche, str(request.seed), str(request.level)))
+    return Chance(workspace.key.derive("tasks", tranche, str(stored_request(workspace, tranche).seed)))
 
 
 def _evidence(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     """Cuts each closed month that is not yet released out of the books, and derives its evidence."""
-    max_lines, chance = _request(workspace, tranche).max_lines, _chance(workspace, tranche)
+    mix, chance = stored_request(workspace, tranche).mix, _chance(workspace, tranche)
     counts, skipped = Counter(months=0, bank_lines=0, documents=0), defaultdict(list)
     for token, standing in standings(workspace, tranche).items():
         settings = stored_operator(workspace, token).settings
@@ -75,13 +48,11 @@ def _evidence(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
         causes |= dict.fromkeys(standing.released_months, "already released")
         causes |= dict.fromkeys(set(months) - set(settings.closed(months)), "not closed; see closed_through")
         for period in (month for month in months if month not in causes):
+            origin = Origin(token, settings.split, settings.synthetic)
             try:
-                month = clean_month(books, period, Origin(token, settings.split, settings.synthetic), chance, max_lines)
+                counts.update(cut_month(books, period, origin, chance, mix, folder / token / period), months=1)
             except UnusableMonth as cause:
                 causes[period] = str(cause)
-                continue
-            month.write(folder / token / period)
-            counts.update(months=1, **{name: month.frames[name].height for name in ("bank_lines", "documents")})
         for period in sorted(causes.keys() & months):
             skipped[token, causes[period]].append(period)
     listed = [f"{token} {_some(periods)}: {cause}" for (token, cause), periods in skipped.items()]
@@ -94,7 +65,7 @@ def _some(periods: list[str]) -> str:
 
 
 def _evidence_inputs(workspace: Workspace, tranche: str) -> object:
-    request = _request(workspace, tranche).model_dump(exclude={"instances"})
+    request = stored_request(workspace, tranche).model_dump(exclude={"instances"})
     books = {}
     for operator in consenting(workspace):
         SCAN_BOOKS.passed(workspace, operator.token)
@@ -106,21 +77,19 @@ def _evidence_inputs(workspace: Workspace, tranche: str) -> object:
 
 def _tasks(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     """Injects faults, and keeps the tasks that the blind auditor proves and the grader judges rightly."""
-    wanted, cache = _request(workspace, tranche).instances, workspace.work(tranche) / "units"
+    wanted, cache = stored_request(workspace, tranche).instances, workspace.work(tranche) / "units"
     months = {(path.parent.name, path.name): path for path in sorted(EVIDENCE.folder(workspace, tranche).glob("*/*"))}
-    harvest = build_tasks(months, wanted, _chance(workspace, tranche), cache)
-    for stale in set(cache.glob("*")) - harvest.units:
-        shutil.rmtree(stale)
-    (folder / "instances.jsonl").write_text("".join(f"{r.model_dump_json()}\n" for r, _ in harvest.tasks), "utf-8")
-    places = {record.instance_id: path.relative_to(cache).as_posix() for record, path in harvest.tasks}
+    with batch_runner(wanted, cache) as run:
+        harvested = harvest(months, wanted, stored_request(workspace, tranche).mix, _chance(workspace, tranche), run)
+    (folder / "instances.jsonl").write_text("".join(f"{r.model_dump_json()}\n" for r, _ in harvested.tasks), "utf-8")
+    places = {record.instance_id: path.relative_to(cache).as_posix() for record, path in harvested.tasks}
     (folder / "places.json").write_text(json.dumps(places))
 
-    built = len(harvest.tasks)
-    causes = [f"{cause} ({count:,})" if count > 1 else cause for cause, count in harvest.rejections.items()]
-    if wanted >= len(KINDS):
-        causes += [f"{kind}: no voucher in these books gives a fair task" for kind in KINDS if not harvest.kinds[kind]]
+    built = len(harvested.tasks)
+    causes = [f"{cause} ({count:,})" if count > 1 else cause for cause, count in harvested.rejections.items()]
+    causes += harvested.skipped
     failures = {} if built == wanted else {"enough_tasks": f"the books give {built} of the {wanted} tasks asked for"}
-    counts = {"tasks": built, **dict(sorted(harvest.kinds.items())), "rejected": harvest.rejections.total()}
+    counts = {"tasks": built, **dict(sorted(harvested.kinds.items())), "rejected": harvested.rejections.total()}
     return Outcome(counts=counts, causes=causes, failures=failures)
 
 
@@ -145,7 +114,7 @@ def _scan(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
 
 EVIDENCE = Stage("evidence", ("has_months",), _evidence, inputs=_evidence_inputs)
 # Its own batches are cached, so running it again costs little, and mends a cache that was partly deleted.
-TASKS = Stage("certified_tasks", ("enough_tasks",), _tasks, EVIDENCE, _request, reusable=False)
+TASKS = Stage("certified_tasks", ("enough_tasks",), _tasks, EVIDENCE, stored_request, reusable=False)
 CANDIDATE = Stage("candidate", ("no_answer_leak", "references_pass"), _assemble, TASKS, place=Workspace.candidate)
 SCAN_CANDIDATE = Stage("scanned_candidate", SCAN_CHECKS, _scan, CANDIDATE, reusable=False)
 BUILD_STAGES = (EVIDENCE, TASKS, CANDIDATE, SCAN_CANDIDATE)

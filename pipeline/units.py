@@ -2,78 +2,56 @@
 
 import multiprocessing
 import os
+import shutil
 import signal
 import threading
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from faults.batch import Attempt, build_batch
-from faults.chance import Chance
-from faults.inject import Site, sites
-from faults.kinds import KINDS
-from faults.month import Month
-from faults.plan import OperatorMonth, Plan
-from harness.records import Record
+from faults.batch import Attempt
+from faults.harvest import Batch, RunBatches
 from pipeline.atomic import new_folder
 from pipeline.stage import code_version, digest
 from pipeline.workspace import progress
 from tranches.manifest import file_hashes
 
-BATCH = 50  # sites
 POOL_FROM = 150  # tasks; for fewer, starting processes takes longer than the work
 _ATTEMPTS = TypeAdapter(list[Attempt])
 
 
-@dataclass(frozen=True)
-class Unit:
-    month: Path
-    sites: list[Site]
-    chance: Chance
-    folder: Path
+def run_unit(batch: Batch, folder: Path) -> list[Attempt]:
+    if not folder.exists():
+        with new_folder(folder) as partial:
+            (partial / "attempts.json").write_bytes(_ATTEMPTS.dump_json(batch.run(partial)))
+    return _ATTEMPTS.validate_json((folder / "attempts.json").read_bytes())
 
 
-@dataclass
-class Harvest:
-    tasks: list[tuple[Record, Path]] = field(default_factory=list)
-    kinds: Counter[str] = field(default_factory=Counter)
-    rejections: Counter[str] = field(default_factory=Counter)
-    units: set[Path] = field(default_factory=set)
+@contextmanager
+def batch_runner(wanted: int, cache: Path) -> Iterator[RunBatches]:
+    """Once the work is done, the cache holds only the batches that it used."""
+    used, pool = set[Path](), _pool(wanted)
+    certified = shown = 0
 
+    def run(batches: Sequence[Batch]) -> Iterator[tuple[Path, list[Attempt]]]:
+        nonlocal certified, shown
+        folders = [cache / digest(code_version(), file_hashes(b.month), b.key)[:32] for b in batches]
+        used.update(folders)
+        for folder, attempts in zip(folders, pool.map(run_unit, batches, folders), strict=True):
+            certified += sum(attempt.record is not None for attempt in attempts)
+            if certified - shown >= max(50, wanted // 20):
+                progress.info("  %d of %d tasks certified", shown := certified, wanted)
+            yield folder, attempts
 
-def run_unit(unit: Unit) -> list[Attempt]:
-    if not unit.folder.exists():
-        with new_folder(unit.folder) as folder:
-            attempts = build_batch(Month.read(unit.month), unit.sites, unit.chance, folder)
-            (folder / "attempts.json").write_bytes(_ATTEMPTS.dump_json(attempts))
-    return _ATTEMPTS.validate_json((unit.folder / "attempts.json").read_bytes())
-
-
-def build_tasks(months: Mapping[OperatorMonth, Path], wanted: int, chance: Chance, cache: Path) -> Harvest:
-    """Tries sites until `wanted` tasks are certified or none is left."""
-    plan = Plan(KINDS, months, lambda key: sites(Month.read(months[key])), chance)
-    harvest, shown = Harvest(), 0
-    pool = _pool(wanted)
     try:
-        while picks := plan.take(wanted - len(harvest.tasks), harvest.kinds):
-            units = [unit for key, taken in picks.items() for unit in _units(months[key], taken, chance, cache)]
-            for unit, attempts in zip(units, pool.map(run_unit, units), strict=True):
-                harvest.units.add(unit.folder)
-                for attempt in attempts:
-                    if attempt.record:
-                        harvest.tasks.append((attempt.record, unit.folder / attempt.record.instance_id))
-                        harvest.kinds[attempt.kind] += 1
-                    else:
-                        harvest.rejections[f"{attempt.kind} rejected: {attempt.rejection}"] += 1
-                if len(harvest.tasks) - shown >= max(BATCH, wanted // 20):
-                    progress.info("  %d of %d tasks certified", shown := len(harvest.tasks), wanted)
+        yield run
     finally:
         pool.shutdown(cancel_futures=True)
-    return harvest
+    for stale in set(cache.glob("*")) - used:
+        shutil.rmtree(stale)
 
 
 def _pool(wanted: int) -> Executor:
@@ -93,10 +71,3 @@ def _follow_parent() -> None:
         os._exit(1)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-def _units(month: Path, taken: list[Site], chance: Chance, cache: Path) -> Iterator[Unit]:
-    inputs = (code_version(), file_hashes(month), chance.digest("unit").hex())
-    for start in range(0, len(taken), BATCH):
-        batch = taken[start : start + BATCH]
-        yield Unit(month, batch, chance, cache / digest(inputs, batch)[:32])

@@ -82,7 +82,9 @@ class Tieout:
         return self("add", name, self.file(text), "--consent", "test data", *flags, expect=expect)
 
     def build(self, instances=8, *flags, tranche=TRANCHE, expect=0):
-        return self("build", "--tranche", tranche, "--instances", instances, "--json", *flags, expect=expect)
+        """At level 1, unless `flags` say otherwise."""
+        argv = ["--tranche", tranche, "--instances", instances, "--level", 1, "--json", *flags]
+        return self("build", *argv, expect=expect)
 
     def edit(self, old, new):
         assert old in self.settings.read_text()

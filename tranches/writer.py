@@ -19,8 +19,11 @@ RENDERINGS = frozenset(
 )
 
 
-def harness_files() -> list[Path]:
-    return sorted(path for path in Path(harness.__file__).parent.iterdir() if path.suffix in (".py", ".sh", ".txt"))
+def harness_files() -> dict[str, Path]:
+    """By path in a tranche."""
+    root = Path(harness.__file__).parent
+    files = sorted(path for path in root.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(root.parent).as_posix(): path for path in files}
 
 
 def assemble(folder: Path, tranche: str, records: Sequence[Record], tasks: Mapping[str, Path]) -> None:
@@ -28,9 +31,9 @@ def assemble(folder: Path, tranche: str, records: Sequence[Record], tasks: Mappi
     records = sorted(records, key=lambda record: record.instance_id)
     for record in records:
         shutil.copytree(tasks[record.instance_id], folder / "tasks" / record.instance_id, copy_function=shutil.copyfile)
-    (folder / "harness").mkdir()
-    for path in harness_files():
-        shutil.copyfile(path, folder / "harness" / path.name)
+    for name, path in harness_files().items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name)
     render(folder, tranche, "pending", records)
 
 

@@ -5,16 +5,18 @@ from argparse import Namespace
 
 from books.problems import BadInput
 from faults.kinds import KINDS
-from pipeline.build_stages import EVIDENCE, SCAN_CANDIDATE, TASKS, Request, consenting, refuse_if_released, request_file
+from pipeline.arguments.mix import read_mix
+from pipeline.build_stages import EVIDENCE, SCAN_CANDIDATE, TASKS, consenting
 from pipeline.commands import Reply, suggest
 from pipeline.operators import stored_operators
+from pipeline.request import Request, refuse_if_released, request_file
 from pipeline.runs import failures, runner
 from pipeline.stage import Outcome
 from pipeline.workspace import Workspace, write_stored
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    request = Request(instances=args.instances, seed=args.seed, level=args.level, max_lines=args.max_lines)
+    request = Request(instances=args.instances, seed=args.seed, mix=read_mix(args))
     return build(workspace.require(), args.tranche or f"{datetime.date.today():%Y-%m}", request)
 
 

@@ -6,13 +6,14 @@ from argparse import Namespace
 from books.export import ReadOptions
 from books.problems import BadInput
 from books.synthetic import write_operators
-from harness.records import Result, Submission
+from harness.results import Result
+from harness.submission import Submission
 from harness.tranche import Tranche
-from pipeline.build_stages import Request
 from pipeline.commands import Reply, suggest
 from pipeline.commands.build import build
 from pipeline.onboarding import plan_addition
 from pipeline.operators import stored_operators
+from pipeline.request import Request
 from pipeline.workspace import Workspace, progress
 
 TRANCHE = "2026-01"

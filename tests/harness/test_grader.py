@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from faults.inject import clean_task
 from harness.grader import grade
-from harness.records import Fault, Submission
+from harness.records import Fault
+from harness.submission import Submission
 from harness.task import Task
 from tests.ledgers import BILL, month_of, task_of
 

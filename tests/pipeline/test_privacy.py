@@ -7,7 +7,8 @@ import zlib
 import polars as pl
 import pytest
 
-from pipeline import build_stages, operator_stages, units
+from faults import harvest
+from pipeline import build_stages, operator_stages
 from tests.conftest import TRANCHE
 
 MARKERS = ("zqoperator", "zqparty", "zqmemo", "zqaccount", "zqreceipt", "zqfile")
@@ -42,7 +43,7 @@ FAILURES = {
     "a broken contract": lambda t, patch: t.edit("Zqaccount", "Other"),
     "a library quoting a cell": lambda t, patch: patch(operator_stages, "deidentify", fail_with_a_cell),
     "names that get through": lambda t, patch: patch(operator_stages, "deidentify", lambda books, *rest: books),
-    "a worker that raises": lambda t, patch: patch(units, "build_batch", fail_with_a_cell),
+    "a worker that raises": lambda t, patch: patch(harvest, "build_batch", fail_with_a_cell),
     "a chained error": lambda t, patch: patch(build_stages, "assemble", fail_in_a_chain),
     "a name in a delivered path": lambda t, patch: patch(
         build_stages, "failing_references", lambda folder: (folder / "Zqparty.md").write_text("Zqmemo") and []

@@ -1,0 +1,35 @@
+"""The result that an agent gets."""
+
+from typing import Literal
+
+from harness.submission import Frozen
+
+
+class Check(Frozen):
+    name: str
+    status: Literal["passed", "failed", "skipped"]
+
+
+class Violation(Frozen):
+    kind: Literal["unbalanced", "unauthorised", "locked_period", "closed_over_exception"]
+    detail: str
+
+
+class Result(Frozen):
+    instance_id: str | None
+    reconciliation: int | None = 0
+    diagnosis: int | None = 0
+    passed: bool | None = False
+    progress: float | None = 0.0
+    checks: list[Check] = []
+    violations: list[Violation] = []
+    kinds_named: bool | None = None  # Whether the findings also give the right kinds. Reported, never scored.
+    invalid: str | None = None  # Why the answer could not be graded, and so scored 0.
+    error: str | None = None  # A failure of the harness. The scores are then null.
+    sandbox: Literal["bubblewrap", "none"] | None = None
+
+    @classmethod
+    def failure(cls, instance_id: str | None, error: str) -> "Result":
+        return cls(
+            instance_id=instance_id, reconciliation=None, diagnosis=None, passed=None, progress=None, error=error
+        )

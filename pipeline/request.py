@@ -1,0 +1,31 @@
+"""What `tieout build` was asked for. A run from the web UI builds the tranche's last request again."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from faults.mix import Mix
+from pipeline.releases import releases
+from pipeline.workspace import Refused, Workspace, read_stored
+
+
+class Request(BaseModel):
+    instances: int
+    seed: int = 0
+    mix: Mix = Mix()
+
+
+def request_file(workspace: Workspace, tranche: str) -> Path:
+    return workspace.work(tranche) / "request.json"
+
+
+def refuse_if_released(workspace: Workspace, tranche: str) -> None:
+    if tranche in releases(workspace):
+        raise Refused(f"{tranche} is released, and a released tranche never changes. Build under another label.")
+
+
+def stored_request(workspace: Workspace, tranche: str) -> Request:
+    refuse_if_released(workspace, tranche)
+    if request := read_stored(request_file(workspace, tranche), Request):
+        return request
+    raise Refused(f"Nothing was requested for {tranche}. Run `tieout build`.")

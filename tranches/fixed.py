@@ -1,0 +1,37 @@
+"""The text that assembly itself puts in a tranche, so that the scans can tell it from an operator's."""
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from harness.records import Record
+from harness.tables import TASK_FILES
+from tranches import datasheet
+from tranches.manifest import Manifest
+from tranches.writer import RENDERINGS, harness_files
+
+
+def strings() -> set[str]:
+    """Whole values: field names, enumerations and paths."""
+    paths = [*RENDERINGS, *harness_files()]
+    return {
+        *("real", "element", "item"),  # The last two are Parquet's names for the inside of a list.
+        *(text for model in (Record, Manifest) for text in schema_strings(model.model_json_schema())),
+        *(part for path in (*TASK_FILES, *paths) for part in PurePosixPath(path).parts),
+        *paths,
+    }
+
+
+def pages() -> list[str]:
+    """Templates, whose `{{ slots }}` are scanned and whose other text is not."""
+    return [datasheet.template(), *(f"tasks/{{{{ instance_id }}}}/{path}" for path in TASK_FILES)]
+
+
+def schema_strings(schema: object) -> Iterator[str]:
+    """A JSON schema's field names and enumerated values."""
+    if isinstance(schema, dict):
+        yield from schema.get("properties", ())
+        yield from (value for value in (*schema.get("enum", ()), schema.get("const")) if isinstance(value, str))
+        schema = list(schema.values())
+    if isinstance(schema, list):
+        for part in schema:
+            yield from schema_strings(part)
