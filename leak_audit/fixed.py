@@ -9,7 +9,7 @@ BARRIER = "\u2016"  # Stands where something inert was, so that the words on its
 TOKEN = re.compile(r"\b(?:OP|PARTY|REF|TEXT|TASK)_[0-9a-f]{16}\b")
 _INERT = re.compile(
     r"""
-      \b[VBDR][0-9]{5,6}\b                                            # a record's id
+      \b[A-Z][0-9]{5,6}\b                                             # a record's id
     | \b[0-9a-f]{64}\b                                                # a SHA-256
     | (?<![0-9.-])[0-9]{4}-[0-9]{2}-[0-9]{2}\.[0-9]{7}\b              # a voucher's key
     | (?<![0-9])(?<![0-9][-/.])(?:

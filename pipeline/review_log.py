@@ -32,6 +32,7 @@ class Decision(BaseModel):
     signed: bool
     cleared: list[str]
     reported: list[str]
+    restored: dict[str, list[str]] = {}  # Harmless words that need no token, by operator.
 
 
 class _Leaks(BaseModel):
@@ -70,6 +71,10 @@ class ReviewLog:
     def cleared(self) -> set[str]:
         """Only a review that ended in a sign-off clears anything."""
         return {text for decision in self._decisions() if decision.signed for text in decision.cleared}
+
+    def restored(self, operator_token: str) -> list[str]:
+        """The words, in lower case, that reviewers found harmless in this operator's books."""
+        return sorted({word for d in self._decisions() for word in d.restored.get(operator_token, ())})
 
     def reported(self) -> list[str]:
         if not self.leaks_file.exists():
