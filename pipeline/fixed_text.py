@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel
 
 import faults.fixed
+import tranches.bundles
 import tranches.fixed
 from books.money import DECIMALS
 from books.tables import BOOK_TABLES, AccountType, Role
@@ -15,7 +16,7 @@ from leak_audit.layers import LAYER_NAMES
 from pipeline.workspace import Workspace, read_stored, write_stored
 from tranches.writer import harness_files
 
-SOURCES = [faults.fixed, tranches.fixed]  # Each has `strings` and `pages`.
+SOURCES = [faults.fixed, tranches.fixed, tranches.bundles]  # Each has `strings` and `pages`.
 _LABELS = ("opening", "closing", "ordinary")
 
 

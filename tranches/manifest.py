@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -12,7 +12,17 @@ from pydantic import BaseModel
 from harness.records import FORMAT_VERSION
 
 NAME = "manifest.json"
+DAMAGED = f"{NAME}: missing or damaged"
 Status = Literal["pending", "released"]
+
+
+class Signature(BaseModel):
+    """All in hex. The 64 bytes of the signature are `r` and then `s`, as RFC 8032 names its halves."""
+
+    algorithm: Literal["ed25519"] = "ed25519"
+    public_key: str
+    r: str
+    s: str
 
 
 class Manifest(BaseModel):
@@ -20,6 +30,10 @@ class Manifest(BaseModel):
     tranche: str
     status: Status
     files: dict[str, str]
+    signature: Signature | None = None  # Only a released tranche has one.
+
+    def write(self, folder: Path) -> None:
+        (folder / NAME).write_text(json.dumps(self.model_dump(exclude_none=True), indent=1) + "\n")
 
 
 def file_hashes(folder: Path) -> dict[str, str]:
@@ -32,15 +46,15 @@ def _hashes(folder: Path, prefix: str) -> Iterator[tuple[str, str]]:
         if entry.is_dir(follow_symlinks=False):
             yield from _hashes(Path(entry.path), f"{prefix}{entry.name}/")
         elif entry.is_file(follow_symlinks=False):
-            yield prefix + entry.name, hashlib.sha256(Path(entry.path).read_bytes()).hexdigest()
+            with open(entry, "rb", buffering=0) as file:  # noqa: PTH123 - a Path for each of a million files is slow
+                yield prefix + entry.name, hashlib.sha256(file.readall()).hexdigest()
         else:
             yield prefix + entry.name, ""
 
 
 def write_manifest(folder: Path, tranche: str, status: Status) -> None:
     files = {path: digest for path, digest in file_hashes(folder).items() if path != NAME}
-    manifest = Manifest(format_version=FORMAT_VERSION, tranche=tranche, status=status, files=files)
-    (folder / NAME).write_text(json.dumps(manifest.model_dump(), indent=1) + "\n")
+    Manifest(format_version=FORMAT_VERSION, tranche=tranche, status=status, files=files).write(folder)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -52,15 +66,19 @@ def mismatches(folder: Path) -> list[str]:
     try:
         manifest = read_manifest(folder)
     except (OSError, ValueError):
-        return [f"{NAME}: missing or damaged"]
+        return [DAMAGED]
+    return differences(manifest, file_hashes(folder))
+
+
+def differences(manifest: Manifest, found: Mapping[str, str], due: Mapping[str, str] | None = None) -> list[str]:
+    """`due` are the files that should be there, if not all that the manifest lists."""
     if manifest.format_version > FORMAT_VERSION:
         return [f"{NAME}: format version {manifest.format_version} is newer than this tieout reads; upgrade it"]
-    found = {path: digest for path, digest in file_hashes(folder).items() if path != NAME}
-    listed = manifest.files
-    if not any(path.startswith("graders/") for path in found):
-        listed = {path: digest for path, digest in listed.items() if not path.startswith("graders/")}
+    if due is None:
+        graders = any(path.startswith("graders/") for path in found)
+        due = {path: digest for path, digest in manifest.files.items() if graders or not path.startswith("graders/")}
     return [
-        f"{path}: {'missing' if path not in found else 'not in the manifest' if path not in listed else 'changed'}"
-        for path in sorted(found.keys() | listed.keys())
-        if not found.get(path) or found[path] != listed.get(path)
+        f"{path}: {'missing' if path not in found else 'not in the manifest' if path not in due else 'changed'}"
+        for path in sorted((found.keys() | due.keys()) - {NAME})
+        if not found.get(path) or found[path] != due.get(path)
     ]
