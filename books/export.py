@@ -10,7 +10,7 @@ from bs4.dammit import UnicodeDammit
 from books.dates import DateOrder
 from books.money import DecimalMark
 from books.problems import BadInput, Problem, problems_in
-from books.tables import CREDITS, DEBITS, AccountType
+from books.tables import ACCOUNTS, CREDITS, DEBITS, IDENTITIES, INVOICES, STATEMENT_LINES, AccountType, schema
 
 MAX_FILE_BYTES = 2**31
 MAX_FIELD_CHARS = 100_000
@@ -61,6 +61,10 @@ class Export:
     problems: list[Problem]
     declared_types: dict[str, AccountType] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    accounts: pl.DataFrame = field(default_factory=schema(ACCOUNTS).to_frame)
+    statement_lines: pl.DataFrame = field(default_factory=schema(STATEMENT_LINES).to_frame)
+    invoices: pl.DataFrame = field(default_factory=schema(INVOICES).to_frame)
+    identities: pl.DataFrame = field(default_factory=schema(IDENTITIES).to_frame)
 
     @cached_property
     def totals(self) -> dict[str, int]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from books.export import Export
-from books.tables import MONTH, POSTINGS, Books, schema
+from books.tables import MONTH, POSTINGS, Books, conform, schema
 
 _OPENING_TEXT = r"(?i)^(opening|beginning|starting|initial) (balances?|entry)|^balances? (brought|carried) forward"
 _OPENING_ACCOUNT = r"(?i)opening[ _/-]?(closing[ _-]?)?bal|^equity:(opening|start)"
@@ -51,7 +51,7 @@ def combine(layers: Sequence[Layer], accounts: pl.DataFrame, currency: str) -> I
     number = (pl.col("count") - pl.first("count").over("date")).cast(pl.String).str.zfill(7)
     numbered = kept.with_columns(voucher=pl.format("{}.{}", "date", number), currency=pl.lit(currency))
     numbered = numbered.with_columns(line_no=pl.int_range(1, pl.len() + 1).over("voucher"))
-    books = Books(numbered.select(*POSTINGS).cast(schema(POSTINGS)), accounts)
+    books = Books(conform(numbered, schema(POSTINGS)), accounts)
     return Intake(books, pl.concat([postings.filter("replaced"), restated]), unusable)
 
 

@@ -1,11 +1,13 @@
-"""Books on disk: a chart of accounts, and one Parquet file of postings for each month."""
+"""Books on disk: one Parquet file for each table, and for each month of postings."""
 
 import io
 from pathlib import Path
 
 import polars as pl
 
-from books.tables import MONTH, Books
+from books.tables import BOOK_TABLES, MONTH, Books
+
+_WHOLE_TABLES = [name for name in BOOK_TABLES if name != "postings"]
 
 
 def parquet_bytes(frame: pl.DataFrame) -> bytes:
@@ -17,7 +19,8 @@ def parquet_bytes(frame: pl.DataFrame) -> bytes:
 
 def write_books(books: Books, folder: Path) -> None:
     (folder / "postings").mkdir(parents=True)
-    (folder / "accounts.parquet").write_bytes(parquet_bytes(books.accounts))
+    for name in _WHOLE_TABLES:
+        (folder / f"{name}.parquet").write_bytes(parquet_bytes(getattr(books, name)))
     for (month,), postings in books.postings.with_columns(MONTH).partition_by("month", as_dict=True).items():
         (folder / "postings" / f"{month}.parquet").write_bytes(parquet_bytes(postings.drop("month")))
 
@@ -28,4 +31,5 @@ def stored_months(folder: Path) -> list[str]:
 
 def read_books(folder: Path) -> Books:
     months = [folder / "postings" / f"{month}.parquet" for month in stored_months(folder)]
-    return Books(pl.read_parquet(months, glob=False), pl.read_parquet(folder / "accounts.parquet", glob=False))
+    tables = {name: pl.read_parquet(folder / f"{name}.parquet", glob=False) for name in _WHOLE_TABLES}
+    return Books(pl.read_parquet(months, glob=False), **tables)

@@ -27,6 +27,8 @@ POSTINGS: Mapping[str, Column] = {
     "party": Column(pl.String, "identity"),
     "amount_cents": Column(pl.Int64, "keep"),  # Minor units of the currency, debit positive.
     "currency": Column(pl.String, "keep"),
+    "foreign_amount_cents": Column(pl.Int64, "keep"),  # Minor units of the foreign currency, debit positive.
+    "foreign_currency": Column(pl.String, "keep"),  # An ISO 4217 code. Both are null on a line in the books' currency.
     "reference": Column(pl.String, "reference"),
     "memo": Column(pl.String, "text"),
     "source_id": Column(pl.String, "drop"),  # The voucher's number in the export, where it has one.
@@ -94,6 +96,12 @@ CREDITS = (-pl.col("amount_cents").clip(upper_bound=0)).sum().alias("credit_cent
 
 def schema(table: Mapping[str, Column]) -> pl.Schema:
     return pl.Schema({name: column.dtype for name, column in table.items()})
+
+
+def conform(frame: pl.DataFrame, columns: pl.Schema) -> pl.DataFrame:
+    """The frame with just these columns. Those that it lacks are null."""
+    lacking = [pl.lit(None, dtype).alias(name) for name, dtype in columns.items() if name not in frame.columns]
+    return frame.with_columns(lacking).select(columns.names()).cast(columns) if frame.width else columns.to_frame()
 
 
 @dataclass(frozen=True)
