@@ -79,7 +79,7 @@ def _tasks(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     """Injects faults, and keeps the tasks that the blind auditor proves and the grader judges rightly."""
     wanted, cache = stored_request(workspace, tranche).instances, workspace.work(tranche) / "units"
     months = {(path.parent.name, path.name): path for path in sorted(EVIDENCE.folder(workspace, tranche).glob("*/*"))}
-    with batch_runner(wanted, cache) as run:
+    with batch_runner(workspace, wanted, cache) as run:
         harvested = harvest(months, wanted, stored_request(workspace, tranche).mix, _chance(workspace, tranche), run)
     (folder / "instances.jsonl").write_text("".join(f"{r.model_dump_json()}\n" for r, _ in harvested.tasks), "utf-8")
     places = {record.instance_id: path.relative_to(cache).as_posix() for record, path in harvested.tasks}

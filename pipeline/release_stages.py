@@ -14,6 +14,7 @@ from pipeline.stage import Outcome, Stage
 from pipeline.workspace import Refused, Workspace
 from tranches.manifest import mismatches
 from tranches.release import GATES, damage, prepare_release, unsigned
+from tranches.signing import sign_manifest
 from tranches.writer import content_digest
 
 
@@ -60,6 +61,7 @@ def _release(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     # Recorded first: after a crash the months stay reserved, and releasing again finishes the work.
     record_release(workspace, tranche, earlier or Release(digest=digest, operators=operators))
     if not published.exists():
+        sign_manifest(copy, workspace.key.derive("manifest"))
         for path in copy.rglob("*"):
             if path.is_file():
                 path.chmod(0o444)

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pipeline.operators import stored_operators
-from pipeline.workspace import Workspace, read_stored, write_stored
+from pipeline.workspace import Refused, Workspace, read_stored, write_stored
 from tranches.release import Standing
 
 
@@ -42,3 +42,12 @@ def standings(workspace: Workspace, tranche: str) -> dict[str, Standing]:
         months = frozenset(month for part in parts for month in part.months)
         found[operator.token] = Standing(operator.settings.has_consent, months, parts[0].split if parts else None)
     return found
+
+
+def refuse_if_undeliverable(workspace: Workspace, tranche: str) -> None:
+    if tranche not in releases(workspace):
+        raise Refused(f"{tranche} is not released, and only released content is delivered.")
+    today = standings(workspace, tranche)
+    for token in releases(workspace)[tranche].operators:
+        if token not in today or not today[token].consent:
+            raise Refused(f"{tranche} cannot be delivered: {token} has no consent on record.")

@@ -21,11 +21,15 @@ from pipeline.atomic import write_private
 
 progress = logging.getLogger("tieout")
 Stored = TypeVar("Stored", bound=BaseModel)
-_PRIVATE_FOLDERS = ("operators", "work", "candidates", "review", "dagster")
+_PRIVATE_FOLDERS = ("operators", "work", "candidates", "review", "dagster", "intake", "builds")
 
 
 class Refused(Exception):
     """A check or a gate says no. The message is safe to log."""
+
+
+class KeyChanged(Refused):
+    """What was planned with the key that this command made must be planned again."""
 
 
 class _Marker(BaseModel):
@@ -48,6 +52,11 @@ def write_stored(path: Path, value: BaseModel) -> None:
     write_private(path, value.model_dump_json(indent=1) + "\n")
 
 
+def default_settings() -> str:
+    sections = sorted((Path(__file__).parent / "data" / "settings").glob("*.toml"))
+    return "\n".join(path.read_text("utf-8") for path in sections)
+
+
 @dataclass(frozen=True)
 class Workspace:
     home: Path
@@ -68,18 +77,26 @@ class Workspace:
         return self
 
     def create(self) -> None:
-        if self.exists:
-            return
+        """Raises KeyChanged if this object made a key, and another command made the workspace first."""
         if self.home.is_file():
             raise BadInput(f"{self.home} is a file. Name a folder with --home.")
+        key = self.key
         self.home.mkdir(parents=True, exist_ok=True)
-        if all(path.name == "demo" for path in self.home.iterdir()):  # A folder with other uses is left as it is.
-            self.home.chmod(0o700)
-            write_private(self.home / ".gitignore", "*\n")
-        if not os.environ.get("TIEOUT_KEY"):
-            write_private(self.home / "key", self.key.secret.hex() + "\n")
-            progress.info("Made a secret key at %s. Back it up: tokens depend on it.", self.home / "key")
-        write_stored(self.home / "workspace.json", _Marker(key_fingerprint=self.key.fingerprint))
+        with self._lock():
+            if (self.exists or (self.home / "key").exists()) and Workspace(self.home).key != key:
+                del self.__dict__["key"]
+                raise KeyChanged("Another command made this workspace first. Run this one again.")
+            if self.exists:
+                return
+            if {path.name for path in self.home.iterdir()} <= {"demo", "lock"}:  # One with other uses is left as it is.
+                self.home.chmod(0o700)
+                write_private(self.home / ".gitignore", "*\n")
+            if not os.environ.get("TIEOUT_KEY"):
+                write_private(self.home / "key", key.secret.hex() + "\n")
+                progress.info("Made a secret key at %s. Back it up: tokens depend on it.", self.home / "key")
+            if not self.settings_file.exists():
+                write_private(self.settings_file, default_settings())
+            write_stored(self.home / "workspace.json", _Marker(key_fingerprint=key.fingerprint))
 
     @cached_property
     def key(self) -> Key:
@@ -100,6 +117,13 @@ class Workspace:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """One writer at a time. The holder may take it again."""
+        with self._lock():
+            for name in _PRIVATE_FOLDERS:
+                (self.home / name).mkdir(0o700, exist_ok=True)
+            yield
+
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
         lock = filelock.FileLock(self.home / "lock", is_singleton=True, thread_local=False)
         try:
             lock.acquire(timeout=0)
@@ -107,11 +131,21 @@ class Workspace:
             progress.info("Waiting for another tieout command to finish in this workspace")
             lock.acquire()
         try:
-            for name in _PRIVATE_FOLDERS:
-                (self.home / name).mkdir(0o700, exist_ok=True)
             yield
         finally:
             lock.release()
+
+    @property
+    def settings_file(self) -> Path:
+        return self.home / "settings.toml"
+
+    def intake(self, token: str) -> Path:
+        """Where an operator's new exports arrive, for the daemon to add."""
+        return self.home / "intake" / token
+
+    def build(self, tranche: str) -> Path:
+        """What was asked of a tranche's last build, and its report."""
+        return self.home / "builds" / tranche
 
     def operator(self, token: str) -> Path:
         return self.home / "operators" / token
