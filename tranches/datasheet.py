@@ -8,6 +8,7 @@ import jinja2
 
 from harness.records import Record
 from leak_audit.layers import LAYER_NAMES
+from tranches.indexes import SPLITS
 from tranches.manifest import Status
 
 
@@ -29,6 +30,7 @@ def render_datasheet(tranche: str, status: Status, records: Sequence[Record]) ->
         status=status,
         records=records,
         operators=operators,
+        splits=[(split, path) for split, path in SPLITS.items() if any(r.split == split for r in records)],
         levels=sorted(Counter(record.level for record in records).items()),
         kinds=sorted(Counter(fault.kind for record in records for fault in record.faults).items()),
         layers=LAYER_NAMES,

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from harness.records import Record
 from harness.tables import TASK_FILES
-from tranches import datasheet
+from tranches import croissant, datasheet
 from tranches.manifest import Manifest
 from tranches.writer import RENDERINGS, harness_files
 
@@ -18,12 +18,25 @@ def strings() -> set[str]:
         *(text for model in (Record, Manifest) for text in schema_strings(model.model_json_schema())),
         *(part for path in (*TASK_FILES, *paths) for part in PurePosixPath(path).parts),
         *paths,
+        *json_strings(croissant.description("")),
     }
 
 
 def pages() -> list[str]:
     """Templates, whose `{{ slots }}` are scanned and whose other text is not."""
-    return [datasheet.template(), *(f"tasks/{{{{ instance_id }}}}/{path}" for path in TASK_FILES)]
+    paths = (f"tasks/{{{{ instance_id }}}}/{path}" for path in TASK_FILES)
+    return [datasheet.template(), croissant.TITLE, *paths]
+
+
+def json_strings(value: object) -> Iterator[str]:
+    """Every key and string value."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from json_strings([*value, *value.values()])
+    elif isinstance(value, list):
+        for part in value:
+            yield from json_strings(part)
 
 
 def schema_strings(schema: object) -> Iterator[str]:

@@ -7,16 +7,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import harness
-from harness.records import PublicRecord, Record
+from harness.records import Record
 from harness.tranche import read_records
-from tranches import manifest
+from tranches import croissant, manifest
 from tranches.datasheet import render_datasheet
-from tranches.indexes import write_index
+from tranches.indexes import INDEXES, write_indexes
 
-RENDERINGS = frozenset(
-    {manifest.NAME, "README.md"}
-    | {f"{side}/instances.{suffix}" for side in ("tasks", "graders") for suffix in ("jsonl", "parquet")}
-)
+RENDERINGS = INDEXES | {manifest.NAME, croissant.NAME, "README.md"}
 
 
 def harness_files() -> dict[str, Path]:
@@ -38,8 +35,8 @@ def assemble(folder: Path, tranche: str, records: Sequence[Record], tasks: Mappi
 
 
 def render(folder: Path, tranche: str, status: manifest.Status, records: Sequence[Record]) -> None:
-    write_index(folder / "tasks", PublicRecord, [record.public() for record in records])
-    write_index(folder / "graders", Record, records)
+    write_indexes(folder, records)
+    croissant.write_croissant(folder, tranche)
     (folder / "README.md").write_bytes(render_datasheet(tranche, status, records).encode())
     manifest.write_manifest(folder, tranche, status)
 

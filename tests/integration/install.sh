@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Installs the outside tools of `make integration` into a folder, and prints the settings by which the tests find them.
+# It needs Debian or Ubuntu, root (for buildah and debootstrap), micromamba and uv. A step that is done is skipped.
+#   eval "$(bash tests/integration/install.sh /opt/tieout-tools)"
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+mkdir -p "${1:?name a folder for the tools}"
+tools=$(cd "$1" && pwd)
+base=localhost/tieout-base
+export HF_HUB_DISABLE_TELEMETRY=1 DEBIAN_FRONTEND=noninteractive
+
+{
+  if ! command -v buildah || ! command -v debootstrap || ! command -v bwrap; then
+    apt-get update -qq
+    apt-get install -y -qq --no-install-recommends buildah debootstrap bubblewrap
+  fi
+  [ -x "$tools/conda/bin/llama-server" ] || micromamba create -q -y -p "$tools/conda" -c conda-forge python=3.12 'llama.cpp=*=cpu*'
+  if [ ! -x "$tools/harbor/bin/harbor" ]; then
+    uv venv --quiet --python "$tools/conda/bin/python" "$tools/harbor"
+    uv pip install --quiet --python "$tools/harbor/bin/python" 'harbor>=0.25,<0.26'
+  fi
+  [ -f "$tools/model.gguf" ] || uv run --quiet --script "$here/convert_model.py" "$tools/model.gguf"
+
+  # Stands in for the python image, so that no image registry is needed.
+  if ! buildah inspect --type image "$base" >/dev/null; then
+    container=$(buildah from scratch)
+    debootstrap --variant=minbase --include=python3,python3-venv,ca-certificates bookworm "$(buildah mount "$container")"
+    buildah config --env PATH=/usr/local/bin:/usr/bin:/bin "$container"
+    buildah commit --quiet --rm "$container" "$base"
+  fi
+} >&2
+
+mkdir -p "$tools/bin"
+ln -sf "$tools/harbor/bin/harbor" "$tools/conda/bin/llama-server" "$tools/bin"
+printf 'export PATH=%q:"$PATH" TIEOUT_TEST_MODEL=%q TIEOUT_TEST_BASE_IMAGE=%q\n' "$tools/bin" "$tools/model.gguf" "$base"
