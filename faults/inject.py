@@ -100,5 +100,8 @@ def _with_ids(postings: pl.DataFrame) -> pl.DataFrame:
 
 def _task(month: Month, journal: pl.DataFrame, instance_id: str, measure: Measure) -> Task:
     terms = (instance_id, *month_bounds(month.facts.period), measure, month.facts.materiality_cents)
+    terms += ("period_close", 1, month.facts.materiality_cents, month.facts.currency, 100)  # type: ignore[assignment]
     frames = {**month.frames, "journal": journal, "close": pl.DataFrame([terms], TABLES["close"], orient="row")}
-    return Task({name: frames[name].select(schema.names()).cast(schema) for name, schema in TABLES.items()})
+    frames["bank_lines"] = frames["bank_lines"].with_columns(items=pl.lit(1, pl.Int64))
+    tables = {n: pl.concat([s.to_frame(), frames.get(n, s.to_frame())], how="diagonal") for n, s in TABLES.items()}
+    return Task({name: tables[name].select(schema.names()) for name, schema in TABLES.items()})

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from harness.submission import Frozen, Submission
-from harness.tables import Measure
+from harness.tables import Family, Measure
 
 FORMAT_VERSION = 1
 CLEAN_MONTH = "none"
@@ -22,6 +22,8 @@ class Source(Frozen):
     period: str
     synthetic: bool
     evidence: Evidence = Evidence()
+    scope: int = 1  # A large month is cut into several.
+    scopes: int = 1
 
 
 class Deidentification(Frozen):
@@ -31,9 +33,20 @@ class Deidentification(Frozen):
     leak_audit: Literal["pending", "passed"] = "pending"
 
 
+class Measurement(Frozen):
+    """How one model fared on this task."""
+
+    model: str
+    mode: Literal["tools", "context", "screens"]
+    frontier: bool
+    attempts: int  # Those that were scored. A provider's error is none.
+    passed: int
+
+
 class DifficultyGate(Frozen):
     frontier_models_tested: int = 0
-    pass_rate: float | None = None
+    pass_rate: float | None = None  # The highest among `models`; null where none was measured.
+    models: list[Measurement] = []
 
 
 class PublicRecord(Frozen):
@@ -42,7 +55,7 @@ class PublicRecord(Frozen):
     instance_id: str
     split: Literal["train", "eval"]
     level: int
-    family: Literal["period_close"] = "period_close"
+    family: Family = "period_close"
     source: Source
     scores: list[Literal["reconciliation", "diagnosis"]] = ["reconciliation", "diagnosis"]
     deidentification: Deidentification = Deidentification()
@@ -60,12 +73,39 @@ class Fault(Frozen):
         return frozenset(filter(None, [self.affected_voucher, *self.also_accepted]))
 
 
+class Matter(Frozen):
+    """Something to escalate instead of correcting. Naming any of its records is right."""
+
+    kind: str
+    records: list[str]
+
+
+class Clearing(Frozen):
+    """What the bank reconciliation is graded by."""
+
+    days_early: int = 0  # How long before its voucher a bank line may be dated, and how long after.
+    days_late: int = 0
+    unsettled: list[str] = []  # Records that a fault or a known exception touches. They may be matched or left.
+
+
 class Oracle(Frozen):
     measure: Measure
     expected_cents: int
     tolerance: int = 0
     restores_source: bool
     reference_submission: Submission
+    must_escalate: list[Matter] = []
+    may_escalate: list[str] = []  # Messages and known exceptions, which are neither required nor wrong.
+    clearing: Clearing = Clearing()
+
+
+class Certification(Frozen):
+    """What was proved of this instance before it shipped."""
+
+    auditor_steps: int = 0
+    answers_found: int = 0
+    wrong_answers_failed: list[str] = []
+    baselines_failed: list[str] = []
 
 
 class FinalStateCheck(Frozen):
@@ -87,6 +127,7 @@ class Record(PublicRecord):
     oracle: Oracle
     final_state_check: FinalStateCheck
     exposure: Exposure
+    certification: Certification = Certification()
 
     @property
     def faults(self) -> list[Fault]:

@@ -1,4 +1,4 @@
-"""The tables under a task's `ledger/` folder, each declared once."""
+"""The tables under a task's `ledger/` folder, each declared once. A task has every table, though some may be empty."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -6,64 +6,66 @@ from typing import Literal
 import polars as pl
 
 Measure = Literal["net_result", "cash", "receivables", "payables"]
+Family = Literal["bank_reconciliation", "duplicate_payment", "journal_correction", "period_close"]
 RESULT_TYPES = ("income", "expense")
 CONTROL_ROLES = ("receivables", "payables")
 
-# Each kind of document, with the sign of its amount on income and expense accounts (debit positive).
+# Each kind of document that is booked, with the sign of its amount on income and expense accounts (debit positive).
 DOCUMENT_SIGNS = {"expense": 1, "expense_refund": -1, "income": -1, "income_refund": 1}
 RULE_SCOPES = ("document", "bank_line")
 
+
+def _table(columns: str) -> pl.Schema:
+    """A column is text, unless its name says that it is a date or a whole number."""
+
+    def dtype(name: str) -> type[pl.DataType]:
+        if name.endswith(("date", "_day", "_start", "_end")):
+            return pl.Date
+        whole = name.endswith(("_cents", "_no", "_percent", "_millionths"))
+        return pl.Int64 if whole or name in ("level", "items", "months", "step", "minor_units") else pl.String
+
+    return pl.Schema({name: dtype(name) for name in columns.split()})
+
+
 TABLES: Mapping[str, pl.Schema] = {
-    "close": pl.Schema(
-        {
-            "instance_id": pl.String,
-            "period_start": pl.Date,
-            "period_end": pl.Date,
-            "measure": pl.String,
-            "materiality_cents": pl.Int64,
-        }
+    "close": _table(
+        "instance_id period_start period_end measure materiality_cents family level approval_threshold_cents"
+        " currency minor_units"
     ),
-    "accounts": pl.Schema({"account": pl.String, "name": pl.String, "type": pl.String, "role": pl.String}),
-    "opening_balances": pl.Schema({"account": pl.String, "party": pl.String, "amount_cents": pl.Int64}),
-    "journal": pl.Schema(
-        {
-            "voucher_id": pl.String,
-            "line_no": pl.Int64,
-            "date": pl.Date,
-            "account": pl.String,
-            "party": pl.String,
-            "amount_cents": pl.Int64,
-            "currency": pl.String,
-            "reference": pl.String,
-            "memo": pl.String,
-            "voucher_kind": pl.String,
-        }
+    "accounts": _table("account name type role"),
+    "opening_balances": _table("account party amount_cents"),
+    "journal": _table("voucher_id line_no date account party amount_cents currency reference memo voucher_kind"),
+    # The month's lines, and those that clear the journal's vouchers after it. `items` counts the vouchers in a line.
+    "bank_lines": _table("line_id account date amount_cents description party reference kind items"),
+    "remittances": _table("line_id party reference amount_cents"),  # The items of a large batch.
+    "statements": _table("account first_day last_day opening_cents closing_cents"),
+    "outstanding_items": _table("item_id account date party reference amount_cents"),  # From last month.
+    "documents": _table(  # The machine-read extract.
+        "document_id kind date party amount_cents reference settled_through currency tax_cents tax_percent"
+        " status part_of replaces"
     ),
-    "bank_lines": pl.Schema(
-        {
-            "line_id": pl.String,
-            "account": pl.String,
-            "date": pl.Date,
-            "amount_cents": pl.Int64,
-            "description": pl.String,
-            "party": pl.String,
-            "reference": pl.String,
-        }
-    ),
-    "documents": pl.Schema(
-        {
-            "document_id": pl.String,
-            "kind": pl.String,
-            "date": pl.Date,
-            "party": pl.String,
-            "amount_cents": pl.Int64,
-            "reference": pl.String,
-            "settled_through": pl.String,
-        }
-    ),
-    "coding_rules": pl.Schema(
-        {"rule_id": pl.String, "party": pl.String, "applies_to": pl.String, "account": pl.String}
-    ),
+    "document_lines": _table("document_id line_no description amount_cents"),
+    "originals": _table("document_id text"),  # Each document as printed.
+    "coding_rules": _table("rule_id party applies_to account"),
+    "subledger": _table("entry_id account party amount_cents"),  # Month-end balances, debit positive.
+    "schedules": _table("schedule_id kind account balance_account start_date months amount_cents residual_cents"),
+    "rates": _table("rate_id date currency rate_millionths"),
+    "messages": _table("message_id date sender subject body"),
+    "known_exceptions": _table("record source"),  # What did not match in the operator's own evidence.
+    "arrivals": _table("record step"),  # Records that tools and screens hide until that step.
+}
+
+# The column that holds each table's record ids, and the letter that they start with.
+RECORD_IDS = {
+    "journal": ("voucher_id", "V"),
+    "bank_lines": ("line_id", "B"),
+    "outstanding_items": ("item_id", "O"),
+    "documents": ("document_id", "D"),
+    "coding_rules": ("rule_id", "R"),
+    "subledger": ("entry_id", "L"),
+    "schedules": ("schedule_id", "S"),
+    "rates": ("rate_id", "X"),
+    "messages": ("message_id", "M"),
 }
 
 TASK_FILES = frozenset({"task.md", "ledger/policy.md", *(f"ledger/{name}.parquet" for name in TABLES)})

@@ -12,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from harness.submission import Line
-from harness.tables import CONTROL_ROLES, RESULT_TYPES, TABLES, Measure
+from harness.tables import CONTROL_ROLES, RESULT_TYPES, TABLES, Family, Measure
 
 # Cents, debit positive, by account and party. The party is None except on control accounts; zeros are left out.
 Balances = dict[tuple[str, str | None], int]
@@ -39,6 +39,11 @@ class Terms:
     period_end: datetime.date
     measure: Measure
     materiality_cents: int
+    family: Family
+    level: int
+    approval_threshold_cents: int
+    currency: str
+    minor_units: int  # Cents to one unit of the currency.
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,62 @@
-"""Whether each part of an answer is right. Pure functions of the record and plain values."""
+"""Whether each part of an answer is right. Pure functions of the task, the record and plain values."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from harness.clearing import Reconciliation
 from harness.records import Record
+from harness.submission import Match
+from harness.task import Balances, Task, combine
 
 # Citing every record would always include a relevant one. policy.md states this limit.
 CITATIONS_PER_FAULT = 10
 
 
 def names_the_faults(record: Record, named: Collection[str]) -> bool:
-    affected = {name for fault in record.faults for name in fault.records}
-    return set(named) <= affected and all(fault.records.intersection(named) for fault in record.faults)
+    """Naming a matter that is to be escalated as well does no harm."""
+    allowed = {name for fault in record.faults for name in fault.records} | _matters(record)
+    return set(named) <= allowed and all(fault.records.intersection(named) for fault in record.faults)
 
 
 def cites_the_evidence(record: Record, cited: Collection[str]) -> bool:
     if len(set(cited)) > CITATIONS_PER_FAULT * max(len(record.faults), 1):
         return False
     return all(set(cited).intersection(fault.evidence) for fault in record.faults)
+
+
+def escalates_the_matters(record: Record, escalated: Collection[str]) -> bool:
+    """Every matter that must be escalated is, and nothing that should have been settled."""
+    allowed = _matters(record) | set(record.oracle.may_escalate)
+    return set(escalated) <= allowed and all(set(m.records) & set(escalated) for m in record.oracle.must_escalate)
+
+
+def grades_matches(record: Record) -> bool:
+    """Whether matches and outstanding items are required. A false match is a violation in any family."""
+    return record.family == "bank_reconciliation"
+
+
+def false_matches(task: Task, record: Record, matches: Sequence[Match]) -> list[int]:
+    """The positions, from 0, of the matches that the policy does not allow."""
+    return Reconciliation(task, record.oracle.clearing, matches).false if matches else []
+
+
+def matches_every_line(task: Task, record: Record, matches: Sequence[Match]) -> bool:
+    return Reconciliation(task, record.oracle.clearing, matches).is_complete
+
+
+def lists_the_outstanding(task: Task, record: Record, matches: Sequence[Match], listed: Collection[str]) -> bool:
+    """Of two vouchers that fit one line, either may be outstanding, so whole matches decide which one is."""
+    done = Reconciliation(task, record.oracle.clearing, matches)
+    right = done.outstanding if done.is_complete else set(record.oracle.reference_submission.outstanding)
+    return set(listed) ^ right <= set(record.oracle.clearing.unsettled)
+
+
+def subledger_differences(task: Task, adjustments: Balances) -> Balances:
+    """The subledger less the adjusted books, on the accounts that the subledger covers."""
+    rows = task.tables["subledger"].select("account", "party", "amount_cents").rows()
+    covered = {account for account, _, _ in rows}
+    books = combine(task.closing_balances, adjustments) if rows else {}
+    return combine(task.net(rows), {key: -cents for key, cents in books.items() if key[0] in covered})
+
+
+def _matters(record: Record) -> set[str]:
+    return {name for matter in record.oracle.must_escalate for name in matter.records}

@@ -7,26 +7,36 @@ from pathlib import Path
 import polars as pl
 import pyarrow.parquet as pq
 
+from harness.grader import grade
 from harness.records import Oracle, PublicRecord, Record
 from harness.tables import TABLES, TASK_FILES
+from harness.task import Task
 from harness.tranche import Tranche
 
 _PRIVATE_FIELDS = ("affected_voucher", "also_accepted", *(name for name in Oracle.model_fields if "_" in name))
 
 
 def answer_leaks(folder: Path) -> list[str]:
+    records = Tranche(folder).records
+    return index_leaks(folder) or [
+        f"{name}: {cause}" for name, record in records.items() for cause in task_leaks(folder / "tasks" / name, record)
+    ]
+
+
+def index_leaks(folder: Path) -> list[str]:
     tasks, records = folder / "tasks", Tranche(folder).records
-    found = []
     if {path.name for path in tasks.iterdir()} != {*records, "instances.jsonl", "instances.parquet"}:
         return ["tasks/ holds something other than the tasks and their index"]
     fields = {field for line in (tasks / "instances.jsonl").read_bytes().splitlines() for field in json.loads(line)}
     if (fields | set(pl.read_parquet_schema((tasks / "instances.parquet").read_bytes()))) - {
         *PublicRecord.model_fields
     }:
-        found.append("the public records have a private field")
-    for instance_id, record in records.items():
-        found += [f"{instance_id}: {cause}" for cause in _in_task(tasks / instance_id, record)]
-    return found
+        return ["the public records have a private field"]
+    return []
+
+
+def task_leaks(folder: Path, record: Record) -> list[str]:
+    return list(_in_task(folder, record))
 
 
 def _in_task(folder: Path, record: Record) -> Iterator[str]:
@@ -47,6 +57,10 @@ def _in_task(folder: Path, record: Record) -> Iterator[str]:
     pages = "".join((folder / path).read_text("utf-8") for path in sorted(TASK_FILES) if path.endswith(".md"))
     if any(secret in pages for secret in (*_PRIVATE_FIELDS, *(r for fault in record.faults for r in fault.records))):
         yield "the brief or the policy names a part of the answer"
+
+
+def reference_passes(folder: Path, record: Record) -> bool:
+    return bool(grade(Task.read(folder), record, record.oracle.reference_submission).passed)
 
 
 def failing_references(folder: Path) -> list[str]:

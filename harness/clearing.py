@@ -1,0 +1,152 @@
+"""Judges an agent's bank matches by the policy's rules, so that every matching which the policy allows is right."""
+
+import datetime
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from harness.records import Clearing
+from harness.submission import Match
+from harness.task import Task
+
+LINES_PER_MATCH = 4  # One match of everything would add up, and show nothing. policy.md states this limit.
+_MAX_GROUPINGS = 20_000  # Four batches of four need fewer.
+
+
+class Leg(NamedTuple):
+    """A voucher's net amount on one cash account, or an item outstanding from last month."""
+
+    record: str
+    account: str
+    date: datetime.date
+    party: str | None
+    reference: str | None
+    cents: int
+
+
+def cash_legs(task: Task) -> list[Leg]:
+    """Of the ordinary vouchers in the journal."""
+
+    def sole(name: str) -> pl.Expr:
+        return pl.when(pl.min(name) == pl.max(name)).then(pl.min(name)).over("voucher_id").alias(name)
+
+    cash = [account for account, role in task.roles.items() if role == "cash"]
+    legs = (
+        task.tables["journal"]
+        .lazy()
+        .filter(voucher_kind="ordinary")
+        .with_columns(sole("party"), sole("reference"))
+        .filter(pl.col("account").is_in(cash))
+        .group_by("voucher_id", "account", maintain_order=True)
+        .agg(pl.first("date", "party", "reference"), pl.sum("amount_cents"))
+        .filter(pl.col("amount_cents") != 0)
+    )
+    return [Leg(*row) for row in legs.collect().iter_rows()]
+
+
+class Reconciliation:
+    def __init__(self, task: Task, clearing: Clearing, matches: Sequence[Match]) -> None:
+        self._terms, self._clearing, self._unsettled = task.terms, clearing, set(clearing.unsettled)
+        self._lines = {row["line_id"]: row for row in task.tables["bank_lines"].iter_rows(named=True)}
+        self._remitted = defaultdict[str, list[tuple[str | None, int]]](list)
+        for line_id, party, _, cents in task.tables["remittances"].iter_rows():
+            self._remitted[line_id].append((party, cents))
+
+        # An item from last month may be named by its own id, or by that of its voucher in the locked history.
+        brought = [Leg(*row) for row in task.tables["outstanding_items"].iter_rows()]
+        still_open = {(leg.account, leg.date, leg.cents) for leg in brought}
+        self._legs = defaultdict[str, list[Leg]](list)
+        for leg in [*cash_legs(task), *brought]:
+            if leg.date >= task.terms.period_start or (leg.account, leg.date, leg.cents) in still_open:
+                self._legs[leg.record].append(leg)
+
+        self._cleared: dict[Leg, datetime.date] = {}
+        self._matched: set[str] = set()
+        self.false: list[int] = []
+        seen = set()
+        for position, match in enumerate(matches):
+            key = frozenset(match.bank_lines), frozenset(match.vouchers)
+            if key not in seen and not self._take(*key):
+                self.false.append(position)
+            seen.add(key)
+
+    @property
+    def is_complete(self) -> bool:
+        due = {line_id for line_id, line in self._lines.items() if line["date"] <= self._terms.period_end}
+        return not self.false and due - self._unsettled <= self._matched
+
+    @property
+    def outstanding(self) -> set[str]:
+        """The month's vouchers that the matches leave uncleared at its end."""
+        start, end = self._terms.period_start, self._terms.period_end
+        legs = (leg for legs in self._legs.values() for leg in legs if start <= leg.date <= end)
+        return {leg.record for leg in legs if self._cleared.get(leg, datetime.date.max) > end}
+
+    def _take(self, line_ids: frozenset[str], vouchers: frozenset[str]) -> bool:
+        """Records a match, unless it is false. One with an empty side asserts nothing."""
+        if not line_ids or not vouchers:
+            return True
+        if not line_ids <= self._lines.keys() or len(line_ids) > LINES_PER_MATCH:
+            return False
+        if (line_ids & self._matched) - self._unsettled:
+            return False
+        lines = [self._lines[line_id] for line_id in sorted(line_ids)]
+        settled = [line for line in lines if line["line_id"] not in self._unsettled]
+        loose = [line for line in lines if line["line_id"] in self._unsettled]
+        accounts = {line["account"] for line in lines}
+        legs = [leg for v in sorted(vouchers) for leg in self._legs.get(v, ()) if leg.account in accounts]
+        # An unsettled line may be matched to the entry that corrects it, whose id the journal does not hold.
+        strangers = vouchers - {leg.record for leg in legs} - self._unsettled
+        if (strangers and not loose) or strangers & self._legs.keys():
+            return False
+        if any(leg in self._cleared and leg.record not in self._unsettled for leg in legs):
+            return False
+        self._groupings = 0
+        for dates in self._assignments(settled, legs, loose):
+            self._cleared |= dates
+            self._matched |= line_ids
+            return True
+        return False
+
+    def _assignments(self, lines: list[Any], legs: list[Leg], loose: list[Any]) -> Iterator[dict[Leg, datetime.date]]:
+        """Each way to share the legs among the lines, as the day on which each leg clears."""
+        if not lines:
+            homes = {leg: [line["date"] for line in loose if self._fits(leg, line)] for leg in legs}
+            if all(dates or leg.record in self._unsettled for leg, dates in homes.items()):
+                yield {leg: dates[0] for leg, dates in homes.items() if dates}
+            return
+        line, *others = lines
+        for group in self._groups(line, [leg for leg in legs if self._fits(leg, line)]):
+            for rest in self._assignments(others, [leg for leg in legs if leg not in group], loose):
+                yield rest | dict.fromkeys(group, line["date"])
+
+    def _groups(self, line: Any, legs: list[Leg]) -> Iterator[Sequence[Leg]]:
+        if listed := Counter(self._remitted.get(line["line_id"], ())):
+            group = []
+            for leg in sorted(legs, key=lambda leg: leg.date):
+                if listed[leg.party, leg.cents] > 0:
+                    listed[leg.party, leg.cents] -= 1
+                    group.append(leg)
+            if not listed.total():
+                yield group
+            return
+        for chosen in combinations(legs, line["items"]):
+            self._groupings += 1
+            if self._groupings > _MAX_GROUPINGS:
+                return
+            if sum(leg.cents for leg in chosen) == line["amount_cents"]:
+                yield chosen
+
+    def _fits(self, leg: Leg, line: Any) -> bool:
+        """Either copy of a duplicate may be matched, whatever its date and reference."""
+        if leg.account != line["account"] or leg.record in self._unsettled:
+            return bool(leg.account == line["account"])
+        return (
+            -self._clearing.days_early <= (line["date"] - leg.date).days <= self._clearing.days_late
+            and (leg.cents > 0) == (line["amount_cents"] > 0)
+            and line["party"] in (None, leg.party)
+            and (line["reference"] is None or leg.reference in (None, line["reference"]))
+        )
