@@ -1,6 +1,7 @@
 """The `tieout` command: its arguments, its output and its exit status. Each command's work is in `commands/`."""
 
 import argparse
+import gc
 import importlib
 import io
 import json
@@ -46,7 +47,8 @@ def parser() -> argparse.ArgumentParser:
 def _reply(args: argparse.Namespace, workspace: Workspace) -> Reply:
     try:
         # Imported late: Dagster alone takes longer to load than most commands take to run.
-        reply: Reply = importlib.import_module(f"pipeline.commands.{args.command}").run(args, workspace)
+        module = importlib.import_module(f"pipeline.commands.{args.command.replace('-', '_')}")
+        reply: Reply = module.run(args, workspace)
     except (BadInput, HarnessError) as error:
         return Reply.refusal(str(error), 2)
     except Refused as error:
@@ -61,6 +63,7 @@ def _reply(args: argparse.Namespace, workspace: Workspace) -> Reply:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(200_000, 20, 100)  # Importing Dagster and Great Expectations otherwise keeps the collector busy.
     args = parser().parse_args(argv, argparse.Namespace(home=None, json=False))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

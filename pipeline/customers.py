@@ -7,6 +7,8 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from books.problems import BadInput
+from pipeline.settings import read_table
+from pipeline.workspace import Workspace
 from tranches.bundles import BUNDLES, Bundle
 from tranches.destinations import Destination, Folder, Prefix
 
@@ -39,11 +41,16 @@ class Customer(BaseModel):
         return Folder(home.parent / Path(self.to).expanduser())
 
 
-def own_destination(name: str, customers: Mapping[str, Customer], home: Path) -> Destination:
+def read_customers(workspace: Workspace) -> dict[str, Customer]:
+    return read_table(workspace, "customers", dict[str, Customer])
+
+
+def own_destination(name: str, customers: Mapping[str, Customer], workspace: Workspace) -> Destination:
     """Refuses a place that another customer could read, or that holds the workspace or lies in it."""
     if name not in customers:
         known = f" It has: {', '.join(sorted(customers))}." if customers else ""
-        raise BadInput(f"There is no [customers.{name}] in {home / 'settings.toml'}.{known}")
+        raise BadInput(f"There is no [customers.{name}] in {workspace.settings_file}.{known}")
+    home = workspace.home
     destination = customers[name].destination(home)
     if destination.overlaps(Folder(home)):
         raise BadInput(f"The folder of {name} overlaps the private workspace. Give it a folder of its own.")

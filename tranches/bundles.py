@@ -57,7 +57,7 @@ def write_bundle(folder: Path, bundle: Bundle, archive: Path) -> None:
         for path in [NAME, *sorted(files)]:
             data = b"" if path in MARKERS else (folder / path).read_bytes()
             if path != NAME and hashlib.sha256(data).hexdigest() != files[path]:
-                raise ChangedTranche(path)
+                raise ChangedTranche(f"{path} no longer matches the manifest")
             member = tarfile.TarInfo(f"{manifest.tranche}/{path}")
             member.size, member.mode = len(data), 0o644
             tar.addfile(member, io.BytesIO(data))

@@ -78,12 +78,13 @@ class Prefix:
     def read_policy(self) -> dict[str, object]:
         """The IAM policy for the customer's own credentials: it lists and reads this prefix, and nothing else."""
         bucket = f"arn:aws:s3:::{self.bucket}"
-        listing = {"Resource": [bucket], "Condition": {"StringLike": {"s3:prefix": [f"{self.prefix}*"]}}}
+        objects, within = f"{bucket}/{self.prefix}*", {"StringLike": {"s3:prefix": [f"{self.prefix}*"]}}
         return {
             "Version": "2012-10-17",
             "Statement": [
-                {"Effect": "Allow", "Action": ["s3:GetObject"], "Resource": [f"{bucket}/{self.prefix}*"]},
-                {"Effect": "Allow", "Action": ["s3:ListBucket"], **listing},
+                {"Effect": "Allow", "Action": ["s3:GetObject"], "Resource": [objects]},
+                # AWS holds a listing against the bucket, and SeaweedFS against the prefix.
+                {"Effect": "Allow", "Action": ["s3:ListBucket"], "Resource": [bucket, objects], "Condition": within},
             ],
         }
 

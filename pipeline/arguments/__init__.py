@@ -11,8 +11,8 @@ class NewCommand(Protocol):
 
 
 def label(text: str) -> str:
-    if not re.fullmatch(r"20[0-9]{2}-(0[1-9]|1[0-2])", text):
-        raise argparse.ArgumentTypeError("a tranche's label is YYYY-MM, such as 2026-12")
+    if not re.fullmatch(r"20[0-9]{2}-(0[1-9]|1[0-2])(\.([2-9]|[1-9][0-9]))?", text):
+        raise argparse.ArgumentTypeError("a tranche's label is YYYY-MM, such as 2026-12, or 2026-12.2 for a revision")
     return text
 
 

@@ -1,0 +1,36 @@
+"""`tieout customers`."""
+
+import json
+from argparse import Namespace
+
+from books.problems import BadInput
+from pipeline.commands import Reply
+from pipeline.customers import own_destination, read_customers
+from pipeline.deliveries import Delivery, deliveries
+from pipeline.workspace import Workspace
+from tranches.destinations import Prefix
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    customers = read_customers(workspace.require())
+    if args.policy:
+        if not isinstance(destination := own_destination(args.policy, customers, workspace), Prefix):
+            raise BadInput(f"{args.policy} gets a folder, which its permissions guard. A policy is for an S3 prefix.")
+        policy = destination.read_policy()
+        return Reply(policy, [json.dumps(policy, indent=2)], "Next: attach it to that customer's credentials.")
+
+    logged, text = deliveries(workspace), []
+    for name in sorted(customers.keys() | {delivery.customer for delivery in logged}):
+        text.append(f"{name}: {customers[name].to if name in customers else 'no longer in the settings'}")
+        text += [_line(delivery) for delivery in logged if delivery.customer == name] or ["  nothing sent"]
+    data = {
+        "customers": {name: customer.model_dump() for name, customer in customers.items()},
+        "deliveries": [delivery.model_dump(mode="json") for delivery in logged],
+    }
+    advice = "`tieout deliver TRANCHE --to CUSTOMER`" if customers else f"add a customer in {workspace.settings_file}"
+    return Reply(data, text, f"Next: {advice}.")
+
+
+def _line(delivery: Delivery) -> str:
+    bundles = (bundle if bundle in delivery.sent else f"{bundle} (not confirmed)" for bundle in delivery.bundles)
+    return f"  {delivery.at:%Y-%m-%d %H:%M} UTC  {delivery.tranche}  {', '.join(bundles)}  by {delivery.by}"

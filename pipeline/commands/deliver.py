@@ -1,0 +1,85 @@
+"""`tieout deliver`."""
+
+import datetime
+import getpass
+import hashlib
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+
+from books.problems import BadInput
+from pipeline.commands import Reply
+from pipeline.customers import own_destination, read_customers
+from pipeline.deliveries import Delivery, Sent, log_delivery
+from pipeline.releases import refuse_if_undeliverable, releases
+from pipeline.workspace import Refused, Workspace, progress
+from tranches.bundles import Bundle, ChangedTranche, bundles_in, write_bundle
+from tranches.destinations import Destination, Unreachable
+from tranches.signing import public_key
+from tranches.verification import verify
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    customers = read_customers(workspace.require())
+    destination, customer = own_destination(args.to, customers, workspace), customers[args.to]
+    if withheld := sorted(set(args.bundle or []) - set(customer.bundles)):
+        raise Refused(f"{args.to} does not get {withheld[0]}. Its `bundles` in {workspace.settings_file} say so.")
+    key = public_key(workspace.key.derive("manifest"))
+
+    with workspace.locked():  # So that no withdrawal or recall comes between the check and the sending.
+        refuse_if_undeliverable(workspace, args.tranche)
+        _refuse_if_changed(workspace.released(args.tranche), args.tranche, key)
+        bundles = [b for b in bundles_in(workspace.released(args.tranche)) if b in (args.bundle or customer.bundles)]
+        if not bundles:
+            raise BadInput(f"{args.tranche} has no task in the bundles asked for.")
+        digest, now = releases(workspace)[args.tranche].digest, datetime.datetime.now(datetime.UTC)
+        delivery = Delivery(
+            tranche=args.tranche, digest=digest, customer=args.to, bundles=bundles, at=now, by=getpass.getuser()
+        )
+        try:
+            destination.check()
+            _send(workspace, delivery, destination)
+            seconds = max(round(customer.link_hours * 3600), 1)
+            links = {bundle: destination.link(_name(args.tranche, bundle), seconds) for bundle in bundles}
+        except (Unreachable, ChangedTranche) as error:
+            raise Refused(f"Not delivered: {error}. Mend that, and run the command again.") from None
+        if any(links.values()):
+            delivery.links_expire = datetime.datetime.now(datetime.UTC) + datetime.timedelta(seconds=seconds)
+            log_delivery(workspace, delivery)
+
+    text = [f"Delivered {args.tranche} to {args.to}"]
+    for bundle, sent in delivery.sent.items():
+        text += filter(None, [f"{bundle:8}{sent.place} ({sent.bytes / 1e6:,.1f} MB)", links[bundle]])
+    if delivery.links_expire:
+        text.append(f"Anyone with a link can use it until {delivery.links_expire:%Y-%m-%d %H:%M} UTC.")
+    data = delivery.model_dump(mode="json") | {"links": links, "public_key": key}
+    return Reply(data, text, f"Next: the customer runs `tieout verify BUNDLE --public-key {key}`.")
+
+
+def _refuse_if_changed(folder: Path, tranche: str, key: str) -> None:
+    """Only a release signs with this key, and it does so once for each label."""
+    if folder.is_dir():
+        verdict = verify(folder, key)
+        whole = verdict.has_graders and not verdict.bundles
+        if whole and not verdict.problems and verdict.manifest and verdict.manifest.tranche == tranche:
+            return
+    raise Refused(f"{folder} is missing or changed. Restore it from a backup, or move it away and release again.")
+
+
+def _send(workspace: Workspace, delivery: Delivery, destination: Destination) -> None:
+    log_delivery(workspace, delivery)
+    with tempfile.TemporaryDirectory(dir=workspace.home / "work") as scratch:
+        archive = Path(scratch, "bundle")
+        for bundle in delivery.bundles:
+            name = _name(delivery.tranche, bundle)
+            progress.info("Sending %s", destination.place(name))
+            write_bundle(workspace.released(delivery.tranche), bundle, archive)
+            destination.put(archive, name)
+            with archive.open("rb") as file:
+                sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+            delivery.sent[bundle] = Sent(place=destination.place(name), sha256=sha256, bytes=archive.stat().st_size)
+            log_delivery(workspace, delivery)
+
+
+def _name(tranche: str, bundle: Bundle) -> str:
+    return f"{tranche}/{tranche}-{bundle}.tar.gz"

@@ -1,0 +1,69 @@
+"""Checks a tranche, some unpacked bundles or one packed bundle against its manifest and a public key."""
+
+import hashlib
+import tarfile
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tranches.bundles import INDEX, MARKERS, Bundle, bundled
+from tranches.manifest import DAMAGED, NAME, Manifest, differences, file_hashes
+from tranches.signing import signature_problem
+
+MAX_INDEX_BYTES = 2**30  # of the manifest or the public index, which are read whole
+
+
+@dataclass(frozen=True)
+class Verdict:
+    problems: list[str]
+    manifest: Manifest | None = None
+    bundles: list[Bundle] = field(default_factory=list)  # Empty for a tranche that was never bundled.
+    has_graders: bool = False
+
+
+def verify(path: Path, trusted_key: str | None = None) -> Verdict:
+    try:
+        hashes, read = _folder(path) if path.is_dir() else _archive(path)
+    except (tarfile.TarError, zlib.error, EOFError):
+        return Verdict(["the archive is damaged, or is no bundle"])
+    try:
+        manifest = Manifest.model_validate_json(read.get(NAME, b""))
+    except ValueError:
+        return Verdict([DAMAGED])
+
+    bundles = [bundle for marker, bundle in MARKERS.items() if marker in hashes]
+    if bundles and (INDEX not in read or hashes[INDEX] != manifest.files.get(INDEX)):
+        return Verdict([f"{INDEX}: missing or changed"])
+    try:
+        due = bundled(manifest, read[INDEX], bundles) if bundles else None
+    except (ValueError, KeyError, TypeError):
+        return Verdict([f"{INDEX}: damaged"])
+    problems = differences(manifest, hashes, due)
+    if problem := signature_problem(read[NAME], trusted_key):
+        problems.insert(0, problem)
+    return Verdict(problems, manifest, bundles, any(name.startswith("graders/") for name in hashes))
+
+
+def _folder(folder: Path) -> tuple[dict[str, str], dict[str, bytes]]:
+    hashes = file_hashes(folder)
+    return hashes, {name: (folder / name).read_bytes() for name in (NAME, INDEX) if hashes.get(name)}
+
+
+def _archive(path: Path) -> tuple[dict[str, str], dict[str, bytes]]:
+    """Nothing is unpacked. A link, a second copy or a member outside the tranche's folder gets no hash."""
+    hashes, read, root = dict[str, str](), dict[str, bytes](), None
+    with tarfile.open(path, "r|*") as tar:
+        for member in (member for member in tar if not member.isdir()):
+            root = root or member.name.partition("/")[0] + "/"
+            name = member.name.removeprefix(root)
+            inside = member.name.startswith(root) and root not in ("/", "../")
+            file = tar.extractfile(member) if member.isfile() and inside and name not in hashes else None
+            if file is None:
+                hashes[name] = ""
+                read.pop(name, None)
+            elif name in (NAME, INDEX) and member.size <= MAX_INDEX_BYTES:
+                read[name] = file.read()
+                hashes[name] = hashlib.sha256(read[name]).hexdigest()
+            else:
+                hashes[name] = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+    return hashes, read
