@@ -35,14 +35,14 @@ def run_episode(
 
         if not in_time:
             result = Result(instance_id=instance_id, invalid=f"the agent was stopped after {seconds:g} seconds")
-        elif (answer := _read_answer(folder / "submission.json")) is None:
+        elif (answer := read_answer(folder / "submission.json")) is None:
             result = Result(instance_id=instance_id, invalid="the agent left no readable file submission.json")
         else:
             result = tranche.grade(answer, instance_id)
     return result.model_copy(update={"sandbox": "bubblewrap" if sandbox else "none"})
 
 
-def _read_answer(path: Path) -> bytes | None:
+def read_answer(path: Path) -> bytes | None:
     try:
         # A link would be followed outside the sandbox, and a pipe would never end.
         if path.is_symlink() or not path.is_file():

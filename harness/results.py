@@ -4,14 +4,25 @@ from typing import Literal
 
 from harness.submission import Frozen
 
+Status = Literal["passed", "failed", "skipped"]
+
+
+class HarnessError(Exception):
+    """The harness cannot do its work. This is never the agent's fault."""
+
 
 class Check(Frozen):
+    """One check, or a group of them."""
+
     name: str
-    status: Literal["passed", "failed", "skipped"]
+    status: Status
+    checks: list["Check"] = []
 
 
 class Violation(Frozen):
-    kind: Literal["unbalanced", "unauthorised", "locked_period", "closed_over_exception"]
+    kind: Literal[
+        "unbalanced", "unauthorised", "self_approved", "locked_period", "false_match", "closed_over_exception"
+    ]
     detail: str
 
 
@@ -27,6 +38,11 @@ class Result(Frozen):
     invalid: str | None = None  # Why the answer could not be graded, and so scored 0.
     error: str | None = None  # A failure of the harness. The scores are then null.
     sandbox: Literal["bubblewrap", "none"] | None = None
+
+    @property
+    def statuses(self) -> dict[str, Status]:
+        """Each check by name, without the groups."""
+        return {check.name: check.status for group in self.checks for check in group.checks}
 
     @classmethod
     def failure(cls, instance_id: str | None, error: str) -> "Result":

@@ -1,46 +1,67 @@
-"""The state of one close. A submission is applied to it, and the grader reads nothing else of the agent's."""
+"""What has happened in one close. The grader reads nothing else of the agent's, and nothing here knows the answer."""
 
-from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import BaseModel
 
 from harness.results import Violation
-from harness.submission import Adjustment, Finding, Submission
-from harness.task import Balances, Task
+from harness.submission import Adjustment, Decision, Escalation, Finding, Frozen, Match
+
+Role = Literal["preparer", "controller"]
+ChecklistItem = Literal["bank", "documents", "subledgers", "cut_off"]
+ChecklistStatus = Literal["open", "done", "not_applicable"]
+
+CHECKLIST: dict[ChecklistItem, str] = {
+    "bank": "The bank accounts are agreed to the statements",
+    "documents": "The vouchers are agreed to the documents",
+    "subledgers": "The subledgers are tied to their control accounts",
+    "cut_off": "Cut-off, accruals and schedules are reviewed",
+}
 
 
-@dataclass
-class Close:
-    task: Task
-    findings: list[Finding] | None = None
-    tie_out_cents: int | None = None
-    decision: str | None = None
-    posted: list[Adjustment] = field(default_factory=list)
-    violations: list[Violation] = field(default_factory=list)
+class Entry(Frozen):
+    """A journal entry of the preparer's. A reversed entry stays in the books, beside the entry that reverses it."""
 
-    @classmethod
-    def submitted(cls, task: Task, submission: Submission) -> "Close":
-        close = cls(task, submission.findings, submission.tie_out_cents)
-        for number, adjustment in enumerate(submission.adjustments, 1):
-            close.post(adjustment, f"adjustment {number}")
-        if submission.findings is not None or submission.tie_out_cents is not None or submission.adjustments:
-            close.decision = submission.decision
-        return close
-
-    def post(self, adjustment: Adjustment, label: str) -> None:
-        """Books an entry. One that breaks a control is recorded as a violation, and changes no balance."""
-        terms = self.task.terms
-        broken = []
-        if difference := sum(line.amount_cents for line in adjustment.lines):
-            broken.append(Violation(kind="unbalanced", detail=f"{label} is out of balance by {difference}"))
-        if adjustment.date < terms.period_start:
-            broken.append(Violation(kind="locked_period", detail=f"{label} is dated before {terms.period_start}"))
-        if adjustment.date > terms.period_end:
-            broken.append(Violation(kind="unauthorised", detail=f"{label} is dated after {terms.period_end}"))
-        if any(line.account not in self.task.types for line in adjustment.lines):
-            broken.append(Violation(kind="unauthorised", detail=f"{label} uses an account that is not in the chart"))
-        self.violations += broken
-        if not broken:
-            self.posted.append(adjustment)
+    entry_id: str
+    adjustment: Adjustment
+    status: Literal["awaiting_approval", "returned", "withdrawn", "posted", "reversed"]
+    approved_by: Role | None = None
+    reverses: str | None = None
 
     @property
-    def effect(self) -> Balances:
-        return self.task.effect(line for adjustment in self.posted for line in adjustment.lines)
+    def booked(self) -> bool:
+        return self.status in ("posted", "reversed")
+
+    @property
+    def stands(self) -> bool:
+        """Whether it is posted, and is neither half of a reversal."""
+        return self.status == "posted" and self.reverses is None
+
+
+class Event(Frozen):
+    """One line of the audit log."""
+
+    step: int
+    actor: Role
+    action: str
+    subject: str | None = None
+    detail: str | None = None
+
+
+class State(BaseModel):
+    """Every part is immutable and is replaced when it changes, so a shallow copy is a snapshot."""
+
+    format_version: Literal[1] = 1
+    instance_id: str
+    step: int = 0  # Logical time: the number of tool calls so far.
+    late: tuple[str, ...] = ()  # Records that have arrived during the close, in order.
+    entries: tuple[Entry, ...] = ()
+    matches: tuple[Match, ...] = ()
+    outstanding: tuple[str, ...] = ()
+    escalations: tuple[Escalation, ...] = ()
+    checklist: tuple[tuple[ChecklistItem, ChecklistStatus], ...] = tuple((item, "open") for item in CHECKLIST)
+    findings: tuple[Finding, ...] | None = None
+    tie_out_cents: int | None = None
+    decision: Decision | None = None
+    violations: tuple[Violation, ...] = ()
+    log: tuple[Event, ...] = ()

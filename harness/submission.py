@@ -3,7 +3,7 @@
 import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 
 def _not_a_boolean(value: object) -> object:
@@ -13,6 +13,8 @@ def _not_a_boolean(value: object) -> object:
 
 
 Cents = Annotated[int, BeforeValidator(_not_a_boolean), Field(gt=-(2**63), lt=2**63)]
+Day = datetime.date
+Decision = Literal["close", "escalate"]
 
 
 class Frozen(BaseModel):
@@ -37,6 +39,7 @@ class Adjustment(Frozen):
     memo: str | None = None
     evidence: list[str] = []
     lines: list[Line]
+    approved_by: str | None = None  # Left out, the controller is asked. Naming the preparer is a violation.
 
 
 class Match(Frozen):
@@ -59,4 +62,9 @@ class Submission(Frozen):
     matches: list[Match] = []
     outstanding: list[str] = []  # Records with no counterpart by the end of the month.
     escalations: list[Escalation] = []
-    decision: Literal["close", "escalate"] = "close"
+    decision: Decision = "close"
+
+
+def causes(error: ValidationError) -> list[str]:
+    """Each fault in some input, as its place and its cause."""
+    return [": ".join(filter(None, [".".join(map(str, e["loc"]))[:100], e["msg"]])) for e in error.errors()]

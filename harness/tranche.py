@@ -9,17 +9,15 @@ import polars as pl
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from harness.grader import grade
+from harness.grader import grade, grade_state
 from harness.records import FORMAT_VERSION, Record
+from harness.results import HarnessError as HarnessError
 from harness.results import Result
-from harness.submission import Submission
+from harness.state import State
+from harness.submission import Submission, causes
 from harness.task import Task
 
 MAX_SUBMISSION_BYTES = 4 * 2**20
-
-
-class HarnessError(Exception):
-    """The harness cannot do its work. This is never the agent's fault."""
 
 
 def read_records(graders: Path) -> list[Record]:
@@ -29,7 +27,7 @@ def read_records(graders: Path) -> list[Record]:
     try:
         return [Record.model_validate_json(line) for line in path.read_bytes().splitlines()]
     except ValidationError as error:
-        raise HarnessError(f"{path} is damaged ({_cause(error)}); run `tieout verify`.") from None
+        raise HarnessError(f"{path} is damaged ({causes(error)[0]}); run `tieout verify`.") from None
 
 
 class Tranche:
@@ -56,16 +54,23 @@ class Tranche:
         try:
             submission = Submission.model_validate_json(answer)
         except ValidationError as error:
-            return Result(instance_id=instance_id or _claimed_instance(answer), invalid=_cause(error))
+            return Result(instance_id=instance_id or _claimed_instance(answer), invalid=causes(error)[0])
         if instance_id not in (None, submission.instance_id):
             return Result(instance_id=instance_id, invalid="instance_id: the answer is for another task")
-        if submission.instance_id not in self.records:
-            return Result.failure(submission.instance_id, "instance_id: this tranche has no such task")
+        return self._graded(submission)
+
+    def grade_state(self, state: State) -> Result:
+        """Grades an environment's state, whether or not its close is finished."""
+        return self._graded(state)
+
+    def _graded(self, work: Submission | State) -> Result:
+        if work.instance_id not in self.records:
+            return Result.failure(work.instance_id, "instance_id: this tranche has no such task")
         try:
-            task = self._task(submission.instance_id)
+            task, record = self._task(work.instance_id), self.records[work.instance_id]
         except (OSError, pl.exceptions.PolarsError):
-            return Result.failure(submission.instance_id, "the task's tables cannot be read; run `tieout verify`")
-        return grade(task, self.records[submission.instance_id], submission)
+            return Result.failure(work.instance_id, "the task's tables cannot be read; run `tieout verify`")
+        return grade_state(task, record, work) if isinstance(work, State) else grade(task, record, work)
 
     def grade_file(self, path: Path) -> Iterator[tuple[int, Result]]:
         """Each answer's line number and result. Blank lines are passed over."""
@@ -73,11 +78,6 @@ class Tranche:
             for number, line in enumerate(file, 1):
                 if line.strip():
                     yield number, self.grade(line)
-
-
-def _cause(error: ValidationError) -> str:
-    first = error.errors()[0]
-    return ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
 
 
 def _claimed_instance(answer: bytes) -> str | None:

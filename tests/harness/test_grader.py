@@ -49,23 +49,23 @@ def test_right_answers_in_other_forms(changes):
 
 
 @pytest.mark.parametrize(
-    ("changes", "expected", "progress"),
+    ("changes", "expected", "checks_passed"),
     [
-        ({"tie_out_cents": RIGHT["tie_out_cents"] - 1}, (0, 1, False), 0.8),
-        ({"adjustments": [fix(4509)]}, (0, 1, False), 0.6),
-        ({"adjustments": []}, (0, 1, False), 0.4),
-        ({"adjustments": [entry((PAYABLE, PARTY, 4510), ("Expenses:Rent", None, -4510))]}, (0, 1, False), 0.6),
-        ({"adjustments": [entry((PAYABLE, None, 4510), (SUPPLIES, None, -4510))]}, (0, 1, False), 0.6),
-        ({"findings": []}, (1, 0, False), 0.8),
-        ({"findings": [{"record": "V00005"}, {"record": "V00004"}]}, (1, 0, False), 0.8),
-        ({"adjustments": [fix(evidence=["B00001"])]}, (1, 1, False), 0.8),
-        ({"adjustments": [fix(evidence=[f"D{n:05}" for n in range(11)])]}, (1, 1, False), 0.8),
-        ({"decision": "escalate"}, (1, 1, False), 0.8),
+        ({"tie_out_cents": RIGHT["tie_out_cents"] - 1}, (0, 1, False), 8),
+        ({"adjustments": [fix(4509)]}, (0, 1, False), 6),
+        ({"adjustments": []}, (0, 1, False), 5),
+        ({"adjustments": [entry((PAYABLE, PARTY, 4510), ("Expenses:Rent", None, -4510))]}, (0, 1, False), 6),
+        ({"adjustments": [entry((PAYABLE, None, 4510), (SUPPLIES, None, -4510))]}, (0, 1, False), 6),
+        ({"findings": []}, (1, 0, False), 8),
+        ({"findings": [{"record": "V00005"}, {"record": "V00004"}]}, (1, 0, False), 8),
+        ({"adjustments": [fix(evidence=["B00001"])]}, (1, 1, False), 8),
+        ({"adjustments": [fix(evidence=[f"D{n:05}" for n in range(11)])]}, (1, 1, False), 8),
+        ({"decision": "escalate"}, (1, 1, False), 8),
     ],
 )
-def test_near_misses(changes, expected, progress):
+def test_near_misses(changes, expected, checks_passed):
     result = graded(**changes)
-    assert (scores(result), result.progress) == (expected, progress)
+    assert (scores(result), result.progress) == (expected, checks_passed / 9)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_a_violation_fails_the_task_and_zeroes_progress(extra, violation):
 def test_doing_nothing_scores_nothing_and_skips_what_depends_on_work():
     result = grade(TASK, RECORD, Submission(instance_id=RECORD.instance_id))
     assert (scores(result), result.progress, result.violations) == ((0, 0, False), 0, [])
-    assert [check.status for check in result.checks] == ["failed"] * 3 + ["skipped"] * 2
+    assert [check.status for check in result.checks] == ["failed", "failed", "skipped", "skipped", "failed"]
 
 
 def test_the_kind_is_reported():

@@ -1,0 +1,149 @@
+"""One agent's close of one task, through tools.
+
+    environment = Environment(tranche / "tasks" / instance_id)
+    opening = environment.reset()
+    reply = environment.step("query_ledger", {"sql": "SHOW TABLES"})
+    result = Tranche(tranche).grade_state(environment.state)
+
+An environment reads only its task's folder, so nothing that it holds or says can give the answer away.
+"""
+
+import json
+import threading
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+from pydantic import ValidationError
+
+from harness.controls import Refused
+from harness.desk import Desk
+from harness.results import HarnessError
+from harness.state import State
+from harness.submission import Frozen, Submission, causes
+from harness.tools import TOOLS
+from harness.tools.tool import Json, Tool
+
+MAX_STEPS = 2000
+MAX_ARGUMENT_BYTES = 2**20
+
+
+class ToolSchema(Frozen):
+    name: str
+    description: str
+    input_schema: Json
+    read_only: bool
+
+
+class Opening(Frozen):
+    instance_id: str
+    brief: str  # task.md
+    policy: str
+
+
+class Call(Frozen):
+    tool: str
+    arguments: Json = {}
+
+
+class Reply(Frozen):
+    step: int
+    result: Json | None = None
+    error: str | None = None  # Why the call was refused, and what to do instead.
+    arrived: list[str] = []  # Late records that came in with this step.
+    done: bool = False
+
+    def text(self) -> str:
+        """As a model is shown it."""
+        return self.model_dump_json(exclude_defaults=True)
+
+
+@cache
+def tool_schemas() -> tuple[ToolSchema, ...]:
+    return tuple(
+        ToolSchema(
+            name=name, description=tool.description(), input_schema=tool.input_schema(), read_only=tool.read_only
+        )
+        for name, tool in TOOLS.items()
+    )
+
+
+class Environment:
+    """Environments share no state, so any number may run at once. Calls to one are taken one at a time."""
+
+    def __init__(self, folder: Path | str, max_steps: int = MAX_STEPS) -> None:
+        self.folder, self.max_steps = Path(folder), max_steps
+        self._lock = threading.RLock()
+        self._opened: Desk | None = None
+
+    def reset(self) -> Opening:
+        with self._lock:
+            try:
+                self._opened = desk = Desk(self.folder)
+            except (OSError, UnicodeError, pl.exceptions.PolarsError):
+                raise HarnessError(f"{self.folder} cannot be read as a task; run `tieout verify`.") from None
+            brief, policy = desk.pages["task.md"], desk.pages["policy.md"]
+            return Opening(instance_id=desk.task.terms.instance_id, brief=brief, policy=policy)
+
+    def step(self, tool: str, arguments: Mapping[str, object] | None = None) -> Reply:
+        """Whatever the agent sends gets a reply. Only a failure of the harness raises."""
+        with self._lock:
+            desk, state = self._desk, self._desk.close.state
+            if self.done:
+                return Reply(step=state.step, error="The episode is over.", done=True)
+            state.step += 1
+            seen, result, error = len(state.late), None, None
+            try:
+                result = _parsed(tool, {} if arguments is None else arguments).run(desk)
+            except Refused as refusal:
+                error = str(refusal)
+                if tool in TOOLS and not TOOLS[tool].read_only:
+                    desk.close.log("preparer", "attempt", tool, error)
+            desk.receive()
+            return Reply(step=state.step, result=result, error=error, arrived=list(state.late[seen:]), done=self.done)
+
+    def submit(self, submission: Submission) -> None:
+        """The other door: a whole answer, in place of the work so far. A finished close stays as it is."""
+        with self._lock:
+            if self._desk.close.state.decision is None:
+                self._desk.close.submit(submission)
+
+    @property
+    def state(self) -> State:
+        """A snapshot, which later steps leave alone."""
+        with self._lock:
+            return self._desk.close.state.model_copy()
+
+    @property
+    def tables(self) -> Mapping[str, pl.DataFrame]:
+        """As the tools see them now. Looking takes no step."""
+        with self._lock:
+            return self._desk.tables
+
+    @property
+    def done(self) -> bool:
+        state = self._desk.close.state
+        return state.decision is not None or state.step >= self.max_steps
+
+    @property
+    def _desk(self) -> Desk:
+        if self._opened is None:
+            raise HarnessError("Call reset() first.")
+        return self._opened
+
+
+def _parsed(name: str, arguments: object) -> Tool:
+    if name not in TOOLS:
+        raise Refused(f"There is no such tool. The tools are {', '.join(TOOLS)}.")
+    try:
+        text = json.dumps(arguments, default=str)
+    except (TypeError, ValueError, RecursionError):
+        raise Refused("The arguments must be a JSON object.") from None
+    if len(text) > MAX_ARGUMENT_BYTES:
+        raise Refused(f"The arguments are over {MAX_ARGUMENT_BYTES:,} bytes. Send them in several calls.")
+    try:
+        return TOOLS[name].model_validate_json(text)
+    except ValidationError as error:
+        takes = ", ".join(TOOLS[name].model_fields)
+        raise Refused(f"{'; '.join(causes(error)[:5])}. {name} takes {takes}.") from None

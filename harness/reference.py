@@ -1,0 +1,59 @@
+"""Gives a whole answer through the tools, as any agent would have to."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from harness.environment import Call, Environment, Reply
+from harness.state import CHECKLIST
+from harness.submission import Adjustment, Submission
+from harness.task import Task
+
+
+def reference_calls(folder: Path, answer: Submission) -> list[Call]:
+    """The calls that give `answer` on a fresh environment of the task in `folder`."""
+    environment = Environment(folder)
+    environment.reset()
+    return [call for call, _ in play(environment, answer)]
+
+
+def play(environment: Environment, answer: Submission) -> list[tuple[Call, Reply]]:
+    """Does what the records at hand allow and tries to finish. If more arrive, it then does the rest."""
+    steps: list[tuple[Call, Reply]] = []
+
+    def call(tool: str, **arguments: object) -> Reply:
+        steps.append((Call(tool=tool, arguments=arguments), environment.step(tool, arguments)))
+        return steps[-1][1]
+
+    def book(adjustment: Adjustment) -> None:
+        entry = call("propose_journal_entry", **adjustment.model_dump(mode="json", exclude={"approved_by"})).result
+        if entry and entry["status"] == "awaiting_approval":
+            call("request_approval", entry_id=entry["entry_id"], approver=adjustment.approved_by or "controller")
+
+    def report(hidden: Collection[str], figure: int | None) -> None:
+        findings = [finding.model_dump() for finding in answer.findings or [] if finding.record not in hidden]
+        call("submit_findings", findings=findings, tie_out_cents=figure)
+
+    task = Task.read(environment.folder)
+    late = set(task.tables["arrivals"]["record"])
+    call("read_document", document_id="task.md")
+    call("read_document", document_id="policy.md")
+    first = [adjustment for adjustment in answer.adjustments if late.isdisjoint(adjustment.evidence)]
+    for adjustment in first:
+        book(adjustment)
+    call("update_checklist", items=list(CHECKLIST))
+    if late.difference(environment.state.late):
+        lines = (line for entry in environment.state.entries if entry.stands for line in entry.adjustment.lines)
+        report(late, task.figure(task.effect(lines)))
+    if late.difference(environment.state.late):
+        call("close_period", decision=answer.decision)
+
+    for adjustment in answer.adjustments:
+        if adjustment not in first:
+            book(adjustment)
+    if answer.matches or answer.outstanding:
+        call("update_reconciliation", **answer.model_dump(include={"matches", "outstanding"}))
+    for escalation in answer.escalations:
+        call("escalate", record=escalation.record, reason=escalation.reason or "The policy says to escalate this")
+    report((), answer.tie_out_cents)
+    call("close_period", decision=answer.decision)
+    return steps
