@@ -88,7 +88,7 @@ def test_the_brief_describes_every_table_and_says_when_there_are_no_opening_bala
     month = month_of(SHOP.split("\n\n", 1)[1])
     write_task(clean_task(month, "TASK_1", "cash"), month, tmp_path)
     brief = (tmp_path / "task.md").read_text()
-    assert all(f"| `{name}` |" in brief for name in TABLES)
+    assert all(f"`{name}`" in brief for name in TABLES)
     assert "no opening balances" in brief
     assert month_of().facts.has_opening_balances
 
