@@ -1,7 +1,9 @@
 """The stages as Dagster assets, with their checks. Partition keys are operator tokens and tranche labels."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import TypeVar
 
 import dagster as dg
 
@@ -10,8 +12,9 @@ from pipeline.build_stages import BUILD_STAGES
 from pipeline.operator_stages import OPERATOR_STAGES
 from pipeline.release_stages import RELEASE_STAGES
 from pipeline.stage import Outcome, Stage
-from pipeline.workspace import Refused, Workspace
+from pipeline.workspace import Refused, Stopped, Workspace, is_full_disk
 
+T = TypeVar("T")
 OPERATORS = dg.DynamicPartitionsDefinition(name="operators")
 TRANCHES = dg.DynamicPartitionsDefinition(name="tranches")
 JOBS: dict[str, tuple[Sequence[Stage], dg.DynamicPartitionsDefinition]] = {
@@ -77,18 +80,27 @@ def _asset(
 
 
 def _execute(workspace: Workspace, stage: Stage, key: str) -> Outcome:
-    """Dagster stores an exception's text and its whole chain, so only a message known to be safe gets that far."""
-    try:
+    def execute() -> Outcome:
         with workspace.locked():
             return stage.execute(workspace, key)
+
+    return discreetly(workspace, f"{key} {stage.name}", execute)
+
+
+def discreetly(workspace: Workspace, what: str, work: Callable[[], T]) -> T:
+    """Dagster stores an exception's text and its whole chain, so only a message known to be safe gets that far."""
+    try:
+        return work()
     except BadInput as error:
         if error.problems:
-            workspace.keep_problems(error.problems)
-        message, bad_input = str(error), True
+            with suppress(OSError):
+                workspace.keep_problems(error.problems)
+        message, kind = str(error), "BadInput"
     except Refused as error:
-        message, bad_input = str(error), False
+        message, kind = str(error), "Stopped" if isinstance(error, Stopped) else "Refused"
     except (KeyboardInterrupt, dg.DagsterExecutionInterruptedError):
         raise
     except BaseException as error:  # noqa: BLE001 - a panic in Polars is no Exception, and may quote a cell too
-        message, bad_input = f"{key} {stage.name}: {workspace.keep_failure(error)}", False
-    raise dg.Failure(message, metadata={"bad_input": bad_input}, allow_retries=False)
+        machine = isinstance(error, OSError | MemoryError) or is_full_disk(error)
+        message, kind = f"{what}: {workspace.keep_failure(error)}", "Stopped" if machine else "Refused"
+    raise dg.Failure(message, metadata={"kind": kind}, allow_retries=False)

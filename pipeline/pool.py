@@ -13,8 +13,8 @@ from typing import Any, Protocol, TypeVar
 from pydantic import PositiveInt
 
 from books.problems import BadInput
+from pipeline.digests import code_version
 from pipeline.settings import Section
-from pipeline.stage import code_version
 from pipeline.workspace import Refused, Workspace
 
 CONNECT_SECONDS = 30
@@ -44,13 +44,17 @@ def pool(workspace: Workspace, *, small: bool = False) -> Iterator[Map]:
         with _dask(cluster.scheduler, workspace) as mapped:
             yield mapped
     elif small or processes == 1:
-        yield lambda function, *arguments: map(function, *arguments)
+        yield in_process
     else:
         executor = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _follow_parent)
         try:
             yield executor.map
         finally:
             executor.shutdown(cancel_futures=True)
+
+
+def in_process(function: Callable[..., T], /, *arguments: Iterable[Any]) -> Iterator[T]:
+    return map(function, *arguments)
 
 
 def _cores() -> int:

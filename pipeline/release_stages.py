@@ -1,12 +1,18 @@
 """The stages after a person has read the queue. They judge the candidate as it stands, whatever was added since."""
 
-from collections import defaultdict
+import datetime
+import os
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from harness.records import Record
 from harness.tranche import read_records
+from pipeline.atomic import discard
+from pipeline.book_months import parts_of
+from pipeline.contents import contents
 from pipeline.operators import stored_operator
-from pipeline.releases import Release, ReleasedOperator, record_release, releases, standings
+from pipeline.releases import Release, ReleasedOperator, latest_revision, record_releases, releases, standings
 from pipeline.review_log import ReviewLog
 from pipeline.reviewing import existing_candidate
 from pipeline.scanning import scan_folder
@@ -31,6 +37,9 @@ def _sign_off(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
 def _release(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     """Checks every gate again on a private copy, stamps it, and publishes it."""
     log, copy, published = ReviewLog(workspace), folder / "tranche", workspace.released(tranche)
+    earlier = releases(workspace).get(tranche)
+    if earlier and earlier.recall:
+        raise Refused(f"{tranche} is recalled. Its revision is {latest_revision(workspace, tranche)}.")
     gates = prepare_release(
         existing_candidate(workspace, tranche),
         copy,
@@ -44,32 +53,37 @@ def _release(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
         return Outcome(failures=refusals, unreached=[gate for gate in GATES if gate not in gates])
 
     records, digest = read_records(copy / "graders"), content_digest(copy)
-    earlier = releases(workspace).get(tranche)
     if earlier and earlier.digest != digest:
         raise Refused(f"{tranche} is released with other content, and a released tranche never changes.")
     if published.exists() and mismatches(published):
         raise Refused(f"{published} no longer matches its manifest. Move it away, and release again to restore it.")
-    months = defaultdict(set)
-    for record in records:
-        months[record.source.operator, record.split].add(record.source.period)
-    operators = {
-        token: ReleasedOperator(
-            split=split, consent=stored_operator(workspace, token).settings.consent, months=sorted(periods)
-        )
-        for (token, split), periods in months.items()
-    }
+    release = earlier or _new_release(workspace, tranche, records, digest)
     # Recorded first: after a crash the months stay reserved, and releasing again finishes the work.
-    record_release(workspace, tranche, earlier or Release(digest=digest, operators=operators))
+    record_releases(workspace, {tranche: release})
     if not published.exists():
         sign_manifest(copy, workspace.key.derive("manifest"))
         for path in copy.rglob("*"):
             if path.is_file():
                 path.chmod(0o444)
+        os.sync()  # Or a power cut could leave the folder's name, and files that are empty.
         published.parent.mkdir(exist_ok=True)
         copy.rename(published)
-    return Outcome(
-        counts={"tasks": len(records), "operators": len(operators), "months": sum(map(len, months.values()))}
-    )
+    for spent in (copy, workspace.work(tranche) / "units", workspace.work(tranche) / "months"):
+        discard(spent)
+    months = sum(len(part.months) for part in release.operators.values())
+    return Outcome(counts={"tasks": len(records), "operators": len(release.operators), "months": months})
+
+
+def _new_release(workspace: Workspace, tranche: str, records: Sequence[Record], digest: str) -> Release:
+    """A month keeps the fingerprint that it had when it was cut, so a restatement during the review shows too."""
+    built, operators = contents(workspace, tranche), {}
+    for token, part in parts_of(workspace, records).items():
+        for period in part.months.keys() & (built[token].months if token in built else ()):
+            part.months[period].fingerprint = built[token].months[period].fingerprint
+        consent = stored_operator(workspace, token).settings.consent
+        operators[token] = ReleasedOperator(split=part.split, months=part.months, consent=consent)
+    at = datetime.datetime.now(datetime.UTC).replace(microsecond=0)
+    return Release(digest=digest, at=at, operators=operators)
 
 
 SIGN_OFF = Stage("sign_off", ("signed_off",), _sign_off, reusable=False)

@@ -1,23 +1,38 @@
 """The record of what was released. It outlives the released folders, which may be moved or delivered."""
 
+import datetime
+from collections.abc import Mapping
 from typing import Literal
 
 from pydantic import BaseModel
 
+from books.problems import BadInput
+from pipeline.contents import Part
 from pipeline.operators import stored_operators
+from pipeline.roster import no_consent
 from pipeline.workspace import Refused, Workspace, read_stored, write_stored
 from tranches.release import Standing
 
 
-class ReleasedOperator(BaseModel):
-    split: str
+class ReleasedOperator(Part):
     consent: str
-    months: list[str]
+    withdrawn: bool = False  # It stays so, even if the operator is added again.
+
+
+class Recall(BaseModel):
+    at: datetime.datetime
+    reason: str
 
 
 class Release(BaseModel):
     digest: str
+    at: datetime.datetime
     operators: dict[str, ReleasedOperator]
+    recall: Recall | None = None
+
+    @property
+    def tasks(self) -> list[str]:
+        return sorted(task for part in self.operators.values() for task in part.tasks)
 
 
 class _Releases(BaseModel):
@@ -29,25 +44,64 @@ def releases(workspace: Workspace) -> dict[str, Release]:
     return (read_stored(workspace.home / "releases.json", _Releases) or _Releases()).tranches
 
 
-def record_release(workspace: Workspace, tranche: str, release: Release) -> None:
-    write_stored(workspace.home / "releases.json", _Releases(tranches={**releases(workspace), tranche: release}))
+def record_releases(workspace: Workspace, changed: Mapping[str, Release]) -> None:
+    write_stored(workspace.home / "releases.json", _Releases(tranches={**releases(workspace), **changed}))
+
+
+def original(tranche: str) -> str:
+    """A recalled 2026-12 is replaced by the revision 2026-12.2, and that by 2026-12.3."""
+    return tranche.partition(".")[0]
+
+
+def latest_revision(workspace: Workspace, tranche: str) -> str:
+    """The first of a tranche's revisions that is not recalled. It may be still to build."""
+    recalled = {label for label, release in releases(workspace).items() if release.recall}
+    label, number = original(tranche), 1
+    while label in recalled:
+        number += 1
+        label = f"{original(tranche)}.{number}"
+    if tranche != label and tranche not in recalled:
+        raise BadInput(f"There is no revision {tranche}: a revision follows a recall, and {label} is not recalled.")
+    return label
+
+
+def replaced(workspace: Workspace, tranche: str) -> dict[str, Release]:
+    """The recalled tranches that this one is a revision of. It alone may use their months again."""
+    found = releases(workspace).items()
+    return {label: r for label, r in found if r.recall and label != tranche and original(label) == original(tranche)}
 
 
 def standings(workspace: Workspace, tranche: str) -> dict[str, Standing]:
     """Each operator's consent today, and its part in the released tranches other than this one."""
-    others = [release for label, release in releases(workspace).items() if label != tranche]
+    others = {label: release for label, release in releases(workspace).items() if label != tranche}
+    freed = replaced(workspace, tranche)
     found = {}
     for operator in stored_operators(workspace):
-        parts = [release.operators[operator.token] for release in others if operator.token in release.operators]
-        months = frozenset(month for part in parts for month in part.months)
-        found[operator.token] = Standing(operator.settings.has_consent, months, parts[0].split if parts else None)
+        parts = {label: r.operators[operator.token] for label, r in others.items() if operator.token in r.operators}
+        found[operator.token] = Standing(
+            no_consent={split: why for split in ("train", "eval") if (why := no_consent(workspace, operator, split))},
+            released_months=frozenset(m for label, part in parts.items() if label not in freed for m in part.months),
+            released_split=next((part.split for part in parts.values()), None),
+        )
     return found
 
 
+def undeliverable(workspace: Workspace, release: Release) -> str | None:
+    if release.recall:
+        return "it is recalled"
+    operators = {operator.token: operator for operator in stored_operators(workspace)}
+    for token, part in release.operators.items():
+        if part.withdrawn or token not in operators:
+            return f"{token} has withdrawn"
+        if why := no_consent(workspace, operators[token], part.split):
+            return f"{token}: {why}"
+    return None
+
+
 def refuse_if_undeliverable(workspace: Workspace, tranche: str) -> None:
-    if tranche not in releases(workspace):
+    release = releases(workspace).get(tranche)
+    if release is None:
         raise Refused(f"{tranche} is not released, and only released content is delivered.")
-    today = standings(workspace, tranche)
-    for token in releases(workspace)[tranche].operators:
-        if token not in today or not today[token].consent:
-            raise Refused(f"{tranche} cannot be delivered: {token} has no consent on record.")
+    if why := undeliverable(workspace, release):
+        advice = f" Its revision is {latest_revision(workspace, tranche)}." if release.recall else ""
+        raise Refused(f"{tranche} cannot be delivered: {why}.{advice}")

@@ -1,6 +1,7 @@
-"""What `tieout build` was asked for. A run from the web UI builds the tranche's last request again."""
+"""What a build was asked for. A run from the web UI builds the tranche's last request again."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel
 
@@ -10,13 +11,16 @@ from pipeline.workspace import Refused, Workspace, read_stored
 
 
 class Request(BaseModel):
+    format_version: Literal[1] = 1
     instances: int
     seed: int = 0
     mix: Mix = Mix()
+    months_per_operator: int | None = None  # For operators with no quota of their own.
+    held: dict[str, list[str]] = {}  # By operator, the months to leave to candidates that are in review.
 
 
 def request_file(workspace: Workspace, tranche: str) -> Path:
-    return workspace.work(tranche) / "request.json"
+    return workspace.build(tranche) / "request.json"
 
 
 def refuse_if_released(workspace: Workspace, tranche: str) -> None:

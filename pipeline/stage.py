@@ -1,25 +1,19 @@
 """What a stage is. It checks for itself that its input passed, and is skipped while its inputs and output stand."""
 
-import hashlib
-import json
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from pipeline.atomic import new_folder
+from pipeline.digests import code_version, digest, folder_digest
 from pipeline.workspace import Refused, Workspace, progress, write_stored
-from tranches.manifest import file_hashes
 
 REMIND_SECONDS = 15.0
-_PACKAGES = ("books", "deid", "faults", "harness", "leak_audit", "pipeline", "tranches")
-_LIBRARIES = ("polars", "pyarrow", "presidio-analyzer")
 
 
 class Outcome(BaseModel):
@@ -29,6 +23,9 @@ class Outcome(BaseModel):
     causes: list[str] = []  # What was passed over, and why.
     failures: dict[str, str] = {}  # The checks that failed, each with its cause.
     unreached: list[str] = []  # The checks that did not run, because an earlier one failed.
+    tallies: dict[str, dict[str, int]] = {}  # For the report's plots.
+    seconds: float = 0
+    reused: bool = False
 
 
 class _Receipt(BaseModel):
@@ -37,16 +34,8 @@ class _Receipt(BaseModel):
     outcome: Outcome
 
 
-def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
-
-
-@cache
-def code_version() -> str:
-    """Changes with tieout's own files and with the libraries that decide bytes, so an upgrade reuses nothing."""
-    root = Path(__file__).parents[1]
-    files = sorted(p for name in _PACKAGES for p in (root / name).rglob("*") if p.is_file() and p.suffix != ".pyc")
-    return digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in files], [*map(version, _LIBRARIES)])
+class _Failed(Exception):
+    """Leaves the last good output in its place."""
 
 
 @contextmanager
@@ -80,21 +69,32 @@ class Stage:
         return self.place(workspace, key) if self.place else workspace.work(key) / self.name
 
     def execute(self, workspace: Workspace, key: str) -> Outcome:
+        start = time.monotonic()
         upstream = self.after.passed(workspace, key) if self.after else None
         inputs = self._inputs(workspace, key, upstream)
-        if (
-            self.reusable
-            and (receipt := self._receipt(workspace, key, inputs))
-            and self._intact(workspace, key, receipt)
-        ):
+        receipt = self._receipt(workspace, key, inputs) if self.reusable else None
+        if receipt and self._intact(workspace, key, receipt):
             progress.info("%s %s: unchanged", key, self.name)
-            return receipt.outcome
+            return receipt.outcome.model_copy(update={"seconds": time.monotonic() - start, "reused": True})
         self._receipt_file(workspace, key).unlink(missing_ok=True)
-        with _announced(f"{key} {self.name}"), new_folder(self.folder(workspace, key)) as folder:
-            outcome = self.run(workspace, key, folder)
-        receipt = _Receipt(inputs=inputs, output=digest(file_hashes(self.folder(workspace, key))), outcome=outcome)
-        write_stored(self._receipt_file(workspace, key), receipt)
-        return outcome
+        with _announced(f"{key} {self.name}"):
+            with suppress(_Failed), new_folder(self.folder(workspace, key)) as folder:
+                outcome = self.run(workspace, key, folder)
+                if outcome.failures and self.place:
+                    raise _Failed
+            if not outcome.failures:
+                receipt = _Receipt(inputs=inputs, output=folder_digest(self.folder(workspace, key)), outcome=outcome)
+                write_stored(self._receipt_file(workspace, key), receipt)
+        return outcome.model_copy(update={"seconds": time.monotonic() - start})
+
+    def standing(self, workspace: Workspace, key: str) -> Outcome | None:
+        """The last outcome, if running the stage again would change nothing."""
+        try:
+            receipt = self._current(workspace, key)
+        except Refused:
+            return None
+        intact = self.reusable and self._intact(workspace, key, receipt)
+        return receipt.outcome.model_copy(update={"reused": True}) if intact else None
 
     def passed(self, workspace: Workspace, key: str) -> str:
         """The digest of this stage's output. Refuses unless it, and all before it, passed on today's inputs."""
@@ -114,14 +114,14 @@ class Stage:
 
     def _intact(self, workspace: Workspace, key: str, receipt: _Receipt) -> bool:
         folder = self.folder(workspace, key)
-        return folder.is_dir() and digest(file_hashes(folder)) == receipt.output
+        return folder.is_dir() and folder_digest(folder) == receipt.output
 
     def _receipt(self, workspace: Workspace, key: str, inputs: str) -> _Receipt | None:
         try:
             receipt = _Receipt.model_validate_json(self._receipt_file(workspace, key).read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
-        return receipt if receipt.inputs == inputs and not receipt.outcome.failures else None
+        return receipt if receipt.inputs == inputs else None
 
     def _receipt_file(self, workspace: Workspace, key: str) -> Path:
         return workspace.work(key) / f"{self.name}.json"

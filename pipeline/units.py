@@ -1,48 +1,79 @@
-"""Maps the pure task builder over batches. Each batch is written under a hash of its inputs, and skipped when there."""
+"""Maps the pure task builder over batches. Each batch is kept under a hash of its inputs, and reused while whole."""
 
-import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel
 
 from faults.batch import Attempt
-from faults.harvest import Batch, RunBatches
-from pipeline.atomic import new_folder
-from pipeline.pool import pool
-from pipeline.stage import code_version, digest
-from pipeline.workspace import Workspace, progress
+from faults.harvest import Batch
+from harness.records import Record
+from pipeline.atomic import discard, new_folder
+from pipeline.digests import code_version, digest, folder_digest
+from pipeline.pool import Map
+from pipeline.workspace import progress
+from tranches.answer_leaks import reference_passes, task_leaks
 from tranches.manifest import file_hashes
 
-POOL_FROM = 150  # tasks; for fewer, starting processes takes longer than the work
-_ATTEMPTS = TypeAdapter(list[Attempt])
+Flaws = dict[str, str]  # By check, what is wrong with one task as it lies on disk.
 
 
-def run_unit(batch: Batch, folder: Path) -> list[Attempt]:
-    if not folder.exists():
-        with new_folder(folder) as partial:
-            (partial / "attempts.json").write_bytes(_ATTEMPTS.dump_json(batch.run(partial)))
-    return _ATTEMPTS.validate_json((folder / "attempts.json").read_bytes())
+class _Unit(BaseModel):
+    attempts: list[Attempt]
+    flaws: dict[str, Flaws] = {}  # By instance id.
 
 
-@contextmanager
-def batch_runner(workspace: Workspace, wanted: int, cache: Path) -> Iterator[RunBatches]:
-    """Once the work is done, the cache holds only the batches that it used."""
-    used = set[Path]()
-    certified = shown = 0
+def run_unit(batch: Batch, folder: Path) -> bool:
+    """Returns whether the batch was there already."""
+    seal = folder / "digest"
+    if seal.exists() and (folder / "tasks").is_dir() and seal.read_text() == digest(file_hashes(folder / "tasks")):
+        return True
+    with new_folder(folder) as partial:
+        tasks = partial / "tasks"
+        tasks.mkdir()
+        # The checks take each record as it will be read back.
+        unit = _Unit.model_validate_json(_Unit(attempts=batch.run(tasks)).model_dump_json())
+        records = [attempt.record for attempt in unit.attempts if attempt.record]
+        unit.flaws = {r.instance_id: flaws for r in records if (flaws := _flaws(tasks / r.instance_id, r))}
+        (tasks / "unit.json").write_bytes(unit.model_dump_json().encode())
+        (partial / "digest").write_text(digest(file_hashes(tasks)))
+    return False
 
-    def run(batches: Sequence[Batch]) -> Iterator[tuple[Path, list[Attempt]]]:
-        nonlocal certified, shown
-        folders = [cache / digest(code_version(), file_hashes(b.month), b.key)[:32] for b in batches]
-        used.update(folders)
-        for folder, attempts in zip(folders, mapped(run_unit, batches, folders), strict=True):
-            certified += sum(attempt.record is not None for attempt in attempts)
-            if certified - shown >= max(50, wanted // 20):
-                progress.info("  %d of %d tasks certified", shown := certified, wanted)
-            yield folder, attempts
 
-    with pool(workspace, small=wanted < POOL_FROM) as mapped:
-        yield run
-    for stale in set(cache.glob("*")) - used:
-        shutil.rmtree(stale)
+def _flaws(task: Path, record: Record) -> Flaws:
+    if leaks := task_leaks(task, record):
+        return {"no_answer_leak": "; ".join(leaks)}
+    return {} if reference_passes(task, record) else {"references_pass": "its reference solution fails"}
+
+
+@dataclass
+class Units:
+    cache: Path
+    mapped: Map
+    wanted: int
+    reused: dict[Path, bool] = field(default_factory=dict)  # Every batch that was asked for.
+    flaws: dict[str, Flaws] = field(default_factory=dict)
+    _certified: int = 0
+    _shown: int = 0
+
+    def run(self, batches: Sequence[Batch]) -> Iterator[tuple[Path, list[Attempt]]]:
+        months = {month: folder_digest(month) for month in {batch.month for batch in batches}}
+        folders = [self.cache / digest(code_version(), months[batch.month], batch.key)[:32] for batch in batches]
+        for folder, reused in zip(folders, self.mapped(run_unit, batches, folders), strict=True):
+            unit = _Unit.model_validate_json((folder / "tasks" / "unit.json").read_bytes())
+            if folder not in self.reused:
+                self.reused[folder] = reused
+                self._count(unit)
+            self.flaws |= unit.flaws
+            yield folder / "tasks", unit.attempts
+
+    def prune(self) -> None:
+        for stale in set(self.cache.glob("*")) - self.reused.keys():
+            discard(stale)
+
+    def _count(self, unit: _Unit) -> None:
+        self._certified = min(self.wanted, self._certified + sum(a.record is not None for a in unit.attempts))
+        if self._certified - self._shown >= max(50, self.wanted // 20):
+            self._shown = self._certified
+            progress.info("  %d of %d tasks certified", self._certified, self.wanted)

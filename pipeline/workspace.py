@@ -6,7 +6,7 @@ import logging
 import os
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -21,11 +21,16 @@ from pipeline.atomic import write_private
 
 progress = logging.getLogger("tieout")
 Stored = TypeVar("Stored", bound=BaseModel)
+_FULL = ("No space left on device", "Disk quota exceeded", "database or disk is full")
 _PRIVATE_FOLDERS = ("operators", "work", "candidates", "review", "dagster", "intake", "builds")
 
 
 class Refused(Exception):
     """A check or a gate says no. The message is safe to log."""
+
+
+class Stopped(Refused):
+    """The machine failed, or the run was ended. It says nothing about the books."""
 
 
 class KeyChanged(Refused):
@@ -50,6 +55,17 @@ def read_stored(path: Path, model: type[Stored]) -> Stored | None:
 
 def write_stored(path: Path, value: BaseModel) -> None:
     write_private(path, value.model_dump_json(indent=1) + "\n")
+
+
+def is_full_disk(error: BaseException) -> bool:
+    """By its words, since Polars and SQLite raise errors of their own."""
+    return any(words in "".join(traceback.format_exception_only(each)) for each in _chain(error) for words in _FULL)
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
 
 
 def default_settings() -> str:
@@ -172,10 +188,10 @@ class Workspace:
     def keep_failure(self, error: BaseException) -> str:
         """A library's exception may quote a cell. Files it privately, and returns a message that is safe to log."""
         cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
-        try:
-            self.require().keep_problems(
-                [Problem("tieout", None, None, cause, "".join(traceback.format_exception(error)))]
-            )
-        except (OSError, BadInput):
-            return f"Failed: {cause}."
-        return f"Failed: {cause}. `tieout inspect` shows the details, which may hold private values."
+        details, advice = "".join(traceback.format_exception(error)), ""
+        with suppress(OSError, BadInput):
+            self.require().keep_problems([Problem("tieout", None, None, cause, details)])
+            advice = " `tieout inspect` shows the details, which may hold private values."
+        if is_full_disk(error):
+            return "The disk is full. Free some space, and run the command again to go on."
+        return f"Failed: {cause}.{advice}"

@@ -20,7 +20,7 @@ GATES = ("intact", "signed_off", "consent", "not_released_before", "no_answer_le
 class Standing:
     """What is known of one operator today."""
 
-    consent: bool
+    no_consent: Mapping[str, str]  # By split, why its books may not be used for it.
     released_months: frozenset[str]  # In other tranches.
     released_split: str | None
 
@@ -71,8 +71,10 @@ def _operator_refusals(records: Sequence[Record], operators: Mapping[str, Standi
     refusals = {}
     for record in records:
         token, standing = record.source.operator, operators.get(record.source.operator)
-        if standing is None or not standing.consent:
-            refusals["consent"] = f"{token} has no consent on record"
+        if standing is None:
+            refusals["consent"] = f"{token} is not in this workspace, so it has no consent on record"
+        elif record.split in standing.no_consent:
+            refusals["consent"] = f"{token}: {standing.no_consent[record.split]}"
         elif record.source.period in standing.released_months:
             refusals["not_released_before"] = f"{record.source.period} of {token} is in another released tranche"
         elif standing.released_split not in (None, record.split):

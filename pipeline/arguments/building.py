@@ -11,6 +11,12 @@ def declare(command: NewCommand) -> None:
     sub.add_argument("--tranche", type=label, metavar="YYYY-MM", help="a label, not a period; default: this month")
     sub.add_argument("--instances", type=between(1, 10**6), default=20, metavar="N", help="default: %(default)s")
     sub.add_argument("--seed", type=int, default=0, metavar="S", help="default: %(default)s")
+    sub.add_argument(
+        "--months-per-operator",
+        type=between(1, 10**4),
+        metavar="N",
+        help="the quota of operators whose operator.toml sets no months_per_tranche; default: none",
+    )
     declare_mix(sub)
 
     sub = command("release", "check every gate, and publish a signed candidate", "2026-12")

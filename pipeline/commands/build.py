@@ -3,52 +3,46 @@
 import datetime
 from argparse import Namespace
 
-from books.problems import BadInput
-from faults.kinds import KINDS
 from pipeline.arguments.mix import read_mix
-from pipeline.build_stages import EVIDENCE, SCAN_CANDIDATE, TASKS, consenting
+from pipeline.build_stages import SCAN_CANDIDATE
+from pipeline.building import run_build
 from pipeline.commands import Reply, suggest
-from pipeline.operators import stored_operators
-from pipeline.request import Request, refuse_if_released, request_file
-from pipeline.runs import failures, runner
-from pipeline.stage import Outcome
-from pipeline.workspace import Workspace, write_stored
+from pipeline.report import report_file
+from pipeline.request import Request
+from pipeline.results import failures
+from pipeline.superseded import superseded
+from pipeline.workspace import Workspace
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    request = Request(instances=args.instances, seed=args.seed, mix=read_mix(args))
+    quota = args.months_per_operator
+    request = Request(instances=args.instances, seed=args.seed, mix=read_mix(args), months_per_operator=quota)
     return build(workspace.require(), args.tranche or f"{datetime.date.today():%Y-%m}", request)
 
 
 def build(workspace: Workspace, tranche: str, request: Request) -> Reply:
-    if not stored_operators(workspace):
-        raise BadInput("This workspace has no operator. Run `tieout add` first.")
-    refuse_if_released(workspace, tranche)
-    operators, _ = consenting(workspace), workspace.key  # Bad settings or a wrong key are refused before any write.
-    data: dict[str, object] = {"tranche": tranche, "path": None, "instances": 0}
-    with runner(workspace) as jobs:
-        for operator in operators:
-            if failed := [f"{operator.token} {line}" for line in failures(jobs.run("prepare_books", operator.token))]:
-                return Reply(data | {"status": "failed", "causes": failed}, [], "\n".join(failed), 1)
-        write_stored(request_file(workspace, tranche), request)
-        outcomes = jobs.run("build_tranche", tranche)
+    result = run_build(workspace, tranche, request)
+    tranche, counts, kinds = result.tranche, result.tasks.counts, result.tasks.tallies.get("kinds", {})
+    report = report_file(workspace, tranche)
+    data: dict[str, object] = {"tranche": tranche, "path": None, "instances": counts.get("tasks", 0), "kinds": kinds}
+    data |= {"status": result.status, "left_out": result.left_out, "report": report}
+    if result.status != "pending":
+        failed = [*result.setbacks, *failures(result.stages)]
+        advice = (
+            ["Next: ask for fewer tasks, add books, or mend a cause above."] if result.status == "shortfall" else []
+        )
+        lines = [*failed, *(f"  {cause}" for cause in result.causes), f"Report: {report}", *advice]
+        return Reply(data | {"causes": failed + result.causes}, [], "\n".join(lines), 1)
 
-    counts = outcomes.get(TASKS.name, Outcome()).counts
-    causes = [cause for outcome in outcomes.values() for cause in outcome.causes]
-    data |= {"instances": counts.get("tasks", 0), "kinds": {kind: counts[kind] for kind in KINDS if kind in counts}}
-    if failed := failures(outcomes):
-        short = any(outcomes[stage.name].failures for stage in (EVIDENCE, TASKS) if stage.name in outcomes)
-        advice = ["Next: ask for fewer tasks, add books, or mend a cause above."] if short else []
-        data |= {"status": "shortfall" if short else "failed", "causes": failed + causes}
-        return Reply(data, [], "\n".join([*failed, *(f"  {cause}" for cause in causes), *advice]), 1)
-
-    scan, path = outcomes[SCAN_CANDIDATE.name].counts, workspace.candidate(tranche)
+    scan, path = result.stages[SCAN_CANDIDATE.name].counts, workspace.candidate(tranche)
     text = [
         f"Candidate {tranche}: {counts['tasks']:,} tasks, pending review",
         f"Path    {path}",
-        f"Faults  {', '.join(f'{counts[kind]:,} {kind}' for kind in KINDS if kind in counts)}",
+        f"Faults  {', '.join(f'{count:,} {kind}' for kind, count in kinds.items())}",
         f"Scans   {scan['files']:,} files, no leak, {scan['flags']} flags for the reviewer",
-        *(f"Passed over: {cause}" for cause in causes),
+        f"Report  {report}",
+        *(f"Passed over: {cause}" for cause in result.causes),
     ]
-    review = suggest(workspace, "review", tranche, "--reviewer", "NAME", "--export", "queue.csv")
-    return Reply(data | {"path": path, "status": "pending", "causes": causes}, text, f"Next: {review}")
+    warnings = [*(f"Left out: {cause}" for cause in result.setbacks), *map(str, superseded(workspace))]
+    review = suggest(workspace, "review", tranche, "--reviewer", "NAME")
+    return Reply(data | {"path": path, "causes": result.causes}, text, "\n".join([*warnings, f"Next: {review}"]))

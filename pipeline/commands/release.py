@@ -1,12 +1,12 @@
 """`tieout release`."""
 
-import shlex
 from argparse import Namespace
 
 from pipeline.commands import Reply, suggest
 from pipeline.release_stages import RELEASE
+from pipeline.results import failures
 from pipeline.reviewing import existing_candidate
-from pipeline.runs import failures, runner
+from pipeline.runs import runner
 from pipeline.workspace import Workspace
 
 
@@ -16,12 +16,12 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         outcomes = jobs.run("release_tranche", args.tranche)
     if refusals := failures(outcomes):
         data = {"tranche": args.tranche, "path": None, "status": "refused", "causes": refusals}
-        review = suggest(workspace, "review", args.tranche, "--reviewer", "NAME", "--export", "queue.csv")
+        review = suggest(workspace, "review", args.tranche, "--reviewer", "NAME")
         advice = f"Next: mend what is named above. New content needs a review: {review}"
         return Reply(data, [], "\n".join([f"{args.tranche} is not released.", *refusals, advice]), 1)
     path, tasks = workspace.released(args.tranche), outcomes[RELEASE.name].counts["tasks"]
     return Reply(
         {"tranche": args.tranche, "path": path, "status": "released", "instances": tasks},
         [f"Released {args.tranche}: {tasks:,} tasks", f"Path  {path}"],
-        f"Next: copy that folder to the lab, which checks it with `tieout verify {shlex.quote(path.name)}`.",
+        f"Next: {suggest(workspace, 'deliver', args.tranche, '--to', 'CUSTOMER')}",
     )

@@ -4,7 +4,7 @@ import dagster as dg
 import pytest
 
 from harness.tranche import read_records
-from pipeline import units
+from pipeline import build_stages
 from pipeline.build_stages import BUILD_STAGES
 from pipeline.operator_stages import OPERATOR_STAGES
 from pipeline.runs import runner
@@ -37,7 +37,7 @@ def test_the_same_input_gives_the_same_bytes_on_a_process_pool_and_another_seed_
 ):
     other = Tieout(tmp_path_factory.mktemp("other"))
     other.add()
-    monkeypatch.setattr(units, "POOL_FROM", 1)
+    monkeypatch.setattr(build_stages, "POOL_FROM", 1)
     other.build()
     assert file_hashes(other.candidate) == file_hashes(built.candidate)
     other.build(8, "--seed", 1)
@@ -48,7 +48,7 @@ def test_the_same_input_gives_the_same_bytes_on_a_process_pool_and_another_seed_
 
 def test_a_rebuild_skips_what_stands_and_mends_what_does_not(built):
     before = file_hashes(built.candidate)
-    assert built.build().err.count("unchanged") == 6
+    assert built.build().err.count("unchanged") == 2
     next(built.candidate.glob("tasks/*/task.md")).write_text("changed")
     shutil.rmtree(next(built.home.glob("work/*/units/*")))
     next(built.home.glob("work/*/deidentified_books/postings/*")).unlink()

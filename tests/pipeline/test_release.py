@@ -10,6 +10,7 @@ from pipeline.workspace import Workspace
 from tests.conftest import TRANCHE
 from tests.ledgers import SHOP
 from tranches.manifest import file_hashes, write_manifest
+from tranches.writer import RENDERINGS
 
 
 def refusal(tieout, tranche=TRANCHE):
@@ -26,12 +27,7 @@ def test_a_signed_candidate_is_released_stamped_and_otherwise_unchanged(built):
     assert built("verify", released, "--json").json["status"] == "released"
     assert {r.deidentification.leak_audit for r in read_records(released / "graders")} == {"passed"}
     changed = {path for path, _ in file_hashes(released).items() - file_hashes(built.candidate).items()}
-    assert {path.split("/")[-1] for path in changed} == {
-        "README.md",
-        "manifest.json",
-        "instances.jsonl",
-        "instances.parquet",
-    }
+    assert {"manifest.json", "graders/instances.jsonl"} <= changed <= RENDERINGS
 
     before = file_hashes(released)
     built("release", TRANCHE)

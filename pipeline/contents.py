@@ -1,0 +1,35 @@
+"""Which operators' months a tranche was cut from, and which tasks came from each."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from pipeline.workspace import Workspace, read_stored, write_stored
+
+
+class UsedMonth(BaseModel):
+    fingerprint: str  # Of the month's books when the tasks were cut.
+    tasks: list[str]
+
+
+class Part(BaseModel):
+    split: str
+    months: dict[str, UsedMonth]
+
+    @property
+    def tasks(self) -> list[str]:
+        return [task for month in self.months.values() for task in month.tasks]
+
+
+class _Contents(BaseModel):
+    format_version: Literal[1] = 1
+    operators: dict[str, Part] = {}
+
+
+def contents(workspace: Workspace, tranche: str) -> dict[str, Part]:
+    """A candidate's, by operator."""
+    return (read_stored(workspace.build(tranche) / "contents.json", _Contents) or _Contents()).operators
+
+
+def record_contents(workspace: Workspace, tranche: str, parts: dict[str, Part]) -> None:
+    write_stored(workspace.build(tranche) / "contents.json", _Contents(operators=parts))
