@@ -1,35 +1,56 @@
 """What `harness/run.sh` starts. Exits 0 once the agent is graded, whatever its score, and 2 when the harness fails."""
 
 import argparse
+import contextlib
 import sys
 from pathlib import Path
 
+from harness import options
 from harness.episode import run_episode
-from harness.results import Result
-from harness.tranche import HarnessError, Tranche
+from harness.results import HarnessError, Result
+from harness.sandbox import Limits
+from harness.tranche import Tranche
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="bash harness/run.sh",
+        description="Runs an agent in a sandboxed copy of one task folder, and grades what it does with the tools"
+        " (`tieout-tools`) or the submission.json that it writes.",
+        epilog="example: bash harness/run.sh --instance TASK_0123456789abcdef --agent ./candidate",
+    )
+    options.episode(parser)
+    parser.add_argument("--agent", required=True, type=Path, help="an executable file, started in the task folder")
+    parser.add_argument("--mount", type=Path, action="append", default=[], metavar="DIR", help="share it read-only")
+    parser.add_argument("--no-sandbox", action="store_true", help="run without isolation; the result records this")
+    limits = {
+        "timeout": (float, Limits.seconds, "SECONDS", "for the whole episode"),
+        "memory": (int, Limits.memory_mib, "MIB", "for each process"),
+        "disk": (int, Limits.disk_mib, "MIB", "for each writable folder"),
+        "processes": (int, Limits.processes, "N", "counting threads"),
+    }
+    for name, (kind, default, unit, about) in limits.items():
+        parser.add_argument(f"--{name}", type=kind, default=default, metavar=unit, help=f"{about}; default: {default}")
+    args = parser.parse_args()
+    for name in limits:
+        if not 0 < getattr(args, name) <= 10**6:
+            parser.error(f"--{name} must be above 0 and at most 1,000,000")
+    return args
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        prog="bash harness/run.sh",
-        description="Runs an agent in a sandboxed copy of one task folder, and grades the submission.json it writes.",
-        epilog="example: bash harness/run.sh --instance TASK_0123456789abcdef --agent ./candidate",
-    )
-    parser.add_argument("--instance", required=True, metavar="ID", help="a task's id, from tasks/instances.jsonl")
-    parser.add_argument("--agent", required=True, type=Path, help="an executable file, started in the task folder")
-    parser.add_argument("--timeout", type=float, default=600, metavar="SECONDS", help="default: %(default)s")
-    parser.add_argument("--mount", type=Path, action="append", default=[], metavar="DIR", help="share it read-only")
-    parser.add_argument("--graders", type=Path, metavar="DIR", help="the graders folder, if it was delivered apart")
-    parser.add_argument("--no-sandbox", action="store_true", help="run without isolation; the result records this")
-    args = parser.parse_args()
-    if not args.timeout > 0:
-        parser.error("--timeout must be above 0")
-
+    args = _arguments()
+    limits = Limits(args.timeout, args.memory, args.disk, args.processes)
     try:
         tranche = Tranche(Path(__file__).resolve().parents[1], args.graders)
-        result = run_episode(tranche, args.instance, args.agent, args.timeout, not args.no_sandbox, args.mount)
+        with args.state.open("ab", buffering=0) if args.state else contextlib.nullcontext() as states:
+            result, state = run_episode(tranche, args.instance, args.agent, limits, not args.no_sandbox, args.mount)
+            if states:
+                states.write(state.model_dump_json().encode() + b"\n")
     except (HarnessError, OSError) as error:
         result = Result.failure(args.instance, str(error))
+    except KeyboardInterrupt:
+        result = Result.failure(args.instance, "Interrupted.")
     print(result.model_dump_json())
     if result.error or result.invalid:
         print(result.error or result.invalid, file=sys.stderr)

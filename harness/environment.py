@@ -27,6 +27,7 @@ from harness.tools.tool import Json, Tool
 
 MAX_STEPS = 2000
 MAX_ARGUMENT_BYTES = 2**20
+INSTRUCTIONS = "Start with read_document on task.md, then on policy.md. Finish with close_period."
 
 
 class ToolSchema(Frozen):

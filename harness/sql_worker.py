@@ -26,6 +26,7 @@ _SETTINGS: dict[str, Any] = {
     "python_enable_replacements": False,
     "temp_directory": "",
 }
+_MAX_DEPTH = 20
 _OVERHEAD_BYTES = 512 * 2**20  # Python, DuckDB's code, and what DuckDB does not count against its own limit.
 
 
@@ -40,14 +41,16 @@ def _open(tables: dict[str, str], memory_bytes: int) -> duckdb.DuckDBPyConnectio
     return database
 
 
-def _plain(value: object) -> object:
+def _plain(value: object, depth: int = 0) -> object:
     """As JSON can hold it."""
+    if depth > _MAX_DEPTH:
+        return str(value)
     if isinstance(value, decimal.Decimal):
         return int(value) if value == int(value) else str(value)
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [_plain(item, depth + 1) for item in value]
     if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): _plain(item, depth + 1) for key, item in value.items()}
     if value is None or isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
         return value
     return str(value)

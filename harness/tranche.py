@@ -1,5 +1,6 @@
 """A tranche on disk, opened for grading answers as agents wrote them."""
 
+import codecs
 import json
 from collections.abc import Iterator
 from functools import lru_cache
@@ -30,16 +31,44 @@ def read_records(graders: Path) -> list[Record]:
         raise HarnessError(f"{path} is damaged ({causes(error)[0]}); run `tieout verify`.") from None
 
 
+def _check_format(folder: Path) -> None:
+    try:
+        newer = json.loads((folder / "manifest.json").read_bytes())["format_version"] > FORMAT_VERSION
+    except (OSError, ValueError, KeyError, TypeError):
+        raise HarnessError(f"{folder} is not a tranche: it has no readable manifest.json.") from None
+    if newer:
+        raise HarnessError(f"{folder} has a newer format; grade it with its own harness/run.sh, or upgrade.")
+
+
+def find_task(folder: Path, instance_id: str) -> Path:
+    """A task's folder in a tranche, with or without its graders."""
+    _check_format(folder)
+    if not instance_id.isidentifier() or not (folder / "tasks" / instance_id).is_dir():
+        raise HarnessError("This tranche has no such task. Its ids are in tasks/instances.jsonl.")
+    return folder / "tasks" / instance_id
+
+
+def parse_answer(answer: bytes, instance_id: str | None = None) -> Submission | Result:
+    """The submission, or else the result of a malformed one. With `instance_id`, it must be for that task."""
+    if len(answer) > MAX_SUBMISSION_BYTES:
+        return Result(instance_id=instance_id, invalid=f"the answer is over {MAX_SUBMISSION_BYTES:,} bytes")
+    answer = answer.removeprefix(codecs.BOM_UTF8)
+    try:
+        submission = Submission.model_validate_json(answer)
+    except ValidationError as error:
+        return Result(instance_id=instance_id or _claimed_instance(answer), invalid=causes(error)[0])
+    if instance_id not in (None, submission.instance_id):
+        return Result(instance_id=instance_id, invalid="instance_id: the answer is for another task")
+    if {"format_version", "step", "log"} <= from_json(answer).keys():
+        return Result(instance_id=submission.instance_id, invalid="this is a saved state; grade it with --states")
+    return submission
+
+
 class Tranche:
-    def __init__(self, folder: Path, graders: Path | None = None) -> None:
-        try:
-            newer = json.loads((folder / "manifest.json").read_bytes())["format_version"] > FORMAT_VERSION
-        except (OSError, ValueError, KeyError, TypeError):
-            raise HarnessError(f"{folder} is not a tranche: it has no readable manifest.json.") from None
-        if newer:
-            raise HarnessError(f"{folder} has a newer format; grade it with its own harness/run.sh, or upgrade.")
-        self.folder = folder
-        self.graders = graders or folder / "graders"
+    def __init__(self, folder: Path | str, graders: Path | str | None = None) -> None:
+        _check_format(Path(folder))
+        self.folder = Path(folder)
+        self.graders = Path(graders or self.folder / "graders")
         self.records = {record.instance_id: record for record in read_records(self.graders)}
         self._task = lru_cache(maxsize=64)(lambda instance_id: Task.read(self.task_folder(instance_id)))
 
@@ -48,16 +77,8 @@ class Tranche:
 
     def grade(self, answer: bytes, instance_id: str | None = None) -> Result:
         """Grades one JSON answer. With `instance_id`, an answer to any other task is invalid."""
-        if len(answer) > MAX_SUBMISSION_BYTES:
-            return Result(instance_id=instance_id, invalid=f"the answer is over {MAX_SUBMISSION_BYTES:,} bytes")
-        answer = answer.removeprefix(b"\xef\xbb\xbf")
-        try:
-            submission = Submission.model_validate_json(answer)
-        except ValidationError as error:
-            return Result(instance_id=instance_id or _claimed_instance(answer), invalid=causes(error)[0])
-        if instance_id not in (None, submission.instance_id):
-            return Result(instance_id=instance_id, invalid="instance_id: the answer is for another task")
-        return self._graded(submission)
+        parsed = parse_answer(answer, instance_id)
+        return parsed if isinstance(parsed, Result) else self._graded(parsed)
 
     def grade_state(self, state: State) -> Result:
         """Grades an environment's state, whether or not its close is finished."""
@@ -72,12 +93,22 @@ class Tranche:
             return Result.failure(work.instance_id, "the task's tables cannot be read; run `tieout verify`")
         return grade_state(task, record, work) if isinstance(work, State) else grade(task, record, work)
 
-    def grade_file(self, path: Path) -> Iterator[tuple[int, Result]]:
+    def grade_file(self, path: Path, states: bool = False) -> Iterator[tuple[int, Result]]:
         """Each answer's line number and result. Blank lines are passed over."""
         with path.open("rb") as file:
             for number, line in enumerate(file, 1):
                 if line.strip():
-                    yield number, self.grade(line)
+                    yield number, self._grade_saved(line) if states else self.grade(line)
+
+    def _grade_saved(self, line: bytes) -> Result:
+        """The harness wrote the line, so a bad one is not the agent's fault."""
+        try:
+            state = State.model_validate_json(line)
+        except ValidationError as error:
+            return Result.failure(_claimed_instance(line), f"this is not a saved state ({causes(error)[0]})")
+        if state.model_fields_set != State.model_fields.keys():
+            return Result.failure(state.instance_id, "this is not a saved state; grade a submission without --states")
+        return self.grade_state(state)
 
 
 def _claimed_instance(answer: bytes) -> str | None:

@@ -9,7 +9,7 @@ from harness.submission import Adjustment, Cents, Day, Decision, Escalation, Fin
 from harness.tables import RECORD_IDS
 from harness.tools.tool import Arguments, Id, Json, Name, Note, Tool
 
-MAX_ENTRIES = 200
+MAX_LINES = 5000
 
 
 class _Line(Arguments):
@@ -25,11 +25,11 @@ class ProposeJournalEntry(Tool):
     date: Day
     memo: Note | None = Field(default=None, description="Why the entry is needed")
     evidence: list[Id] = Field(default=[], max_length=200, description="Ids of the records that prove it")
-    lines: list[_Line] = Field(min_length=1, max_length=1000)
+    lines: list[_Line] = Field(min_length=1)
 
     def run(self, desk: Desk) -> Json:
-        if len(desk.close.state.entries) >= MAX_ENTRIES:
-            raise Refused(f"A close takes at most {MAX_ENTRIES} entries.")
+        if len(self.lines) + sum(len(entry.adjustment.lines) for entry in desk.close.state.entries) > MAX_LINES:
+            raise Refused(f"The entries of one close may have {MAX_LINES:,} lines in all.")
         desk.require(self.evidence, "record")
         entry = desk.close.propose(Adjustment.model_validate(self.model_dump()))
         following = {} if entry.booked else {"next": "It is not posted yet. Call request_approval."}

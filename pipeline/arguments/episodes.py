@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from harness import options
 from pipeline.arguments import NewCommand
 
 
@@ -10,3 +11,9 @@ def declare(command: NewCommand) -> None:
     sub.add_argument("folder", type=Path)
     sub.add_argument("submissions", type=Path)
     sub.add_argument("--graders", type=Path, metavar="DIR", help="the graders folder, if it was delivered apart")
+    sub.add_argument("--states", action="store_true", help="the lines are final states, as --state keeps them")
+
+    example = "released/2026-12 --instance TASK_0123456789abcdef --result results.jsonl"
+    sub = command("serve", "serve one task's tools over MCP, on standard input and output", example)
+    sub.add_argument("folder", type=Path)
+    options.server(sub)

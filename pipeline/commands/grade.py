@@ -13,7 +13,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     if not args.submissions.exists() or args.submissions.is_dir():
         raise BadInput(f"{args.submissions}: no such file")
     results, status = [], 0
-    for line, result in tranche.grade_file(args.submissions):
+    for line, result in tranche.grade_file(args.submissions, args.states):
         results.append(result)
         if not args.json:
             print(result.model_dump_json())

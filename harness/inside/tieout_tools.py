@@ -1,0 +1,91 @@
+#!/usr/bin/env python3
+"""The close tools, for an agent under run.sh.
+
+    tieout-tools list                 the tools and their JSON schemas
+    tieout-tools TOOL [ARGUMENTS]     one call; the arguments are a JSON object, or - for standard input
+    tieout-tools mcp                  an MCP server on standard input and output
+
+A call prints its reply, and exits 1 if it was refused. In Python: `from tieout_tools import call`.
+"""
+
+import json
+import socket
+import sys
+from pathlib import Path
+from typing import Any
+
+_MCP_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+
+
+def call(tool: str, /, **arguments: object) -> Any:
+    """The reply, with `result` or `error`, and `arrived` and `done` where they apply."""
+    return _ask({"tool": tool, "arguments": arguments})
+
+
+def tools() -> Any:
+    return _ask({"tool": "list"})["tools"]
+
+
+def _ask(request: object) -> Any:
+    with socket.socket(socket.AF_UNIX) as connection:
+        # Beside this file, and not in a variable: MCP clients start their servers with a bare environment.
+        connection.connect(str(Path(__file__).resolve().with_name("socket")))
+        connection.sendall(json.dumps(request, default=str).encode() + b"\n")
+        return json.loads(connection.makefile("rb").readline())
+
+
+def _mcp_answer(method: object, parameters: dict[str, Any]) -> dict[str, object]:
+    if method == "initialize":
+        asked = parameters.get("protocolVersion")
+        result = {
+            "protocolVersion": asked if asked in _MCP_VERSIONS else _MCP_VERSIONS[0],
+            "capabilities": {"tools": {}},
+            "serverInfo": {"name": "tieout", "version": "1"},
+            "instructions": _ask({"tool": "list"})["instructions"],
+        }
+        return {"result": result}
+    if method == "tools/list":
+        listed = [
+            {"name": tool["name"], "description": tool["description"], "inputSchema": tool["input_schema"]}
+            | {"annotations": {"readOnlyHint": tool["read_only"]}}
+            for tool in tools()
+        ]
+        return {"result": {"tools": listed}}
+    if method == "tools/call":
+        reply = _ask({"tool": parameters.get("name"), "arguments": parameters.get("arguments") or {}})
+        return {"result": {"content": [{"type": "text", "text": json.dumps(reply)}], "isError": "error" in reply}}
+    return {"result": {}} if method == "ping" else {"error": {"code": -32601, "message": "Method not found"}}
+
+
+def _bridge() -> None:
+    """Speaks MCP without its SDK, which the sandbox does not have."""
+    for line in sys.stdin.buffer:
+        try:
+            message = json.loads(line)
+            if "id" not in message or "method" not in message:
+                continue
+            answer = {"id": message["id"], **_mcp_answer(message["method"], dict(message.get("params") or {}))}
+        except (ValueError, TypeError):
+            answer = {"id": None, "error": {"code": -32700, "message": "Give one JSON-RPC object a line"}}
+        print(json.dumps({"jsonrpc": "2.0", **answer}), flush=True)
+
+
+def main(words: list[str]) -> int:
+    if not 1 <= len(words) <= 2 or words[0] in ("-h", "--help"):
+        print(__doc__, file=sys.stderr)
+        return 2
+    if words == ["mcp"]:
+        _bridge()
+        return 0
+    try:
+        arguments = json.loads(sys.stdin.read() if words[1] == "-" else words[1]) if words[1:] else {}
+    except ValueError as error:
+        print(f"The arguments are not JSON: {error}", file=sys.stderr)
+        return 2
+    reply = _ask({"tool": words[0], "arguments": arguments})
+    print(json.dumps(reply))
+    return int("error" in reply)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
