@@ -13,7 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from books.problems import BadInput
-from harness.tranche import HarnessError
+from harness.results import HarnessError
 from pipeline.arguments import building, delivery, episodes, intake, privacy
 from pipeline.commands import Reply
 from pipeline.workspace import Refused, Workspace, progress
