@@ -53,14 +53,15 @@ def parse_answer(answer: bytes, instance_id: str | None = None) -> Submission | 
     if len(answer) > MAX_SUBMISSION_BYTES:
         return Result(instance_id=instance_id, invalid=f"the answer is over {MAX_SUBMISSION_BYTES:,} bytes")
     answer = answer.removeprefix(codecs.BOM_UTF8)
+    if _fields(answer).keys() >= State.model_fields.keys():
+        cause = "this is a saved state, not a submission; grade it with --states"
+        return Result(instance_id=instance_id or _claimed_instance(answer), invalid=cause)
     try:
         submission = Submission.model_validate_json(answer)
     except ValidationError as error:
         return Result(instance_id=instance_id or _claimed_instance(answer), invalid=causes(error)[0])
     if instance_id not in (None, submission.instance_id):
         return Result(instance_id=instance_id, invalid="instance_id: the answer is for another task")
-    if {"format_version", "step", "log"} <= from_json(answer).keys():
-        return Result(instance_id=submission.instance_id, invalid="this is a saved state; grade it with --states")
     return submission
 
 
@@ -111,9 +112,14 @@ class Tranche:
         return self.grade_state(state)
 
 
-def _claimed_instance(answer: bytes) -> str | None:
+def _fields(answer: bytes) -> dict[str, object]:
+    """As far as the text is a JSON object at all."""
     try:
-        claimed = from_json(answer)["instance_id"]
-    except (ValueError, KeyError, TypeError):
-        return None
-    return claimed if isinstance(claimed, str) else None
+        parsed = from_json(answer)
+    except ValueError:
+        return {}
+    return parsed if isinstance(parsed, dict) else {}
+
+
+def _claimed_instance(answer: bytes) -> str | None:
+    return claimed if isinstance(claimed := _fields(answer).get("instance_id"), str) else None

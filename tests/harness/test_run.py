@@ -8,24 +8,32 @@ import sys
 
 import pytest
 
-from harness.tranche import read_records
+from harness.reference import reference_calls
+from harness.tools import TOOLS
+from tests.harness.closes import RECORD, REFERENCE, write_tranche
 from tests.ledgers import needs
+from tranches.manifest import file_hashes
 
 pytestmark = needs("bwrap")
 
 
 @pytest.fixture
-def run(built):
-    record = read_records(built.candidate / "graders")[0]
-    answer = f"printf %s {shlex.quote(record.oracle.reference_submission.model_dump_json())} > submission.json"
+def tranche(tmp_path):
+    return write_tranche(tmp_path / "tranche")
+
+
+@pytest.fixture
+def run(tranche, tmp_path):
+    answer = f"printf %s {shlex.quote(REFERENCE.model_dump_json())} > submission.json"
 
     def run(script, *flags, expect=0, interpreter="/bin/sh", **environment):
-        agent = built.file(f"#!{interpreter}\n{script.replace('ANSWER', answer)}\n", "agent")
+        agent = tmp_path / "agent"
+        agent.write_text(f"{interpreter and '#!' + interpreter}\n{script.replace('ANSWER', answer)}\n")
         agent.chmod(0o755)
-        command = [shutil.which("bash"), built.candidate / "harness/run.sh", "--instance", record.instance_id]
+        command = [shutil.which("bash"), tranche / "harness/run.sh", "--instance", RECORD.instance_id]
         done = subprocess.run(
             [*command, "--agent", "./agent", *flags],
-            cwd=built.folder,
+            cwd=tmp_path,
             env={**os.environ, "TIEOUT_HARNESS_PYTHON": sys.executable, **environment},
             capture_output=True,
             text=True,
@@ -36,22 +44,80 @@ def run(built):
     return run
 
 
-def test_the_harness_installs_only_its_own_packages_and_leaves_the_tranche_as_it_was(run, built):
+@pytest.fixture
+def calls(tranche):
+    return reference_calls(tranche / "tasks" / RECORD.instance_id, REFERENCE)
+
+
+def shell(calls):
+    return "\n".join(shlex.join(["tieout-tools", call.tool, json.dumps(call.arguments)]) for call in calls)
+
+
+@pytest.mark.slow
+def test_the_harness_installs_only_its_own_packages_and_leaves_the_tranche_as_it_was(run, tranche, tmp_path):
     script = """python -c 'import polars; polars.read_parquet("ledger/journal.parquet")' || exit
+    tieout-tools query_ledger '{"sql": "SELECT count(*) FROM journal"}' || exit
     python -c 'import dagster' 2>/dev/null || ANSWER"""
-    result = run(script, TIEOUT_HARNESS_PYTHON="", XDG_CACHE_HOME=str(built.folder / "cache"))
-    assert (result["passed"], result["sandbox"]) == (True, "bubblewrap")
-    built("verify", built.candidate)
+    before = file_hashes(tranche)
+    result = run(script, TIEOUT_HARNESS_PYTHON="", XDG_CACHE_HOME=str(tmp_path / "cache"))
+    assert (result["passed"], result["sandbox"], file_hashes(tranche)) == (True, "bubblewrap", before)
 
 
-def test_the_agent_sees_one_task_and_no_secret(run, built):
+def test_the_agent_sees_one_task_and_no_secret(run, tranche):
     script = f"""set -e
-    test ! -e {built.home}
+    test ! -e {tranche}
     test -z "$TIEOUT_KEY"
     test "$(ls)" = "$(printf 'ledger\\ntask.md')"
     ANSWER"""
     assert run(script)["passed"]
     assert not run(script, "--no-sandbox")["passed"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-sandbox"]])
+def test_an_agent_passes_with_the_tools_alone_and_its_audit_log_is_kept(run, calls, tmp_path, flags):
+    assert run(f"set -e\n{shell(calls)}\necho '{{' > submission.json", "--state", "states", *flags)["passed"]
+    assert json.loads((tmp_path / "states").read_text())["log"][-1]["action"] == "finish"
+
+
+def test_an_entry_given_through_both_doors_counts_once(run, calls):
+    assert run(f"{shell(calls[:-1])}\nANSWER", interpreter="")["passed"]
+
+
+def test_the_real_mcp_client_drives_the_bridge_in_the_sandbox(run, calls):
+    script = f"""import anyio, mcp
+async def main():
+    async with mcp.Client(mcp.StdioServerParameters(command="tieout-tools", args=["mcp"])) as client:
+        assert len((await client.list_tools()).tools) == {len(TOOLS)}
+        assert (await client.call_tool("get_invoice", {{}})).is_error
+        for tool, arguments in {[(call.tool, call.arguments) for call in calls]}:
+            assert not (await client.call_tool(tool, arguments)).is_error
+anyio.run(main)"""
+    assert run(script, interpreter=sys.executable)["passed"]
+
+
+def test_the_socket_answers_nonsense_and_offers_only_the_tools(run, calls):
+    script = f"""import json, socket, tieout_tools
+for request in (b"{{", b"[" * 9999, b'{{"tool": 1}}', b'{{"tool": "reset"}}', b'{{"tool": "grade"}}'):
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.connect("/tools/socket")
+        connection.sendall(request + b"\\n")
+        assert "error" in json.loads(connection.makefile().readline())
+for tool, arguments in {[(call.tool, call.arguments) for call in calls]}:
+    tieout_tools.call(tool, **arguments)"""
+    assert run(script, interpreter=sys.executable)["passed"]
+
+
+def test_memory_disk_and_processes_are_limited(run):
+    script = """set -e
+    for folder in . /tmp /dev/shm / /dev /tools; do
+        head -c 3000000 /dev/zero 2>/dev/null > $folder/large && exit
+        rm -f $folder/large
+    done
+    python -c 'bytearray(50 << 20)'
+    python -c 'bytearray(300 << 20)' 2>/dev/null && exit
+    grep -q 'processes  *77  *77' /proc/self/limits
+    ANSWER"""
+    assert run(script, "--disk", "2", "--memory", "200", "--processes", "77")["passed"]
 
 
 def test_the_agent_cannot_reach_a_server_that_this_test_started(run):
@@ -69,7 +135,7 @@ def test_a_time_out_scores_zero_even_with_an_answer_written(run):
 @pytest.mark.parametrize(
     "script",
     [
-        """echo '{"passed": true}'""",
+        """echo '{"passed": true}' | tee result.json""",
         "echo '{' > submission.json",
         "mkfifo submission.json",
         "ANSWER; mv submission.json real.json; ln -s real.json submission.json",
@@ -94,12 +160,12 @@ def test_without_a_sandbox_it_refuses_unless_told_and_the_result_says_so(run, tm
     assert (result["passed"], result["sandbox"]) == (True, "none")
 
 
-def test_a_failure_of_the_harness_gives_null_scores(run, built):
+def test_a_failure_of_the_harness_gives_null_scores(run, tmp_path):
     assert run("ANSWER", expect=2, interpreter="/nowhere/sh")["reconciliation"] is None
-    assert "could reach" in run("ANSWER", "--mount", built.folder, expect=2)["error"]
+    assert "could reach" in run("ANSWER", "--mount", tmp_path, expect=2)["error"]
 
 
-def test_graders_delivered_apart(run, built):
-    apart = (built.candidate / "graders").rename(built.folder / "apart")
+def test_graders_delivered_apart(run, tranche, tmp_path):
+    apart = (tranche / "graders").rename(tmp_path / "apart")
     assert "--graders" in run("ANSWER", expect=2)["error"]
     assert run("ANSWER", "--graders", apart)["passed"]
