@@ -1,0 +1,56 @@
+"""The options that `harness/calibrate.sh` and `tieout calibrate` share."""
+
+import argparse
+import math
+from pathlib import Path
+
+MODES = ("tools", "context", "screens")
+ABOUT = "measure a model's pass rate and cost"
+
+
+def count(text: str) -> int:
+    if not 1 <= (number := int(text.replace(",", ""))) <= 10**9:
+        raise argparse.ArgumentTypeError("give a whole number from 1 to 1,000,000,000")
+    return number
+
+
+def amount(text: str) -> float:
+    if not 0 <= (number := float(text.removeprefix("$"))) < math.inf:
+        raise argparse.ArgumentTypeError("give a number, 0 or above")
+    return number
+
+
+def pair(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (key.isidentifier() and equals):
+        raise argparse.ArgumentTypeError("give KEY=VALUE")
+    return key, value
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the model").add_argument
+    add("--model", required=True, metavar="ID", help="as Inspect AI names it: PROVIDER/MODEL")
+    add("--base-url", metavar="URL", help="the model's server")
+    add("--name", metavar="PROVIDER/MODEL", help="what reports and stamps call it; default: its id")
+    add("--model-arg", type=pair, action="append", default=[], metavar="KEY=VALUE", help="for Inspect's provider")
+    add("--temperature", type=amount)
+    add("--reasoning-effort", choices=["none", "minimal", "low", "medium", "high", "xhigh"])
+    add("--price", type=amount, nargs=2, metavar=("IN", "OUT"), help="dollars for a million tokens; else cost is null")
+
+    add = parser.add_argument_group("the tasks").add_argument
+    add("--mode", choices=MODES, default="tools", help="with tools (default), all evidence in context, or on screens")
+    add("--attempts", type=count, default=3, metavar="N", help="at each task; default: %(default)s")
+    add("--limit", type=count, metavar="N", help="only a sample of N tasks, the same one each time")
+    add("--level", type=int, choices=[1, 2, 3])
+    add("--split", choices=["train", "eval"])
+    add("--instance", action="append", default=[], metavar="ID", help="only this task; may be repeated")
+    add("--graders", type=Path, metavar="DIR", help="the graders folder, if it was delivered apart")
+
+    add = parser.add_argument_group("limits").add_argument
+    add("--token-limit", type=count, default=2_000_000, metavar="N", help="for each attempt; default: %(default)s")
+    add("--turn-limit", type=count, default=200, metavar="N", help="for each attempt; default: %(default)s")
+    add("--reply-limit", type=count, metavar="N", help="tokens in one reply; default: the provider's")
+    add("--cost-limit", type=amount, metavar="DOLLARS", help="for the whole run, with what it spent before resuming")
+    add("--connections", type=count, default=8, metavar="N", help="attempts at once; default: %(default)s")
+    add("--retries", type=int, choices=range(21), default=3, metavar="N", help="of a request; default: %(default)s")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="where results are kept; the same command resumes")

@@ -1,0 +1,123 @@
+"""One calibration, from the options to the report. Its caller has decided whether the model may see the content."""
+
+import hashlib
+import json
+import re
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from harness.calibration.content import Content
+from harness.calibration.modes import begin
+from harness.calibration.report import Report, lines, report
+from harness.calibration.runs import Run, Setup, open_run, read_runs
+from harness.calibration.settings import Price, Settings
+from harness.calibration.tally import Tally
+from harness.tranche import HarnessError
+
+_NAME = re.compile(r"[A-Za-z0-9_-]+(/[A-Za-z0-9][A-Za-z0-9_.:@+-]*){1,3}")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    report: Report
+    out: Path
+    text: list[str]
+    missing: int  # Attempts that were asked for, and are not scored.
+    advice: str
+    status: int
+
+    @property
+    def data(self) -> dict[str, object]:
+        return {"path": str(self.out), "missing": self.missing, **self.report.model_dump(mode="json")}
+
+
+def model_name(args: Namespace) -> str:
+    """It may be stamped into a tranche, so it cannot be a path or a sentence."""
+    if "/" not in args.model.strip("/"):
+        raise HarnessError("Give --model as PROVIDER/MODEL, such as mockllm/model.")
+    name: str = args.name or args.model
+    if len(name) > 100 or not _NAME.fullmatch(name):
+        raise HarnessError("Call the model something plain with --name PROVIDER/MODEL, in up to 100 characters.")
+    return name
+
+
+def measure(
+    content: Content, digest: str, args: Namespace, settings: Settings, out: Path, say: Callable[[str], None]
+) -> Outcome:
+    """Makes the attempts that `out` does not yet hold for the content of this digest, and reports on all its runs."""
+    if out.resolve().is_relative_to(content.tranche.folder.resolve()):
+        raise HarnessError("Give an --out that is outside the tranche, which verifies only while nothing is added.")
+    setup, tasks = _setup(args, digest), _chosen(content, args)
+    price = Price(input=args.price[0], output=args.price[1]) if args.price else settings.prices.get(args.model)
+    try:
+        from harness.calibration.evaluation import evaluate
+        from harness.calibration.plot import plot
+        from harness.calibration.providers import connect
+    except ModuleNotFoundError as error:
+        raise HarnessError(f"Calibration needs {error.name}: see harness/calibration/requirements.txt.") from None
+
+    model, status = connect(args), "success"
+    with open_run(out, setup, price) as (run, keep):
+        if args.cost_limit is not None and run.price is None:
+            raise HarnessError("--cost-limit needs a price: give --price IN OUT, or list the model in the settings.")
+        wanted = _wanted(run, tasks, args.attempts)
+        tally = Tally(len(wanted), run.tokens, run.price, args.cost_limit, keep, say)
+        say(f"{len(wanted):,} attempts to make; {len(tasks) * args.attempts - len(wanted):,} are already scored")
+        if wanted and not tally.stopped:
+            opener = partial(begin, content, args.mode)
+            status = evaluate(model, setup, wanted, opener, tally, args.connections, run.folder / "logs")
+
+    runs = [run for run in read_runs(out, digest) if run.attempts or run.setup == setup]
+    found = report(content.label, digest, content.tranche.records, runs, settings)
+    (out / "report.json").write_text(found.model_dump_json(indent=1) + "\n")
+    text = [*lines(next(each for each in found.runs if each.setup == setup)), "", f"Report  {out / 'report.json'}"]
+    if found.measured:
+        plot(found, out / "score-against-cost.png")
+        text.append(f"Plot    {out / 'score-against-cost.png'}")
+    text.append(
+        f"{found.measured:,} of {found.tasks:,} tasks are measured; "
+        f"{len(found.too_easy):,} were passed more often than {100 * found.max_pass_rate:g}%."
+    )
+    missing = len(wanted) - sum(not attempt.unscored for attempt in tally.made)
+    causes = dict.fromkeys(filter(None, [tally.stopped, *(each.cause for each in tally.made if each.unscored)]))
+    advice = [f"{missing:,} attempts are not scored, and count as neither pass nor failure.", *[*causes][:3]]
+    advice.append("Next: mend the cause, and run the same command to resume.")
+    exit_status = 130 if status == "cancelled" else int(missing > 0)
+    return Outcome(found, out, text, missing, "\n".join(advice) if missing else "", exit_status)
+
+
+def _setup(args: Namespace, digest: str) -> Setup:
+    given = json.dumps(sorted(args.model_arg)).encode()
+    return Setup(
+        content=digest,
+        name=model_name(args),
+        model_args_sha256=hashlib.sha256(given).hexdigest() if args.model_arg else None,
+        **{field: value for field, value in vars(args).items() if field in Setup.model_fields and field != "name"},
+    )
+
+
+def _chosen(content: Content, args: Namespace) -> list[str]:
+    """Ids are keyed hashes, so the first few in order are a fair sample."""
+    records = content.tranche.records
+    if unknown := [instance_id for instance_id in args.instance if instance_id not in records]:
+        raise HarnessError(f"This tranche has no task {unknown[0]}. Its ids are in tasks/instances.jsonl.")
+    chosen = [
+        instance_id
+        for instance_id in sorted(set(args.instance) or records)
+        if args.level in (None, records[instance_id].level) and args.split in (None, records[instance_id].split)
+    ]
+    if not chosen:
+        raise HarnessError("No task is of that level and split.")
+    # A lab may have been sent one split only.
+    present = [instance_id for instance_id in chosen if content.tranche.task_folder(instance_id).is_dir()]
+    if not present:
+        raise HarnessError("None of those tasks is in this folder. Unpack their bundle over it.")
+    return present[: args.limit]
+
+
+def _wanted(run: Run, tasks: list[str], attempts: int) -> list[tuple[str, int]]:
+    """Round by round, so that a run which stops early has tried as many tasks as it could."""
+    return [(task, n + 1) for n in range(attempts) for task in tasks if n >= len(run.scored.get(task, ()))]
