@@ -1,12 +1,15 @@
 """The tranche's README.md: a datasheet that is also a Hugging Face dataset card."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.resources import files
+from statistics import fmean
 
 import jinja2
 
-from harness.records import Record
+from harness.calibration.figures import wilson
+from harness.calibration.gate import Difficulty
+from harness.records import CLEAN_MONTH, Evidence, Record
 from leak_audit.layers import LAYER_NAMES
 from tranches.indexes import SPLITS
 from tranches.manifest import Status
@@ -16,22 +19,52 @@ def template() -> str:
     return files("tranches").joinpath("templates/README.md").read_text("utf-8")
 
 
-def render_datasheet(tranche: str, status: Status, records: Sequence[Record]) -> str:
-    operators = []
-    for token in sorted({record.source.operator for record in records}):
-        own = [record for record in records if record.source.operator == token]
-        months = {record.source.period: record.exposure for record in own}.values()
-        unique = sum(month.unique_vouchers for month in months) / sum(month.vouchers for month in months)
-        operators.append({"record": own[0], "tasks": len(own), "months": len(months), "unique": round(100 * unique)})
+def render_datasheet(
+    tranche: str, status: Status, records: Sequence[Record], difficulty: Difficulty, trajectories: bool
+) -> str:
+    def counted(groups_of: Callable[[Record], Iterable[object]]) -> list[tuple[str, int]]:
+        return sorted(Counter(str(group) for record in records for group in groups_of(record)).items())
+
     environment = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     environment.filters["number"] = "{:,}".format
+    environment.filters["percent"] = lambda share: f"{round(100 * share, 1):g}%"
+    supplied = dict(counted(lambda record: (table for table, origin in record.source.evidence if origin == "supplied")))
     return environment.from_string(template()).render(
         tranche=tranche,
         status=status,
         records=records,
-        operators=operators,
+        example=min(records, key=lambda record: record.split != "train"),
+        operators=[*_operators(records)],
         splits=[(split, path) for split, path in SPLITS.items() if any(r.split == split for r in records)],
-        levels=sorted(Counter(record.level for record in records).items()),
-        kinds=sorted(Counter(fault.kind for record in records for fault in record.faults).items()),
+        levels=counted(lambda record: [record.level]),
+        families=counted(lambda record: [record.family]),
+        kinds=counted(lambda record: {fault.kind for fault in record.faults} or [CLEAN_MONTH]),
+        evidence=[(table, supplied.get(table, 0)) for table in Evidence.model_fields],
+        difficulty=difficulty,
+        models=[*_models(difficulty)],
+        unmeasured=sum(record.difficulty_gate.pass_rate is None for record in records),
+        trajectories=trajectories,
         layers=LAYER_NAMES,
     )
+
+
+def _operators(records: Sequence[Record]) -> Iterator[dict[str, object]]:
+    owned = defaultdict(list)
+    for record in records:
+        owned[record.source.operator].append(record)
+    for _, own in sorted(owned.items()):
+        months = {record.source.period: record.exposure for record in own}.values()
+        unique = sum(month.unique_vouchers for month in months) / sum(month.vouchers for month in months)
+        yield {"record": own[0], "tasks": len(own), "months": len(months), "unique": round(100 * unique)}
+
+
+def _models(difficulty: Difficulty) -> Iterator[dict[str, object]]:
+    """Dropped tasks count too: without them, a model would seem worse than it was."""
+    results = defaultdict(list)
+    for stamp in difficulty.stamps.values():
+        for measured in stamp.models:
+            results[measured.model, measured.mode].append(measured)
+    for _, own in sorted(results.items()):
+        rate, attempts = fmean(each.passed / each.attempts for each in own), sum(each.attempts for each in own)
+        figures = {"tasks": len(own), "attempts": attempts, "rate": rate, "interval": wilson(rate, len(own))}
+        yield {"first": own[0], **figures}

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from harness.records import Record
+from harness.records import CLEAN_MONTH, Record
 from harness.tables import TASK_FILES
 from tranches import croissant, datasheet
+from tranches.exports import FORMATS
 from tranches.manifest import Manifest
 from tranches.writer import RENDERINGS, harness_files
 
@@ -14,18 +15,20 @@ def strings() -> set[str]:
     """Whole values: field names, enumerations and paths."""
     paths = [*RENDERINGS, *harness_files()]
     return {
-        *("real", "element", "item"),  # The last two are Parquet's names for the inside of a list.
+        *("real", "yes", "no", "element", "item"),  # The last two are Parquet's names for the inside of a list.
         *(text for model in (Record, Manifest) for text in schema_strings(model.model_json_schema())),
         *(part for path in (*TASK_FILES, *paths) for part in PurePosixPath(path).parts),
         *paths,
+        CLEAN_MONTH,
         *json_strings(croissant.description("")),
+        *(text for export in FORMATS.values() for text in export.strings()),
     }
 
 
 def pages() -> list[str]:
     """Templates, whose `{{ slots }}` are scanned and whose other text is not."""
     paths = (f"tasks/{{{{ instance_id }}}}/{path}" for path in TASK_FILES)
-    return [datasheet.template(), croissant.TITLE, *paths]
+    return [datasheet.template(), croissant.TITLE, *paths, *(page for e in FORMATS.values() for page in e.pages())]
 
 
 def json_strings(value: object) -> Iterator[str]:

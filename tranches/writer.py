@@ -7,13 +7,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import harness
-from harness.records import Record
+from harness.calibration.gate import Difficulty
+from harness.records import DifficultyGate, Record
 from harness.tranche import read_records
 from tranches import croissant, manifest
 from tranches.datasheet import render_datasheet
+from tranches.files import link_folder
 from tranches.indexes import INDEXES, write_indexes
 
 RENDERINGS = INDEXES | {manifest.NAME, croissant.NAME, "README.md"}
+UNMEASURED = Difficulty()
+_TRAJECTORIES = ("trajectories", "graders/trajectories")  # Each holds folders that are named after tasks.
 
 
 def harness_files() -> dict[str, Path]:
@@ -27,17 +31,20 @@ def assemble(folder: Path, tranche: str, records: Sequence[Record], tasks: Mappi
     """`tasks` gives the folder of each record's task. The result is a candidate."""
     records = sorted(records, key=lambda record: record.instance_id)
     for record in records:
-        shutil.copytree(tasks[record.instance_id], folder / "tasks" / record.instance_id, copy_function=shutil.copyfile)
+        link_folder(tasks[record.instance_id], folder / "tasks" / record.instance_id)
     for name, path in harness_files().items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, folder / name)
     render(folder, tranche, "pending", records)
 
 
-def render(folder: Path, tranche: str, status: manifest.Status, records: Sequence[Record]) -> None:
+def render(
+    folder: Path, tranche: str, status: manifest.Status, records: Sequence[Record], difficulty: Difficulty = UNMEASURED
+) -> None:
     write_indexes(folder, records)
     croissant.write_croissant(folder, tranche)
-    (folder / "README.md").write_bytes(render_datasheet(tranche, status, records).encode())
+    recorded = any(path for parent in _TRAJECTORIES for path in (folder / parent).glob("*"))
+    (folder / "README.md").write_bytes(render_datasheet(tranche, status, records, difficulty, recorded).encode())
     manifest.write_manifest(folder, tranche, status)
 
 
@@ -50,9 +57,17 @@ def content_digest(folder: Path) -> str:
     return hashlib.sha256(json.dumps([payload, records], sort_keys=True).encode()).hexdigest()
 
 
-def stamp_released(folder: Path, tranche: str) -> None:
-    """Renders a signed copy of a candidate again, as released."""
-    records = read_records(folder / "graders")
-    stamps = (record.deidentification.model_copy(update={"leak_audit": "passed"}) for record in records)
-    stamped = [r.model_copy(update={"deidentification": stamp}) for r, stamp in zip(records, stamps, strict=True)]
-    render(folder, tranche, "released", stamped)
+def stamp_released(folder: Path, tranche: str, difficulty: Difficulty = UNMEASURED) -> None:
+    """Renders a signed copy of a candidate again, as released. It only ever takes signed content away."""
+    dropped, kept = set(difficulty.dropped), []
+    for record in read_records(folder / "graders"):
+        if record.instance_id not in dropped:
+            stamps = {
+                "deidentification": record.deidentification.model_copy(update={"leak_audit": "passed"}),
+                "difficulty_gate": difficulty.stamps.get(record.instance_id, DifficultyGate()),
+            }
+            kept.append(record.model_copy(update=stamps))
+    for path in [folder / parent / instance_id for parent in ("tasks", *_TRAJECTORIES) for instance_id in dropped]:
+        if path.exists():
+            shutil.rmtree(path)
+    render(folder, tranche, "released", kept, difficulty)

@@ -1,0 +1,43 @@
+"""Grades the file that an agent left in a container of its own. Exits 0 once graded, and 2 when the harness fails."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from harness.episode import read_answer
+from harness.results import Result
+from harness.tranche import HarnessError, Tranche
+
+
+def verify(tranche: Tranche, instance_id: str, submission: Path) -> Result:
+    if instance_id not in tranche.records:
+        raise HarnessError("This tranche has no such task. Its ids are in tasks/instances.jsonl.")
+    if (answer := read_answer(submission)) is None:
+        return Result(instance_id=instance_id, invalid=f"the agent left no readable file {submission.name}")
+    return tranche.grade(answer, instance_id)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m harness.verifier", description=__doc__)
+    parser.add_argument("tranche", type=Path)
+    parser.add_argument("submission", type=Path)
+    parser.add_argument("--instance", required=True, metavar="ID")
+    parser.add_argument("--graders", type=Path, metavar="DIR", help="the graders folder, if it was delivered apart")
+    parser.add_argument("--reward", type=Path, metavar="FILE", help="also write the scores there, as Harbor reads them")
+    args = parser.parse_args()
+    try:
+        result = verify(Tranche(args.tranche, args.graders), args.instance, args.submission)
+    except HarnessError as error:
+        result = Result.failure(args.instance, str(error))
+    print(result.model_dump_json())
+    if result.error:  # No reward is written, so that this is not taken for a score of 0.
+        return 2
+    if args.reward:
+        scores = result.model_dump(include={"reconciliation", "diagnosis", "progress"})
+        args.reward.write_text(json.dumps({"reward": int(bool(result.passed)), **scores}) + "\n")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

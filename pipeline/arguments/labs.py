@@ -1,0 +1,19 @@
+"""Arguments of the commands that measure models and export tranches."""
+
+from pathlib import Path
+
+from harness.calibration import arguments
+from pipeline.arguments import NewCommand
+
+
+def declare(command: NewCommand) -> None:
+    sub = command("calibrate", arguments.ABOUT, "2026-12 --model mockllm/model --limit 5")
+    sub.add_argument("tranche", help="a label in this workspace, or a tranche's folder")
+    arguments.declare(sub)
+
+    sub = command("export", "write a released tranche in another tool's format", "released/2026-12 --to harbor-tasks")
+    sub.add_argument("folder", type=Path, help="a released tranche, with its graders")
+    sub.add_argument("--format", type=str.lower, choices=["harbor"], default="harbor")
+    sub.add_argument("--to", type=Path, required=True, metavar="OUT", help="a new or empty folder")
+    sub.add_argument("--split", choices=["train", "eval"], help="only the tasks of this split")
+    sub.add_argument("--for", dest="customer", metavar="CUSTOMER", help="log it as a delivery, which a recall lists")

@@ -1,0 +1,82 @@
+"""`tieout calibrate`."""
+
+from argparse import ArgumentTypeError, Namespace
+from pathlib import Path
+
+from books.problems import BadInput
+from harness.calibration.__main__ import measure_folder
+from harness.calibration.content import Content
+from harness.calibration.locality import HostedModel, is_local, require_local
+from harness.calibration.measure import Outcome, measure, model_name
+from pipeline.arguments import label
+from pipeline.commands import Reply, suggest
+from pipeline.difficulty import calibration_folder, calibration_settings, names_an_identity
+from pipeline.releases import refuse_if_undeliverable, releases, standings
+from pipeline.review_log import ReviewLog
+from pipeline.reviewing import existing_candidate
+from pipeline.workspace import Refused, Workspace, progress
+from tranches.release import damage, unsigned
+from tranches.writer import content_digest
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    tranche, following = _own_label(workspace, args.tranche), "run another model, and the plot shows both"
+    try:
+        if tranche is None:
+            outcome = measure_folder(Path(args.tranche), args, calibration_settings(workspace))
+        elif tranche in releases(workspace.require()):
+            outcome = _released(workspace, tranche, args)
+        else:
+            outcome = _candidate(workspace, tranche, args)
+            following = f"{suggest(workspace, 'release', tranche)} stamps these results, and drops the easy tasks"
+    except HostedModel as error:
+        raise Refused(str(error)) from None
+    return Reply(outcome.data, outcome.text, outcome.advice or f"Next: {following}.", outcome.status)
+
+
+def _own_label(workspace: Workspace, given: str) -> str | None:
+    """None for a folder that is not this workspace's."""
+    folder = Path(given).resolve()
+    if folder in (workspace.candidate(folder.name).resolve(), workspace.released(folder.name).resolve()):
+        given = folder.name
+    elif folder.is_dir() and not workspace.candidate(given).is_dir():
+        return None
+    try:
+        return label(given)
+    except ArgumentTypeError:
+        if folder.is_dir():
+            return None
+        raise BadInput(f"{given} is neither a tranche's label, such as 2026-12, nor a folder.") from None
+
+
+def _released(workspace: Workspace, tranche: str, args: Namespace) -> Outcome:
+    """Its stamps never change, so these results are kept apart."""
+    if not is_local(args.model, args.base_url):
+        refuse_if_undeliverable(workspace, tranche)
+    args.out = args.out or calibration_folder(workspace, tranche) / "released"
+    return measure_folder(workspace.released(tranche), args, calibration_settings(workspace))
+
+
+def _candidate(workspace: Workspace, tranche: str, args: Namespace) -> Outcome:
+    if args.out or args.graders:
+        raise BadInput("A candidate's results stay in the workspace, for release. Leave out --out and --graders.")
+    name, settings = model_name(args), calibration_settings(workspace)
+    with workspace.locked():  # Only while the content is judged. After that, each task is held to this manifest.
+        candidate = existing_candidate(workspace, tranche)
+        if cause := damage(candidate):
+            raise Refused(f"{tranche} cannot be measured: {cause}.")
+        content, digest = Content(candidate), content_digest(candidate)
+        if cause := _unfit_to_leave(workspace, tranche, content):
+            require_local(args.model, args.base_url, cause)
+        if names_an_identity(workspace, args.model, name):
+            raise Refused("This model's name holds one from an operator's books. Give it another with --name.")
+    return measure(content, digest, args, settings, calibration_folder(workspace, tranche), progress.info)
+
+
+def _unfit_to_leave(workspace: Workspace, tranche: str, content: Content) -> str | None:
+    today = standings(workspace, tranche)
+    for token in sorted({record.source.operator for record in content.tranche.records.values()}):
+        if token not in today or not today[token].consent:
+            return f"{token} has no consent on record"
+    log = ReviewLog(workspace)
+    return unsigned(content.tranche.folder, log.sign_off(tranche), log.secret)

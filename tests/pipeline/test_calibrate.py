@@ -1,0 +1,163 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness.environment import tool_schemas
+from harness.tables import TABLES
+from harness.tranche import Tranche
+from tests.provider import Failure, provider, solver, task_in, turn_of  # noqa: F401
+from tranches.manifest import mismatches
+
+# ruff: noqa: F811 - `provider` is a fixture
+ONCE = ["--attempts", 1]
+
+
+def calibrate(built, *options, expect=0):
+    return built("calibrate", "2026-12", "--json", *options, expect=expect)
+
+
+def only_run(reply):
+    (run,) = reply.json["runs"]
+    return run
+
+
+def ids(built):
+    return sorted(Tranche(built.candidate).records)
+
+
+def script(tranche, *options):
+    environment = {**os.environ, "TIEOUT_HARNESS_PYTHON": sys.executable}
+    command = ["bash", "harness/calibrate.sh", *map(str, options)]
+    return subprocess.run(command, cwd=tranche, env=environment, capture_output=True, text=True, timeout=300)
+
+
+def test_the_script_measures_the_mock_from_the_tranche_alone_and_leaves_it_unchanged(built, provider, tmp_path):
+    tranche = shutil.copytree(built.candidate, tmp_path / "a lab" / "tranche")
+    shutil.rmtree(built.home)
+    done = script(tranche, "--model", "mockllm/model", "--limit", 2, "--json")
+    assert done.returncode == 0, done.stderr
+    report = json.loads(done.stdout)
+    (run,) = report["runs"]
+    assert (run["overall"]["attempts"], run["overall"]["pass_rate"], run["cost"]) == (6, 0, None)
+    assert Path(report["path"], "score-against-cost.png").read_bytes().startswith(b"\x89PNG")
+    assert mismatches(tranche) == []
+    refused = script(tranche, "--model", "together/model", "--base-url", provider.url)
+    assert (refused.returncode, "counts as hosted" in refused.stderr, provider.requests) == (1, True, [])
+
+
+@pytest.mark.parametrize("mode", ["tools", "context"])
+def test_a_model_that_solves_three_of_four_tasks(built, provider, mode):
+    provider.script = solver(built.candidate, lambda task: task != ids(built)[0])
+    reply = calibrate(built, *provider.options, *ONCE, "--limit", 4, "--mode", mode, "--price", 2, 10)
+    run = only_run(reply)
+    assert (run["overall"]["pass_rate"], run["by_level"]["1"]["tasks"]) == (0.75, 4)
+    assert sum(kind["tasks"] for kind in run["by_kind"].values()) == 4
+    assert run["cost"] == pytest.approx(0.0028 * len(provider.requests))
+    assert reply.json["too_easy"] == ids(built)[1:4]
+
+    first = provider.requests[0]
+    offered = {tool["function"]["name"]: tool["function"]["parameters"] for tool in first.get("tools", [])}
+    if mode == "tools":
+        assert {name: set(schema["properties"]) for name, schema in offered.items()} == {
+            tool.name: set(tool.input_schema["properties"]) for tool in tool_schemas()
+        }
+    else:
+        assert not offered
+        assert all(f"## {table}\n" in first["messages"][0]["content"] for table in TABLES)
+    assert not any(secret in json.dumps(first) for secret in ("expected_cents", "affected_voucher"))
+
+
+def test_a_providers_error_is_no_failure_and_resuming_makes_only_what_is_missing(built, provider):
+    right, unlucky = solver(built.candidate), ids(built)[1]
+    provider.script = lambda request: Failure(500, "overloaded") if task_in(request) == unlucky else right(request)
+    options = [*provider.options, "--mode", "context", "--limit", 3, "--attempts", 2]
+    reply = calibrate(built, *options, expect=1)
+    run = only_run(reply)
+    assert (run["overall"]["pass_rate"], run["overall"]["tasks"], run["unscored"]) == (1, 2, {"provider_error": 2})
+    assert "overloaded" in reply.err
+
+    provider.script, provider.requests = right, []
+    assert only_run(calibrate(built, *options))["overall"]["attempts"] == 6
+    assert [task_in(request) for request in provider.requests] == [unlucky] * 2
+
+
+def test_a_run_of_errors_stops_the_run_with_no_pass_rate(built, provider):
+    provider.script = lambda request: Failure(403, "this key has expired")
+    reply = calibrate(built, *provider.options, "--connections", 1, expect=1)
+    assert (len(provider.requests), only_run(reply)["overall"], reply.json["measured"]) == (10, None, 0)
+    assert "this key has expired" in reply.err
+
+
+def test_a_task_that_does_not_fit_the_context_is_not_scored(built, provider):
+    provider.script = lambda request: Failure(400, "too long", "context_length_exceeded")
+    reply = calibrate(built, *provider.options, *ONCE, "--limit", 1, "--mode", "context", expect=1)
+    assert only_run(reply)["unscored"] == {"too_long": 1}
+
+
+@pytest.mark.parametrize(("limit", "name"), [(["--token-limit", "2,500"], "tokens"), (["--turn-limit", 3], "turns")])
+def test_bad_calls_get_an_answer_and_a_limit_ends_the_attempt_as_a_failure(built, provider, limit, name):
+    calls = [("no_such_tool", {}), ("query_ledger", '{"sql": '), ("get_gl_entries", {})]
+    provider.script = lambda request: calls[turn_of(request)]
+    run = only_run(calibrate(built, *provider.options, *ONCE, "--limit", 1, *limit))
+    assert (run["overall"]["pass_rate"], run["limited"], len(provider.requests)) == (0, {name: 1}, 3)
+    assert "no such tool" in provider.requests[1]["messages"][-1]["content"]
+
+
+def test_the_cost_limit_holds_across_resuming(built, provider):
+    options = [*provider.options, *ONCE, "--connections", 1, "--price", 1000, 1000]
+    run = only_run(calibrate(built, *options, "--cost-limit", 3, expect=1))
+    assert (run["cost"], run["overall"]["attempts"], run["unscored"]) == (3, 1, {"stopped": 1})
+    assert "cost limit" in calibrate(built, *options, "--cost-limit", 3, expect=1).err
+    assert len(provider.requests) == 3
+
+
+def test_a_hosted_model_is_refused_until_this_content_is_signed_off(built, provider, monkeypatch):
+    monkeypatch.setenv("TOGETHER_API_KEY", "none")
+    hosted = ["--model", "together/model", "--base-url", provider.url, *ONCE, "--limit", 1, "--mode", "context"]
+    assert "nobody has signed off" in calibrate(built, *hosted, expect=1).err
+    assert "counts as hosted" in built("calibrate", built.candidate, *hosted, expect=1).err
+    assert provider.requests == []
+    built.review()
+    calibrate(built, *hosted)
+    built.edit('consent = "test data"', 'consent = ""')
+    assert "no consent" in calibrate(built, *hosted, "--attempts", 2, expect=1).err
+    assert len(provider.requests) == 1
+
+
+def test_a_task_that_changes_during_a_run_is_not_sent(built, provider):
+    def change(request):
+        brief = built.candidate / "tasks" / ids(built)[1] / "task.md"
+        brief.write_text(brief.read_text() + "Not reviewed.")
+        return "No."
+
+    provider.script = change
+    reply = calibrate(built, *provider.options, *ONCE, "--limit", 2, "--connections", 1, "--mode", "context", expect=1)
+    assert (len(provider.requests), only_run(reply)["unscored"]) == (1, {"harness_error": 1})
+
+
+def test_a_proxy_in_the_environment_does_not_get_a_local_models_tasks(built, provider, monkeypatch):
+    for variable, value in {"http_proxy": provider.url.removesuffix("/v1"), "no_proxy": "", "NO_PROXY": ""}.items():
+        monkeypatch.setenv(variable, value)
+    calibrate(built, *provider.options, *ONCE, "--limit", 1, "--mode", "context")
+    assert provider.paths == ["/v1/chat/completions"]  # A proxy is sent the whole URL.
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--model", "gpt"], "PROVIDER/MODEL"),
+        (["--model", "hf//home/somebody/model"], "--name"),
+        (["--model", "mockllm/model", "--cost-limit", 5], "needs a price"),
+        (["--model", "mockllm/model", "--instance", "TASK_0"], "no task TASK_0"),
+        (["--model", "mockllm/model", "--split", "eval"], "No task"),
+        (["--model", "mockllm/model", "--attempts", 0], "whole number"),
+        (["--model", "mockllm/model", "--out", "elsewhere"], "stay in the workspace"),
+    ],
+)
+def test_bad_options(built, provider, options, cause):
+    assert cause in calibrate(built, *options, expect=2).err

@@ -1,0 +1,62 @@
+"""One Harbor task for each task. The answer is under `tests/` and `solution/`, which never enter the agent's image."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+import jinja2
+
+from harness.records import FORMAT_VERSION, Record
+from tranches.files import link, link_folder
+from tranches.manifest import NAME
+
+_TEMPLATES = Path(__file__).parents[1] / "templates" / "harbor"
+_ABOUT = "README.md"
+_ANSWER = "solution/submission.json"
+_PACKAGES = "environment/requirements.txt"
+_TASK = "environment/task"
+_UNUSED = shutil.ignore_patterns("calibration", "screens", "Dockerfile*")
+
+
+@cache
+def _sources() -> dict[str, str]:
+    paths = sorted(path for path in _TEMPLATES.rglob("*") if path.is_file())
+    return {path.relative_to(_TEMPLATES).as_posix(): path.read_text("utf-8") for path in paths}
+
+
+def strings() -> set[str]:
+    return {part for path in (*_sources(), _ANSWER, _PACKAGES, _TASK) for part in PurePosixPath(path).parts}
+
+
+def pages() -> list[str]:
+    return [*_sources().values()]
+
+
+def write(tranche: Path, label: str, records: Sequence[Record], out: Path) -> None:
+    jinja = jinja2.Environment(keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
+    templates = {path: jinja.from_string(source) for path, source in _sources().items()}
+    (out / _ABOUT).write_text(templates.pop(_ABOUT).render(tranche=label), "utf-8")
+    # Every verifier holds the harness. It is copied once and then linked, as is each task's second copy.
+    harness = out / records[0].instance_id / "tests" / "harness"
+    shutil.copytree(tranche / "harness", harness, ignore=_UNUSED, copy_function=shutil.copyfile)
+    for record in records:
+        folder, tests = out / record.instance_id, out / record.instance_id / "tests"
+        shutil.copytree(tranche / "tasks" / record.instance_id, folder / _TASK, copy_function=shutil.copyfile)
+        link_folder(folder / _TASK, tests / "tasks" / record.instance_id)
+        link(harness / "requirements.txt", folder / _PACKAGES)
+        if not (tests / "harness").exists():
+            link_folder(harness, tests / "harness")
+        brief = (folder / _TASK / "task.md").read_text("utf-8")
+        written = {path: page.render(tranche=label, record=record) for path, page in templates.items()}
+        written["instruction.md"] += brief
+        written[_ANSWER] = record.oracle.reference_submission.model_dump_json() + "\n"
+        written[f"tests/{NAME}"] = json.dumps({"format_version": FORMAT_VERSION}) + "\n"
+        # The difficulty stamp was measured through other doors, and the grader does not read it.
+        written["tests/graders/instances.jsonl"] = record.model_dump_json(exclude={"difficulty_gate"}) + "\n"
+        for path, text in written.items():
+            (folder / path).parent.mkdir(exist_ok=True)
+            (folder / path).write_text(text, "utf-8")
+            if path.endswith(".sh"):
+                (folder / path).chmod(0o755)
