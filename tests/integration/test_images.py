@@ -1,0 +1,60 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness.tranche import Tranche
+from tests.integration.images import BASE, Container
+from tests.ledgers import needs
+
+pytestmark = [
+    pytest.mark.integration,
+    needs("buildah"),
+    pytest.mark.skipif(not BASE, reason="see tests/integration/install.sh"),
+]
+
+
+@needs("harbor")
+def test_harbors_oracle_scores_1_and_its_no_op_0(built):
+    built.build(2)
+    built.review()
+    built("release", "2026-12")
+    built("export", built.home / "released" / "2026-12", "--format", "harbor", "--to", built.folder / "tasks")
+    environment = {**os.environ, "HARBOR_TELEMETRY": "0", "PYTHONPATH": str(Path(__file__).parent)}
+    environment |= {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "PYTHONDONTWRITEBYTECODE": "1"}
+    for agent, score in {"oracle": 1, "nop": 0}.items():
+        command = ["harbor", "run", "--path", "tasks", "--agent", agent, "--jobs-dir", agent, "--n-concurrent", "1"]
+        command += ["--env", "harbor_environment:Buildah"]
+        done = subprocess.run(command, cwd=built.folder, env=environment, capture_output=True, text=True, timeout=1800)
+        assert done.returncode == 0, done.stdout + done.stderr
+        trials = [json.loads(path.read_text()) for path in built.folder.glob(f"{agent}/*/*/result.json")]
+        assert [trial["exception_info"] for trial in trials] == [None, None]
+        rewards = dict.fromkeys(["reward", "reconciliation", "diagnosis", "progress"], score)
+        assert [trial["verifier_result"]["rewards"] for trial in trials] == [rewards, rewards]
+
+
+def test_a_task_runs_in_the_agents_image_and_is_graded_in_the_harnesss(built, request):
+    tranche, work = built.candidate, built.folder / "work"
+    record = next(iter(Tranche(tranche).records.values()))
+    options = ["--file", tranche / "harness" / "Dockerfile"]
+    agent = Container(tranche, *options, "--target", "agent", "--build-arg", f"INSTANCE={record.instance_id}")
+    request.addfinalizer(agent.remove)
+    harness = Container(tranche, *options)
+    request.addfinalizer(harness.remove)
+
+    assert set(agent.run("grep", "-rlE", "expected_cents|TASK_[0-9a-f]{16}", "/opt", "/task").stdout.split()) <= {
+        f"/task/{path.relative_to(tranche / 'tasks' / record.instance_id)}"
+        for path in tranche.glob(f"tasks/{record.instance_id}/**/*")
+    }
+    for container in (agent, harness):
+        assert container.run("find", "/", "-xdev", "-name", "graders", "-o", "-name", "instances.*").stdout == ""
+
+    work.mkdir()
+    program = "import polars, sys; polars.read_parquet('ledger/journal.parquet'); open('/work/a', 'w').write(sys.argv[1])"
+    answer = record.oracle.reference_submission.model_dump_json()
+    assert agent.run("python", "-c", program, answer, mounts=["--bind", work, "/work"]).returncode == 0
+    grade = ["python", "-m", "harness.verifier", "/tranche", "/work/a", "--instance", record.instance_id]
+    done = harness.run(*grade, mounts=["--ro-bind", work, "/work", "--ro-bind", tranche, "/tranche"])
+    assert json.loads(done.stdout)["passed"], done.stderr
