@@ -75,8 +75,10 @@ def _candidate(workspace: Workspace, tranche: str, args: Namespace) -> Outcome:
 
 def _unfit_to_leave(workspace: Workspace, tranche: str, content: Content) -> str | None:
     today = standings(workspace, tranche)
-    for token in sorted({record.source.operator for record in content.tranche.records.values()}):
-        if token not in today or not today[token].consent:
-            return f"{token} has no consent on record"
+    for token, split in sorted({(record.source.operator, record.split) for record in content.tranche.records.values()}):
+        if token not in today:
+            return f"{token} is not in this workspace, so it has no consent on record"
+        if why := today[token].no_consent.get(split):
+            return f"{token} may not be used: {why}"
     log = ReviewLog(workspace)
     return unsigned(content.tranche.folder, log.sign_off(tranche), log.secret)

@@ -52,7 +52,9 @@ def test_a_task_runs_in_the_agents_image_and_is_graded_in_the_harnesss(built, re
         assert container.run("find", "/", "-xdev", "-name", "graders", "-o", "-name", "instances.*").stdout == ""
 
     work.mkdir()
-    program = "import polars, sys; polars.read_parquet('ledger/journal.parquet'); open('/work/a', 'w').write(sys.argv[1])"
+    program = (
+        "import polars, sys; polars.read_parquet('ledger/journal.parquet'); open('/work/a', 'w').write(sys.argv[1])"
+    )
     answer = record.oracle.reference_submission.model_dump_json()
     assert agent.run("python", "-c", program, answer, mounts=["--bind", work, "/work"]).returncode == 0
     grade = ["python", "-m", "harness.verifier", "/tranche", "/work/a", "--instance", record.instance_id]
