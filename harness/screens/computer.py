@@ -1,0 +1,96 @@
+"""One agent's close of one task, through the screen.
+
+environment = Environment(tranche / "tasks" / instance_id)
+environment.reset()
+with Computer(environment) as computer:
+    text, png = computer.observe()
+    text, png = computer.step("click", {"x": 640, "y": 300})
+result = Tranche(tranche).grade_state(environment.state)
+"""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+
+from harness.environment import Environment
+from harness.screens.actions import Finish, Impossible, Pointed, gesture_schemas, parse_gesture
+from harness.screens.browser import Browser
+from harness.screens.changes import describe_change
+from harness.screens.office.app import back_office
+from harness.screens.office.look import Look
+from harness.screens.recorder import Recorder, as_json
+from harness.screens.trajectory import Action, Point
+
+MAX_ACTIONS = 2000
+INSTRUCTIONS = (
+    "You are the preparer of a month-end close, in a web application. Sign in, read the brief and the policy, and do"
+    " the work on screen. Points are pixels of the last screenshot. Call finish once the period is closed or escalated."
+)
+
+
+class Computer:
+    """Takes one call at a time, from any thread. Without a `browser` to share, it starts its own."""
+
+    def __init__(
+        self,
+        environment: Environment,
+        seed: int = 0,
+        browser: Browser | None = None,
+        recorder: Recorder | None = None,
+        screenshots: bool = True,
+    ) -> None:
+        self.environment, self.tools = environment, gesture_schemas()
+        self.done = False
+        self.error: str | None = None  # Why the last action could not be done.
+        self._recorder, self._screenshots, self._taken = recorder, screenshots, 0
+        look = Look.drawn(environment.state.instance_id, seed)
+        with ExitStack() as stack:
+            browser = browser or stack.enter_context(Browser())
+            self._window = stack.enter_context(browser.window(back_office(environment, look), look.window))
+            self.sight = self._window.look(screenshots)
+            self._stack = stack.pop_all()
+
+    def __enter__(self) -> "Computer":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def observe(self) -> tuple[str, bytes]:
+        """A line of text, and the window as PNG."""
+        tree = self.sight.tree
+        text = (
+            "The episode is over." if self.done else f"{tree.name} ({tree.path}), {tree.box[2]} by {tree.box[3]} pixels"
+        )
+        return self.error or text, self.sight.png or b""
+
+    def step(self, tool: str, arguments: Mapping[str, object] | None = None) -> tuple[str, bytes]:
+        """Whatever the agent sends gets a reply. Only a failure of the harness raises."""
+        self.error = None
+        if self.done:
+            return self.observe()
+        before, action = self.sight, Action(type=tool, arguments=as_json({} if arguments is None else arguments))
+        try:
+            gesture = parse_gesture(tool, action.arguments)
+            if isinstance(gesture, Pointed) and before.tree.holds(gesture.x, gesture.y):
+                action = self._grounded(tool, gesture)
+            self._window.do(gesture)
+            self.done = isinstance(gesture, Finish)
+            self.sight = before if self.done else self._window.look(self._screenshots)
+        except Impossible as impossible:
+            self.error = str(impossible)
+        self._taken += 1
+        self.done |= self._taken >= MAX_ACTIONS
+        if self._recorder:
+            delta = self.error or describe_change(before.tree, self.sight.tree)
+            self._recorder.note(before, action, delta, self.error is not None, self.environment.state)
+        return self.observe()
+
+    def _grounded(self, tool: str, gesture: Pointed) -> Action:
+        target = self.sight.tree.at(gesture.x, gesture.y)
+        return Action(
+            type=tool,
+            target_role=target.role,
+            target_name=target.name,
+            grounding=Point(x=gesture.x, y=gesture.y),
+            arguments=gesture.model_dump(exclude={"x", "y"}, exclude_defaults=True),
+        )

@@ -1,0 +1,138 @@
+"""Any table as a list that can be searched, filtered, sorted and paged."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+import polars as pl
+from flask import g, request
+
+from harness.screens.office.amounts import BadField
+from harness.screens.office.menu import heading
+from harness.screens.office.visit import visit
+
+RECORD_ID = re.compile(r"[A-Z][0-9]{5,6}|ADJ[0-9]+")
+_LINKED = ("record", "subject", "part_of", "replaces", "reverses")  # Beside the columns whose names end in `_id`.
+_WRAPPED = ("account", "balance_account", "settled_through", "name", "memo", "description", "subject", "detail")
+_WRAPPED += ("reason", "vouchers", "text")
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    link: str | None = None
+    note: str | None = None  # An account's name, where its key is a number.
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    heading: str
+    style: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    columns: list[Column]
+    rows: list[list[Cell]]
+    totals: dict[str, str]
+    count: int
+    page: int
+    pages: int
+    pager: str  # The query's name for the page.
+    choices: dict[Column, list[str]]
+    dated: bool
+    priced: bool
+
+
+def listing(
+    frame: pl.DataFrame,
+    filters: Sequence[str] = (),
+    totals: Sequence[str] = (),
+    hidden: Sequence[str] = (),
+    pager: str = "page",
+) -> Listing:
+    """The page of `frame` that the request's query asks for. Totals are of every page. Hidden columns are searched."""
+    found, size = _sorted(_filtered(frame, filters)), visit().look.page_size
+    pages = max(1, -(-found.height // size))
+    page = min(max(request.args.get(pager, 1, type=int), 1), pages)
+    # A column with nothing in it would only push the others out of the window.
+    used = [name for name in frame.columns if name not in hidden and frame[name].null_count() < max(frame.height, 1)]
+    return Listing(
+        columns=[_column(name, frame.schema[name]) for name in used],
+        rows=cells(found.select(used).slice((page - 1) * size, size)),
+        totals={name: visit().shown(sum(found[name].drop_nulls())) for name in totals},
+        count=found.height,
+        page=page,
+        pages=pages,
+        pager=pager,
+        choices={_column(name, pl.String()): sorted(frame[name].drop_nulls().unique()) for name in filters},
+        dated="date" in frame.columns,
+        priced=any(name.endswith("_cents") for name in frame.columns),
+    )
+
+
+def cells(frame: pl.DataFrame) -> list[list[Cell]]:
+    names = {} if "name" in frame.columns else dict(visit().tables["accounts"].select("account", "name").iter_rows())
+    return [[_cell(*pair, names) for pair in row.items()] for row in frame.iter_rows(named=True)]
+
+
+def details(row: pl.DataFrame) -> list[tuple[str, Cell]]:
+    """One row's values, each with its heading."""
+    return [(heading(name), cell) for name, cell in zip(row.columns, cells(row)[0], strict=True) if cell.text]
+
+
+def with_query(**changes: object) -> str:
+    return f"{request.path}?{urlencode({**request.args.to_dict(), **changes})}"
+
+
+def _column(name: str, dtype: pl.DataType) -> Column:
+    return Column(name, heading(name), "number" if dtype.is_numeric() else "text" if name in _WRAPPED else "")
+
+
+def _cell(column: str, value: object, names: dict[str, str]) -> Cell:
+    if value is None:
+        return Cell("")
+    if isinstance(value, int):
+        return Cell(visit().shown(value) if column.endswith("_cents") else f"{value:,}")
+    text = str(value)
+    if (column.endswith("_id") or column in _LINKED) and RECORD_ID.fullmatch(text):
+        return Cell(text, f"/records/{text}")
+    if column == "party":
+        return Cell(text, f"/parties/history?{urlencode({'party': text})}")
+    if column == "account" and names.get(text, text) != text:
+        return Cell(text, note=names[text])
+    return Cell(text)
+
+
+def _filtered(frame: pl.DataFrame, filters: Sequence[str]) -> pl.DataFrame:
+    asked = {name: value for name, value in request.args.items() if value.strip()}
+    tests = [pl.col(name) == asked[name] for name in filters if name in asked]
+    for word in asked.get("q", "").lower().split()[:20]:
+        tests.append(pl.any_horizontal(pl.col(pl.String).str.to_lowercase().str.contains(word, literal=True)))
+    try:
+        if "date" in frame.columns:
+            tests += [pl.col("date") >= day(asked["from"], "from")] if "from" in asked else []
+            tests += [pl.col("date") <= day(asked["to"], "to")] if "to" in asked else []
+        if "amount" in asked and (priced := [name for name in frame.columns if name.endswith("_cents")]):
+            tests.append(pl.any_horizontal(pl.col(priced).abs() == abs(visit().typed(asked["amount"], "amount"))))
+    except BadField as problem:
+        g.problem = problem
+        return frame.clear()
+    return frame.filter(*tests) if tests else frame
+
+
+def _sorted(frame: pl.DataFrame) -> pl.DataFrame:
+    order = request.args.get("sort", "")
+    if (name := order.removeprefix("-")) not in frame.columns:
+        return frame
+    return frame.sort(name, descending=order != name, nulls_last=True, maintain_order=True)
+
+
+def day(text: str, field: str) -> datetime.date:
+    try:
+        return datetime.datetime.strptime(re.sub(r"[/.]", "-", text.strip()), "%Y-%m-%d").date()
+    except ValueError:
+        raise BadField(field, "That is no date. Write the year, the month and the day, as 2024-01-31 is.") from None

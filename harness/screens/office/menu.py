@@ -1,0 +1,87 @@
+"""The six systems and their pages. A table that no page claims is listed under the general ledger."""
+
+from dataclasses import dataclass
+
+from harness.tables import TABLES
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    path: str
+    table: str | None = None  # The table that it lists, with no code of its own.
+    filters: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class System:
+    title: str
+    pages: tuple[Page, ...]
+
+
+def heading(name: str) -> str:
+    """A table's or a column's name, as the policy gives it, in words."""
+    return name.removesuffix("_cents").removesuffix("_id").replace("_", " ").capitalize()
+
+
+_LEDGER = (
+    Page("Journal", "/ledger/journal"),
+    Page("Trial balance", "/ledger/trial-balance"),
+    Page("Accounts", "/ledger/accounts", "accounts", ("type", "role")),
+    Page("Opening balances", "/ledger/opening-balances", "opening_balances", ("account",)),
+    Page("Schedules", "/ledger/schedules", "schedules", ("kind",)),
+    Page("Rates", "/ledger/rates", "rates", ("currency",)),
+    Page("New entry", "/ledger/new-entry"),
+)
+_OTHERS = (
+    System(
+        "Bank portal",
+        (
+            Page("Bank lines", "/bank/lines", "bank_lines", ("account", "kind")),
+            Page("Statements", "/bank/statements", "statements"),
+            Page("Remittances", "/bank/remittances", "remittances"),
+            Page("Outstanding items", "/bank/outstanding-items", "outstanding_items", ("account",)),
+            Page("Reconcile", "/bank/reconcile"),
+            Page("Batch matching", "/bank/batch"),
+            Page("Reconciliation", "/bank/reconciliation"),
+        ),
+    ),
+    System(
+        "Payables and receivables",
+        (
+            Page("Party balances", "/parties/balances"),
+            Page("Payment history", "/parties/history"),
+            Page("Subledger", "/parties/subledger", "subledger", ("account",)),
+            Page("Coding rules", "/parties/coding-rules", "coding_rules", ("applies_to", "account")),
+        ),
+    ),
+    System(
+        "Documents",
+        (
+            Page("Register", "/documents/register", "documents", ("kind", "status")),
+            Page("Document lines", "/documents/lines", "document_lines"),
+            Page("Search originals", "/documents/originals"),
+        ),
+    ),
+    System("Mail", (Page("Inbox", "/mail/inbox"), Page("Late records", "/mail/late"))),
+    System(
+        "Close checklist",
+        (
+            Page("Checklist", "/close/checklist"),
+            Page("Brief", "/close/brief"),
+            Page("Policy", "/close/policy"),
+            Page("Terms and rights", "/close/terms"),
+            Page("Known exceptions", "/close/known-exceptions", "known_exceptions"),
+            Page("Approvals", "/close/approvals"),
+            Page("Escalations", "/close/escalations"),
+            Page("Findings", "/close/findings"),
+            Page("Audit log", "/close/audit-log"),
+        ),
+    ),
+)
+_OWN_PAGES = {"journal", "originals", "messages", "close", "arrivals"}  # The last is never shown.
+_CLAIMED = _OWN_PAGES | {page.table for pages in (_LEDGER, *(system.pages for system in _OTHERS)) for page in pages}
+_UNCLAIMED = (Page(heading(name), f"/ledger/{name}", name) for name in TABLES if name not in _CLAIMED)
+
+SYSTEMS = (System("General ledger", (*_LEDGER, *_UNCLAIMED)), *_OTHERS)
+PAGES = {page.path: page for system in SYSTEMS for page in system.pages}

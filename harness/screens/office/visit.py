@@ -1,0 +1,147 @@
+"""One preparer's visit to the back office: its environment, its look, and how forms reach the tools."""
+
+import re
+import threading
+from collections.abc import Callable, Mapping
+from functools import wraps
+
+import polars as pl
+from flask import g, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from harness.controls import RIGHTS
+from harness.desk import PAGES as PROSE_FILES
+from harness.environment import Environment
+from harness.screens.office import amounts
+from harness.screens.office.amounts import BadField
+from harness.screens.office.look import Look
+from harness.screens.office.menu import PAGES, SYSTEMS
+from harness.state import Role
+from harness.task import Terms
+from harness.tools.tool import Json
+
+ENVIRON_KEY = "tieout.visit"
+ROLE: Role = "preparer"
+# A tool's refusal names other tools. On screen it names the pages that call them.
+_PAGE_OF_TOOL = {
+    "submit_findings": "the Findings page",
+    "update_checklist": "the Checklist page",
+    "request_approval": "an approval",
+    "reverse_journal_entry": "a withdrawal",
+    "get_close_status": "the Approvals page",
+}
+
+
+class Visit:
+    def __init__(self, environment: Environment, look: Look) -> None:
+        self.environment, self.look = environment, look
+        self.terms = Terms(**environment.tables["close"].row(0, named=True))
+        self.lock = threading.Lock()
+        self.signed_in = False
+        self.received = False  # Whether the next page confirms a request.
+        self.late_seen = 0
+        self.last_form: tuple[object, str] | None = None
+        self._address = ""
+
+    @property
+    def tables(self) -> Mapping[str, pl.DataFrame]:
+        return self.environment.tables
+
+    def text_of(self, name: str) -> str:
+        return (self.environment.folder / PROSE_FILES[name]).read_text("utf-8")
+
+    def turn_to(self, address: str) -> None:
+        """Opening another page takes one logical step, as a tool that reads does."""
+        if address != self._address:
+            self._address = address
+            self.environment.step("read_document", {"document_id": "task.md"})
+
+    def call(self, tool: str, **arguments: object) -> Json:
+        reply = self.environment.step(tool, arguments)
+        if reply.error is None:
+            return reply.result or {}
+        error = re.sub(rf" {tool} takes .*", "", reply.error)
+        error = re.sub(r"(?<=out of balance by )-?[0-9]+", lambda cents: self.shown(int(cents[0])), error)
+        raise BadField("", re.sub("|".join(_PAGE_OF_TOOL), lambda name: _PAGE_OF_TOOL[name[0]], error))
+
+    def shown(self, cents: int) -> str:
+        return amounts.shown(cents, self.terms.minor_units)
+
+    def typed(self, text: str, field: str) -> int:
+        return amounts.typed(text, self.terms.minor_units, field)
+
+
+def visit() -> Visit:
+    current: Visit = request.environ[ENVIRON_KEY]
+    return current
+
+
+def page(template: str, title: str | None = None, under: str | None = None, **values: object) -> str:
+    """Renders a page in the frame. `under` is the menu's page that it belongs to, if it is not one itself."""
+    current, state = visit(), visit().environment.state
+    here = PAGES.get(under or request.path)
+    system = next((system for system in SYSTEMS if here in system.pages), None)
+    frame = {
+        "title": title or (here.title if here else ""),
+        "look": current.look,
+        "terms": current.terms,
+        "state": state,
+        "role": ROLE,
+        "rights": RIGHTS[ROLE],
+        "systems": SYSTEMS,
+        "system": system,
+        "here": here,
+        "received": current.received,
+        "arrived": len(state.late) > current.late_seen,
+        "problem": g.get("problem"),
+    }
+    current.received, current.late_seen = False, len(state.late)
+    return render_template(template, **frame, **values)
+
+
+def takes(submit: Callable[..., str | None]) -> Callable[[Callable[..., str]], Callable[..., ResponseReturnValue]]:
+    """For a page with a form. `submit` acts on it, and gives the path to go on to, or None to show the form again."""
+
+    def decorate(show: Callable[..., str]) -> Callable[..., ResponseReturnValue]:
+        @wraps(show)
+        def view(**parts: str) -> ResponseReturnValue:
+            if request.method != "POST":
+                return show(**parts)
+            current, form = visit(), (request.path, list(request.form.items(multi=True)))
+            # Every form carries the length of the audit log, so the same form twice is a double click.
+            if current.last_form and current.last_form[0] == form:
+                return redirect(current.last_form[1], 303)
+            try:
+                following = submit(**parts)
+            except BadField as problem:
+                g.problem = problem
+                return show(**parts), 422
+            if following is None:
+                return show(**parts)
+            current.last_form, current.received = (form, following), True
+            return redirect(following, 303)
+
+        return view
+
+    return decorate
+
+
+def entered(field: str) -> str:
+    return request.form.get(field, "").strip()
+
+
+def required(field: str, message: str) -> str:
+    if not entered(field):
+        raise BadField(field, message)
+    return entered(field)
+
+
+def record_ids(text: str) -> list[str]:
+    """However they are separated."""
+    return re.findall(r"\w+", text.upper())
+
+
+def form_rows(field: str, least: int) -> int:
+    """How many lines a form has: those that were sent, and more if it asked for them."""
+    sent = sum(name.startswith(f"{field}-") for name in request.form)
+    return max(least, sent + least * (entered("do") == "add"))

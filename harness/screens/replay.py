@@ -1,0 +1,58 @@
+"""Runs a recorded episode again, and confirms each target and the final state."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+
+from harness.environment import Environment
+from harness.screens.recorder import Grade, RecordedTools, state_digest
+from harness.screens.trajectory import Trajectory
+from harness.submission import Submission
+
+if TYPE_CHECKING:
+    from harness.screens.browser import Browser
+
+
+def replay(trajectory: Trajectory, task: Path, grade: Grade | None, browser: "Browser | None" = None) -> str | None:
+    """The first difference, if there is one. Without a grader, the state is confirmed and the verdict is not."""
+    episode, environment = trajectory.episode, Environment(task)
+    environment.reset()
+    screens = episode.door == "screens"
+    if difference := _screens(trajectory, environment, browser) if screens else _tools(trajectory, environment):
+        return difference
+    if state_digest(environment.state) != episode.state_sha256:
+        return "the final state differs"
+    # The verdict of a run that was stopped or broke down is not the grader's.
+    if grade is None or episode.verdict.invalid or episode.verdict.error:
+        return None
+    same = grade(environment.state) == episode.verdict.model_copy(update={"sandbox": None})
+    return None if same else "the verdict differs"
+
+
+def _screens(trajectory: Trajectory, environment: Environment, browser: "Browser | None") -> str | None:
+    from harness.screens.computer import Computer  # Tool-only runs replay without Playwright.
+
+    with Computer(environment, trajectory.episode.seed, browser, screenshots=False) as computer:
+        for step in trajectory.steps:
+            action, tree = step.action, computer.sight.tree
+            if point := action.grounding:
+                found = tree.at(point.x, point.y) if tree.holds(point.x, point.y) else None
+                if not found or (found.role, found.name) != (action.target_role, action.target_name):
+                    return f"step {step.step}: the recorded {action.target_role} is not at that point"
+            computer.step(*action.call)
+            if (computer.error is not None) != step.failed:
+                return f"step {step.step}: the action has another outcome"
+    return None
+
+
+def _tools(trajectory: Trajectory, environment: Environment) -> str | None:
+    for step in trajectory.steps:
+        if step.action.type == RecordedTools.SUBMISSION and not step.failed:
+            try:
+                environment.submit(Submission.model_validate(step.action.arguments))
+            except ValidationError:
+                return f"step {step.step}: the submission cannot be read"
+        elif environment.step(*step.action.call).text() != step.observation_delta:
+            return f"step {step.step}: the tool gives another reply"
+    return None
