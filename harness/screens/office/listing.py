@@ -15,8 +15,7 @@ from harness.screens.office.visit import visit
 
 RECORD_ID = re.compile(r"[A-Z][0-9]{5,6}|ADJ[0-9]+")
 _LINKED = ("record", "subject", "part_of", "replaces", "reverses")  # Beside the columns whose names end in `_id`.
-_WRAPPED = ("account", "balance_account", "settled_through", "name", "memo", "description", "subject", "detail")
-_WRAPPED += ("reason", "vouchers", "text")
+_WRAPPED = ("account", "settled_through", "name", "memo", "description", "subject", "detail", "vouchers")
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def with_query(**changes: object) -> str:
 
 
 def _column(name: str, dtype: pl.DataType) -> Column:
-    return Column(name, heading(name), "number" if dtype.is_numeric() else "text" if name in _WRAPPED else "")
+    return Column(name, heading(name), "number" if dtype.is_numeric() else "text" if name.endswith(_WRAPPED) else "")
 
 
 def _cell(column: str, value: object, names: dict[str, str]) -> Cell:
