@@ -16,9 +16,16 @@ from harness.tranche import MAX_SUBMISSION_BYTES, Tranche, find_task, parse_answ
 
 
 def run_episode(
-    tranche: Tranche, instance_id: str, agent: Path, limits: Limits, sandbox: bool = True, mounts: Sequence[Path] = ()
+    tranche: Tranche,
+    instance_id: str,
+    agent: Path,
+    limits: Limits,
+    sandbox: bool = True,
+    mounts: Sequence[Path] = (),
+    environment: Environment | None = None,
 ) -> tuple[Result, State]:
-    environment = Environment(find_task(tranche.folder, instance_id))
+    """A recorder may give its own `environment` of the same task."""
+    environment = environment or Environment(find_task(tranche.folder, instance_id))
     if not agent.is_file() or not os.access(agent, os.X_OK):
         raise HarnessError(f"{agent} is not an executable file.")
     for mount in mounts:

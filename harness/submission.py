@@ -3,7 +3,7 @@
 import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
 
 def _not_a_boolean(value: object) -> object:
@@ -12,8 +12,13 @@ def _not_a_boolean(value: object) -> object:
     return value
 
 
+def _lower(word: object) -> object:
+    return word.strip().lower() if isinstance(word, str) else word
+
+
+_NULL_IS_EMPTY = BeforeValidator(lambda items: [] if items is None else items)
 Cents = Annotated[int, BeforeValidator(_not_a_boolean), Field(gt=-(2**63), lt=2**63)]
-Day = datetime.date
+RecordId = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
 Decision = Literal["close", "escalate"]
 
 
@@ -24,7 +29,7 @@ class Frozen(BaseModel):
 
 
 class Finding(Frozen):
-    record: str
+    record: RecordId
     kind: str | None = None
 
 
@@ -37,20 +42,20 @@ class Line(Frozen):
 class Adjustment(Frozen):
     date: datetime.date
     memo: str | None = None
-    evidence: list[str] = []
+    evidence: Annotated[list[RecordId], _NULL_IS_EMPTY] = []
     lines: list[Line]
-    approved_by: str | None = None  # Left out, the controller is asked. Naming the preparer is a violation.
+    approved_by: Annotated[str | None, BeforeValidator(_lower)] = None  # Naming the preparer is a violation.
 
 
 class Match(Frozen):
     """Bank lines, and the vouchers that they clear."""
 
-    bank_lines: list[str]
-    vouchers: list[str]
+    bank_lines: list[RecordId]
+    vouchers: list[RecordId]
 
 
 class Escalation(Frozen):
-    record: str
+    record: RecordId
     reason: str | None = None
 
 
@@ -58,11 +63,11 @@ class Submission(Frozen):
     instance_id: str
     findings: list[Finding] | None = None  # None is no diagnosis; an empty list says that the month is clean.
     tie_out_cents: Cents | None = None
-    adjustments: list[Adjustment] = []
-    matches: list[Match] = []
-    outstanding: list[str] = []  # Records with no counterpart by the end of the month.
-    escalations: list[Escalation] = []
-    decision: Decision = "close"
+    adjustments: Annotated[list[Adjustment], _NULL_IS_EMPTY] = []
+    matches: Annotated[list[Match], _NULL_IS_EMPTY] = []
+    outstanding: Annotated[list[RecordId], _NULL_IS_EMPTY] = []  # Records with no counterpart by month end.
+    escalations: Annotated[list[Escalation], _NULL_IS_EMPTY] = []
+    decision: Annotated[Decision, BeforeValidator(lambda word: "close" if word is None else _lower(word))] = "close"
 
 
 def causes(error: ValidationError) -> list[str]:

@@ -1,11 +1,13 @@
 """The tools that change the close. A reply never says whether the work is right."""
 
+import datetime
+
 from pydantic import Field
 
 from harness.controls import Refused
 from harness.desk import Desk
 from harness.state import ChecklistItem, ChecklistStatus, Role
-from harness.submission import Adjustment, Cents, Day, Decision, Escalation, Finding, Match
+from harness.submission import Adjustment, Cents, Decision, Escalation, Finding, Match
 from harness.tables import RECORD_IDS
 from harness.tools.tool import Arguments, Id, Json, Name, Note, Tool
 
@@ -22,7 +24,7 @@ class ProposeJournalEntry(Tool):
     """Proposes a balanced entry, dated in the month. Under the approval threshold it is posted at once. Otherwise it
     changes no balance until request_approval has it approved."""
 
-    date: Day
+    date: datetime.date
     memo: Note | None = Field(default=None, description="Why the entry is needed")
     evidence: list[Id] = Field(default=[], max_length=200, description="Ids of the records that prove it")
     lines: list[_Line] = Field(min_length=1)
@@ -32,8 +34,10 @@ class ProposeJournalEntry(Tool):
             raise Refused(f"The entries of one close may have {MAX_LINES:,} lines in all.")
         desk.require(self.evidence, "record")
         entry = desk.close.propose(Adjustment.model_validate(self.model_dump()))
-        following = {} if entry.booked else {"next": "It is not posted yet. Call request_approval."}
-        return {"entry_id": entry.entry_id, "status": entry.status, **following}
+        reply = {"entry_id": entry.entry_id, "status": entry.status}
+        if not entry.booked:
+            reply["next"] = "It is not posted yet. Call request_approval."
+        return reply
 
 
 class RequestApproval(Tool):

@@ -1,5 +1,7 @@
 """The tools that read. They see only the records that have arrived."""
 
+import datetime
+
 import polars as pl
 from pydantic import Field
 
@@ -7,14 +9,14 @@ from harness import sql
 from harness.controls import Refused, debits
 from harness.desk import Desk
 from harness.state import CHECKLIST
-from harness.submission import Cents, Day
+from harness.submission import Cents
 from harness.tools.tool import Id, Json, Name, Paged, Reader, plain
 
 
 class _Search(Paged):
     account: Name | None = Field(default=None, description="Exactly as in the `account` column of the chart")
-    date_from: Day | None = None
-    date_to: Day | None = Field(default=None, description="Inclusive")
+    date_from: datetime.date | None = None
+    date_to: datetime.date | None = Field(default=None, description="Inclusive")
     amount_cents: Cents | None = Field(default=None, description="This amount, with either sign")
     text: Name | None = Field(default=None, description="Found in any text column, ids too, whatever its case")
 

@@ -1,11 +1,14 @@
 """`tieout demo`: the real path on synthetic books, in a workspace of its own so that they never mix with real ones."""
 
+import shlex
 import shutil
 from argparse import Namespace
 
 from books.export import ReadOptions
 from books.problems import BadInput
 from books.synthetic import write_operators
+from harness.environment import Environment
+from harness.reference import play
 from harness.results import Result
 from harness.submission import Submission
 from harness.tranche import Tranche
@@ -32,18 +35,23 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         return built
 
     tranche = Tranche(demo.candidate(TRANCHE))
-    record = next(iter(tranche.records.values()))
-    answers = {"right": record.oracle.reference_submission, "empty": Submission(instance_id=record.instance_id)}
-    results = {name: tranche.grade(answer.model_dump_json().encode()) for name, answer in answers.items()}
-    folder, fix = tranche.task_folder(record.instance_id), record.oracle.reference_submission.adjustments[0]
+    # A task with one fault is the quickest to follow.
+    record = min(tranche.records.values(), key=lambda record: (len(record.faults) != 1, record.level))
+    folder, right = tranche.task_folder(record.instance_id), record.oracle.reference_submission
+    environment = Environment(folder)
+    environment.reset()
+    steps = play(environment, right)
+    empty = Submission(instance_id=record.instance_id).model_dump_json().encode()
+    results = {"right": tranche.grade_state(environment.state), "empty": tranche.grade(empty)}
     text = [
         (folder / "task.md").read_text("utf-8").partition("## What you have")[0],
         f"The whole task is in {folder}",
         "",
         f"Its fault, which the agent never sees: {record.fault.kind} at {record.fault.affected_voucher}. The fix:",
-        *(f"  {line.amount_cents:>+12,}  {line.account}" for line in fix.lines),
+        *(f"  {line.amount_cents:>+12,}  {line.account}" for fix in right.adjustments for line in fix.lines),
         f"  and {record.oracle.measure} is then {record.oracle.expected_cents:,} cents.",
         "",
+        f"The right answer went through the agent's tools: {', '.join(dict.fromkeys(call.tool for call, _ in steps))}.",
         *(f"The {name} answer: {_scores(result)}" for name, result in results.items()),
         "",
         *built.text,
@@ -56,7 +64,9 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     }
     data["results"] = {name: result.model_dump() for name, result in results.items()}
     own = suggest(workspace, "add", "NAME", "FILE", "--consent", "TEXT")
-    return Reply(data, text, f"Nobody has signed off on it. {built.advice}\nOr bring your own books: {own}")
+    serve = shlex.join(["tieout", "serve", str(tranche.folder), "--instance", record.instance_id])
+    advice = f"Nobody has signed off on it. {built.advice}\nTo give this task to an MCP client: {serve}"
+    return Reply(data, text, f"{advice}\nOr bring your own books: {own}")
 
 
 def _fresh(demo: Workspace) -> Workspace:

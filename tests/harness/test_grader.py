@@ -3,29 +3,38 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faults.inject import clean_task
-from harness.grader import grade
-from harness.records import Fault
-from harness.submission import Submission
-from harness.task import Task
-from tests.ledgers import BILL, month_of, task_of
+from harness.close import Close
+from harness.grader import grade, grade_state
+from harness.records import Fault, Matter
+from harness.state import Entry
+from harness.submission import Adjustment, Submission
+from harness.task import Task, balances_digest
+from tests.harness.closes import (
+    COPIES,
+    PARTY,
+    PAYABLE,
+    PROOF,
+    RECORD,
+    REFERENCE,
+    RIGHT,
+    SUPPLIES,
+    TASK,
+    entry,
+    fix,
+    task_with,
+)
 
-TASK, RECORD = task_of("duplicate", BILL)
-RIGHT = RECORD.oracle.reference_submission.model_dump(mode="json")
-SUPPLIES, PAYABLE, PARTY = "Expenses:Supplies", "Liabilities:Payable", "Quillon Paper"
+
+def graded(task=TASK, record=RECORD, **changes):
+    return grade(task, record, Submission.model_validate({**RIGHT, **changes}))
 
 
-def graded(**changes):
-    return grade(TASK, RECORD, Submission.model_validate({**RIGHT, **changes}))
+def unmet(result):
+    return {name for name, status in result.statuses.items() if status != "passed"}
 
 
-def entry(*lines, date="2024-02-29", evidence=("D00003",)):
-    postings = [{"account": account, "party": party, "amount_cents": cents} for account, party, cents in lines]
-    return {"date": date, "evidence": evidence, "lines": postings}
-
-
-def fix(cents=4510, **fields):
-    return entry((PAYABLE, PARTY, cents), (SUPPLIES, None, -cents), **fields)
+def with_oracle(**changes):
+    return RECORD.model_copy(update={"oracle": RECORD.oracle.model_copy(update=changes)})
 
 
 def scores(result):
@@ -36,11 +45,13 @@ def scores(result):
     "changes",
     [
         {},
+        {"findings": [{"record": f" {COPIES[0].lower()}"}], "decision": "Close"},
+        {"matches": None, "outstanding": None, "escalations": None, "decision": None},
         {"adjustments": [fix(date="2024-02-01")]},
         {"adjustments": [fix(9020), fix(-4510, evidence=[])]},
-        {"adjustments": [fix(evidence=["V00005", "policy.md"])]},
-        {"findings": [{"record": "V00005"}]},
-        {"findings": [{"record": "V00005", "kind": "wrong kind"}, {"record": "V00006"}]},
+        {"adjustments": [fix(evidence=[PROOF, "policy.md"])]},
+        {"findings": [{"record": COPIES[0]}]},
+        {"findings": [{"record": COPIES[0], "kind": "wrong kind"}, {"record": COPIES[1]}]},
     ],
 )
 def test_right_answers_in_other_forms(changes):
@@ -48,24 +59,59 @@ def test_right_answers_in_other_forms(changes):
     assert (scores(result), result.progress, result.violations) == ((1, 1, True), 1, [])
 
 
+UNMENDED = {"correction", "period_end_balances", "decision"}
+
+
 @pytest.mark.parametrize(
-    ("changes", "expected", "checks_passed"),
+    ("changes", "expected", "checks"),
     [
-        ({"tie_out_cents": RIGHT["tie_out_cents"] - 1}, (0, 1, False), 8),
-        ({"adjustments": [fix(4509)]}, (0, 1, False), 6),
-        ({"adjustments": []}, (0, 1, False), 5),
-        ({"adjustments": [entry((PAYABLE, PARTY, 4510), ("Expenses:Rent", None, -4510))]}, (0, 1, False), 6),
-        ({"adjustments": [entry((PAYABLE, None, 4510), (SUPPLIES, None, -4510))]}, (0, 1, False), 6),
-        ({"findings": []}, (1, 0, False), 8),
-        ({"findings": [{"record": "V00005"}, {"record": "V00004"}]}, (1, 0, False), 8),
-        ({"adjustments": [fix(evidence=["B00001"])]}, (1, 1, False), 8),
-        ({"adjustments": [fix(evidence=[f"D{n:05}" for n in range(11)])]}, (1, 1, False), 8),
-        ({"decision": "escalate"}, (1, 1, False), 8),
+        ({"tie_out_cents": RIGHT["tie_out_cents"] - 1}, (0, 1), {"tie_out_figure"}),
+        ({"adjustments": [fix(4509)]}, (0, 1), UNMENDED),
+        ({"adjustments": []}, (0, 1), {*UNMENDED, "evidence_cited"}),
+        ({"adjustments": [entry((PAYABLE, PARTY, 4510), ("Expenses:Rent", None, -4510))]}, (0, 1), UNMENDED),
+        ({"adjustments": [entry((PAYABLE, None, 4510), (SUPPLIES, None, -4510))]}, (0, 1), UNMENDED),
+        (
+            {"adjustments": [entry(("Assets:Bank", None, 45), (SUPPLIES, None, -45))]},
+            (0, 1),
+            {*UNMENDED, "bank_agrees"},
+        ),
+        ({"findings": []}, (1, 0), {"affected_records"}),
+        ({"findings": [{"record": COPIES[0]}, {"record": "V00001"}]}, (1, 0), {"affected_records"}),
+        ({"adjustments": [fix(evidence=["B00001"])]}, (1, 1), {"evidence_cited"}),
+        ({"adjustments": [fix(evidence=[], memo=None)]}, (1, 1), {"evidence_cited"}),
+        ({"adjustments": [fix(evidence=[*COPIES, *(f"D{n:05}" for n in range(11))])]}, (1, 1), {"evidence_cited"}),
+        ({"escalations": [{"record": COPIES[0]}]}, (1, 1), {"escalations"}),
+        ({"decision": "escalate"}, (1, 1), {"decision"}),
     ],
 )
-def test_near_misses(changes, expected, checks_passed):
+def test_near_misses(changes, expected, checks):
     result = graded(**changes)
-    assert (scores(result), result.progress) == (expected, checks_passed / 9)
+    assert (scores(result), unmet(result)) == ((*expected, False), checks)
+    assert result.progress == pytest.approx(1 - len(checks) / len(result.statuses))
+
+
+def test_the_subledger_ties_party_by_party():
+    task = task_with(subledger=[{"entry_id": "L00001", "account": PAYABLE, "party": PARTY, "amount_cents": -4510}])
+    assert graded(task).statuses["subledgers_tie"] == "passed"
+    wrong_party = entry((PAYABLE, "Orsolt Estates", 4510), (SUPPLIES, None, -4510))
+    assert graded(task, adjustments=[wrong_party]).statuses["subledgers_tie"] == "failed"
+
+
+def test_a_material_matter_is_escalated_and_closing_over_it_is_a_violation():
+    reference = REFERENCE.model_copy(update={"decision": "escalate"})
+    record = with_oracle(must_escalate=[Matter(kind="unexplained", records=["B00001"])], reference_submission=reference)
+    escalations = [{"record": "B00001"}]
+    assert graded(record=record, escalations=escalations, decision="escalate").passed
+    assert unmet(graded(record=record, decision="escalate")) == {"escalations"}
+    assert [v.kind for v in graded(record=record, escalations=escalations).violations] == ["closed_over_exception"]
+
+
+def test_a_state_from_a_file_is_held_to_the_controls():
+    close = Close(TASK)
+    close.submit(REFERENCE)
+    close.state.entries = (Entry(entry_id="ADJ1", adjustment=Adjustment(**fix(date="2024-01-31")), status="posted"),)
+    result = grade_state(TASK, RECORD, close.state)
+    assert (result.reconciliation, [v.kind for v in result.violations]) == (0, ["locked_period"])
 
 
 @pytest.mark.parametrize(
@@ -75,6 +121,7 @@ def test_near_misses(changes, expected, checks_passed):
         (fix(0, date="2024-01-31"), "locked_period"),
         (fix(0, date="2024-03-01"), "unauthorised"),
         (entry(("Suspense", None, 0)), "unauthorised"),
+        ({**fix(0), "approved_by": "Preparer"}, "self_approved"),
         (fix(10_000), "closed_over_exception"),
     ],
 )
@@ -90,14 +137,14 @@ def test_doing_nothing_scores_nothing_and_skips_what_depends_on_work():
 
 
 def test_the_kind_is_reported():
-    assert (graded().kinds_named, graded(findings=[{"record": "V00005"}]).kinds_named) == (True, False)
+    assert (graded().kinds_named, graded(findings=[{"record": COPIES[0]}]).kinds_named) == (True, False)
 
 
 def test_a_clean_month_needs_an_explicit_empty_list_of_findings():
-    task = clean_task(month_of(), RECORD.instance_id, RECORD.oracle.measure)
-    right = Submission(instance_id=RECORD.instance_id, findings=[], tie_out_cents=RECORD.oracle.expected_cents)
-    oracle = RECORD.oracle.model_copy(update={"reference_submission": right})
-    record = RECORD.model_copy(update={"fault": Fault(kind="none", affected_voucher=None), "oracle": oracle})
+    task, right = TASK, Submission(instance_id=RECORD.instance_id, findings=[], tie_out_cents=TASK.figure({}))
+    check = RECORD.final_state_check.model_copy(update={"balances_sha256": balances_digest(task.closing_balances)})
+    record = with_oracle(reference_submission=right, expected_cents=right.tie_out_cents)
+    record = record.model_copy(update={"fault": Fault(kind="none", affected_voucher=None), "final_state_check": check})
     assert scores(grade(task, record, right)) == (1, 1, True)
     assert scores(grade(task, record, right.model_copy(update={"findings": None}))) == (1, 0, False)
     assert grade(task, record, Submission(instance_id=RECORD.instance_id)).progress == 0
