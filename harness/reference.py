@@ -6,7 +6,10 @@ from pathlib import Path
 from harness.environment import Call, Environment, Reply
 from harness.state import CHECKLIST
 from harness.submission import Adjustment, Submission
+from harness.tables import RECORD_IDS
 from harness.task import Task
+
+_TABLES = {letter: (table, column) for table, (column, letter) in RECORD_IDS.items()}
 
 
 def reference_calls(folder: Path, answer: Submission) -> list[Call]:
@@ -24,7 +27,20 @@ def play(environment: Environment, answer: Submission) -> list[tuple[Call, Reply
         steps.append((Call(tool=tool, arguments=arguments), environment.step(tool, arguments)))
         return steps[-1][1]
 
+    def look_at(record: str) -> None:
+        table, column = _TABLES.get(record[:1], _TABLES["V"])
+        if table == "journal":
+            call("get_gl_entries", voucher_id=record)
+        elif table == "bank_lines":
+            call("search_bank_transactions", text=record)
+        elif table in ("documents", "messages"):
+            call("read_document", document_id=record)
+        else:
+            call("query_ledger", sql=f"FROM {table} WHERE {column} = '{record}'")
+
     def book(adjustment: Adjustment) -> None:
+        for record in adjustment.evidence:
+            look_at(record)
         entry = call("propose_journal_entry", **adjustment.model_dump(mode="json", exclude={"approved_by"})).result
         if entry and entry["status"] == "awaiting_approval":
             call("request_approval", entry_id=entry["entry_id"], approver=adjustment.approved_by or "controller")
@@ -37,6 +53,9 @@ def play(environment: Environment, answer: Submission) -> list[tuple[Call, Reply
     late = set(task.tables["arrivals"]["record"])
     call("read_document", document_id="task.md")
     call("read_document", document_id="policy.md")
+    for finding in answer.findings or []:
+        if finding.record not in late:
+            look_at(finding.record)
     first = [adjustment for adjustment in answer.adjustments if late.isdisjoint(adjustment.evidence)]
     for adjustment in first:
         book(adjustment)
@@ -53,6 +72,7 @@ def play(environment: Environment, answer: Submission) -> list[tuple[Call, Reply
     if answer.matches or answer.outstanding:
         call("update_reconciliation", **answer.model_dump(include={"matches", "outstanding"}))
     for escalation in answer.escalations:
+        look_at(escalation.record)
         call("escalate", record=escalation.record, reason=escalation.reason or "The policy says to escalate this")
     report((), answer.tie_out_cents)
     call("close_period", decision=answer.decision)

@@ -53,7 +53,8 @@ class Snapshot:
 class _Worker:
     def __init__(self) -> None:
         command = [sys.executable, "-P", "-B", str(Path(__file__).with_name("sql_worker.py"))]
-        kept = {name: os.environ[name] for name in ("PYTHONPATH", "LD_LIBRARY_PATH", "TMPDIR") if name in os.environ}
+        kept = {name: os.environ[name] for name in ("LD_LIBRARY_PATH", "TMPDIR") if name in os.environ}
+        kept["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=kept)
         self.holds: uuid.UUID | None = None

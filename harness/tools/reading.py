@@ -1,6 +1,7 @@
 """The tools that read. They see only the records that have arrived."""
 
 import datetime
+from typing import Literal
 
 import polars as pl
 from pydantic import Field
@@ -131,7 +132,9 @@ class ReadDocument(Reader):
 
 class GetCloseStatus(Paged):
     """Where the close stands: your entries, escalations, findings and checklist, the messages, the records that came
-    late, and a page of the audit log."""
+    late, and a page of the audit log or of your matches."""
+
+    page_of: Literal["audit_log", "matches"] = "audit_log"
 
     def run(self, desk: Desk) -> Json:
         state = desk.close.state
@@ -140,14 +143,14 @@ class GetCloseStatus(Paged):
             | {"debit_cents": debits(entry.adjustment)}
             for entry in state.entries
         ]
-        log = pl.DataFrame([event.model_dump() for event in state.log], infer_schema_length=None)
+        listed = [item.model_dump() for item in (state.log if self.page_of == "audit_log" else state.matches)]
         return {
             "entries": entries,
             "checklist": [{"item": item, "about": CHECKLIST[item], "status": now} for item, now in state.checklist],
-            "matches": len(state.matches),
+            "match_count": len(state.matches),
             **state.model_dump(
                 mode="json", include={"outstanding", "escalations", "findings", "tie_out_cents", "late"}
             ),
             "messages": plain(desk.tables["messages"].drop("body")).to_dicts(),
-            "audit_log": self.page(log),
+            self.page_of: self.page(pl.DataFrame(listed, infer_schema_length=None)),
         }

@@ -128,6 +128,7 @@ def test_a_match_is_judged_as_it_stands_at_the_end(agent):
     agent("update_reconciliation", matches=[{"bank_lines": [line["line_id"]], "vouchers": ["V00001"]}])
     assert [violation.kind for violation in agent.result().violations] == ["false_match"]
     agent("update_reconciliation", matches=[{"bank_lines": [line["line_id"]], "vouchers": [cleared]}])
+    assert agent("get_close_status", page_of="matches")["matches"]["rows"] == [[[line["line_id"]], [cleared]]]
     assert agent("update_reconciliation", outstanding=["V00001"]) == {"matches": 1, "outstanding": 1}
     assert agent("update_reconciliation", remove=["V00001"]) == {"matches": 1, "outstanding": 0}
     assert agent.finish().passed

@@ -113,7 +113,7 @@ def test_an_episode_ends_at_its_step_limit_and_is_graded_as_it_stands(folder):
     assert (result.reconciliation, result.diagnosis, result.passed) == (1, 1, False)
 
 
-@pytest.mark.parametrize("step", range(1, 9))
+@pytest.mark.parametrize("step", range(1, 11))
 def test_the_reference_is_never_refused_whenever_its_evidence_arrives(tmp_path, step):
     agent = Agent(write_folder(tmp_path, task_with(arrivals=[{"record": PROOF, "step": step}])))
     assert [reply.error for _, reply in play(agent.environment, REFERENCE) if reply.error] == []
