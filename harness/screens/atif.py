@@ -5,14 +5,27 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from harness.screens.trajectory import Step, Trajectory
+from harness.results import HarnessError
+from harness.screens.trajectory import Step, Trajectory, episode_folders
+from harness.tranche import find_task
 
 SCHEMA_VERSION = "ATIF-v1.7"
 NAME = "trajectory.json"
 
 
-def export_atif(trajectory: Trajectory, brief: str, to: Path) -> None:
+def export_tranche(folder: Path, to: Path) -> int:
+    """Every episode of a tranche, each at its own path under `to`, so that those of eval tasks stay under graders/."""
+    if not (paths := episode_folders(folder)):
+        raise HarnessError(f"{folder} holds no recorded episode. Build it with --trajectories.")
+    for path in paths:
+        export_episode(folder, path, to / path.relative_to(folder))
+    return len(paths)
+
+
+def export_episode(tranche: Path, episode: Path, to: Path) -> None:
     """Writes `trajectory.json` into `to`, with the screenshots that it refers to."""
+    trajectory = Trajectory.read(episode)
+    brief = (find_task(tranche, trajectory.episode.instance_id) / "task.md").read_text("utf-8")
     to.mkdir(parents=True, exist_ok=True)
     for screenshot in filter(None, (step.screenshot for step in trajectory.steps)):
         (to / screenshot).parent.mkdir(exist_ok=True)

@@ -6,11 +6,9 @@ from harness.screens.computer import Computer
 from harness.screens.office import amounts, closing, entries
 from harness.screens.office.records import LISTS, table_of
 from harness.screens.pointer import Pointer
-from harness.screens.trajectory import Agent
 from harness.submission import Adjustment, Finding, Line, Submission
 from harness.task import Task
 
-DEMONSTRATOR = Agent(name="demonstrator", scripted=True)
 _DECISIONS = {"close": "Close the period", "escalate": "Escalate the period"}
 
 

@@ -19,9 +19,8 @@ class Pointer:
 
     def do(self, tool: str, **arguments: object) -> None:
         self.computer.step(tool, arguments)
-        alert = self.tree.find("alert")
-        if problem := self.computer.error or (alert and alert.name):
-            raise HarnessError(f"The script's {tool} failed on {self.tree.path}: {problem}")
+        if self.computer.error or self.tree.find("alert"):  # An alert may quote the books, so it is left out.
+            raise HarnessError(f"The script's {tool} failed on {self.tree.path}. {self.computer.error or ''}".strip())
 
     def at(self, tool: str, role: str, name: str, **arguments: object) -> None:
         x, y = self._in_view(role, name).centre

@@ -1,17 +1,35 @@
 """Runs a recorded episode again, and confirms each target and the final state."""
 
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
 from harness.environment import Environment
+from harness.grader import grade_state
+from harness.records import Record
 from harness.screens.recorder import Grade, RecordedTools, state_digest
+from harness.screens.scripted import shared_browser
 from harness.screens.trajectory import Trajectory
 from harness.submission import Submission
+from harness.task import Task
 
 if TYPE_CHECKING:
     from harness.screens.browser import Browser
+
+
+def replay_batch(episodes: Sequence[tuple[Path, Path, Record | None]]) -> list[str | None]:
+    """Each episode is given by its folder, its task's folder, and its record if the graders are at hand."""
+    trajectories = [Trajectory.read(folder) for folder, _, _ in episodes]
+    with ExitStack() as stack:
+        browser = shared_browser(stack, (trajectory.episode.door for trajectory in trajectories))
+        return [
+            replay(trajectory, task, partial(grade_state, Task.read(task), record) if record else None, browser)
+            for trajectory, (_, task, record) in zip(trajectories, episodes, strict=True)
+        ]
 
 
 def replay(trajectory: Trajectory, task: Path, grade: Grade | None, browser: "Browser | None" = None) -> str | None:

@@ -1,0 +1,37 @@
+"""What `harness/screens.sh` starts. Exits 1 when an episode fails or differs, and 2 when the harness fails."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from harness.results import HarnessError
+from harness.screens import commands, options
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="bash harness/screens.sh", description="The close, worked through screens.")
+    subparsers = parser.add_subparsers(dest="command", required=True)
+    for name, declare in (("record", options.record), ("replay", options.replay), ("office", options.office)):
+        declare(subparsers.add_parser(name, help=options.ABOUT[name], description=options.ABOUT[name]))
+    args, folder = parser.parse_args(), Path(__file__).resolve().parents[2]
+    outcomes = []
+    try:
+        if args.command == "office":
+            if result := commands.office(folder, args):
+                print(result.model_dump_json())
+        elif args.command == "record":
+            outcomes = commands.record(folder, args)
+        elif args.view:
+            commands.view(args)
+        else:
+            outcomes = commands.replay(folder, args)
+    except HarnessError as error:
+        print(error, file=sys.stderr)
+        return 2
+    for outcome in outcomes:
+        print(outcome)
+    return int(any(outcome.problem for outcome in outcomes))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,142 @@
+"""The work of `record`, `replay` and `office`. Their arguments are in `options.py`."""
+
+import contextlib
+import signal
+import sys
+import threading
+import webbrowser
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from harness.environment import Environment
+from harness.episode import run_episode
+from harness.results import HarnessError, Result
+from harness.sandbox import Limits
+from harness.screens.chromium import find_chromium
+from harness.screens.office.app import back_office
+from harness.screens.office.look import Look
+from harness.screens.recorder import RecordedTools, Recorder
+from harness.screens.replay import replay_batch
+from harness.screens.scripted import Script, batches, episode_name, record_batch, spread
+from harness.screens.server import serving
+from harness.screens.trajectory import HEADER, Agent, Door, Trajectory, episode_folders
+from harness.screens.viewer import viewer
+from harness.tranche import Tranche, find_task
+
+Map = Callable[..., Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    path: Path
+    problem: str | None
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.problem or 'ok'}"
+
+
+def record(folder: Path, args: Namespace, mapped: Map = map) -> list[Outcome]:
+    """An agent's episode is recorded whatever its score, so only the demonstrator's can have a problem."""
+    tranche, door = Tranche(folder, args.graders), _door(args)
+    if args.to.resolve().is_relative_to(folder.resolve()):
+        raise HarnessError("A recording inside the tranche would fail `tieout verify`. Give --to a folder outside it.")
+    if args.instance is not None and args.instance not in tranche.records:
+        raise HarnessError("This tranche has no such task. Its ids are in tasks/instances.jsonl.")
+    if door == "screens":
+        find_chromium()
+    try:
+        args.to.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise HarnessError(f"{args.to} cannot be made: {error.strerror}.") from None
+    if args.client is not None or args.agent:
+        return _record_agent(tranche, args)
+
+    chosen = [(tranche.records[args.instance], 0)] if args.instance else spread(tranche.records.values(), args.episodes)
+    scripts = [Script(tranche.task_folder(r.instance_id).resolve(), r, args.seed + turn, door) for r, turn in chosen]
+    planned = [(script, args.to.resolve() / script.name) for script in scripts]
+    if taken := next((to for _, to in planned if to.exists()), None):
+        raise HarnessError(f"{taken} is there already, and a recording is never overwritten. Change --to or --seed.")
+    problems = (problem for batch in mapped(record_batch, batches(planned)) for problem in batch)
+    return [Outcome(args.to / script.name, problem) for script, problem in zip(scripts, problems, strict=True)]
+
+
+def _door(args: Namespace) -> Door:
+    return "tools" if args.tools or args.agent else "screens"
+
+
+def _record_agent(tranche: Tranche, args: Namespace) -> list[Outcome]:
+    if not args.instance:
+        raise HarnessError("An agent plays one task. Name it with --instance.")
+    agent = Agent(name=args.agent.name if args.agent else args.client, scripted=False)
+    to, task = args.to / episode_name(args.instance, args.seed), tranche.task_folder(args.instance)
+    recorder = Recorder(to, tranche.grade_state, agent, _door(args), args.seed)
+    environment = RecordedTools(task, recorder) if _door(args) == "tools" else Environment(task)
+    if args.agent:
+        result, state = run_episode(tranche, args.instance, args.agent, Limits(), environment=environment)
+        recorder.close(state, result)
+        return [Outcome(to, None)]
+
+    from harness.screens.clients import serve_screens, serve_tools  # MCP is slow to load.
+
+    def conclude(failure: str | None) -> None:
+        """A client that only listed the tools had no episode."""
+        if recorder.steps and not (to / HEADER).exists():
+            recorder.close(environment.state, Result.failure(args.instance, failure) if failure else None)
+
+    environment.reset()
+    if args.tools:
+        serve_tools(environment, conclude)
+    else:
+        serve_screens(environment, conclude, args.seed, recorder)
+    return []
+
+
+def replay(folder: Path, args: Namespace, mapped: Map = map) -> list[Outcome]:
+    """Without graders, the targets and the final state are confirmed, and the verdict is not."""
+    graded = args.graders or (folder / "graders").exists()
+    records = Tranche(folder, args.graders).records if graded else {}
+    paths = _episodes(args.episodes)
+    episodes = [Trajectory.read(path).episode for path in paths]
+    if any(episode.door == "screens" for episode in episodes):
+        find_chromium()
+    planned = [
+        (path.resolve(), find_task(folder, episode.instance_id).resolve(), records.get(episode.instance_id))
+        for path, episode in zip(paths, episodes, strict=True)
+    ]
+    problems = (problem for batch in mapped(replay_batch, batches(planned)) for problem in batch)
+    return [Outcome(path, problem) for path, problem in zip(paths, problems, strict=True)]
+
+
+def view(args: Namespace) -> None:
+    paths = _episodes(args.episodes)
+    if len(paths) > 1:
+        raise HarnessError(f"{args.episodes} holds {len(paths):,} episodes. Name one, such as {paths[0]}.")
+    _show(viewer(Trajectory.read(paths[0])), args)
+
+
+def office(folder: Path, args: Namespace) -> Result | None:
+    """Serves until it is stopped, and then grades the work, if there are graders."""
+    environment = Environment(find_task(folder, args.instance))
+    environment.reset()
+    tranche = Tranche(folder, args.graders) if args.graders or (folder / "graders").exists() else None
+    _show(back_office(environment, Look.drawn(args.instance, args.seed)), args)
+    return tranche.grade_state(environment.state) if tranche else None
+
+
+def _episodes(folder: Path) -> Sequence[Path]:
+    if found := episode_folders(folder):
+        return found
+    raise HarnessError(f"{folder} holds no recorded episode.")
+
+
+def _show(app: WSGIApplication, args: Namespace) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with serving(app, args.port) as address, contextlib.suppress(KeyboardInterrupt):
+        print(f"Open {address} and press Ctrl-C to stop.", file=sys.stderr, flush=True)
+        if not args.no_browser:
+            webbrowser.open(address)
+        threading.Event().wait()

@@ -1,0 +1,23 @@
+"""`tieout record`. With `--client`, standard output carries the protocol, so the command prints nothing there."""
+
+from argparse import Namespace
+
+from harness.screens.commands import record
+from harness.screens.scripted import BATCH
+from harness.screens.trajectory import Trajectory
+from pipeline.commands import Reply, suggest
+from pipeline.pool import pool
+from pipeline.workspace import Workspace
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    with pool(workspace, small=args.tools or args.episodes <= BATCH) as mapped:
+        outcomes = record(args.folder, args, mapped)
+    if args.client is not None:
+        return Reply(None, [], "")
+    made = {each.path: Trajectory.read(each.path).episode for each in outcomes if not each.problem}
+    failed = [str(each) for each in outcomes if each.problem]
+    listed = [{"path": path, "steps": each.steps, "passed": each.verdict.passed} for path, each in made.items()]
+    text = [f"{e['path']}: {e['steps']} steps, {'passed' if e['passed'] else 'did not pass'}" for e in listed]
+    following = [f"Next: {suggest(workspace, 'replay', next(iter(made)), '--view')}"] if made else []
+    return Reply({"episodes": listed, "failures": failed}, text, "\n".join([*failed, *following]), int(bool(failed)))
