@@ -1,4 +1,4 @@
-"""Records the demonstrator's episodes for a tranche. Each is kept under a hash of its inputs, and reused while whole."""
+"""Records a tranche's scripted episodes. Each is kept under a hash of its inputs, and reused while whole."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -39,7 +39,8 @@ def record_episodes(
     for stale in [path for path in cache.glob("*") if path.stem not in kept]:
         discard(stale)
 
-    failed, done = [], len(kept)
+    failed: list[str] = []
+    done = len(kept)
     if missing_ones:
         with pool(workspace, small=len(missing_ones) <= BATCH) as mapped:
             for problems in mapped(_record_and_seal, batches(missing_ones)):

@@ -11,10 +11,11 @@ from pipeline.workspace import Workspace
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
+    if args.client is not None:
+        record(args.folder, args)
+        return Reply(None, [], "")
     with pool(workspace, small=args.tools or args.episodes <= BATCH) as mapped:
         outcomes = record(args.folder, args, mapped)
-    if args.client is not None:
-        return Reply(None, [], "")
     made = {each.path: Trajectory.read(each.path).episode for each in outcomes if not each.problem}
     failed = [str(each) for each in outcomes if each.problem]
     listed = [{"path": path, "steps": each.steps, "passed": each.verdict.passed} for path, each in made.items()]
