@@ -15,3 +15,5 @@ def episode(parser: ArgumentParser) -> None:
 def server(parser: ArgumentParser) -> None:
     episode(parser)
     parser.add_argument("--result", type=Path, metavar="FILE", help="append the graded result, as a JSON line")
+    parser.add_argument("--screens", action="store_true", help="offer computer-use tools on the back office instead")
+    parser.add_argument("--seed", type=int, default=0, help="of the back office's look; default: %(default)s")

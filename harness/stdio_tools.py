@@ -12,7 +12,9 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from harness.environment import ToolSchema
+from harness.environment import INSTRUCTIONS, Environment, ToolSchema, tool_schemas
+
+Conclude = Callable[[str | None], None]
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,19 @@ class Answer:
     png: bytes | None = None
 
 
+def serve_tools(environment: Environment, conclude: Conclude) -> None:
+    def step(tool: str, arguments: Mapping[str, Any] | None) -> Answer:
+        reply = environment.step(tool, arguments)
+        return Answer(reply.text(), reply.error is not None, reply.done)
+
+    offer_over_stdio(tool_schemas(), INSTRUCTIONS, step, conclude)
+
+
 def offer_over_stdio(
     tools: Sequence[ToolSchema],
     instructions: str,
     step: Callable[[str, Mapping[str, Any] | None], Answer],
-    conclude: Callable[[str | None], None],
+    conclude: Conclude,
 ) -> None:
     """Serves until the client leaves. Calls are taken one at a time.
 

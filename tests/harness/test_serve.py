@@ -12,7 +12,7 @@ from harness.reference import reference_calls
 from harness.tools import TOOLS
 from harness.tranche import Tranche
 from tests.harness.closes import RECORD, REFERENCE, write_tranche
-from tests.ledgers import ROOT
+from tests.ledgers import ROOT, needs
 
 TIEOUT = [sys.executable, "-c", "import sys, pipeline.cli; sys.exit(pipeline.cli.main())"]
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT), "TIEOUT_HARNESS_PYTHON": sys.executable}
@@ -83,3 +83,10 @@ def test_a_submission_is_not_taken_for_a_state(tranche, tmp_path):
     (tmp_path / "answers").write_text(REFERENCE.model_dump_json())
     ((_, result),) = Tranche(tranche).grade_file(tmp_path / "answers", states=True)
     assert (result.passed, "without --states" in result.error) == (None, True)
+
+
+@pytest.mark.slow
+@needs("chromium")
+def test_the_same_server_offers_screens(tranche):
+    names, (reply,) = session(["bash", tranche / "harness/serve.sh", "--screens"], [("screenshot", {})], "auto")
+    assert ("get_gl_entries" in names, reply.is_error, reply.content[-1].mime_type) == (False, False, "image/png")
