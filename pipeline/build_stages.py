@@ -9,6 +9,7 @@ from pathlib import Path
 from faults.harvest import Harvest, harvest
 from harness.records import CLEAN_MONTH, PublicRecord, Record
 from harness.tranche import read_records
+from pipeline import trajectories
 from pipeline.book_months import parts_of
 from pipeline.contents import record_contents
 from pipeline.digests import digest
@@ -97,13 +98,26 @@ def _tallies(records: Sequence[Record]) -> dict[str, dict[str, int]]:
     }
 
 
-def _assemble(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
-    """Writes the candidate: task folders, records, harness, datasheet and manifest."""
+def _certified(workspace: Workspace, tranche: str) -> tuple[list[Record], dict[str, Path]]:
+    """The records, and each one's task folder."""
     source, cache = TASKS.folder(workspace, tranche), workspace.work(tranche) / "units"
-    records = read_records(source)
     places = json.loads((source / "places.json").read_text())
+    return read_records(source), {instance_id: cache / place for instance_id, place in places.items()}
+
+
+def _episodes(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
+    """Records the scripted demonstrator on screen, for the trajectories that were asked for."""
+    wanted = stored_request(workspace, tranche).trajectories
+    records, tasks = _certified(workspace, tranche) if wanted else ([], {})
+    return trajectories.record_episodes(workspace, tranche, wanted, records, tasks, folder)
+
+
+def _assemble(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
+    """Writes the candidate: task folders, trajectories, records, harness, datasheet and manifest."""
+    records, tasks = _certified(workspace, tranche)
     remember_fixed_text(workspace)
-    assemble(folder, tranche, records, {instance_id: cache / place for instance_id, place in places.items()})
+    trajectories.place_episodes(workspace, tranche, EPISODES.folder(workspace, tranche), folder)
+    assemble(folder, tranche, records, tasks)
     splits = Counter(record.split for record in records)
     del records  # The check reads them again, and at production volume two sets would not fit.
     leaks = index_leaks(folder)
@@ -119,9 +133,10 @@ def _scan(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     return scan_outcome(scan_folder(workspace, candidate))
 
 
-# The first two keep caches of their own, so running them again costs little, and mends a cache that was damaged.
+# The first three keep caches of their own, so running them again costs little, and mends a cache that was damaged.
 EVIDENCE = Stage("evidence", ("has_months",), _evidence, inputs=selection_inputs, reusable=False)
 TASKS = Stage("certified_tasks", ("enough_tasks", *_TASK_CHECKS), _tasks, EVIDENCE, reusable=False)
-CANDIDATE = Stage("candidate", ("no_answer_in_index",), _assemble, TASKS, place=Workspace.candidate)
+EPISODES = Stage("recorded_episodes", trajectories.CHECKS, _episodes, TASKS, stored_request, reusable=False)
+CANDIDATE = Stage("candidate", ("no_answer_in_index",), _assemble, EPISODES, TASKS.passed, Workspace.candidate)
 SCAN_CANDIDATE = Stage("scanned_candidate", SCAN_CHECKS, _scan, CANDIDATE, reusable=False)
-BUILD_STAGES = (EVIDENCE, TASKS, CANDIDATE, SCAN_CANDIDATE)
+BUILD_STAGES = (EVIDENCE, TASKS, EPISODES, CANDIDATE, SCAN_CANDIDATE)

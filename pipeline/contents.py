@@ -26,6 +26,10 @@ class _Contents(BaseModel):
     operators: dict[str, Part] = {}
 
 
+def candidates(workspace: Workspace) -> list[str]:
+    return sorted(path.name for path in workspace.home.glob("candidates/[0-9]*"))
+
+
 def contents(workspace: Workspace, tranche: str) -> dict[str, Part]:
     """A candidate's, by operator."""
     return (read_stored(workspace.build(tranche) / "contents.json", _Contents) or _Contents()).operators

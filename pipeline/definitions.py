@@ -12,7 +12,7 @@ from pipeline.build_stages import BUILD_STAGES
 from pipeline.operator_stages import OPERATOR_STAGES
 from pipeline.release_stages import RELEASE_STAGES
 from pipeline.stage import Outcome, Stage
-from pipeline.workspace import Refused, Stopped, Workspace, is_full_disk
+from pipeline.workspace import Refused, Stopped, Workspace, is_machine_fault
 
 T = TypeVar("T")
 OPERATORS = dg.DynamicPartitionsDefinition(name="operators")
@@ -22,11 +22,6 @@ JOBS: dict[str, tuple[Sequence[Stage], dg.DynamicPartitionsDefinition]] = {
     "build_tranche": (BUILD_STAGES, TRANCHES),
     "release_tranche": (RELEASE_STAGES, TRANCHES),
 }
-
-
-def tieout() -> dg.Definitions:
-    """What the web UI loads: the definitions for the workspace that TIEOUT_HOME names."""
-    return definitions(Workspace.locate())
 
 
 def definitions(workspace: Workspace) -> dg.Definitions:
@@ -101,6 +96,5 @@ def discreetly(workspace: Workspace, what: str, work: Callable[[], T]) -> T:
     except (KeyboardInterrupt, dg.DagsterExecutionInterruptedError):
         raise
     except BaseException as error:  # noqa: BLE001 - a panic in Polars is no Exception, and may quote a cell too
-        machine = isinstance(error, OSError | MemoryError) or is_full_disk(error)
-        message, kind = f"{what}: {workspace.keep_failure(error)}", "Stopped" if machine else "Refused"
+        message, kind = f"{what}: {workspace.keep_failure(error)}", "Stopped" if is_machine_fault(error) else "Refused"
     raise dg.Failure(message, metadata={"kind": kind}, allow_retries=False)

@@ -11,6 +11,7 @@ from harness.tranche import read_records
 from pipeline.atomic import discard
 from pipeline.book_months import parts_of
 from pipeline.contents import contents
+from pipeline.difficulty import stamp_and_drop
 from pipeline.operators import stored_operator
 from pipeline.releases import Release, ReleasedOperator, latest_revision, record_releases, releases, standings
 from pipeline.review_log import ReviewLog
@@ -43,10 +44,10 @@ def _release(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     gates = prepare_release(
         existing_candidate(workspace, tranche),
         copy,
-        tranche,
         log.sign_off(tranche),
         log.secret,
         standings(workspace, tranche),
+        partial(stamp_and_drop, workspace, tranche),
         partial(scan_folder, workspace),
     )
     if refusals := {gate: cause for gate, cause in gates.items() if cause}:
@@ -68,7 +69,7 @@ def _release(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
         os.sync()  # Or a power cut could leave the folder's name, and files that are empty.
         published.parent.mkdir(exist_ok=True)
         copy.rename(published)
-    for spent in (copy, workspace.work(tranche) / "units", workspace.work(tranche) / "months"):
+    for spent in (copy, *(workspace.work(tranche) / cache for cache in ("episodes", "months", "units"))):
         discard(spent)
     months = sum(len(part.months) for part in release.operators.values())
     return Outcome(counts={"tasks": len(records), "operators": len(release.operators), "months": months})

@@ -15,6 +15,7 @@ class Request(BaseModel):
     instances: int
     seed: int = 0
     mix: Mix = Mix()
+    trajectories: int = 0
     months_per_operator: int | None = None  # For operators with no quota of their own.
     held: dict[str, list[str]] = {}  # By operator, the months to leave to candidates that are in review.
 

@@ -14,7 +14,7 @@ from pipeline.definitions import JOBS, definitions
 from pipeline.stage import Outcome
 from pipeline.workspace import Refused, Stopped, Workspace
 
-_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 _LOCKED = {"tieout/holds": "workspace"}  # Marks the runs that last no longer than their hold on the lock.
 _ERRORS = {error.__name__: error for error in (BadInput, Refused, Stopped)}
 UNFINISHED = [dg.DagsterRunStatus[name] for name in ("QUEUED", "NOT_STARTED", "STARTING", "STARTED", "CANCELING")]
@@ -37,6 +37,12 @@ def dagster_home(workspace: Workspace) -> Path:
             with _open(home):
                 write_private(home / "ready", "")
     return home
+
+
+def code_location(workspace: Workspace) -> list[str]:
+    """The arguments by which Dagster's daemon and web UI load the same definitions."""
+    folder = ["--working-directory", str(dagster_home(workspace))]
+    return ["--module-name", "pipeline.automation", "--attribute", "tieout", *folder]
 
 
 def open_instance(workspace: Workspace) -> dg.DagsterInstance:
@@ -65,7 +71,7 @@ class Runner:
         """The outcome of each stage that ran. After one with failures, none runs."""
         self.instance.add_dynamic_partitions(str(JOBS[job][1].name), [key])
         result = self.definitions.resolve_job_def(job).execute_in_process(
-            _QUIET, instance=self.instance, partition_key=key, raise_on_error=False, tags=_LOCKED
+            QUIET, instance=self.instance, partition_key=key, raise_on_error=False, tags=_LOCKED
         )
         reports: list[dg.AssetMaterialization | dg.AssetObservation] = [
             *(event.step_materialization_data.materialization for event in result.get_asset_materialization_events()),

@@ -62,6 +62,10 @@ def is_full_disk(error: BaseException) -> bool:
     return any(words in "".join(traceback.format_exception_only(each)) for each in _chain(error) for words in _FULL)
 
 
+def is_machine_fault(error: BaseException) -> bool:
+    return isinstance(error, OSError | MemoryError) or is_full_disk(error)
+
+
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
     while error:
         yield error

@@ -11,7 +11,7 @@ from leak_audit.scan import Report
 from leak_audit.signoff import SignOff
 from tranches.answer_leaks import answer_leaks
 from tranches.manifest import mismatches
-from tranches.writer import content_digest, stamp_released
+from tranches.writer import content_digest
 
 GATES = ("intact", "signed_off", "consent", "not_released_before", "no_answer_leak", "scans_pass")
 
@@ -40,10 +40,10 @@ def unsigned(folder: Path, sign_off: SignOff | None, secret: bytes) -> str | Non
 def prepare_release(
     candidate: Path,
     folder: Path,
-    tranche: str,
     sign_off: SignOff | None,
     secret: bytes,
     operators: Mapping[str, Standing],
+    stamp: Callable[[Path], None],
     scan: Callable[[Path], Report],
 ) -> dict[str, str | None]:
     """Makes the released tranche in `folder`, and returns each gate that was reached, with its cause if it refuses.
@@ -59,7 +59,7 @@ def prepare_release(
     if any(gates.values()):
         return gates
 
-    stamp_released(folder, tranche)
+    stamp(folder)
     gates["no_answer_leak"] = "; ".join(answer_leaks(folder)[:5]) or None
     findings = len(scan(folder).findings)
     cause = f"the scans have {findings} findings that no review covers; build and review again"

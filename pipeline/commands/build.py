@@ -4,7 +4,7 @@ import datetime
 from argparse import Namespace
 
 from pipeline.arguments.mix import read_mix
-from pipeline.build_stages import SCAN_CANDIDATE
+from pipeline.build_stages import EPISODES, SCAN_CANDIDATE
 from pipeline.building import run_build
 from pipeline.commands import Reply, suggest
 from pipeline.report import report_file
@@ -15,8 +15,8 @@ from pipeline.workspace import Workspace
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    quota = args.months_per_operator
-    request = Request(instances=args.instances, seed=args.seed, mix=read_mix(args), months_per_operator=quota)
+    given = {name: getattr(args, name) for name in ("instances", "seed", "trajectories", "months_per_operator")}
+    request = Request(mix=read_mix(args), **given)
     return build(workspace.require(), args.tranche or f"{datetime.date.today():%Y-%m}", request)
 
 
@@ -35,14 +35,21 @@ def build(workspace: Workspace, tranche: str, request: Request) -> Reply:
         return Reply(data | {"causes": failed + result.causes}, [], "\n".join(lines), 1)
 
     scan, path = result.stages[SCAN_CANDIDATE.name].counts, workspace.candidate(tranche)
+    recorded = result.stages[EPISODES.name]
+    episodes = data["trajectories"] = recorded.counts["episodes"]
     text = [
         f"Candidate {tranche}: {counts['tasks']:,} tasks, pending review",
         f"Path    {path}",
         f"Faults  {', '.join(f'{count:,} {kind}' for kind, count in kinds.items())}",
+        *([f"Screens {episodes:,} scripted episodes"] if episodes else []),
         f"Scans   {scan['files']:,} files, no leak, {scan['flags']} flags for the reviewer",
         f"Report  {report}",
-        *(f"Passed over: {cause}" for cause in result.causes),
+        *(f"Passed over: {cause}" for cause in result.tasks.causes),
     ]
-    warnings = [*(f"Left out: {cause}" for cause in result.setbacks), *map(str, superseded(workspace))]
+    warnings = [
+        *(f"Left out: {cause}" for cause in result.setbacks),
+        *recorded.causes,
+        *map(str, superseded(workspace)),
+    ]
     review = suggest(workspace, "review", tranche, "--reviewer", "NAME")
     return Reply(data | {"path": path, "causes": result.causes}, text, "\n".join([*warnings, f"Next: {review}"]))

@@ -11,7 +11,7 @@ from argparse import Namespace
 
 from books.problems import BadInput
 from pipeline.commands import Reply
-from pipeline.runs import dagster_home
+from pipeline.runs import code_location, dagster_home
 from pipeline.workspace import Refused, Workspace, progress
 
 _HOST = "127.0.0.1"
@@ -24,7 +24,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     except OSError as error:
         raise BadInput(f"Port {args.port} cannot be used: {error.strerror}. Choose another with --port.") from None
     command = [sys.executable, "-P", "-m", "dagster_webserver", "--host", _HOST, "--port", str(args.port)]
-    command += ["--module-name", "pipeline.definitions", "--attribute", "tieout", "--working-directory", str(home)]
+    command += code_location(workspace)
     command += ["--dagster-log-level", "warning", "--code-server-log-level", "warning"]
     environment = {**os.environ, "DAGSTER_HOME": str(home), "TIEOUT_HOME": str(workspace.home)}
 

@@ -1,0 +1,51 @@
+"""`tieout status`."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from pipeline.commands import Reply
+from pipeline.overview import OperatorState, TrancheState, operator_states, tranche_states
+from pipeline.roster import readable_operators
+from pipeline.superseded import superseded
+from pipeline.workspace import Workspace
+
+_OPERATORS = ("Operator", "Split", "State", "Consent to", "Available", "In review", "Released", "Open", "Intake")
+_TRANCHES = ("Tranche", "State", "Tasks", "Operators", "Open queues", "Superseded", "Delivered to")
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    operators = operator_states(workspace.require())
+    tranches = tranche_states(workspace, superseded(workspace))
+    names = {each.token: each.settings.name for each in readable_operators(workspace)} if args.names else {}
+    data = {
+        "operators": [asdict(each) | ({"name": names.get(each.operator)} if names else {}) for each in operators],
+        "tranches": [asdict(each) for each in tranches],
+    }
+    rows = [[*_operator(each), names.get(each.operator, "")] for each in operators]
+    text = _table([*_OPERATORS, "Name" if names else ""], rows) if operators else ["No operator yet."]
+    text += ["", *(_table(_TRANCHES, [*map(_tranche, tranches)]) if tranches else ["No tranche yet."])]
+    notes = [f"{each.operator}: {note}" for each in operators for note in each.notes]
+    notes += [f"{each.tranche}: {note}" for each in tranches for note in each.notes]
+    return Reply(data, [*text, "", *notes] if notes else text, "")
+
+
+def _operator(state: OperatorState) -> list[str]:
+    months = [_months(state.months.get(name, [])) for name in ("available", "in_review", "released", "open")]
+    files = {"waiting": state.files_waiting, "rejected": state.files_rejected}
+    intake = ", ".join(f"{count} {what}" for what, count in files.items() if count)
+    return [state.operator, state.split or "-", state.state, state.consent_expires or "-", *months, intake or "-"]
+
+
+def _months(periods: list[str]) -> str:
+    return f"{len(periods)} months" if len(periods) > 1 else periods[0] if periods else "-"
+
+
+def _tranche(state: TrancheState) -> list[str]:
+    counts = (state.tasks, state.operators, state.open_queues, len(state.superseded))
+    return [state.tranche, state.state, *(f"{n:,}" if n else "-" for n in counts), ", ".join(state.recipients) or "-"]
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in (header, *rows)]

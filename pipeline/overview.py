@@ -1,0 +1,121 @@
+"""Where a workspace stands. It takes no lock, so it answers while a build runs."""
+
+from dataclasses import dataclass, field
+
+from books.problems import BadInput
+from pipeline.arrivals import rejected, waiting
+from pipeline.book_months import book_months
+from pipeline.contents import candidates, contents
+from pipeline.operators import StoredOperator, stored_operators
+from pipeline.recalling import recipients
+from pipeline.releases import Release, latest_revision, releases, undeliverable
+from pipeline.results import failures, stored_result
+from pipeline.review_log import ReviewLog
+from pipeline.roster import no_consent, setback, withdrawals
+from pipeline.superseded import Superseded
+from pipeline.workspace import Workspace
+from tranches.release import damage, unsigned
+from tranches.writer import content_digest
+
+
+@dataclass
+class OperatorState:
+    operator: str
+    split: str | None = None
+    state: str = "ready"
+    consent_expires: str | None = None
+    # Closed months are `released`, `in_review` or `available`. The others are `open`.
+    months: dict[str, list[str]] = field(default_factory=dict)
+    files_waiting: int = 0
+    files_rejected: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class TrancheState:
+    tranche: str
+    state: str
+    tasks: int = 0
+    operators: int = 0
+    open_queues: int = 0
+    superseded: list[str] = field(default_factory=list)
+    recipients: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def operator_states(workspace: Workspace) -> list[OperatorState]:
+    present = [_operator(workspace, operator) for operator in stored_operators(workspace)]
+    gone = withdrawals(workspace).keys() - {each.operator for each in present}
+    return present + [OperatorState(token, state="withdrawn") for token in sorted(gone)]
+
+
+def _operator(workspace: Workspace, operator: StoredOperator) -> OperatorState:
+    token = operator.token
+    found = OperatorState(token, files_waiting=len(waiting(workspace, token)))
+    found.files_rejected = len(rejected(workspace, token))
+    try:
+        settings, periods = operator.settings, book_months(workspace, operator).periods
+    except BadInput as error:
+        found.state, found.notes = "unreadable", [str(error)]
+        return found
+    found.split = settings.split
+    found.consent_expires = settings.consent_expires.isoformat() if settings.consent_expires else None
+    if failed := setback(workspace, operator):
+        found.state, found.notes = "failed", failed.causes
+    elif why := no_consent(workspace, operator):
+        found.state, found.notes = "no consent", [why]
+
+    released = releases(workspace)
+    shipped = {month for r in released.values() if token in r.operators for month in r.operators[token].months}
+    parts = [contents(workspace, label).get(token) for label in candidates(workspace) if label not in released]
+    in_review = {month for part in parts if part for month in part.months} - shipped
+    closed = set(settings.closed(periods))
+    found.months = {
+        "released": sorted(shipped),
+        "in_review": sorted(in_review),
+        "available": sorted(closed - shipped - in_review),
+        "open": sorted(set(periods) - closed - shipped - in_review),
+    }
+    return found
+
+
+def tranche_states(workspace: Workspace, superseded: list[Superseded]) -> list[TrancheState]:
+    released = releases(workspace)
+    labels = {*released, *candidates(workspace), *(path.name for path in workspace.home.glob("builds/[0-9]*"))}
+    return [
+        _released(workspace, label, released[label], superseded) if label in released else _candidate(workspace, label)
+        for label in sorted(labels)
+    ]
+
+
+def _released(workspace: Workspace, tranche: str, release: Release, superseded: list[Superseded]) -> TrancheState:
+    found = TrancheState(tranche, "released", len(release.tasks), len(release.operators))
+    found.recipients = [each.customer for each in recipients(workspace, tranche)]
+    if release.recall:
+        found.state = "recalled"
+        found.notes.append(f"recalled on {release.recall.at:%Y-%m-%d}; see {latest_revision(workspace, tranche)}")
+    elif why := undeliverable(workspace, release):
+        found.state, found.notes = "blocked", [why]
+    for each in superseded:
+        if each.tranche == tranche:
+            found.superseded += each.tasks
+            found.notes.append(str(each))
+    return found
+
+
+def _candidate(workspace: Workspace, tranche: str) -> TrancheState:
+    result, folder, log = stored_result(workspace, tranche), workspace.candidate(tranche), ReviewLog(workspace)
+    parts = contents(workspace, tranche) if folder.exists() else {}
+    found = TrancheState(tranche, "in review", sum(len(part.tasks) for part in parts.values()), len(parts))
+    found.open_queues = len(list(workspace.home.glob(f"review/{tranche}/queue-*.json")))
+    if result is None:
+        found.state, found.notes = "building", ["its build is running, or was stopped; `tieout build` goes on with it"]
+    elif result.status != "pending":
+        found.state, found.notes = result.status, failures(result.stages) or result.setbacks
+    elif cause := damage(folder) if folder.exists() else "its candidate is gone; build it again":
+        found.state, found.notes = "damaged", [cause]
+    elif log.has_leak(content_digest(folder)):
+        found.state, found.notes = "leak reported", ["`tieout build` replaces it"]
+    elif not unsigned(folder, log.sign_off(tranche), log.secret):
+        found.state = "signed"
+    return found

@@ -1,0 +1,33 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.ledgers import ROOT, needs
+
+pytestmark = pytest.mark.slow
+
+
+def survive(mishap, folder, *wrapper):
+    command = [*wrapper, sys.executable, "-m", "tests.pipeline.mishaps", mishap, folder]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=1500)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_a_build_killed_at_fifty_random_points_leaves_nothing_half_written_and_resumes_to_the_same_bytes(tmp_path):
+    kills_by_stage = survive("kills", tmp_path)
+    assert sum(kills_by_stage.values()) >= 50
+    assert len(kills_by_stage) >= 6, kills_by_stage
+
+
+@needs("bwrap")
+def test_a_full_disk_stops_a_build_cleanly_and_it_resumes_to_the_same_bytes(tmp_path):
+    small_disk = ["bwrap", "--die-with-parent", "--dev-bind", "/", "/", "--size", str(48 * 2**20), "--tmpfs", tmp_path]
+    stops = survive("full_disk", tmp_path, *small_disk)
+    assert stops["new"] >= 3 and stops["old"] >= 2
+
+
+def test_builds_that_start_at_once_take_turns(tmp_path):
+    assert survive("at_once", tmp_path)["waited"] >= 1
