@@ -16,6 +16,8 @@ COPY tasks/${INSTANCE}/ledger /task/ledger
 WORKDIR /task
 
 FROM packages AS harness
+COPY harness/requirements-serve.txt /opt/requirements-serve.txt
+RUN pip install --quiet --no-cache-dir -r /opt/requirements-serve.txt
 COPY harness /opt/tieout/harness
 ENV TIEOUT_HARNESS_PYTHON=/opt/python/bin/python
 WORKDIR /opt/tieout

@@ -1,7 +1,7 @@
 """The tranche's README.md: a datasheet that is also a Hugging Face dataset card."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from importlib.resources import files
 from statistics import fmean
 
@@ -10,6 +10,7 @@ import jinja2
 from harness.calibration.figures import wilson
 from harness.calibration.gate import Difficulty
 from harness.records import CLEAN_MONTH, Evidence, Record
+from harness.screens.trajectory import Episode
 from leak_audit.layers import LAYER_NAMES
 from tranches.indexes import SPLITS
 from tranches.manifest import Status
@@ -20,7 +21,7 @@ def template() -> str:
 
 
 def render_datasheet(
-    tranche: str, status: Status, records: Sequence[Record], difficulty: Difficulty, trajectories: bool
+    tranche: str, status: Status, records: Sequence[Record], difficulty: Difficulty, episodes: Collection[Episode]
 ) -> str:
     def counted(groups_of: Callable[[Record], Iterable[object]]) -> list[tuple[str, int]]:
         return sorted(Counter(str(group) for record in records for group in groups_of(record)).items())
@@ -29,6 +30,7 @@ def render_datasheet(
     environment.filters["number"] = "{:,}".format
     environment.filters["percent"] = lambda share: f"{round(100 * share, 1):g}%"
     supplied = dict(counted(lambda record: (table for table, origin in record.source.evidence if origin == "supplied")))
+    train = {record.instance_id for record in records if record.split == "train"}
     return environment.from_string(template()).render(
         tranche=tranche,
         status=status,
@@ -43,7 +45,9 @@ def render_datasheet(
         difficulty=difficulty,
         models=[*_models(difficulty)],
         unmeasured=sum(record.difficulty_gate.pass_rate is None for record in records),
-        trajectories=trajectories,
+        episodes=len(episodes),
+        scripted=sum(episode.agent.scripted for episode in episodes),
+        train_episodes=any(episode.instance_id in train for episode in episodes),
         layers=LAYER_NAMES,
     )
 

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from harness.records import CLEAN_MONTH, Record
 from harness.tables import TASK_FILES
 from tranches import croissant, datasheet
-from tranches.exports import FORMATS
+from tranches.exports import harbor
 from tranches.manifest import Manifest
 from tranches.writer import RENDERINGS, harness_files
 
@@ -21,14 +21,14 @@ def strings() -> set[str]:
         *paths,
         CLEAN_MONTH,
         *json_strings(croissant.description("")),
-        *(text for export in FORMATS.values() for text in export.strings()),
+        *harbor.strings(),
     }
 
 
 def pages() -> list[str]:
     """Templates, whose `{{ slots }}` are scanned and whose other text is not."""
     paths = (f"tasks/{{{{ instance_id }}}}/{path}" for path in TASK_FILES)
-    return [datasheet.template(), croissant.TITLE, *paths, *(page for e in FORMATS.values() for page in e.pages())]
+    return [datasheet.template(), croissant.TITLE, *paths, *harbor.pages()]
 
 
 def json_strings(value: object) -> Iterator[str]:

@@ -12,12 +12,12 @@ from harness.records import DifficultyGate, Record
 from harness.tranche import read_records
 from tranches import croissant, manifest
 from tranches.datasheet import render_datasheet
+from tranches.episodes import recorded
 from tranches.files import link_folder
 from tranches.indexes import INDEXES, write_indexes
 
 RENDERINGS = INDEXES | {manifest.NAME, croissant.NAME, "README.md"}
 UNMEASURED = Difficulty()
-_TRAJECTORIES = ("trajectories", "graders/trajectories")  # Each holds folders that are named after tasks.
 
 
 def harness_files() -> dict[str, Path]:
@@ -43,8 +43,8 @@ def render(
 ) -> None:
     write_indexes(folder, records)
     croissant.write_croissant(folder, tranche)
-    recorded = any(path for parent in _TRAJECTORIES for path in (folder / parent).glob("*"))
-    (folder / "README.md").write_bytes(render_datasheet(tranche, status, records, difficulty, recorded).encode())
+    datasheet = render_datasheet(tranche, status, records, difficulty, recorded(folder).values())
+    (folder / "README.md").write_bytes(datasheet.encode())
     manifest.write_manifest(folder, tranche, status)
 
 
@@ -67,7 +67,7 @@ def stamp_released(folder: Path, tranche: str, difficulty: Difficulty = UNMEASUR
                 "difficulty_gate": difficulty.stamps.get(record.instance_id, DifficultyGate()),
             }
             kept.append(record.model_copy(update=stamps))
-    for path in [folder / parent / instance_id for parent in ("tasks", *_TRAJECTORIES) for instance_id in dropped]:
-        if path.exists():
-            shutil.rmtree(path)
+    episodes = (path for path, episode in recorded(folder).items() if episode.instance_id in dropped)
+    for path in [*episodes, *(folder / "tasks" / instance_id for instance_id in dropped)]:
+        shutil.rmtree(path)
     render(folder, tranche, "released", kept, difficulty)

@@ -43,7 +43,7 @@ class _NotScored(Exception):
 
 @dataclass
 class _Conversation:
-    """One attempt. Its episode stays on one thread of its own, as a browser must."""
+    """One attempt. Its episode has a thread of its own, so that a slow tool holds up no other attempt."""
 
     model: Model
     setup: Setup
@@ -125,8 +125,8 @@ def evaluate(
     tally: Tally,
     connections: int,
     logs: Path,
-) -> str:
-    """Makes each wanted attempt, given as a task and its number there. Returns the status of Inspect's log."""
+) -> None:
+    """Makes each wanted attempt, given as a task and its number there."""
 
     @solver(name=setup.mode)
     def attempting() -> Solver:
@@ -139,7 +139,7 @@ def evaluate(
 
     samples = [Sample(task, id=f"{task}.{number}", metadata={"instance_id": task}) for task, number in wanted]
     task = inspect_ai.Task(samples, solver=attempting(), scorer=grader(), name="tieout", early_stopping=_Stop(tally))
-    (log,) = inspect_ai.eval(
+    written = inspect_ai.eval(
         task,
         model=model,
         log_dir=str(logs),
@@ -151,7 +151,10 @@ def evaluate(
         log_header_only=True,
         ctl_server=False,
     )
-    return log.status
+    if not written or written[0].status == "cancelled":  # Inspect takes Ctrl-C for itself.
+        raise KeyboardInterrupt
+    if written[0].error:
+        tally.halt(written[0].error.message[:300])
 
 
 async def _attempt(talk: _Conversation, begin: Callable[[str], AbstractContextManager[Episode]]) -> None:

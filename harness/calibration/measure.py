@@ -27,7 +27,10 @@ class Outcome:
     text: list[str]
     missing: int  # Attempts that were asked for, and are not scored.
     advice: str
-    status: int
+
+    @property
+    def status(self) -> int:
+        return int(self.missing > 0)
 
     @property
     def data(self) -> dict[str, object]:
@@ -56,19 +59,26 @@ def measure(
         from harness.calibration.evaluation import evaluate
         from harness.calibration.plot import plot
         from harness.calibration.providers import connect
-    except ModuleNotFoundError as error:
-        raise HarnessError(f"Calibration needs {error.name}: see harness/calibration/requirements.txt.") from None
 
-    model, status = connect(args), "success"
+        if args.mode == "screens":
+            import harness.screens.computer  # noqa: F401
+            from harness.screens.chromium import find_chromium
+
+            find_chromium()
+    except ModuleNotFoundError as error:
+        extras = "`calibrate` and `screens` extras" if args.mode == "screens" else "`calibrate` extra"
+        raise HarnessError(f"{error.name} is missing. Install tieout's {extras}, or use calibrate.sh.") from None
+
+    model = connect(args)
     with open_run(out, setup, price) as (run, keep):
         if args.cost_limit is not None and run.price is None:
             raise HarnessError("--cost-limit needs a price: give --price IN OUT, or list the model in the settings.")
         wanted = _wanted(run, tasks, args.attempts)
         tally = Tally(len(wanted), run.tokens, run.price, args.cost_limit, keep, say)
-        say(f"{len(wanted):,} attempts to make; {len(tasks) * args.attempts - len(wanted):,} are already scored")
+        say(f"Attempts to make: {len(wanted):,}. Already scored: {len(tasks) * args.attempts - len(wanted):,}.")
         if wanted and not tally.stopped:
             opener = partial(begin, content, args.mode)
-            status = evaluate(model, setup, wanted, opener, tally, args.connections, run.folder / "logs")
+            evaluate(model, setup, wanted, opener, tally, args.connections, run.folder / "logs")
 
     runs = [run for run in read_runs(out, digest) if run.attempts or run.setup == setup]
     found = report(content.label, digest, content.tranche.records, runs, settings)
@@ -83,10 +93,9 @@ def measure(
     )
     missing = len(wanted) - sum(not attempt.unscored for attempt in tally.made)
     causes = dict.fromkeys(filter(None, [tally.stopped, *(each.cause for each in tally.made if each.unscored)]))
-    advice = [f"{missing:,} attempts are not scored, and count as neither pass nor failure.", *[*causes][:3]]
+    advice = [f"Attempts that are not scored, and so neither pass nor fail: {missing:,}.", *[*causes][:3]]
     advice.append("Next: mend the cause, and run the same command to resume.")
-    exit_status = 130 if status == "cancelled" else int(missing > 0)
-    return Outcome(found, out, text, missing, "\n".join(advice) if missing else "", exit_status)
+    return Outcome(found, out, text, missing, "\n".join(advice) if missing else "")
 
 
 def _setup(args: Namespace, digest: str) -> Setup:

@@ -57,9 +57,25 @@ def _context(tranche: Tranche, environment: Environment, opening: Opening) -> It
     )
 
 
+@contextmanager
+def _screens(tranche: Tranche, environment: Environment, opening: Opening) -> Iterator[Episode]:
+    from harness.screens.computer import INSTRUCTIONS, Computer  # Only this mode needs a browser's packages.
+
+    with Computer(environment) as computer:
+        text, png = computer.observe()
+        yield Episode(
+            opening=Observation(f"{INSTRUCTIONS}\n\n{text}", png),
+            grade=lambda reply: tranche.grade_state(environment.state),
+            tools=computer.tools,
+            step=lambda tool, arguments: Observation(*computer.step(tool, arguments)),
+            done=lambda: computer.done,
+        )
+
+
 _MODES: Mapping[str, Callable[[Tranche, Environment, Opening], AbstractContextManager[Episode]]] = {
     "tools": _tools,
     "context": _context,
+    "screens": _screens,
 }
 
 

@@ -13,7 +13,9 @@ def declare(command: NewCommand) -> None:
 
     sub = command("export", "write a released tranche in another tool's format", "released/2026-12 --to harbor-tasks")
     sub.add_argument("folder", type=Path, help="a released tranche, with its graders")
-    sub.add_argument("--format", type=str.lower, choices=["harbor"], default="harbor")
+    sub.add_argument(
+        "--format", type=str.lower, choices=["harbor", "atif"], default="harbor", help="tasks, or episodes"
+    )
     sub.add_argument("--to", type=Path, required=True, metavar="OUT", help="a new or empty folder")
     sub.add_argument("--split", choices=["train", "eval"], help="only the tasks of this split")
     sub.add_argument("--for", dest="customer", metavar="CUSTOMER", help="log it as a delivery, which a recall lists")

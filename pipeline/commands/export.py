@@ -42,8 +42,8 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         out.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as scratch:
             (written := Path(scratch, "export")).mkdir()
-            FORMATS[args.format].write(args.folder, tranche, records, written)
-            progress.info("Scanning %d exported tasks", len(records))
+            FORMATS[args.format](args.folder, tranche, records, written)
+            progress.info("Scanning the export")
             report = scan_folder(workspace, written)
             if report.findings:
                 mend = f"{suggest(workspace, 'inspect')} shows them" if own else "ask the supplier for the export"
@@ -54,8 +54,9 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
                 log_delivery(workspace, delivery)
             written.replace(out)
     data = {"tranche": tranche, "format": args.format, "path": out, "instances": len(records), "layers": report.layers}
-    text = [f"Exported {len(records):,} tasks of {tranche}; the scans found nothing", f"Path  {out}"]
-    return Reply(data, text, f"Next: HARBOR_TELEMETRY=0 harbor run --path {shlex.quote(str(out))} --agent oracle")
+    text = [f"Exported {tranche} as {args.format}; the scans found nothing in {report.files:,} files", f"Path  {out}"]
+    trial = f"HARBOR_TELEMETRY=0 harbor run --path {shlex.quote(str(out))} --agent oracle"
+    return Reply(data, text, f"Next: {trial if args.format == 'harbor' else 'each trajectory.json is one episode.'}")
 
 
 def _released(workspace: Workspace, folder: Path, records: Sequence[Record]) -> tuple[str, bool]:

@@ -33,7 +33,7 @@ class Container:
         jail = ["bwrap", "--unshare-all", "--die-with-parent", "--bind", self.root, "/", "--dev", "/dev"]
         jail += ["--proc", "/proc", *mounts, "--chdir", cwd or self.config.get("WorkingDir") or "/"]
         variables = dict(pair.split("=", 1) for pair in self.config["Env"]) | (env or {})
-        return subprocess.run([*jail, *command], env=variables, capture_output=True, text=True, timeout=300)
+        return subprocess.run([*jail, *command], env=variables, input="", capture_output=True, text=True, timeout=300)
 
     def remove(self):
         buildah("rm", self.name)

@@ -60,3 +60,5 @@ def test_a_task_runs_in_the_agents_image_and_is_graded_in_the_harnesss(built, re
     grade = ["python", "-m", "harness.verifier", "/tranche", "/work/a", "--instance", record.instance_id]
     done = harness.run(*grade, mounts=["--ro-bind", work, "/work", "--ro-bind", tranche, "/tranche"])
     assert json.loads(done.stdout)["passed"], done.stderr
+    serve = ["bash", "/tranche/harness/serve.sh", "--instance", record.instance_id]
+    assert harness.run(*serve, mounts=["--ro-bind", tranche, "/tranche"]).returncode == 0

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 from harness.environment import tool_schemas
 from harness.tables import TABLES
 from harness.tranche import Tranche
+from tests.ledgers import needs
 from tests.provider import Failure, provider, solver, task_in, turn_of  # noqa: F401
 from tranches.manifest import mismatches
 
@@ -30,10 +32,19 @@ def ids(built):
     return sorted(Tranche(built.candidate).records)
 
 
-def script(tranche, *options):
-    environment = {**os.environ, "TIEOUT_HARNESS_PYTHON": sys.executable}
-    command = ["bash", "harness/calibrate.sh", *map(str, options)]
-    return subprocess.run(command, cwd=tranche, env=environment, capture_output=True, text=True, timeout=300)
+def script(tranche, *options, started=lambda process: None):
+    with subprocess.Popen(
+        ["bash", "harness/calibrate.sh", *map(str, options)],
+        cwd=tranche,
+        env={**os.environ, "TIEOUT_HARNESS_PYTHON": sys.executable},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job ignores it.
+    ) as process:
+        started(process)
+        output = process.communicate(timeout=300)
+    return subprocess.CompletedProcess(process.args, process.returncode, *output)
 
 
 def test_the_script_measures_the_mock_from_the_tranche_alone_and_leaves_it_unchanged(built, provider, tmp_path):
@@ -86,6 +97,34 @@ def test_a_providers_error_is_no_failure_and_resuming_makes_only_what_is_missing
     assert [task_in(request) for request in provider.requests] == [unlucky] * 2
 
 
+@pytest.mark.slow
+def test_an_interrupted_run_keeps_what_it_scored(built, provider):
+    def interrupt_the_third_request(process):
+        def reply(request):
+            if len(provider.requests) == 3:
+                process.send_signal(signal.SIGINT)
+                process.wait()
+            return "No."
+
+        provider.script = reply
+
+    options = [*provider.options, *ONCE, "--mode", "context", "--connections", 1, "--limit", 4]
+    stopped = script(built.candidate, *options, started=interrupt_the_third_request)
+    assert (stopped.returncode, "Traceback" in stopped.stderr) == (130, False)
+    assert "Attempts to make: 2. Already scored: 2." in script(built.candidate, *options).stderr
+
+
+@pytest.mark.slow
+@needs("chromium")
+def test_on_screens_a_model_sees_the_last_three_screenshots(built, provider):
+    calls = [("click", {"x": -1}), *[("screenshot", {})] * 3, ("finish", {})]
+    provider.script = lambda request: calls[turn_of(request)]
+    run = only_run(calibrate(built, *provider.options, *ONCE, "--limit", 1, "--mode", "screens"))
+    assert (run["overall"]["attempts"], run["overall"]["pass_rate"], run["limited"]) == (1, 0, {})
+    assert [json.dumps(request).count("data:image/png") for request in provider.requests] == [1, 2, 3, 3, 3]
+
+
+@pytest.mark.slow
 def test_a_run_of_errors_stops_the_run_with_no_pass_rate(built, provider):
     provider.script = lambda request: Failure(403, "this key has expired")
     reply = calibrate(built, *provider.options, "--connections", 1, expect=1)

@@ -10,7 +10,7 @@ from harness.tranche import Tranche
 from pipeline.deliveries import deliveries
 from pipeline.workspace import Workspace
 from tests.conftest import Tieout
-from tranches.exports import harbor
+from tranches.exports import FORMATS
 from tranches.signing import sign_manifest
 from tranches.writer import stamp_released
 
@@ -84,7 +84,7 @@ def test_the_exported_bytes_are_scanned(released, monkeypatch):
     def write(tranche, label, records, out):
         (out / "README.md").write_text("Quillon Paper")
 
-    monkeypatch.setattr(harbor, "write", write)
+    monkeypatch.setitem(FORMATS, "harbor", write)
     assert "nothing is exported" in export(released, expect=1).err
 
 
@@ -108,3 +108,4 @@ def test_a_folder_in_use_is_left_alone(released):
     assert "not empty" in released("export", folder, "--to", released.home, expect=2).err
     assert "outside the tranche" in released("export", folder, "--to", folder / "out", expect=2).err
     assert "no eval task" in export(released, "--split", "eval", expect=2).err
+    assert "no recorded episode" in export(released, "--format", "atif", expect=2).err

@@ -1,5 +1,5 @@
 """A released tranche in the forms that other tools load. A new format is a module, and a line here."""
 
-from tranches.exports import harbor
+from tranches.exports import atif, harbor
 
-FORMATS = {"harbor": harbor}  # Each has `write`, and the `strings` and `pages` of its fixed text.
+FORMATS = {"harbor": harbor.write, "atif": atif.write}
