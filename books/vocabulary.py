@@ -11,18 +11,30 @@ from importlib.resources import files
 from books.tables import Language
 
 MAX_WORD_LETTERS = 48
-_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe"})
+_SHORTEST_PART, _SHORTEST_INFLECTED = 3, 6  # Shorter words would make names by chance.
+SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe"})
+_STANDING = ("terms", "words", "grammar", "currencies")
 _PLAIN = str.maketrans({"ß": "ss", "ø": "o", "æ": "ae", "œ": "oe"})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
+    language: Language
     terms: frozenset[str]
     words: frozenset[str]
     grammar: frozenset[str]
     guarded: frozenset[str]
     firm_words: frozenset[str]
+    firm_openings: frozenset[str]
+    firm_endings: frozenset[str]
     heads: frozenset[str]
+    streets: frozenset[str]
+    titles: frozenset[str]
+    labels: frozenset[str]
+    private: frozenset[str]
+    currencies: frozenset[str]
+    prepositions: frozenset[str]
+    verbs: frozenset[str]
     months: frozenset[str]
     named_months: frozenset[str]
     legal_forms: frozenset[str]
@@ -31,13 +43,14 @@ class Vocabulary:
     names: frozenset[str]
     stems: frozenset[str]
     links: frozenset[str]
-    endings: frozenset[str]
+    inflections: frozenset[str]
+    endings: frozenset[str]  # The terms that a compound may end in.
     extra: frozenset[str]  # An operator's own words, and those that its reviewers restored.
 
     @cached_property
     def standalone(self) -> frozenset[str]:
         """The listed words that need no phrase or number beside them."""
-        return self.terms | self.words | self.grammar | self.months | self.extra
+        return self.terms | self.words | self.grammar | self.months | self.currencies | self.extra
 
     @cached_property
     def anywhere(self) -> frozenset[str]:
@@ -75,13 +88,28 @@ class Vocabulary:
 
     @cached_property
     def _linked_stems(self) -> frozenset[str]:
-        return frozenset(stem + link for stem in self.stems | self.endings for link in ("", *self.links))
+        return frozenset(stem + link for stem in self.stems for link in ("", *self.links))
 
     def is_generic(self, name: str) -> bool:
         """Whether a name says what was paid for and not who was paid, as "Bank" and "Payroll tax 2" do."""
         words = words_of(name)
         like_a_firm = len(words) > 1 and words[-1] not in self.heads and not self.firm_words.isdisjoint(words)
         return all(map(self.is_term, words)) and not like_a_firm
+
+    def is_description(self, payee: str) -> bool:
+        """Whether a payee is worded as a sentence about what happened, as "Rent for March" or "Paid Acme" is."""
+        written = re.findall(r"[^\W\d_]+", payee)
+        words = [word.lower() for word in written]
+        if not words or not self.legal_forms.isdisjoint(set(words[-1:]) - self.grammar):
+            return len(words) > 2 and words[0] in self.verbs and written[1] in self.prepositions
+        if self.is_generic(payee) and (len(words) == 1 or words[-1] in self.heads - self.firm_endings):
+            return True
+        in_lower_case = [word for word in written[1:] if word.islower() and self.stands_alone(word)]
+        sentence_case = written[0][0].isupper() and any(word not in self.grammar for word in in_lower_case)
+        opens = self.is_term(words[0]) or words[0] in self.verbs
+        linked = not (self.prepositions.isdisjoint(in_lower_case) and self.months.isdisjoint(words))
+        acts = words[0] in self.verbs and (len(words) == 1 or bool(in_lower_case) or words[0] in self.terms)
+        return acts or (opens and linked) or (sentence_case and (opens or all(map(self.stands_alone, words))))
 
 
 def words_of(text: str) -> list[str]:
@@ -101,14 +129,21 @@ def _extended(language: Language, extra: frozenset[str]) -> Vocabulary:
 @cache
 def _combined(language: Language) -> Vocabulary:
     english, own = _lists("en"), _lists(language)
-    for name in ("terms", "words", "grammar", "months"):
-        english[name] -= own["names"]
-    return Vocabulary(**{name: english[name] | own[name] for name in english})
+    if own["links"]:
+        own["stems"] |= {word for word in own["terms"] | own["words"] if len(word) >= _SHORTEST_PART}
+    for name in ("terms", "words"):
+        own[name] |= {
+            word + end for word in own[name] if len(word) >= _SHORTEST_INFLECTED for end in own["inflections"]
+        }
+    if own["links"]:
+        own["endings"] = frozenset(word for word in own["terms"] - own["firm_endings"] if len(word) >= _SHORTEST_PART)
+    lists = {name: english[name] | own[name] for name in english}
+    return Vocabulary(language, **lists | {name: lists[name] - own["names"] for name in _STANDING})
 
 
 def _lists(language: Language) -> dict[str, frozenset[str]]:
     stored = tomllib.loads(files("books").joinpath(f"data/vocabulary/{language}.toml").read_text("utf-8"))
-    listed = {field.name: stored.get(field.name, "") for field in fields(Vocabulary)}
+    listed = {field.name: stored.get(field.name, "") for field in fields(Vocabulary)[1:]}
     return {name: _spellings(value.split() if isinstance(value, str) else value) for name, value in listed.items()}
 
 
@@ -117,5 +152,5 @@ def _spellings(words: Iterable[str]) -> frozenset[str]:
     found = set(words)
     for word in [word for word in found if not word.isascii()]:
         unaccented = unicodedata.normalize("NFKD", word.translate(_PLAIN)).encode("ascii", "ignore").decode()
-        found |= {word.translate(_SPELLED_OUT), unaccented}
+        found |= {word.translate(SPELLED_OUT), unaccented}
     return frozenset(found)

@@ -1,32 +1,76 @@
 import importlib
 import pkgutil
+from functools import cache
+from typing import get_args
 
 import faker.providers.person
+import pytest
 
+from books.tables import Language
 from books.vocabulary import vocabulary
 
 KNOWN = vocabulary()
+each_language = pytest.mark.parametrize("language", get_args(Language))
 
 
-def test_a_word_that_is_a_name_in_any_of_fakers_locales_is_guarded():
+@cache
+def fakers_names(language=""):
     names = set()
     for module in pkgutil.iter_modules(faker.providers.person.__path__):
-        provider = importlib.import_module(f"faker.providers.person.{module.name}").Provider
-        lists = [
-            value for key, value in vars(provider).items() if "names" in key and isinstance(value, tuple | list | dict)
-        ]
-        names.update(name.lower() for values in lists for name in values if isinstance(name, str))
-    assert len(names) > 30_000
-    assert (KNOWN.standalone & names) - KNOWN.guarded - KNOWN.months == set()
+        if module.name.startswith(language):
+            provider = importlib.import_module(f"faker.providers.person.{module.name}").Provider
+            lists = [
+                each for key, each in vars(provider).items() if "names" in key and isinstance(each, tuple | list | dict)
+            ]
+            names.update(name.lower() for values in lists for name in values if isinstance(name, str))
+    return names
+
+
+@each_language
+def test_a_word_or_compound_that_is_a_name_in_any_of_fakers_locales_is_guarded(language):
+    known = vocabulary(language)
+    assert len(fakers_names()) > 30_000
+    assert set(filter(known.stands_alone, fakers_names())) - known.guarded - known.months == set()
+
+
+@pytest.mark.parametrize("language", get_args(Language)[1:])
+def test_a_name_in_the_languages_own_locales_stays_only_if_it_is_an_accounting_term(language):
+    known = vocabulary(language)
+    assert len(fakers_names(language)) > 200
+    assert set(filter(known.stands_alone, fakers_names(language))) - known.generic == set()
 
 
 def test_common_names_that_are_words_do_not_stand_alone():
     assert not KNOWN.standalone & {"bill", "mark", "grant", "price", "may", "will", "green", "baker", "long", "summer"}
 
 
+def test_an_english_word_goes_where_it_is_a_name():
+    assert [vocabulary(language).stands_alone("per") for language in ("en", "de", "sv")] == [True, True, False]
+
+
 def test_guarded_words_are_listed_elsewhere():
     assert KNOWN.guarded <= KNOWN.standalone
     assert KNOWN.firm_words <= KNOWN.terms
+
+
+@pytest.mark.parametrize(
+    ("language", "stay", "go"),
+    [
+        ("de", "fahrzeugleasingkosten gebuehren gebuhren", "kaufmann steuernagel sparkasse postbank lohnberg"),
+        ("nl", "kantoorbenodigdheden loonheffingen", "koopman postbank kasbergen"),
+        ("sv", "kontorsmaterial kundfordringar loneskatt", "lagerkvist handelsbanken arslan"),
+        ("no", "forsikringspremie leverandoergjeld", "sparebank skattebo lønning"),
+        ("fr", "depreciations fournisseurs", "comptefrais marchand"),
+        ("en", "payroll", "officemax bankfee"),
+    ],
+)
+def test_compounds_inflections_and_a_banks_spellings(language, stay, go):
+    known = vocabulary(language)
+    assert list(filter(known.stands_alone, f"{stay} {go}".split())) == stay.split()
+
+
+def test_an_operators_own_words_are_its_own():
+    assert vocabulary("en", ["Hackathon swag"]).stands_alone("hackathon") and not KNOWN.may_stay("hackathon")
 
 
 def test_a_generic_payee_is_no_identity():
