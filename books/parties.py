@@ -6,34 +6,58 @@ from itertools import pairwise
 
 import polars as pl
 
-from books.vocabulary import vocabulary, words_of
+from books.vocabulary import Vocabulary, vocabulary, words_of
 
+HOLDS_BANKS = re.compile(r"(?i)bank|banque|card|loan|mortgage|che(ck|qu)ing|savings|giro|visa|amex")
 _HOLDS_PARTIES = re.compile(r"(?i)receivable|payable|debtor|creditor|reimburs|customer|client|supplier|vendor|donor")
-_HOLDS_BANKS = re.compile(r"(?i)bank|card|loan|mortgage|checking|savings")
 
 
-def named_parties(postings: pl.DataFrame, accounts: pl.DataFrame) -> list[str]:
+def named_parties(postings: pl.DataFrame, accounts: pl.DataFrame, known: Vocabulary | None = None) -> list[str]:
     """In order of first appearance, so that a later name never takes over an earlier one's mentions."""
-    in_accounts = [name for row in accounts.select("account", "type").iter_rows() for name in _in_account(*row)]
-    return list(dict.fromkeys([*postings["party"].drop_nulls().unique(maintain_order=True), *in_accounts]))
+    known = known or vocabulary()
+    payees = postings["party"].drop_nulls().unique(maintain_order=True)
+    names = [payee for payee in payees if not known.is_description(payee)]
+    for label, kind, role in accounts.select("name", "type", "role").iter_rows():
+        names += parties_in_account(label or "", kind, role, known)
+    return list(dict.fromkeys(names))
 
 
-def _in_account(account: str, kind: str) -> Iterator[str]:
+def parties_in_account(label: str, kind: str, role: str | None, known: Vocabulary) -> Iterator[str]:
     """Below a parent such as Receivable, any part is a party. Elsewhere on the balance sheet, an unknown one is."""
-    known, parts = vocabulary(), [part.strip() for part in account.split(":")]
+    parts = [without_code(part) for part in label.split(":")]
+    if len(parts) == 1 and role in ("receivables", "payables") and _names_somebody(parts[0], known):
+        yield parts[0]
     on_balance_sheet = kind in ("asset", "liability", "equity")
     for parent, part in pairwise(parts):
-        if known.is_generic(part) or " ".join(words_of(part)) in known.phrases:
+        spaced = without_humps(part)
+        if known.is_generic(spaced) or " ".join(words_of(spaced)) in known.phrases:
             continue
         if _HOLDS_PARTIES.search(parent):
             yield part
-        elif on_balance_sheet and (_HOLDS_BANKS.search(parent) or not known.standalone.issuperset(words_of(part))):
-            yield _without_terms(part)
+        elif on_balance_sheet and (HOLDS_BANKS.search(parent) or not all(map(known.stands_alone, words_of(part)))):
+            yield _without_terms(part, known)
 
 
-def _without_terms(part: str) -> str:
+def without_code(part: str) -> str:
+    return re.sub(r"^[0-9][0-9.-]*[ ·_-]+(?=\S)", "", part.strip())
+
+
+def without_humps(part: str) -> str:
+    """ "AccountsPayable" as two words."""
+    return re.sub(r"(?<=[a-zà-ÿ])(?=[A-ZÀ-Þ])", " ", part)
+
+
+def _names_somebody(label: str, known: Vocabulary) -> bool:
+    """A customer's or supplier's own account has no accounting term in its label, or has a legal form."""
+    words = words_of(without_humps(label))
+    if not words or " ".join(words) in known.phrases:
+        return False
+    return words[-1] in known.legal_forms or not any(map(known.is_term, words))
+
+
+def _without_terms(part: str, known: Vocabulary) -> str:
     """The name inside a part such as "Acme Savings 2"."""
     words = part.split()
-    naming = [index for index, word in enumerate(words) if not vocabulary().generic.issuperset(words_of(word))]
+    naming = [index for index, word in enumerate(words) if not all(map(known.is_term, words_of(word)))]
     name = " ".join(words[naming[0] : naming[-1] + 1]) if naming else part
-    return part if vocabulary().standalone.issuperset(words_of(name)) else name
+    return part if all(map(known.stands_alone, words_of(name))) else name

@@ -3,6 +3,7 @@
 import hmac
 import re
 import secrets
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from books.problems import BadInput
@@ -23,10 +24,21 @@ class Key:
         return cls(bytes.fromhex(text.strip()))
 
     def derive(self, *purpose: str) -> bytes:
-        message = "".join(f"{len(part)}:{part}" for part in purpose)
-        return hmac.digest(self.secret, message.encode(errors="surrogatepass"), "sha256")
+        return hmac.digest(self.secret, b"".join(map(_framed, purpose)), "sha256")
+
+    def derive_each(self, *purpose: str, values: Iterable[str]) -> Iterator[bytes]:
+        """The same as `derive(*purpose, value)` for each value, without keying the hash again."""
+        keyed = hmac.new(self.secret, b"".join(map(_framed, purpose)), "sha256")
+        for value in values:
+            each = keyed.copy()
+            each.update(_framed(value))
+            yield each.digest()
 
     @property
     def fingerprint(self) -> str:
         """Tells one key from another without revealing either."""
         return self.derive("fingerprint").hex()[:32]
+
+
+def _framed(part: str) -> bytes:
+    return f"{len(part)}:{part}".encode(errors="surrogatepass")

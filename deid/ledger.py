@@ -1,86 +1,117 @@
-"""De-identifies an operator's books, column by column, and checks that nothing else changed."""
+"""De-identifies an operator's books, table by table and column by column."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
 from books.operator import Operator
-from books.parties import named_parties
-from books.tables import ACCOUNTS, POSTINGS, Books, Column
-from books.vocabulary import vocabulary, words_of
-from deid.names import Names, known_names
-from deid.text import rewrite
-from deid.tokens import Vault
+from books.tables import BOOK_TABLES, Books, Column, ColumnClass
+from books.vocabulary import Vocabulary, vocabulary, words_of
+from deid.accounts import account_names
+from deid.names import NOBODY, known_names
+from deid.parties import Parties, party_tokens
+from deid.sensitive import sensitive_accounts, sensitive_bank_lines, sensitive_postings
+from deid.text import Rewriter
+from deid.tokens import Vault, mapped
 
 
-def deidentify(books: Books, operator: Operator, vault: Vault, reported: Sequence[str] = ()) -> Books:
-    """`reported` are phrases that a reviewer has called leaks."""
-    postings, known = books.postings, vocabulary()
-    declared = {
-        **dict.fromkeys([operator.name, *operator.other_names], vault.operator),
-        **{name: vault.token("PARTY", name) for name in operator.identities},
+def deidentify(
+    books: Books, operator: Operator, vault: Vault, reported: Sequence[str] = (), restored: Sequence[str] = ()
+) -> Books:
+    """`reported` are phrases that a reviewer has called leaks, and `restored` words that one has called harmless."""
+    known, sensitive = vocabulary(operator.language), sensitive_accounts(books, operator)
+    on_sensitive = books.postings["party"].filter(books.postings["account"].is_in(sensitive))
+    pooled = on_sensitive.drop_nulls().unique().to_list() if operator.pool_parties else []
+    elsewhere = _values(replace(books, postings=books.postings.clear()), "identity").to_list()
+    parties = party_tokens(books, elsewhere, pooled, operator, known, vault)
+    references = _values(books, "reference")
+    cited = vault.tokens("REF", references)
+
+    in_accounts, in_text = _names(books, parties, reported, known)
+    named = {word for name in in_text for word in words_of(name)} if operator.words or restored else set()
+    known = vocabulary(operator.language, {w for text in [*operator.words, *restored] for w in words_of(text)} - named)
+    citable = _can_be_cited(references, known)
+    names = known_names(in_text, known)
+    years = books.postings["date"].unique().dt.year().unique().sort().to_list()
+    rewriter = Rewriter(known, names.with_references(references.filter(citable), cited.filter(citable)), vault, years)
+    if len(in_accounts) != len(in_text):
+        names = known_names(in_accounts, known)
+    accounts = account_names(_in_order_of_use(books), replace(rewriter, names=names))
+
+    private = sensitive_postings(books, sensitive)
+    postings = books.postings.with_columns(memo=pl.when(~private).then(_described_memo(parties)))
+    treatments: dict[str, Callable[[pl.Series], pl.Series]] = {
+        "keep": lambda column: column,
+        "identity": lambda column: _looked_up(column, parties.tokens),
+        "reference": lambda column: mapped(column, references, cited),
+        "text": rewriter.rewrite,
+        "account": lambda column: _looked_up(column, accounts),
     }
-    parties = {
-        name: declared.get(name) or vault.token("PARTY", name) for name in named_parties(postings, books.accounts)
-    }
-    denied = {text: parties.get(text) or vault.token("TEXT", text) for text in [*reported, *sorted(known.brands)]}
-    identities = {name: token for name, token in parties.items() if not known.is_generic(name)}
-    # "Office Supplies" may be a category or a firm. It stays as an account's name, and goes from memos.
-    doubtful = {name: token for name, token in parties.items() if name not in identities and len(name.split()) > 1}
-    references = postings["reference"].drop_nulls().unique(maintain_order=True)
-    citable = {text: vault.token("REF", text) for text in references if _can_be_cited(text)}
-
-    dates = postings["date"].dt.year()
-    years = range(dates[0], dates[-1] + 1)
-    in_accounts = known_names(declared | identities | denied, {})
-    in_memos = known_names(declared | identities | doubtful | denied, citable)
-    accounts = _account_names(books.accounts["account"], in_accounts, vault, years)
 
     def treat(frame: pl.DataFrame, table: Mapping[str, Column]) -> pl.DataFrame:
-        treatments: dict[str, Callable[[pl.Series], pl.Series]] = {
-            "keep": lambda column: column,
-            "identity": lambda column: column.replace(parties),
-            "reference": lambda column: vault.tokens("REF", column),
-            "text": lambda column: rewrite(column, in_memos, vault, years),
-            "account": lambda column: column.replace_strict(accounts),
-        }
         classes = {name: table[name].treatment for name in frame.columns if name in table}
-        return pl.DataFrame([treatments[c](frame[name]) for name, c in classes.items() if c != "drop"])
+        treated = [treatments[c](frame[name]) for name, c in classes.items() if c != "drop"]
+        return pl.DataFrame(treated) if treated else frame.select(*classes).clear()
 
-    return Books(treat(postings, POSTINGS), treat(books.accounts, ACCOUNTS).sort("account"))
-
-
-def _can_be_cited(reference: str) -> bool:
-    """A reference such as "7" or "Cash" would match text that does not mean it."""
-    return sum(map(str.isdigit, reference)) >= 3 or not vocabulary().standalone.issuperset(words_of(reference))
-
-
-def _account_names(originals: pl.Series, names: Names, vault: Vault, years: range) -> dict[str, str]:
-    """Two accounts never become one: where they would, all but the first carry a token of the whole name."""
-    taken: dict[str, str] = {}
-    for original, name in zip(originals, rewrite(originals, names, vault, years, accounts=True), strict=True):
-        if not name or name in taken:
-            name = f"{name or ''} {vault.token('TEXT', original.encode().hex())}".strip()
-        taken[name] = original
-    return {original: name for name, original in taken.items()}
+    source = replace(books, postings=postings)
+    after = Books(**{name: treat(getattr(source, name), table) for name, table in BOOK_TABLES.items()})
+    who_and_which = pl.col("description").str.extract_all(r"(OP|PARTY|REF)_\w+").list.join(" ").replace("", None)
+    description = pl.when(sensitive_bank_lines(books, private)).then(who_and_which)
+    lines = after.statement_lines.with_columns(description=description.otherwise("description"))
+    vault.entries()  # A collision fails here.
+    return replace(after, accounts=after.accounts.sort("account"), statement_lines=lines)
 
 
-def differences(before: Books, after: Books) -> list[str]:
-    """What changed besides who: an amount, a date, the order, or which lines share an account, party or reference."""
-    old, new = before.postings, after.postings
-    if old.height != new.height:
-        return ["the number of lines changed"]
-    kept = [name for name, column in POSTINGS.items() if column.treatment == "keep"]
-    found = [f"the column {name} changed" for name in kept if not old[name].equals(new[name])]
-    for name in ("account", "party", "reference"):
-        pairs = pl.DataFrame({"old": old[name], "new": new[name]}).unique()
-        merged = name == "account" and pairs["new"].is_duplicated().any()
-        if merged or pairs["old"].is_duplicated().any() or not old[name].is_null().equals(new[name].is_null()):
-            found.append(f"lines no longer share the same {name}")
-    charts = [
-        postings.join(books.accounts, on="account", how="left", maintain_order="left").select("type", "role")
-        for postings, books in ((old, before), (new, after))
+def _values(books: Books, treatment: ColumnClass) -> pl.Series:
+    """The distinct values of every column of this class, the ledger's first."""
+    columns: list[pl.Series] = [
+        getattr(books, name)[column].unique(maintain_order=True).alias("value")
+        for name, table in BOOK_TABLES.items()
+        for column in table
+        if table[column].treatment == treatment
     ]
-    if not charts[0].equals(charts[1]):
-        found.append("an account's type or role changed")
-    return found
+    return pl.concat(columns).drop_nulls().unique(maintain_order=True)
+
+
+def _in_order_of_use(books: Books) -> pl.DataFrame:
+    """So that an account which is first used later never takes an earlier one's name."""
+    used = books.postings.select(pl.col("account").unique(maintain_order=True)).with_row_index("place")
+    return books.accounts.join(used, on="account", how="left").sort("place", "account", nulls_last=True).drop("place")
+
+
+def _names(
+    books: Books, parties: Parties, reported: Sequence[str], known: Vocabulary
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The names to look for in the chart, and in text.
+
+    "Office Supplies" may be a category or a firm. As a party it stays in an account's name, and goes from memos.
+    """
+    named = {name: token for name, token in parties.tokens.items() if name not in parties.descriptions}
+    details = books.identities.filter(kind="detail")["value"].drop_nulls()
+    denied = [*reported, *sorted(known.brands), *(detail for detail in details if not known.is_generic(detail))]
+    certain = {name: token for name, token in named.items() if name in parties.declared or not known.is_generic(name)}
+    certain |= {text: named.get(text, NOBODY) for text in denied if text not in certain}
+    doubtful = {name: token for name, token in named.items() if name not in certain and len(words_of(name)) > 1}
+    return certain, certain | doubtful
+
+
+def _can_be_cited(references: pl.Series, known: Vocabulary) -> pl.Series:
+    """A reference such as "7" or "Cash" would match text that does not mean it."""
+    long = references.str.contains(r"(?:[0-9][^0-9]*){3}")
+    words = references.filter(~long).str.extract_all(r"\p{L}+").explode().drop_nulls().unique()
+    unknown = [word for word in words if len(word) > 1 and not known.may_stay(word.lower())]
+    return long | references.str.contains_any(unknown) if unknown else long
+
+
+def _described_memo(parties: Parties) -> pl.Expr:
+    """A payee such as "Rent for March" takes a token as any party does, so its words go before the memo."""
+    party, memo = pl.col("party"), pl.col("memo")
+    if not parties.descriptions:
+        return memo
+    described = party.is_in(list(parties.descriptions)) & ~memo.str.starts_with(party).fill_null(False)
+    return pl.when(described).then(pl.concat_str(party, memo, separator=", ", ignore_nulls=True)).otherwise(memo)
+
+
+def _looked_up(column: pl.Series, new: Mapping[str, str]) -> pl.Series:
+    return mapped(column, pl.Series(new.keys(), dtype=pl.String), pl.Series(new.values(), dtype=pl.String))

@@ -1,65 +1,73 @@
-"""Known names and references, found again in free text through case, accents, spacing and punctuation."""
+"""Known names and references, in every spelling by which they are found again."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import polars as pl
 
-from books.vocabulary import vocabulary, words_of
-from deid.pieces import pieces
+from books.vocabulary import SPELLED_OUT, Vocabulary, words_of
+from deid.pieces import cleaned, solid
 
-# A longer name is found by its beginning. The rest of it is still subject to the vocabulary.
-MAX_PIECES = 8
+NOBODY = ""  # The token of a name that must go, but stands for no one party.
+_SHORTEST_CUT, _SHORTEST_CUT_WORD = 8, 10  # Fewer letters would often begin somebody else's name too.
+_NEVER_CUT = 2**31 - 1
+_SPELLINGS = pl.Schema({"spelling": pl.String, "token": pl.String, "cut": pl.Int32})
 
 
 @dataclass(frozen=True)
 class Names:
-    keys: pl.DataFrame  # Each `key`, and the `token` that replaces it.
-    parts: list[str]  # Everyday words that are part of somebody's name here, and so do not stay on their own.
+    # In order of `key`. `token` replaces it, and it is still known when `cut` down to so many letters.
+    keys: pl.DataFrame
+    parts: frozenset[str]  # Everyday words that are part of somebody's name here, and so do not stay on their own.
+
+    def with_references(self, references: pl.Series, tokens: pl.Series) -> "Names":
+        cited = pl.DataFrame({"key": solid(cleaned(references)), "token": tokens})
+        return Names(_ordered(pl.concat([self.keys, cited.with_columns(cut=pl.lit(_NEVER_CUT))])), self.parts)
 
 
-def known_names(tokens: Mapping[str, str], references: Mapping[str, str]) -> Names:
-    """Both arguments map an original to its token. Where two originals read alike, the earlier one wins."""
-    known = vocabulary()
-    short, parts = dict[str, str](), set[str]()
+def known_names(tokens: Mapping[str, str], known: Vocabulary) -> Names:
+    """`tokens` maps a name to its token. Where two names read alike, the earlier one wins."""
+    whole, varied, parts = [], [], set[str]()
     for name, token in tokens.items():
         words = words_of(name)
-        if len(words) <= 4 and not known.standalone.issuperset(words):
+        if token and len(words) <= 4 and not all(map(known.stands_alone, words)):
             parts.update(word for word in words if word in known.words)
-        bare = name.split()
-        while bare and known.legal_forms.issuperset(["".join(words_of(bare[-1]))]):
-            bare.pop()
-        if not known.is_generic(core := " ".join(bare[1:] if words[:1] == ["the"] else bare)):
-            short.setdefault(core, token)
-
-    originals = [*tokens.items(), *short.items(), *references.items()]
-    frame = pl.DataFrame(originals, {"original": pl.String, "token": pl.String}, orient="row").with_row_index("text")
-    keys = (
-        pieces(frame["original"])
-        .filter(pl.col("shape") != "end")
-        .group_by("text", maintain_order=True)
-        .agg(pl.col("key").head(MAX_PIECES).str.join(""))
-        .join(frame, on="text", maintain_order="left")
-        .filter(pl.col("key") != "")
-        .unique("key", keep="first", maintain_order=True)
-    )
-    return Names(keys.select("key", "token"), sorted(parts))
+        whole.append((name, token, _shortest_cut(name, token)))
+        varied += [(spelling, token, _shortest_cut(spelling, token)) for spelling in _variants(name, known)]
+    frame = pl.DataFrame(whole + varied, _SPELLINGS, orient="row")
+    return Names(_ordered(frame.select("token", "cut").insert_column(0, _keys(frame["spelling"]))), frozenset(parts))
 
 
-def matches(frame: pl.DataFrame, keys: pl.DataFrame, column: str, separator: str) -> pl.DataFrame:
-    """Every run of pieces whose `column`, joined by `separator`, is one of the keys.
+def without_legal_form(name: str, known: Vocabulary) -> str:
+    words = name.split()
+    while words and "".join(words_of(words[-1])) in known.legal_forms:
+        words.pop()
+    return " ".join(words[1:] if words and words[0].lower() == "the" else words)
 
-    The result has a row for each `row` that a run covers, with the run's `start`, `length` and the key's other columns.
-    """
-    prefixes = keys.select(pl.col("key").str.head(1).unique())["key"].to_list()
-    runs = frame.select(start=pl.int_range(pl.len()), key=column).filter(pl.col("key").str.head(1).is_in(prefixes))
-    found = []
-    for length in range(1, MAX_PIECES + 1):
-        found.append(runs.join(keys, on="key").with_columns(length=pl.lit(length, pl.Int64)))
-        following = pl.col("start") + length
-        runs = runs.filter(following < frame.height)
-        runs = runs.filter(pl.lit(frame["shape"]).gather(following) != "end").with_columns(
-            key=pl.col("key") + separator + pl.lit(frame[column]).gather(following)
-        )
-    covered = pl.int_ranges("start", pl.col("start") + pl.col("length"))
-    return pl.concat(found).with_columns(row=covered).explode("row").drop("key")
+
+def _variants(name: str, known: Vocabulary) -> Iterator[str]:
+    """As banks and people write a name: no legal form, "ue" for "ü", "and" for "&", or the surname first."""
+    core = without_legal_form(name, known)
+    for form in (name,) if core == name or known.is_generic(core) else (name, core):
+        spelled = form.lower().translate(SPELLED_OUT)
+        yield from dict.fromkeys([form, spelled, spelled.replace("&", " and "), spelled.replace(" and ", " ")])
+    first, *rest = core.split(",") if "," in core else core.split(" ")
+    if len(rest) == 1 and not all(map(known.stands_alone, words_of(core))):
+        yield f"{rest[0]} {first}"
+
+
+def _shortest_cut(name: str, token: str) -> int:
+    """A name cut short must reach into its second word, unless its first is long."""
+    first = re.search(r"[^\W_]+", name)
+    if not first or not token:
+        return _NEVER_CUT
+    return min(max(len(first[0]) + 1, _SHORTEST_CUT), _SHORTEST_CUT_WORD)
+
+
+def _keys(spellings: pl.Series) -> pl.Series:
+    return solid(cleaned(spellings)).alias("key")
+
+
+def _ordered(keys: pl.DataFrame) -> pl.DataFrame:
+    return keys.filter(pl.col("key") != "").unique("key", keep="first").sort("key").rechunk()

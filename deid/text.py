@@ -1,63 +1,83 @@
 """Rewrites free text: known names become their tokens, allowed pieces stay, and all else becomes a stable token."""
 
+from dataclasses import dataclass
+
 import polars as pl
 
-from deid.names import Names, matches
+from books.vocabulary import Vocabulary
+from deid.mentions import glued_tokens, with_mentions
+from deid.names import Names
 from deid.pieces import pieces
-from deid.tokens import Vault
-from deid.verdicts import IN_A_NAME, IN_A_NUMBER, before, with_verdicts
+from deid.tokens import Vault, mapped
+from deid.traits import before, gap_traits, piece_traits
+from deid.verdicts import with_verdicts
+
+BATCH_BYTES = 2**22  # So much text is cut into pieces at a time, which bounds the memory.
+_c = pl.col
 
 
-def rewrite(texts: pl.Series, names: Names, vault: Vault, years: range, *, accounts: bool = False) -> pl.Series:
-    """`years` are those that the books span. In `accounts`, a short leading number is the account's code, and stays."""
-    distinct = texts.drop_nulls().unique(maintain_order=True)
-    if distinct.is_empty():
-        return texts
-    frame = _with_known_names(pieces(distinct), names)
-    frame = with_verdicts(frame, names.parts, years, accounts)
-    return texts.replace(distinct, _render(frame, vault)).replace("", None)
+@dataclass(frozen=True)
+class Rewriter:
+    known: Vocabulary
+    names: Names
+    vault: Vault
+    years: list[int]  # Those that the books have entries in. A date in any other goes.
+
+    def rewrite(self, texts: pl.Series, *, accounts: bool = False) -> pl.Series:
+        """What a text becomes does not depend on the others. One with nothing left becomes null."""
+        distinct = texts.drop_nulls().unique(maintain_order=True)
+        if distinct.is_empty():
+            return texts
+        batch = (_c("text").str.len_bytes().cast(pl.Int64).cum_sum() // BATCH_BYTES).alias("batch")
+        batches = distinct.to_frame("text").with_columns(batch).partition_by("batch")
+        rewritten = pl.concat([self._rewrite(each["text"], accounts) for each in batches])
+        return mapped(texts, distinct, rewritten.replace("", None))
+
+    def _rewrite(self, texts: pl.Series, accounts: bool) -> pl.Series:
+        glued_amount = rf"(?i-u)\b({'|'.join(sorted(self.known.currencies))})([0-9]+[.,][0-9]{{2}})\b"
+        frame = pieces(texts.str.replace_all(glued_amount, "$1 $2"))
+        traits = piece_traits(frame["piece"].unique(maintain_order=True), self.known, self.names.parts, self.years)
+        traits = traits.with_columns(glued=glued_tokens(traits, self.names, self.known, self.vault))
+        frame = frame.join(traits.drop("shape"), on="piece", how="left", maintain_order="left")
+        frame = frame.join(gap_traits(frame["gap"].unique()), on="gap", how="left", maintain_order="left").rechunk()
+        frame = with_verdicts(with_mentions(frame, self.names), self.known, accounts=accounts)
+        return _joined(_with_tokens(frame, self.vault))
 
 
-def _with_known_names(frame: pl.DataFrame, names: Names) -> pl.DataFrame:
-    """Adds the `token` of the longest known name that covers each piece, and where that `mention` starts."""
-    longest = (
-        matches(frame, names.keys, "key", "")
-        .sort("length", "start", descending=[True, False])
-        .unique("row", keep="first")
-        .select("row", "token", mention="start")
+def _with_tokens(frame: pl.DataFrame, vault: Vault) -> pl.DataFrame:
+    """One row for each kept piece or token. Neighbouring words share a token, which hides how many a name has.
+
+    A number keeps a token of its own beside a name, so that it is the same wherever it is cited.
+    """
+    denied, numeric, group = _c("denied"), _c("numeric"), _c("group")
+    continues = (
+        (_c("word") | _c("possessive")) & before(denied & (_c("word") | _c("possessive")), "in_name")
+        | (numeric & before(denied & numeric & (group | group.shift(-1)), "in_number"))
+        | (numeric & before(denied & _c("word"), "in_code"))
+        | (_c("month") & before(denied & numeric, "in_date"))
+        | (numeric & before(denied & _c("month"), "in_date"))
     )
-    return frame.with_columns(row=pl.int_range(pl.len())).join(longest, on="row", how="left", maintain_order="left")
-
-
-def _render(frame: pl.DataFrame, vault: Vault) -> pl.Series:
-    """Neighbouring denied pieces become one token, which hides how many words a name has."""
-    denied = pl.col("denied")
-    continues = (denied & before(denied, f"{IN_A_NAME}|{IN_A_NUMBER}")) | (
-        pl.col("mention") == pl.col("mention").shift(1)
-    ).fill_null(False)
+    same_mention = _c("named") & (_c("mention") == _c("mention").shift(1)).fill_null(False)
+    frame = frame.with_columns(starts=~(denied & continues) & ~same_mention).with_columns(run=_c("starts").cum_sum())
+    written = pl.when("starts").then("piece").otherwise(_c("gap") + _c("piece"))
     runs = (
-        frame.with_columns(run=(~continues).cum_sum())
+        frame.select("run", written.alias("written"), numeric)
+        .filter(frame["denied"])
         .group_by("run", maintain_order=True)
-        .agg(pl.first("text", "gap", "piece", "token", "denied"), pl.col("key").str.join(" "))
+        .agg(_c("written").str.join(""), numeric.any())
     )
-    has_digit = pl.col("key").str.contains(r"\p{N}")
-    unknown = runs.select(
-        reference=pl.when(denied & has_digit).then("key"), words=pl.when(denied & ~has_digit).then("key")
-    )
-    token = pl.coalesce("token", vault.tokens("REF", unknown["reference"]), vault.tokens("TEXT", unknown["words"]))
-    runs = runs.with_columns(token=token)
+    kept = frame.select("text", "shown", "piece", "possessive", "touching", token=pl.when("named").then("token"))
+    kept = kept.filter(frame["starts"])
+    numbers, words = runs.filter(numeric), runs.filter(~numeric)
+    tokens = kept["token"].scatter(numbers["run"] - 1, vault.tokens("REF", numbers["written"]))
+    tokens = tokens.scatter(words["run"] - 1, vault.tokens("TEXT", words["written"]))
+    return kept.with_columns(token=tokens)
 
-    # A token touches no letter or digit, no two pieces make an address, and no text starts as a formula does.
-    tokenised = pl.col("token").is_not_null()
-    touches = (tokenised | (tokenised.shift(1) & ~pl.col("piece").str.starts_with("'"))) & (pl.col("gap") == "")
-    gap = (
-        pl.when(touches).then(pl.lit(" ")).otherwise(pl.col("gap").str.replace(r"\.$", ". ").str.replace_all(":+", ":"))
-    )
-    return (
-        runs.select("text", out=gap + pl.coalesce("token", "piece"))
-        .group_by("text", maintain_order=True)
-        .agg(pl.col("out").str.join(""))["out"]
-        .str.replace_all(" +", " ")
-        .str.replace(r"^[-+= ]+", "")
-        .str.strip_chars()
-    )
+
+def _joined(runs: pl.DataFrame) -> pl.Series:
+    """A token touches no letter or digit, and no text starts as a formula does."""
+    possessive = _c("possessive") & _c("token").is_null()
+    gap = pl.when(_c("touching") & ~possessive).then(pl.lit(" ")).otherwise("shown")
+    out = gap + pl.coalesce("token", pl.when(_c("piece") == "").then(pl.lit("\n")).otherwise("piece"))
+    texts = runs.select(out.str.join("")).to_series().str.split("\n").explode().head(-1)
+    return texts.str.replace_all("  +", " ").str.strip_chars_start("-+= ").str.strip_chars_end(" ")

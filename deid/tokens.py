@@ -12,6 +12,7 @@ from deid.key import Key
 
 TokenKind = Literal["PARTY", "REF", "TEXT"]
 TOKEN_HEX_DIGITS = 16  # 64 bits
+TOKEN = r"\b(?:OP|PARTY|REF|TEXT)_[0-9a-f]{16}\b"
 _COLUMNS = pl.Schema({"token": pl.String, "normalised": pl.String, "original": pl.String})
 _FORMAT = {"format_version": "1"}
 
@@ -22,8 +23,9 @@ class TokenCollision(Exception):
 
 def normalise(name: str) -> str:
     """Case, width, invisible characters and spacing make no second party. Anything else does."""
-    visible = "".join(c for c in name if unicodedata.category(c) != "Cf") if not name.isascii() else name
-    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+    if not name.isascii():
+        name = unicodedata.normalize("NFKC", "".join(c for c in name if unicodedata.category(c) != "Cf"))
+    return " ".join(name.casefold().split())
 
 
 def operator_token(key: Key, name: str) -> str:
@@ -36,28 +38,55 @@ class Vault:
 
     key: Key
     operator: str
-    entries: dict[str, tuple[str, str]] = field(default_factory=dict)
+    issued: list[pl.DataFrame] = field(default_factory=lambda: [_COLUMNS.to_frame()])
 
     @classmethod
     def from_parquet(cls, key: Key, operator: str, data: bytes) -> "Vault":
-        if not _FORMAT.items() <= pl.read_parquet_metadata(data).items():
-            raise BadInput(f"The vault of {operator} was written by a newer tieout; upgrade.")
-        rows = pl.read_parquet(data).iter_rows()
-        return cls(key, operator, {token: (normalised, original) for token, normalised, original in rows})
+        try:
+            stated = pl.read_parquet_metadata(data)
+            if not _FORMAT.items() <= stated.items():
+                raise BadInput(f"The vault of {operator} was written by a newer tieout; upgrade.")
+            if stated.get("key_fingerprint", key.fingerprint) != key.fingerprint:
+                raise BadInput(f"The vault of {operator} was made with another key, so every token would change.")
+            return cls(key, operator, [pl.read_parquet(data, schema=_COLUMNS)])
+        except (pl.exceptions.PolarsError, OSError):
+            raise BadInput(f"The vault of {operator} is damaged. Restore it, or delete it and build again.") from None
 
     def token(self, kind: TokenKind, original: str) -> str:
-        normalised = normalise(original)
-        token = f"{kind}_{self.key.derive('token', self.operator, kind, normalised).hex()[:TOKEN_HEX_DIGITS]}"
-        if self.entries.setdefault(token, (normalised, original))[0] != normalised:
-            raise TokenCollision(f"two different values share the token {token}")
-        return token
+        return str(self.tokens(kind, pl.Series([original]))[0])
 
     def tokens(self, kind: TokenKind, originals: pl.Series) -> pl.Series:
-        distinct = originals.drop_nulls().unique(maintain_order=True)
-        issued = pl.Series([self.token(kind, original) for original in distinct], dtype=pl.String)
-        return originals.replace(distinct, issued)
+        """Two spellings share a token if `normalise` or, for a reference, `citation` makes them equal."""
+        distinct = originals.drop_nulls().unique(maintain_order=True).cast(pl.String)
+        normalised = citation(distinct) if kind == "REF" else pl.Series(map(normalise, distinct), dtype=pl.String)
+        digests = self.key.derive_each("token", self.operator, kind, values=normalised)
+        tokens = pl.Series((f"{kind}_{digest.hex()[:TOKEN_HEX_DIGITS]}" for digest in digests), dtype=pl.String)
+        self.issued.append(pl.DataFrame({"token": tokens, "normalised": normalised, "original": distinct}))
+        return mapped(originals, distinct, tokens)
+
+    def entries(self) -> pl.DataFrame:
+        """Each token with the first spelling that it was issued for. Raises if two values share one."""
+        entries = pl.concat(self.issued).unique(["token", "normalised"], keep="first").sort("token")
+        if (shared := entries["token"].filter(entries["token"] == entries["token"].shift(1))).len():
+            raise TokenCollision(f"two different values share the token {shared[0]}")
+        self.issued = [entries]
+        return entries
 
     def to_parquet(self) -> bytes:
-        rows, buffer = [(token, *entry) for token, entry in sorted(self.entries.items())], io.BytesIO()
-        pl.DataFrame(rows, _COLUMNS, orient="row").write_parquet(buffer, metadata=_FORMAT)
+        buffer = io.BytesIO()
+        self.entries().write_parquet(buffer, metadata=_FORMAT | {"key_fingerprint": self.key.fingerprint})
         return buffer.getvalue()
+
+
+def citation(references: pl.Series) -> pl.Series:
+    """ "INV-1023" and "inv 1023" are one reference. "1-23" and "12-3" are two."""
+    lower = references.str.replace_all(r"[\p{Cf}\s]", "").str.normalize("NFKC").str.to_lowercase()
+    solid = lower.str.replace_all(r"[^\p{L}\p{N}]+", "-").str.replace_all(r"-?(\p{L}+)-?", "$1").str.strip_chars("-")
+    return solid.zip_with(solid != "", lower)
+
+
+def mapped(column: pl.Series, old: pl.Series, new: pl.Series) -> pl.Series:
+    """`column` with each of the distinct `old` values replaced. Rows share the new strings, and do not copy them."""
+    places = pl.DataFrame({"value": old}).with_row_index("place")
+    rows = column.cast(pl.String).to_frame("value").join(places, on="value", how="left", maintain_order="left")
+    return new.rechunk().gather(rows["place"]).alias(column.name)

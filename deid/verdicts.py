@@ -2,107 +2,69 @@
 
 import polars as pl
 
-from books.vocabulary import vocabulary
-from deid.names import matches
+from books.vocabulary import Vocabulary
+from deid.mentions import phrase_rows
+from deid.names import NOBODY
+from deid.suspects import named_like_somebody, rest_of_a_denial
+from deid.traits import after, before, beside
 
-# The gaps that can stand inside each of these.
-IN_A_NAME = r"^[ &+'-]*$|^\. ?$"
-IN_A_NUMBER = r"^[ ()./+#*-]*$"
-_IN_A_DATE = r"^[ ,./#-]*$"
-
-_shape, _piece, _lower = pl.col("shape"), pl.col("piece"), pl.col("lower")
-_denied, _unnamed = pl.col("denied"), pl.col("token").is_null()
-_word, _numeric = _shape == "word", _shape.is_in(["number", "code", "amount", "date"])
-_count = _lower.str.contains(r"^[0-9]{1,3}$|^[0-9]{1,2}(st|nd|rd|th|\.[0-9])$")
-_account_code = _lower.str.contains(r"^([0-9][.-]?){1,6}$") & (_lower.str.count_matches(r"\.") < 3)
-_quarter = _lower.str.contains(r"^[qh][1-4]$")
+MAX_ROUNDS = 12  # A text that has not settled by then is no sentence, and goes whole.
+_c = pl.col
 
 
-def before(test: pl.Expr, gaps: str) -> pl.Expr:
-    """Whether the previous piece passes the test, across one of these gaps. Each text's end piece passes none."""
-    return (test & (_shape != "end")).shift(1, fill_value=False) & pl.col("gap").str.contains(gaps)
-
-
-def _after(test: pl.Expr, gaps: str) -> pl.Expr:
-    return (test & pl.col("gap").str.contains(gaps)).shift(-1, fill_value=False)
-
-
-def _beside(test: pl.Expr, gaps: str) -> pl.Expr:
-    return before(test, gaps) | _after(test, gaps)
-
-
-def with_verdicts(frame: pl.DataFrame, name_parts: list[str], years: range, accounts: bool) -> pl.DataFrame:
+def with_verdicts(frame: pl.DataFrame, known: Vocabulary, *, accounts: bool) -> pl.DataFrame:
     """Adds `denied` to pieces: true for each that is no known name and may not stay."""
-    known = vocabulary()
-    phrases = matches(frame, pl.DataFrame({"key": sorted(known.phrases)}), "lower", " ")
-    frame = _with_allowances(frame, name_parts, years, accounts)
+    phrases = phrase_rows(frame, known)
+    frame = frame.with_columns(named=_c("token").fill_null(NOBODY) != NOBODY, phrased=_marked(frame, phrases))
+    frame = _with_allowances(frame)
+    suspect = _c("token").is_not_null() | _spaced_number() | _glued()
+    frame = frame.with_columns(denied=~_c("named") & (suspect | named_like_somebody(known.language, accounts)))
 
     # A name-like word needs a phrase or a day to vouch for it, and they do so only while they stay themselves.
-    dated = _lower.is_in(known.named_months) & _beside(pl.col("small") & _unnamed & ~_denied, _IN_A_DATE)
-    frame = frame.with_columns(denied=_unnamed & (_spaced_number() | (_proper_noun() & pl.lit(not accounts))))
-    while True:
-        gone = frame.filter(_denied | ~_unnamed)["row"].implode()
-        whole = phrases.filter(~pl.col("row").is_in(gone).any().over("start", "length"))["row"].implode()
-        unvouched = ~pl.col("alone") & ~pl.col("row").is_in(whole) & ~dated
-        denied = frame.select(_denied | (_unnamed & (unvouched | _rest_of_a_denial()))).to_series()
-        if denied.equals(frame["denied"]):
+    dated = _c("named_month") & beside(_c("small") & ~_c("named") & ~_c("denied"), "in_date")
+    unvouched = _c("denied") | (~_c("named") & ~_c("alone") & ~_c("phrased") & ~dated)
+    for _ in range(MAX_ROUNDS):
+        gone = (frame["denied"] | frame["named"]).gather(phrases["row"])
+        phrases = phrases.with_columns(gone=gone).filter(~_c("gone").any().over("start", "length"))
+        earlier = frame["denied"]
+        frame = frame.with_columns(phrased=_marked(frame, phrases)).with_columns(denied=unvouched)
+        frame = frame.with_columns(denied=_c("denied") | (~_c("named") & rest_of_a_denial()))
+        if frame["denied"].equals(earlier):
             return frame
-        frame = frame.with_columns(denied)
+    unsettled = _c("text").is_in(frame["text"].filter(frame["denied"] != earlier).implode())
+    return frame.with_columns(denied=_c("denied") | (unsettled & ~_c("named") & ~_c("end")))
 
 
-def _with_allowances(frame: pl.DataFrame, name_parts: list[str], years: range, accounts: bool) -> pl.DataFrame:
-    """`alone` pieces need nothing to vouch for them, `small` ones are counts and years, and `code` is an account's."""
-    known = vocabulary()
-    frame = frame.with_columns(
-        month=_lower.is_in(known.months | known.named_months),
-        in_span=_lower.str.extract("([0-9]{4})")
-        .cast(pl.Int64)
-        .is_between(years.start, years.stop - 1)
-        .fill_null(False),
-        code=pl.lit(accounts) & pl.col("text").is_first_distinct() & _account_code,
-    )
-    month, in_span, code = pl.col("month"), pl.col("in_span"), pl.col("code")
-    period = month | _quarter | _lower.is_in(["year", "quarter"]) | (_count & before(month, _IN_A_DATE))
-    year = _lower.str.contains("^[0-9]{4}$") & in_span & before(period, _IN_A_DATE)
+def _marked(frame: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
+    return pl.repeat(False, frame.height, eager=True).scatter(rows["row"].unique().sort(), True)
+
+
+def _with_allowances(frame: pl.DataFrame) -> pl.DataFrame:
+    """`alone` pieces need nothing to vouch for them, and `small` ones are counts and years."""
     # A running balance would give a fault away, and a birthday can be written as an amount is.
-    private = before(_lower.is_in(["balance", "bal", "birthday"]), "")
+    private = before(_c("private"))
+    for _ in range(3):
+        private = before(_c("private") | (private & (~_c("term") | _c("currency") | _c("month") | _c("numeric"))))
+    labelled = before(_c("label"), "in_label") | _c("numbering")
+    priced = _c("round_sum") & beside(_c("currency"), "in_label") & ~beside(_c("numeric"), "in_number")
+    frame = frame.with_columns(small=_c("count") | _c("year"))
+    figure = _c("amount") | _c("date") | ((_c("small") | priced) & ~labelled)
     return frame.with_columns(
-        small=(_count | year) & ~code,
-        alone=(_lower.is_in(known.standalone) & ~_lower.is_in(name_parts))
-        | _shape.is_in(["end", "possessive"])
-        | (~private & ((_shape == "amount") | ((_shape == "date") & in_span) | _count | year))
-        | _quarter
-        | code,
+        alone=(_c("listed") & ~_c("name_part") & ~_c("humped"))
+        | _c("end")
+        | _c("possessive")
+        | _c("quarter")
+        | (figure & ~private)
     )
 
 
 def _spaced_number() -> pl.Expr:
     """A short number beside another is a group of a phone, card or account number."""
-    day_and_year = before(pl.col("month"), _IN_A_DATE) & _after(pl.col("small") & pl.col("in_span"), _IN_A_DATE)
-    return _count & pl.col("small") & _beside(_numeric & ~_quarter, IN_A_NUMBER) & ~day_and_year
+    day = before(_c("month"), "in_date") & after(_c("year"), "in_date") & _c("count")
+    year = _c("year") & (before(_c("month") | _c("quarter"), "in_date") | before(day, "in_date"))
+    return _c("small") & beside(_c("numeric") & ~_c("quarter"), "in_number") & ~day & ~year
 
 
-def _proper_noun() -> pl.Expr:
-    """Capitals in the middle of a sentence: "lunch at Clean Kitchen", or "phone Bill"."""
-    known = vocabulary()
-    titled, plain = _word & _piece.str.contains(r"^\p{Lu}\p{Ll}"), _word & (_piece == _lower)
-    naming = ~_lower.is_in((known.generic | known.grammar) - known.firm_words) & ~pl.col("month")
-    in_a_run = _beside(titled & ~_lower.is_in(known.grammar), "^ (& )?$") & plain.any().over("text")
-    return titled & naming & (in_a_run | (~pl.col("alone") & before(plain, "^ $")))
-
-
-def _rest_of_a_denial() -> pl.Expr:
-    """What touches a denied piece may be the rest of it: Station in "12 Station Xyz", or the day of a birth date."""
-    known = vocabulary()
-    capitalised = (_piece != _lower) & ~_lower.is_in(known.terms)
-    name_like = _word & (capitalised | _lower.is_in(known.guarded) | pl.col("month") | ~pl.col("alone"))
-    number = _denied & _numeric
-    day_and_month = _lower.str.contains(r"^[0-3]?[0-9]\.(0[1-9]|1[0-2])$") & _beside(_denied, _IN_A_DATE)
-    between_numbers = _numeric & before(number, IN_A_NUMBER) & _after(number, IN_A_NUMBER)
-    return (
-        (name_like & _beside(_denied & _word, IN_A_NAME))
-        | (pl.col("month") & _beside(number, _IN_A_DATE))
-        | (pl.col("small") & _beside(_denied, _IN_A_DATE))
-        | day_and_month
-        | between_numbers
-    )
+def _glued() -> pl.Expr:
+    """A word with digits stuck to it is a code or a user's name, unless it says what they are: "Invoice1023"."""
+    return _c("word") & after(_c("numeric"), "touching") & ~(_c("label") | _c("month"))

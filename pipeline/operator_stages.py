@@ -9,17 +9,19 @@ from books.contracts import CONTRACTS, breaches
 from books.intake import combine
 from books.problems import Problem
 from books.store import parquet_bytes, read_books, stored_months, write_books
-from books.tables import DEBITS
+from books.tables import DEBITS, Books
 from books.vocabulary import vocabulary, words_of
-from deid.ledger import deidentify, differences
+from deid.differences import differences
+from deid.ledger import deidentify
 from deid.tokens import TokenCollision, Vault
-from pipeline.atomic import write_private
-from pipeline.operators import stored_operator, stored_operators
+from pipeline.digests import folder_digest
+from pipeline.operators import stored_operator
 from pipeline.review_log import ReviewLog
+from pipeline.roster import readable_operators
 from pipeline.scanning import SCAN_CHECKS, scan_folder, scan_outcome
 from pipeline.stage import Outcome, Stage
+from pipeline.vaults import store_vault, stored_vault
 from pipeline.workspace import Refused, Workspace
-from tranches.manifest import file_hashes
 
 
 def _ingest(workspace: Workspace, token: str, folder: Path) -> Outcome:
@@ -45,7 +47,7 @@ def _ingest(workspace: Workspace, token: str, folder: Path) -> Outcome:
 def _ingest_inputs(workspace: Workspace, token: str) -> object:
     operator = stored_operator(workspace, token)
     settings = operator.settings.model_dump(include={"accounts", "currency"})
-    return settings, [export.model_dump() for export in operator.exports], file_hashes(operator.folder / "raw")
+    return settings, [export.model_dump() for export in operator.exports], folder_digest(operator.folder / "raw")
 
 
 def _validate(workspace: Workspace, token: str, folder: Path) -> Outcome:
@@ -65,31 +67,42 @@ def _source_totals(workspace: Workspace, token: str) -> dict[str, dict[str, int]
 
 def _deidentify(workspace: Workspace, token: str, folder: Path) -> Outcome:
     """Replaces identities with tokens, and checks that amounts, dates and structure are unchanged."""
-    operator, before = stored_operator(workspace, token), read_books(INGEST.folder(workspace, token))
-    key, stored = workspace.key, operator.vault_file
-    vault = Vault.from_parquet(key, token, stored.read_bytes()) if stored.exists() else Vault(key, token)
-    try:
-        write_books(deidentify(before, operator.settings, vault, _denied_phrases(workspace, token)), folder)
-    except TokenCollision as error:
-        raise Refused(f"Cannot de-identify {token}: {error}.") from None
-    write_private(stored, vault.to_parquet())
+    before, vault = read_books(INGEST.folder(workspace, token)), stored_vault(workspace, token)
+    write_books(rewritten(workspace, token, before, vault), folder)
+    tokens = store_vault(workspace, vault)
     after = read_books(folder)
     changed = differences(before, after)
     counts = {"lines": after.postings.height, "parties": after.postings["party"].drop_nulls().n_unique()}
     failures = {"amounts_dates_structure": "; ".join(changed)} if changed else {}
-    return Outcome(counts={**counts, "tokens": len(vault.entries)}, failures=failures)
+    return Outcome(counts={**counts, "tokens": tokens}, failures=failures)
 
 
-def _denied_phrases(workspace: Workspace, token: str) -> list[str]:
-    """Reported leaks, and those of the other operators' listed names that the vocabulary would let through."""
-    others = [operator.settings for operator in stored_operators(workspace) if operator.token != token]
+def rewritten(workspace: Workspace, token: str, books: Books, vault: Vault | None = None) -> Books:
+    """These books as this operator's would be delivered. It writes nothing."""
+    settings, vault = stored_operator(workspace, token).settings, vault or Vault(workspace.key, token)
+    try:
+        return deidentify(books, settings, vault, *_reviewed(workspace, token))
+    except TokenCollision as error:
+        raise Refused(f"Cannot de-identify {token}: {error}.") from None
+
+
+def _reviewed(workspace: Workspace, token: str) -> tuple[list[str], list[str]]:
+    """What must go, and the words that reviewers restored.
+
+    Reported leaks must go, and those of the other operators' listed names that this one's words would let through.
+    """
+    log, settings = ReviewLog(workspace), stored_operator(workspace, token).settings
+    restored = sorted(log.restored(token))
+    known = vocabulary(settings.language, [*settings.words, *restored])
+    others = [other.settings for other in readable_operators(workspace) if other.token != token]
     names = [name for other in others for name in other.listed_names]
-    return ReviewLog(workspace).reported() + [n for n in names if vocabulary().anywhere.issuperset(words_of(n))]
+    return log.reported() + [name for name in names if all(map(known.may_stay, words_of(name)))], restored
 
 
 def _deidentify_inputs(workspace: Workspace, token: str) -> object:
-    names = stored_operator(workspace, token).settings.model_dump(include={"name", "other_names", "identities"})
-    return INGEST.passed(workspace, token), names, _denied_phrases(workspace, token)
+    operator = stored_operator(workspace, token)
+    names = {"name", "other_names", "identities", "aliases", "language", "words", "pool_parties"}
+    return INGEST.passed(workspace, token), operator.settings.model_dump(include=names), _reviewed(workspace, token)
 
 
 def _scan(workspace: Workspace, token: str, folder: Path) -> Outcome:

@@ -46,7 +46,7 @@ FAILURES = {
     "a worker that raises": lambda t, patch: patch(harvest, "build_batch", fail_with_a_cell),
     "a chained error": lambda t, patch: patch(build_stages, "assemble", fail_in_a_chain),
     "a name in a delivered path": lambda t, patch: patch(
-        build_stages, "failing_references", lambda folder: (folder / "Zqparty.md").write_text("Zqmemo") and []
+        build_stages, "index_leaks", lambda folder: (folder / "Zqparty.md").write_text("Zqmemo") and []
     ),
 }
 
@@ -65,7 +65,7 @@ def test_no_marker_reaches_a_log_a_dagster_record_or_a_report(tieout, monkeypatc
         is_record = name.parts[0] == "dagster" or (path.suffix == ".json" and name.parts[0] not in PRIVATE)
         if path.is_file() and is_record:
             said[str(name)] = path.read_bytes() + b"".join(inflated(path.read_bytes()))
-    assert failure == "bad settings" or any(name.startswith("dagster/history/runs/") for name in said)
+    assert failure == "bad settings" or any(name.startswith("dagster/event_log.db") for name in said)
     assert [
         (name, marker) for name, data in said.items() for marker in MARKERS if marker.encode() in data.lower()
     ] == []

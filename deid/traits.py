@@ -1,0 +1,104 @@
+"""What each piece and each gap is, as true-or-false columns. Each distinct one is looked at once."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+import polars as pl
+
+from books.vocabulary import Vocabulary
+from deid.pieces import described
+
+# The gaps that can stand inside each of these.
+_GAPS = {
+    "in_name": r"^[ &+'-]*$|^\. ?$",
+    "in_number": r"^[ ()./+#*-]*$",
+    "in_code": r"^[-/_#]?$",
+    "in_date": r"^[ ,./#-]*$",
+    "in_label": r"^[ .:=-]*$",
+    "in_clause": r"^ +$",
+    "in_title": r"^ +(& +)?$|^-$",
+    "touching": r"^$",
+    "numbering": r"[#*] ?$",
+}
+_LONGER_THAN_NAMES = 8  # Ordinary words of so many letters are hardly ever a forename or a surname.
+_piece, _lower, _shape = pl.col("piece"), pl.col("lower"), pl.col("shape")
+
+
+def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[str], years: list[int]) -> pl.DataFrame:
+    """`years` are those that the books have entries in."""
+    frame = described(distinct).join(_lexicon(known), on="lower", how="left", maintain_order="left")
+    unlisted = frame.filter(_shape == "word", pl.col("listed").is_null())["lower"]
+    compound = _lower.is_in(list(filter(known.is_compound, unlisted)) if known.endings else [])
+    short_year = _lower.str.extract(r"^[0-9]+[/.][0-9]+[/.]([0-9]{2})$").cast(pl.Int64) + 2000
+    year = pl.coalesce(_lower.str.extract("([0-9]{4})").cast(pl.Int64), short_year)
+    return frame.with_columns(pl.col(pl.Boolean).fill_null(False)).with_columns(
+        listed=pl.col("listed") | compound,
+        term=pl.col("term") | compound,
+        name_part=_lower.is_in(list(name_parts)),
+        end=_shape == "end",
+        possessive=_shape == "possessive",
+        word=_shape == "word",
+        address=_shape == "address",
+        numeric=_shape.is_in(["number", "code", "amount", "date"]),
+        amount=_shape == "amount",
+        round_sum=_lower.str.contains(r"^[1-9][0-9]{0,5}$|^[1-9][0-9]{0,2}\.[0-9]{3}$"),
+        group=_lower.str.contains(r"^\p{N}{1,4}$|^[a-z]{2}[0-9]{2}$"),  # As in a spaced phone number or IBAN.
+        date=(_shape == "date") & year.is_in(years).fill_null(True),
+        year=_lower.is_in([str(each) for each in years]),
+        count=_lower.str.contains(r"^[0-9]{1,3}$|^[0-9]{1,2}(st|nd|rd|th|[.,][0-9])$"),
+        day_and_month=_lower.str.contains(r"^[0-3]?[0-9]\.(0[1-9]|1[0-2])$|^[0-9]{1,2}/[0-9]{1,2}$"),
+        quarter=_lower.str.contains(r"^[qh][1-4]$"),
+        capitalised=_piece != _lower,
+        titled=_piece.str.contains(r"^\p{Lu}\p{Ll}"),
+        long=_lower.str.len_chars() >= _LONGER_THAN_NAMES,
+        humped=_piece.str.contains(r"\p{Ll}\p{Lu}"),
+    )
+
+
+def gap_traits(distinct: pl.Series) -> pl.DataFrame:
+    """`shown` is the gap as it is delivered: without emoji or other marks that could be somebody's sign."""
+    shown = pl.col("gap").str.replace_all(r"""[^-.,:;()/&+%'"?!#*=$€£ ]""", " ")
+    frame = distinct.to_frame("gap").with_columns(shown=shown)
+    tests = {name: pl.col("gap" if name == "in_code" else "shown").str.contains(gaps) for name, gaps in _GAPS.items()}
+    # A full stop between two pieces would make a domain.
+    return frame.with_columns(**tests, shown=pl.col("shown").str.replace(r"\.$", ". ").str.replace_all(":+", ":"))
+
+
+def before(test: pl.Expr, gap: str | None = None) -> pl.Expr:
+    """Whether the previous piece passes the test, across this kind of gap. Each text's end piece passes none."""
+    passes = (test & ~pl.col("end")).shift(1, fill_value=False)
+    return passes & pl.col(gap) if gap else passes
+
+
+def after(test: pl.Expr, gap: str) -> pl.Expr:
+    return (test & pl.col(gap)).shift(-1, fill_value=False) & ~pl.col("end")
+
+
+def beside(test: pl.Expr, gap: str) -> pl.Expr:
+    return before(test, gap) | after(test, gap)
+
+
+@lru_cache(maxsize=8)
+def _lexicon(known: Vocabulary) -> pl.DataFrame:
+    lists = {
+        "listed": known.standalone,
+        "term": known.generic | known.currencies,
+        "grammar": known.grammar,
+        "guarded": known.guarded,
+        "month": known.months | known.named_months,
+        "named_month": known.named_months,
+        "firm_word": known.firm_words,
+        "firm_opening": known.firm_openings,
+        "firm_ending": known.firm_endings,
+        "legal_form": known.legal_forms,
+        "head": known.heads,
+        "street": known.streets,
+        "title": known.titles,
+        "label": known.labels,
+        "private": known.private,
+        "currency": known.currencies,
+        "preposition": known.prepositions,
+        "verb": known.verbs,
+    }
+    words = pl.DataFrame({"lower": list(frozenset().union(*lists.values()))})
+    return words.with_columns(**{name: _lower.is_in(list(each)) for name, each in lists.items()})
