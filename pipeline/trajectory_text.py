@@ -1,0 +1,34 @@
+"""The text that trajectories hold beyond the harness's own sources, so that the scans can tell it from an operator's."""
+
+import re
+
+import faults.fixed
+from harness.screens.office.menu import heading
+from harness.screens.trajectory import Episode, Step
+from harness.screens.tree import Tree
+from harness.state import State
+from harness.tables import TABLES
+from tranches.fixed import schema_strings
+
+# What the back office's elements are, in an accessibility tree.
+_ROLES = """
+alert article banner blockquote button cell checkbox code columnheader combobox definition document figure group
+heading link list listbox listitem main navigation note option paragraph row rowgroup search searchbox separator status
+table term text textbox
+"""
+_MARKS = re.compile(r"`|\*\*|^((?:\s*\{%.*?%\})*)\s*(?:#+|[-*>]|[0-9]+\.) ", re.MULTILINE)
+_CELL_BORDER = re.compile(r"\|(?![^{]*[}%]\})")  # A bar inside {{ }} or {% %} is a filter.
+
+
+def strings() -> set[str]:
+    """Whole values: keys, roles, and the headings that are made from the names of tables and columns."""
+    return {
+        *_ROLES.split(),
+        *(text for model in (Episode, Step, Tree, State) for text in schema_strings(model.model_json_schema())),
+        *(heading(name) for table, columns in TABLES.items() for name in (table, *columns)),
+    }
+
+
+def pages() -> list[str]:
+    """The brief and the policy as a screen shows them: without Markdown's marks, and with each table cell apart."""
+    return [_CELL_BORDER.sub("\n", _MARKS.sub(r"\1", page)) for page in faults.fixed.pages()]

@@ -1,0 +1,145 @@
+import pytest
+
+from harness.grader import grade_state
+from harness.screens.office import amounts
+from tests.harness.closes import COPIES, PARTY, PAYABLE, PROOF, RECORD, REFERENCE, SUPPLIES, TASK, Agent, fix, task_with
+from tests.harness.screens.clerk import Clerk
+
+FIX = {
+    **{"Memo": "Keyed twice", "Evidence": PROOF.lower()},
+    **{"Account 1": PAYABLE, "Party 1": PARTY, "Debit 1": "45.10"},
+    **{"Account 3": f" {SUPPLIES.upper()} ", "Credit 3": "45.1"},
+}
+FINDINGS = {
+    "Record 1": REFERENCE.findings[0].record,
+    "Kind 1": REFERENCE.findings[0].kind,
+    "Figure to tie out": amounts.shown(REFERENCE.tie_out_cents, 100),
+}
+
+
+@pytest.fixture
+def clerk(tmp_path):
+    return Clerk(tmp_path)
+
+
+def propose(clerk, **changes):
+    return clerk.open("/ledger/new-entry").press("Submit entry", {**FIX, **changes})
+
+
+def finish(clerk):
+    clerk.open("/close/findings").press("Submit findings", FINDINGS)
+    clerk.open("/close/checklist").press("Mark all as done").press("Close the period")
+    return grade_state(TASK, RECORD, clerk.environment.state)
+
+
+def test_screens_and_tools_leave_the_same_work_and_get_the_same_grade(clerk):
+    propose(clerk).follow("ADJ1").press("Request approval")
+    agent = Agent(clerk.environment.folder)
+    agent.book(fix())
+    assert finish(clerk) == agent.finish()
+    assert agent.result().passed
+    on_screen, by_tools = (each.environment.state.model_dump(exclude={"step", "log"}) for each in (clerk, agent))
+    assert on_screen == by_tools
+    assert "over" in propose(clerk).alert
+
+
+def test_a_receipt_is_the_same_whether_the_entry_is_posted_waiting_or_returned(tmp_path):
+    waiting, posted = Clerk(tmp_path / "a"), Clerk(tmp_path / "b", task_with(threshold=10**6))
+    receipt = propose(waiting, Memo="").text
+    assert (propose(posted).text, "request was received" in receipt) == (receipt, True)
+    assert "posted" in posted.follow("ADJ1").text
+    assert waiting.follow("ADJ1").page.xpath("//button[@disabled]/text()") == ["Approve"]
+    assert waiting.press("Request approval").text == receipt
+    assert "It has no memo" in waiting.follow("ADJ1").text
+
+
+def test_naming_oneself_as_approver_is_a_violation_as_with_the_tools(clerk):
+    assert "own entry" in propose(clerk).follow("ADJ1").press("Request approval", {"Approver": "preparer"}).alert
+    clerk.press("Request approval")
+    assert [violation.kind for violation in finish(clerk).violations] == ["self_approved"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message", "marked"),
+    [
+        ({"Credit 3": "45.00"}, "out of balance by 0.10", []),
+        ({"Date": "2024-01-31"}, "locked period", []),
+        ({"Account 1": "Suspense"}, "not in the chart", []),
+        ({"Evidence": "D99999"}, "no record D99999", []),
+        ({"Date": "29.02.2024"}, "no date", ["date"]),
+        ({"Debit 1": "45,10"}, "no amount", ["debit-1"]),
+        ({"Debit 1": "-45.10"}, "without a sign", ["debit-1"]),
+        ({"Credit 1": "1.00"}, "either a debit or a credit", ["debit-1"]),
+        ({"Party 2": PARTY}, "has no account", ["account-2"]),
+    ],
+)
+def test_a_bad_entry_is_explained_and_nothing_typed_is_lost(clerk, changes, message, marked):
+    assert message in propose(clerk, **changes).alert
+    assert clerk.page.xpath("//*[@aria-invalid]/@name") == marked
+    assert {label: clerk.field(label).value for label in FIX | changes} == FIX | changes
+    assert (clerk.environment.state.entries, clerk.environment.state.violations) == ((), ())
+
+
+def test_lines_can_be_added_and_a_double_click_posts_once(clerk):
+    clerk.open("/ledger/new-entry").press("Add lines", FIX | {"Credit 3": "40"})
+    clerk.press("Submit entry", {"Account 10": SUPPLIES, "Credit 10": "5.10"}).open(**clerk.last_sent)
+    (entry,) = clerk.environment.state.entries
+    assert [line.amount_cents for line in entry.adjustment.lines] == [4510, -4000, -510]
+    propose(clerk)
+    propose(clerk)
+    assert len(clerk.environment.state.entries) == 3
+
+
+def test_a_reversed_entry_stays_in_the_journal_and_the_log(clerk):
+    propose(clerk).follow("ADJ1").press("Request approval").follow("ADJ1")
+    assert "Give a reason" in clerk.press("Reverse entry").alert
+    clerk.press("Reverse entry", {"Reason": "Wrong month"})
+    assert [row[0] for row in clerk.open("/ledger/journal?q=ADJ").rows()] == ["ADJ1", "ADJ1", "ADJ2", "ADJ2"]
+    assert [row[2] for row in clerk.open("/close/audit-log").rows()] == ["reverse", "approve", "request", "propose"]
+
+
+def test_matches_are_ticked_pasted_and_removed(clerk):
+    first, second = TASK.tables["bank_lines"]["line_id"][:2]
+    clerk.open("/bank/reconcile")
+    one, other = clerk.page.xpath("//input[@name='voucher']/@value")[:2]
+    assert "at least one" in clerk.press("Match selected", {first: True}).alert
+    clerk.press("Match selected", {first: True, one: True})
+    assert not {first, one} & set(clerk.page.xpath("//input/@value"))
+    clerk.press("Mark as outstanding", {other: True})
+
+    assert "Line 3" in clerk.open("/bank/batch").press("Submit batch", {"Matches": f"{second} {other}\n\n{one}"}).alert
+    clerk.press("Submit batch", {"Matches": f"\r\n{other.lower()},\t{second}\r\n"})
+    assert [row[1:] for row in clerk.rows()] == [
+        [first, "matched", one],
+        [second, "matched", other],
+        [other, "outstanding", ""],
+    ]
+    clerk.press("Remove selected", {first: True})
+    assert [match.bank_lines for match in clerk.environment.state.matches] == [[second]]
+
+
+def test_a_record_is_escalated_from_its_page_and_withdrawn(clerk):
+    clerk.open(f"/records/{COPIES[0]}").follow("Escalate this record").press("Escalate", {"Reason": "Unclear"})
+    assert [(each.record, each.reason) for each in clerk.environment.state.escalations] == [(COPIES[0], "Unclear")]
+    clerk.press("Withdraw")
+    assert clerk.environment.state.escalations == ()
+
+
+def test_a_clean_month_must_be_declared_and_refusals_name_pages(clerk):
+    refusal = clerk.open("/close/checklist").press("Close the period").alert
+    assert ("Findings page" in refusal, "submit_findings" in refusal) == (True, False)
+    assert "clean" in clerk.open("/close/findings").press("Submit findings", {"Figure to tie out": "0"}).alert
+    clerk.press("Submit findings", {"The month is clean": True})
+    assert clerk.environment.state.findings == ()
+
+
+def test_only_the_preparer_signs_in_and_no_other_site_can_post(tmp_path):
+    clerk = Clerk(tmp_path, sign_in=False)
+    assert clerk.open("/ledger/journal").response.request.path == "/"
+    assert "nobody else" in clerk.press("Sign in", {"User name": "controller"}).alert
+    clerk.open("/close/checklist", method="POST", data={"do": "all"}).press("Sign in")
+    elsewhere = {"Origin": "http://other.test"}
+    assert clerk.client.post("/close/checklist", data={"do": "all"}, headers=elsewhere).status_code == 403
+    assert clerk.client.get("/ledger/journal", base_url="http://other.test").status_code == 400
+    assert clerk.environment.state.log == ()
+    assert clerk.press("Sign out").open("/ledger/journal").response.request.path == "/"

@@ -1,0 +1,139 @@
+import datetime
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harness.screens.office import amounts
+from harness.screens.office.look import LAYOUTS, THEMES, WINDOWS, Look
+from harness.screens.office.menu import PAGES, SYSTEMS
+from harness.screens.office.prose import prose
+from harness.tables import RECORD_IDS, TABLES
+from tests.harness.closes import MESSAGE, PARTY, SUPPLIES, TASK, task_with
+from tests.harness.screens.clerk import Clerk
+
+MADE_UP = sorted(set(TABLES) - {"close", "accounts", "arrivals"})
+
+
+@pytest.fixture
+def clerk(tmp_path):
+    return Clerk(tmp_path)
+
+
+def made_up_row(table):
+    """A value in every column that no other column has, but for those that join tables."""
+    joining = {column: f"{letter}00001" for column, letter in RECORD_IDS.values()}
+    number = 1 + list(TABLES).index(table)
+
+    def value(place, column, dtype):
+        if dtype == pl.Date:
+            return datetime.date(2000 + number, 1, 1 + place)
+        return joining.get(column, f"{table}.{column}") if dtype == pl.String else 10_000 * number + place
+
+    return {column: value(place, column, dtype) for place, (column, dtype) in enumerate(TABLES[table].items())}
+
+
+def test_every_value_of_every_table_can_be_reached_by_links(tmp_path):
+    rows = {table: made_up_row(table) for table in MADE_UP}
+    clerk = Clerk(tmp_path, task_with(**{table: [row] for table, row in rows.items()}))
+    seen, waiting, text = set(), ["/close/brief"], ""
+    while waiting:
+        seen.add(path := waiting.pop())
+        text += clerk.open(path).text
+        assert clerk.response.status_code == 200, path
+        assert not clerk.page.xpath("//script | //*[@src] | //input[@type='text'][not(@aria-label|@id[.=//@for])]")
+        links = {link for link in clerk.page.xpath("//a/@href") if "sort=" not in link}
+        waiting += links - seen - set(waiting)
+    assert len(SYSTEMS) == 6
+    assert PAGES.keys() <= seen
+    assert "The brief" in text
+    assert "The policy" in text
+
+    def shown(column, value):
+        return amounts.shown(value, 100) if column.endswith("_cents") else f"{value:,}" if type(value) is int else value
+
+    rows |= {table: TASK.tables[table].row(0, named=True) for table in ("close", "accounts")}
+    values = [(table, column, value) for table, row in rows.items() for column, value in row.items() if value]
+    assert [(table, column) for table, column, value in values if str(shown(column, value)) not in text] == []
+
+
+def test_the_journal_is_searched_filtered_sorted_and_paged(clerk):
+    lines = TASK.tables["journal"].height
+    clerk.open("/ledger/journal")
+    assert (len(clerk.rows()), f"Rows that match the filters: {lines}" in clerk.text) == (4, True)
+    assert len(clerk.follow("Last").rows()) == (lines - 1) % 4 + 1
+    assert clerk.follow("Debit").follow("Debit").rows()[0][-2] in ("5,000.00", "1,230.00")
+
+    clerk.open("/ledger/journal").press("Apply", {"Search": "QUILLON", "Account": SUPPLIES, "From": "2024/2/1"})
+    assert [row[-2] for row in clerk.rows()] == ["45.10", "45.10"]
+    assert clerk.rows("tfoot")[0][-2:] == ["90.20", "0.00"]
+    assert len(clerk.follow("Clear").press("Apply", {"Amount": "-45.1"}).rows()) == 4
+    assert "no date" in clerk.press("Apply", {"To": "02/03/2024"}).alert
+    assert clerk.rows() == []
+    assert clerk.open("/ledger/journal?page=999999999999999999999&sort=nothing&q=(").response.status_code == 200
+
+
+def test_the_trial_balance_gives_each_figure_that_a_task_can_ask_for(clerk):
+    def total(column, **filters):
+        clerk.open("/ledger/trial-balance").press("Apply", filters)
+        return amounts.typed(clerk.rows("tfoot")[0][clerk.rows("thead")[0].index(column)], 100, "")
+
+    assert total("Closing") == 0
+    assert total("Closing", Role="cash") == 5_000_00 - 10_00 - 850_00 + 1_230_00
+    assert total("Closing", Role="payables") == -2 * 45_10
+    assert total("Ordinary vouchers", Type="expense") == 850_00 + 2 * 45_10
+    assert [PARTY, "-90.20"] in [[row[2], row[-1]] for row in clerk.open("/parties/balances").rows()]
+    assert "Documents" in clerk.follow(PARTY).page.xpath("//h2/text()")
+
+
+def test_a_document_shows_its_original_beside_its_extract(tmp_path):
+    document = TASK.tables["documents"].row(0, named=True)
+    original = {"document_id": document["document_id"], "text": "INVOICE\n  Total   99.99"}
+    clerk = Clerk(tmp_path, task_with(originals=[original]))
+    clerk.open("/find", query_string={"q": f" {document['document_id'].lower()} "})
+    assert clerk.page.xpath("//*[@role='figure']/span/text()") == ["INVOICE", "  Total   99.99"]
+    assert amounts.shown(document["amount_cents"], 100) in clerk.page.xpath("string(//dl)")
+    assert len(clerk.open("/documents/originals?q=99.99").rows()) == 1
+
+
+def test_a_late_record_is_on_no_page_until_its_step(tmp_path):
+    clerk = Clerk(tmp_path, task_with(arrivals=[{"record": "M00001", "step": 6}]))
+    assert clerk.open("/mail/inbox").rows() == clerk.open("/mail/late").rows() == []
+    hidden, absent = (clerk.open(f"/records/{record}").response for record in ("M00001", "M00002"))
+    assert (hidden.status_code, hidden.text) == (404, absent.text)
+    assert "Records have come in" in clerk.open("/mail/inbox").text
+    assert MESSAGE["body"] in clerk.follow("M00001").text
+
+
+def test_text_from_the_books_stays_text(tmp_path):
+    markup = '<img src=x onerror="alert(1)"><script>alert(1)</script>'
+    clerk = Clerk(tmp_path, task_with(messages=[{**MESSAGE, "subject": markup, "body": markup, "sender": markup}]))
+    for path in ("/mail/inbox", "/records/M00001", f"/mail/inbox?q={markup}"):
+        assert markup in clerk.open(path).text
+        assert not clerk.page.xpath("//img | //script")
+    assert "default-src 'none'" in clerk.response.headers["Content-Security-Policy"]
+    assert not {"<img", "<script", "<a "} & {
+        tag
+        for tag in ("<img", "<script", "<a ")
+        if tag in prose(f"{markup} `{markup}` [a](/b) ![c](/d)\n```\n{markup}")
+    }
+
+
+def test_the_look_varies_with_the_seed_and_with_nothing_else():
+    looks = [Look.drawn("TASK_0123456789abcdef", seed) for seed in range(40)]
+    assert looks == [Look.drawn("TASK_0123456789abcdef", seed) for seed in range(40)]
+    for part, choices in (("layout", LAYOUTS), ("theme", THEMES), ("window", WINDOWS)):
+        assert {getattr(look, part) for look in looks} == set(choices)
+
+
+@given(st.integers(-(10**17), 10**17), st.sampled_from([1, 100, 1000]))
+def test_an_amount_is_read_as_it_is_shown(cents, minor_units):
+    shown = amounts.shown(cents, minor_units)
+    assert amounts.typed(shown, minor_units, "") == amounts.typed(shown.replace(",", ""), minor_units, "") == cents
+
+
+@pytest.mark.parametrize("text", ["45,10", "1.234,56", "0.001", "1e3", "", ".", "-", "12,34.00", "9" * 40])
+def test_an_amount_is_never_guessed_at_or_rounded(text):
+    with pytest.raises(amounts.BadField, match=r"1,234\.56"):
+        amounts.typed(text, 100, "")
