@@ -1,4 +1,4 @@
-"""The text that trajectories hold beyond the harness's own sources, so that the scans can tell it from an operator's."""
+"""What trajectories say beyond the harness's own sources, so that the scans can tell it from an operator's text."""
 
 import re
 

@@ -80,17 +80,19 @@ def _record_agent(tranche: Tranche, args: Namespace) -> list[Outcome]:
         recorder.close(state, result)
         return [Outcome(to, None)]
 
-    from harness.screens.clients import serve_screens, serve_tools  # MCP is slow to load.
-
     def conclude(failure: str | None) -> None:
         """A client that only listed the tools had no episode."""
         if recorder.steps and not (to / HEADER).exists():
             recorder.close(environment.state, Result.failure(args.instance, failure) if failure else None)
 
     environment.reset()
-    if args.tools:
+    if args.tools:  # Imported late: MCP is slow to load, and tool-only runs need no Playwright.
+        from harness.stdio_tools import serve_tools
+
         serve_tools(environment, conclude)
     else:
+        from harness.screens.clients import serve_screens
+
         serve_screens(environment, conclude, args.seed, recorder)
     return []
 

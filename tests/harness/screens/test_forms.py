@@ -6,9 +6,13 @@ from tests.harness.closes import COPIES, PARTY, PAYABLE, PROOF, RECORD, REFERENC
 from tests.harness.screens.clerk import Clerk
 
 FIX = {
-    **{"Memo": "Keyed twice", "Evidence": PROOF.lower()},
-    **{"Account 1": PAYABLE, "Party 1": PARTY, "Debit 1": "45.10"},
-    **{"Account 3": f" {SUPPLIES.upper()} ", "Credit 3": "45.1"},
+    "Memo": "Keyed twice",
+    "Evidence": PROOF.lower(),
+    "Account 1": PAYABLE,
+    "Party 1": PARTY,
+    "Debit 1": "45.10",
+    "Account 3": f" {SUPPLIES.upper()} ",
+    "Credit 3": "45.1",
 }
 FINDINGS = {
     "Record 1": REFERENCE.findings[0].record,
