@@ -1,14 +1,17 @@
 """Everything that an export says, in any format, for a scan to look for."""
 
+import html
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import polars as pl
 
 from books.export import Export, SourceFile
+from books.readers import markup, ofx, parquet, workbook
 
-_PIECE_CHARS = 2**24
+_PIECE_LINES = 100_000
 
 
 @dataclass(frozen=True)
@@ -23,11 +26,16 @@ class Contents:
     def raw_text(self) -> Iterator[str]:
         """The files' bytes, decoded afresh, in pieces of whole lines. It holds what no reader looks at, too."""
         for path in self.files:
-            text, start = SourceFile(path).text, 0
-            while start < len(text):
-                end = text.find("\n", start + _PIECE_CHARS) + 1 or len(text)
-                yield text[start:end]
-                start = end
+            source = SourceFile(path)
+            if workbook.is_workbook(source):
+                yield from _in_pieces(workbook.texts(source))
+            elif parquet.is_parquet(source):
+                yield from _in_pieces(parquet.texts(source))
+            elif markup.root_name(source) not in (None, "OFX"):
+                with source.open() as file:
+                    yield from _in_pieces(markup.texts(source, file))
+            else:
+                yield from map(html.unescape, source.blocks()) if ofx.recognises(source) else source.blocks()
 
 
 def contents(export: Export) -> Contents:
@@ -46,3 +54,8 @@ def _distinct(*columns: pl.Series) -> pl.Series:
     return (
         pl.concat([column.unique(maintain_order=True) for column in columns]).drop_nulls().unique(maintain_order=True)
     )
+
+
+def _in_pieces(texts: Iterator[str]) -> Iterator[str]:
+    while piece := list(islice(texts, _PIECE_LINES)):
+        yield "\n".join(piece) + "\n"

@@ -26,6 +26,7 @@ def breaches(books: Books, set_aside: pl.DataFrame, source_totals: Mapping[str, 
     vouchers = postings.group_by("voucher").agg(difference=pl.sum("amount_cents"))
     ingested = (
         pl.concat([frame.select("export", "amount_cents") for frame in (postings, set_aside)])
+        .drop_nulls("export")
         .group_by("export")
         .agg(DEBITS, CREDITS, lines=pl.len().cast(pl.Int64))
         .unpivot(index="export", value_name="ingested")

@@ -9,7 +9,21 @@ import polars as pl
 DateOrder = Literal["dmy", "mdy", "ymd"]
 YEARS = range(1900, 2200)
 
-_MONTHS = "january february march april may june july august september october november december"
+# In each language that tieout has a vocabulary for.
+_MONTHS = (
+    "january januari janvier jänner",
+    "february februari février fevrier",
+    "march mars märz maerz mrz maart mrt",
+    "april avril",
+    "may mai mei maj",
+    "june juni juin",
+    "july juli juillet",
+    "august augusti augustus août aout",
+    "september septembre",
+    "october oktober octobre",
+    "november novembre",
+    "december dezember desember décembre decembre",
+)
 _TIME = r"(?i)[T ,]+[0-9]{1,2}:[0-9]{2}.*$"
 _NOISE = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=[0-9])(st|nd|rd|th)\b")
 
@@ -18,7 +32,7 @@ def read_dates(texts: pl.Series, order: DateOrder | None) -> tuple[pl.Series, pl
     """Each text's date, and the cause where it has none."""
     days = texts.str.replace(_TIME, "").fill_null("")
     distinct = days.unique().to_list()
-    readings = {o: [_read(day, o) for day in distinct] for o in ([order] if order else get_args(DateOrder))}
+    readings = {o: [read_date(day, o) for day in distinct] for o in ([order] if order else get_args(DateOrder))}
     fewest = min(dates.count(None) for dates in readings.values())
     best = [dates for dates in readings.values() if dates.count(None) == fewest]
 
@@ -38,7 +52,7 @@ def read_dates(texts: pl.Series, order: DateOrder | None) -> tuple[pl.Series, pl
     )
 
 
-def _read(text: str, order: str) -> datetime.date | None:
+def read_date(text: str, order: str) -> datetime.date | None:
     if compact := re.fullmatch(r"([0-9]{4})([0-9]{2})([0-9]{2})", text):
         text = "-".join(compact.groups())
     parts = re.findall(r"[0-9]+|[^\W\d_]+", _NOISE.sub("", text.lower()))
@@ -53,13 +67,36 @@ def _read(text: str, order: str) -> datetime.date | None:
     elif order == "ymd" and "-" not in text:
         return None  # A two-digit year comes first only in 24-01-31.
     year, month, day = (parts[order.index(field)] for field in "ymd")
-    named = [number for number, name in enumerate(_MONTHS.split(), 1) if len(month) >= 3 and name.startswith(month)]
     try:
         full_year = datetime.datetime.strptime(year, "%y" if len(year) == 2 else "%Y").year
-        date = datetime.date(full_year, named[0] if named else int(month), int(day))
+        date = datetime.date(full_year, _month_number(month) or int(month), int(day))
     except (ValueError, OverflowError):
         return None
     return date if date.year in YEARS else None
+
+
+def _month_number(word: str) -> int | None:
+    fitting = [number for number, names in enumerate(_MONTHS, 1) if f" {word}" in f" {names}"]
+    return fitting[0] if len(word) >= 3 and len(fitting) == 1 else None
+
+
+def period_in(title: str) -> tuple[datetime.date, datetime.date] | None:
+    """The days that a report's title names, as in "January 1-September 8, 2025". One day is both first and last."""
+    if numeric := re.findall(r"\b[0-9]{1,4}[./-][0-9]{1,2}[./-][0-9]{2,4}\b", title):
+        days = read_dates(pl.Series(numeric), None)[0].to_list()
+        return (days[0], days[-1]) if all(days) else None
+    words = re.findall(r"[0-9]+|[^\W\d_]+", _NOISE.sub("", title.lower()))
+    months = [month for word in words if (month := _month_number(word))]
+    years = [int(word) for word in words if word.isdecimal() and len(word) == 4 and int(word) in YEARS]
+    days = [int(word) for word in words if word.isdecimal() and len(word) <= 2]
+    if not (months and years) or max(len(months), len(years), len(days)) > 2:
+        return None
+    try:
+        first = datetime.date(years[0], months[0], days[0] if days else 1)
+        last = month_bounds(f"{years[-1]}-{months[-1]:02}")[1]
+        return first, last.replace(day=days[-1]) if days else last
+    except ValueError:
+        return None
 
 
 def month_bounds(month: str) -> tuple[datetime.date, datetime.date]:

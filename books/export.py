@@ -1,20 +1,65 @@
 """What a reader is given and what it returns."""
 
+import codecs
+import datetime
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO, Literal
 
 import polars as pl
 from bs4.dammit import UnicodeDammit
 
+from books import tables
 from books.dates import DateOrder
 from books.money import DecimalMark
-from books.problems import BadInput, Problem, problems_in
-from books.tables import ACCOUNTS, CREDITS, DEBITS, IDENTITIES, INVOICES, STATEMENT_LINES, AccountType, schema
+from books.problems import BadInput, Problem
+from books.tables import CREDITS, DEBITS, Language, schema
 
 MAX_FILE_BYTES = 2**31
+MAX_UNPACKED_BYTES = 2**32
 MAX_FIELD_CHARS = 100_000
-MAX_TURNOVER_CENTS = 2**61  # Keeps every sum, also with a fault added, inside 64 bits.
+BLOCK_BYTES = 2**23
+TOO_LONG = f"a field is over the limit of {MAX_FIELD_CHARS:,} characters"
+
+TableKind = Literal["ledger", "statement", "payables", "receivables", "balances", "accounts", "parties"]
+ColumnMaps = Mapping[TableKind, Mapping[str, str]]
+
+
+def _columns(table: Mapping[str, tables.Column] | None = None, **more: type[pl.DataType]) -> pl.Schema:
+    types = {name: column.dtype for name, column in (table or {}).items()} | more
+    return pl.Schema(types | {"file": pl.String, "line": pl.Int64})
+
+
+# By field of `Export`. A date or amount that could not be read is null, and has a problem.
+EXPORT_TABLES = {
+    # `voucher` is a number, in the file's order. `voucher_kind` is null unless the file states it.
+    "postings": _columns(
+        {name: column for name, column in tables.POSTINGS.items() if name not in ("line_no", "currency", "export")},
+        voucher=pl.Int64,
+    ),
+    # As at the start of `date`; without one, of the books. A `natural` amount is positive on the account's usual side.
+    "balances": _columns(date=pl.Date, account=pl.String, party=pl.String, amount_cents=pl.Int64, natural=pl.Boolean),
+    # `type` may also be balance or result, where the file says no more. `code` is the number in a standard chart.
+    "accounts": _columns(tables.ACCOUNTS, code=pl.String, bank_account=pl.String),
+    "parties": _columns(number=pl.String, name=pl.String),
+    # `statement` numbers them. `cause` says why one cannot be relied on.
+    "statements": _columns(
+        {name: column for name, column in tables.STATEMENTS.items() if name != "account"},
+        statement=pl.Int64,
+        bank_account=pl.String,
+        currency=pl.String,
+        cause=pl.String,
+    ),
+    "statement_lines": _columns(
+        {name: column for name, column in tables.STATEMENT_LINES.items() if name != "account"}, statement=pl.Int64
+    ),
+    "invoices": _columns(tables.INVOICES),
+    "doubts": _columns(date=pl.Date, cause=pl.String),  # Days whose months cannot be used.
+    "identities": schema(tables.IDENTITIES),
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +69,7 @@ class ReadOptions:
     currency: str | None = None
     decimal_mark: DecimalMark | None = None
     date_order: DateOrder | None = None
+    columns: ColumnMaps = field(default_factory=dict)  # The header of each field, by kind of table.
 
 
 @dataclass(frozen=True)
@@ -33,67 +79,105 @@ class SourceFile:
     def refuse(self, cause: str, line: int | None = None, value: str | None = None) -> BadInput:
         return BadInput([Problem(str(self.path), line, None, cause, value)])
 
-    @cached_property
-    def data(self) -> bytes:
+    def open(self) -> BinaryIO:
         if not self.path.is_file():
             raise self.refuse("this is not a file" if self.path.exists() else "no such file")
         if self.path.stat().st_size > MAX_FILE_BYTES:
             raise self.refuse(f"the file is over the limit of {MAX_FILE_BYTES // 2**30} GiB; split it by date")
         try:
-            return self.path.read_bytes()
+            return self.path.open("rb")
         except OSError as error:
             raise self.refuse(f"the file cannot be read: {error.strerror}") from None
 
     @cached_property
+    def start(self) -> bytes:
+        with self.open() as file:
+            return file.read(2**18) + file.readline(2**18)
+
+    @cached_property
+    def head(self) -> str:
+        """Enough of the text to recognise the format by."""
+        is_cut = self._is_utf16 and len(self.start) % 2
+        return self._decoded(self.start[:-1] if is_cut else self.start)
+
+    @cached_property
     def text(self) -> str:
-        text = self.data and UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        return "".join(self.blocks())
+
+    def blocks(self) -> Iterator[str]:
+        """The text, in pieces of whole lines."""
+        with self.open() as file:
+            while block := file.read(-1 if self._is_utf16 else BLOCK_BYTES) + file.readline():
+                yield self._decoded(block)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        texts = (text for block in self.blocks() for text in block.removesuffix("\n").split("\n"))
+        for number, text in enumerate(texts, 1):
+            if len(text) > MAX_FIELD_CHARS:
+                raise self.refuse(f"the line is over the limit of {MAX_FIELD_CHARS:,} characters", number)
+            yield number, text
+
+    @property
+    def _is_utf16(self) -> bool:
+        return self.start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+    @cached_property
+    def _legacy_encoding(self) -> str:
+        """SIE prescribes the code page of DOS, though many programs write that of Windows. The Swedish letters tell."""
+        is_sie = re.search(rb"(?m)^\s*#(FLAGGA|SIETYP|FORMAT)\b", self.start)
+        dos, windows = (sum(map(self.start.count, "åäöÅÄÖ".encode(page))) for page in ("cp437", "windows-1252"))
+        return "cp437" if is_sie and dos >= windows else "windows-1252"
+
+    def _decoded(self, data: bytes) -> str:
+        text = data and UnicodeDammit(data, user_encodings=["utf-8", self._legacy_encoding]).unicode_markup
         return text.replace("\r\n", "\n").replace("\r", "\n") if text else ""
 
 
 @dataclass(frozen=True)
 class Export:
     format: str
-    # voucher (a number, in the file's order), source_id, date, account, party, amount_cents, reference, memo, file and
-    # line. A date or amount that could not be read is null, and has a problem.
-    postings: pl.DataFrame
     currency: str | None
     files: list[Path]  # The file that was named, then those that it includes.
     problems: list[Problem]
-    declared_types: dict[str, AccountType] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    accounts: pl.DataFrame = field(default_factory=schema(ACCOUNTS).to_frame)
-    statement_lines: pl.DataFrame = field(default_factory=schema(STATEMENT_LINES).to_frame)
-    invoices: pl.DataFrame = field(default_factory=schema(INVOICES).to_frame)
-    identities: pl.DataFrame = field(default_factory=schema(IDENTITIES).to_frame)
+    language: Language | None = None  # What the format suggests.
+    chart: str | None = None  # The national chart of accounts, where the format or the file names one.
+    period: tuple[datetime.date, datetime.date] | None = None  # The days that the file says it covers.
+    postings: pl.DataFrame = field(default_factory=EXPORT_TABLES["postings"].to_frame)
+    balances: pl.DataFrame = field(default_factory=EXPORT_TABLES["balances"].to_frame)
+    accounts: pl.DataFrame = field(default_factory=EXPORT_TABLES["accounts"].to_frame)
+    parties: pl.DataFrame = field(default_factory=EXPORT_TABLES["parties"].to_frame)
+    statements: pl.DataFrame = field(default_factory=EXPORT_TABLES["statements"].to_frame)
+    statement_lines: pl.DataFrame = field(default_factory=EXPORT_TABLES["statement_lines"].to_frame)
+    invoices: pl.DataFrame = field(default_factory=EXPORT_TABLES["invoices"].to_frame)
+    doubts: pl.DataFrame = field(default_factory=EXPORT_TABLES["doubts"].to_frame)
+    identities: pl.DataFrame = field(default_factory=EXPORT_TABLES["identities"].to_frame)
+
+    @property
+    def kind(self) -> Literal["ledger", "statement"]:
+        return "statement" if self.statements.height and self.postings.is_empty() else "ledger"
+
+    @property
+    def refusals(self) -> list[Problem]:
+        """The problems that keep the file from being added."""
+        return [problem for problem in self.problems if not problem.tolerable]
 
     @cached_property
     def totals(self) -> dict[str, int]:
-        totals = self.postings.select(pl.col("voucher").n_unique().alias("vouchers"), pl.len().alias("lines"))
-        return totals.hstack(self.postings.select(DEBITS, CREDITS)).row(0, named=True)
+        """Of the postings."""
+        counts = pl.col("voucher").n_unique().alias("vouchers"), pl.len().alias("lines")
+        return self.postings.select(*counts, DEBITS, CREDITS).row(0, named=True)
+
+    @cached_property
+    def covers(self) -> tuple[datetime.date, datetime.date] | None:
+        """The days whose postings this export replaces."""
+        first, last = self.postings.select(first=pl.min("date"), last=pl.max("date")).row(0)
+        if first is None:
+            return None
+        return self.period if self.period and self.period[0] <= first and last <= self.period[1] else (first, last)
 
 
 def plain(text: pl.Expr) -> pl.Expr:
     """Text without the widths, spacing and control characters that depend on who typed it. Null if nothing is left."""
-    spaced = text.str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}]+", " ")
+    spaced = text.str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}]{2,}|[[\s\p{Cc}]&&[^ ]]", " ")
     return spaced.str.strip_chars().replace("", None)
-
-
-def voucher_problems(postings: pl.DataFrame) -> list[Problem]:
-    """What is wrong with an export's vouchers, in any format."""
-    if postings["amount_cents"].cast(pl.Int128).abs().sum() > MAX_TURNOVER_CENTS:
-        return problems_in(postings.head(1), None, "the amounts add up to more than tieout can hold", None)
-    vouchers = postings.group_by("voucher", maintain_order=True).agg(
-        pl.col("file", "line", "source_id").first(),
-        last=pl.col("line").last(),
-        difference=pl.col("amount_cents").sum(),
-        read=(pl.col("amount_cents").is_not_null() & pl.col("date").is_not_null()).all(),
-    )
-    cause = pl.format(
-        "the voucher does not balance: debits less credits are {} cents over lines {} to {}",
-        "difference",
-        "line",
-        "last",
-    )
-    split = pl.col("source_id").is_not_null() & (pl.sum("difference").over("source_id") == 0)
-    cause = pl.when(split).then(cause + "; its other lines have another date").otherwise(cause)
-    return problems_in(vouchers.filter("read", pl.col("difference") != 0), None, cause, "source_id")

@@ -5,26 +5,34 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from books.export import Export
-from books.tables import MONTH, POSTINGS, Books, conform, schema
+from books.banking import banking
+from books.layers import Days, Layer, within
+from books.openings import OPENING_DIFFERENCE, Openings, stated_balances
+from books.tables import ACCOUNTS, INVOICES, MONTH, POSTINGS, Books, conform, schema
 
-_OPENING_TEXT = r"(?i)^(opening|beginning|starting|initial) (balances?|entry)|^balances? (brought|carried) forward"
-_OPENING_ACCOUNT = r"(?i)opening[ _/-]?(closing[ _-]?)?bal|^equity:(opening|start)"
-_CLOSING_TEXT = r"(?i)^closing (balances?|entr)|^retain earnings"
+__all__ = ["Changes", "Intake", "Layer", "changes", "combine"]
 
+SUSPENSE = "Suspense (unbalanced vouchers)"
 
-@dataclass(frozen=True)
-class Layer:
-    export_id: str
-    batch: int  # Exports that were added together share a batch, and do not replace one another.
-    export: Export
+_ADDED_TYPES = {SUSPENSE: "asset", OPENING_DIFFERENCE: "equity"}
+_OPENING_TEXT = (
+    r"(?i)^((opening|beginning|starting|initial) (balances?|entry)|balances? (brought|carried) forward|"
+    r"eröffnungsbilanz|saldovortrag|eb-wert|[aà].nouveaux?|report [aà] nouveau|(begin|openings) ?balans|"
+    r"ingående balans|inngående balanse|åpningsbalanse)"
+)
+_OPENING_ACCOUNT = r"(?i)opening[ _/-]?(closing[ _-]?)?bal|^equity:(opening|start)|saldenvortr|bilan d.ouverture"
+_CLOSING_TEXT = (
+    r"(?i)^(closing (balances?|entr)|retain earnings|schlussbilanz|årets resultat|[ée]criture de cl[ôo]ture)"
+)
+_RETAINED = r"(?i)retained|årets resultat|årsresultat|résultat de l|gewinnvortrag|onverdeeld|resultaat boekjaar"
 
 
 @dataclass(frozen=True)
 class Intake:
-    books: Books
+    books: Books  # Lines that tieout added, such as opening balances, have no `export`.
     set_aside: pl.DataFrame  # Postings that a later export replaced, or that restate an opening balance.
     unusable: dict[str, str]  # Months, each with its cause.
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -36,80 +44,129 @@ class Changes:
 
 def combine(layers: Sequence[Layer], accounts: pl.DataFrame, currency: str) -> Intake:
     """A later batch replaces the range of dates that each of its exports covers. Nothing is merged by content."""
-    frames = []
-    for position, layer in enumerate(layers):
-        later = [other.export.postings["date"] for other in layers if other.batch > layer.batch]
-        covered = pl.any_horizontal(False, *(pl.col("date").is_between(days.min(), days.max()) for days in later))
-        frames.append(
-            layer.export.postings.with_columns(export=pl.lit(layer.export_id), position=position, replaced=covered)
-        )
-    postings = _with_kinds(pl.concat(frames).sort("date", "position", "voucher", maintain_order=True), accounts)
-    kept, restated, unusable = _without_restated_openings(postings.filter(~pl.col("replaced")), accounts)
+    exports = [layer.export for layer in layers]
+    postings, replaced = _standing(layers)
+    openings = Openings(_with_kinds(postings, accounts), dict(accounts.select("account", "type").iter_rows()))
+    del postings
+    added: list[pl.DataFrame] = []
+    if openings.postings.height:
+        openings.without_restated()
+        if (voucher := openings.voucher_from(stated_balances(exports))) is not None:
+            added.append(voucher)
+    added.append(suspense := _to_suspense(openings.postings))
+    postings = _numbered(openings.postings, added).with_columns(currency=pl.lit(currency))
 
-    # Counting within the day keeps a month's vouchers the same when other months change.
-    kept = kept.with_columns(count=pl.struct("position", "voucher").rle_id())
-    number = (pl.col("count") - pl.first("count").over("date")).cast(pl.String).str.zfill(7)
-    numbered = kept.with_columns(voucher=pl.format("{}.{}", "date", number), currency=pl.lit(currency))
-    numbered = numbered.with_columns(line_no=pl.int_range(1, pl.len() + 1).over("voucher"))
-    books = Books(conform(numbered, schema(POSTINGS)), accounts)
-    return Intake(books, pl.concat([postings.filter("replaced"), restated]), unusable)
+    names = dict(pl.concat(export.parties for export in exports).select("number", "name").drop_nulls().iter_rows())
+    named = pl.col("party").replace(names) if names else pl.col("party")
+    extra = sorted(
+        {name for frame in added for name in frame["account"]} & _ADDED_TYPES.keys() - set(accounts["account"])
+    )
+    rows = pl.DataFrame([(name, name, _ADDED_TYPES[name], None) for name in extra], schema(ACCOUNTS), orient="row")
+    bank = banking(layers, currency)
+    books = Books(
+        conform(postings.with_columns(named), schema(POSTINGS)),
+        pl.concat([accounts, rows]),
+        bank.lines,
+        bank.statements,
+        _invoices(layers).with_columns(named),
+        pl.concat(export.identities for export in exports).unique(maintain_order=True),
+    )
+    unusable = bank.unusable | openings.unusable | _doubted(layers)
+    for month, count in suspense.group_by(MONTH).len().iter_rows():
+        unusable[month] = f"{count:,} of its vouchers do not balance" if count > 1 else "a voucher does not balance"
+    set_aside = pl.concat(frame.select(replaced.columns) for frame in (replaced, *openings.restated))
+    return Intake(books, set_aside, dict(sorted(unusable.items())), openings.notes)
+
+
+def _replacing(layer: Layer, layers: Sequence[Layer]) -> list[Days]:
+    return [other.export.covers for other in layers if other.batch > layer.batch and other.export.covers]
+
+
+def _doubted(layers: Sequence[Layer]) -> dict[str, str]:
+    doubts = pl.concat(layer.export.doubts.filter(~within(_replacing(layer, layers))) for layer in layers)
+    return dict(doubts.select(MONTH, "cause").iter_rows())
+
+
+def _standing(layers: Sequence[Layer]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The postings that stand, with a `number` for each voucher that sorts as the sources do, and those replaced."""
+    standing, replaced = [], []
+    for position, layer in enumerate(layers):
+        later = _replacing(layer, layers)
+        number = pl.col("voucher").rank("dense").cast(pl.Int64) + position * 2**32
+        postings = layer.export.postings.with_columns(export=pl.lit(layer.export_id), position=position, number=number)
+        standing.append(postings.filter(~within(later)) if later else postings)
+        replaced.append(postings.filter(within(later)) if later else postings.clear())
+    return pl.concat(standing), pl.concat(replaced)
 
 
 def _with_kinds(postings: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
-    def anywhere(test: pl.Expr) -> pl.Expr:
-        return test.any().over("position", "voucher")
+    def on(test: pl.Expr) -> pl.Expr:
+        return pl.col("account").is_in(accounts.filter(test)["account"].to_list())
 
     def says(pattern: str) -> pl.Expr:
-        return anywhere(pl.any_horizontal(pl.col("party", "memo").str.contains(pattern)))
+        return pl.any_horizontal(pl.col("party", "memo").str.contains(pattern)).fill_null(False)
 
-    result, retained = _of_types(accounts, "income", "expense"), pl.col("account").str.contains("(?i)retained")
-    equity, both_sides = (
-        _of_types(accounts, "equity"),
-        [anywhere(_of_types(accounts, t)) for t in ("income", "expense")],
-    )
-    into_equity = anywhere(result) & anywhere(equity) & ~anywhere(~(result | equity))
-    clears_the_result = into_equity & (anywhere(retained) | pl.all_horizontal(both_sides))
+    kind = pl.col("type")
+    tests = {
+        **{name: on(kind == name) for name in ("income", "expense", "equity")},
+        "other": on(~kind.is_in(["income", "expense", "equity"])),
+        "retained": on(pl.col("name").str.contains(_RETAINED)),
+        "opens": says(_OPENING_TEXT) | on(pl.col("name").str.contains(_OPENING_ACCOUNT)),
+        "closes": says(_CLOSING_TEXT),
+    }
+    vouchers = postings.select("number", **tests).group_by("number").agg(pl.col(*tests).any())
+    income, expense = pl.col("income"), pl.col("expense")
+    into_equity = (income | expense) & pl.col("equity") & ~pl.col("other")
+    closing = vouchers.filter(pl.col("closes") | (into_equity & (pl.col("retained") | (income & expense))))["number"]
+    opening = vouchers.filter("opens")["number"]
+    inferred = pl.when(pl.col("number").is_in(closing.implode())).then(pl.lit("closing"))
+    inferred_kind = inferred.when(pl.col("number").is_in(opening.implode())).then(pl.lit("opening"))
+    stated = pl.col("voucher_kind")
     return postings.with_columns(
-        voucher_kind=pl.when(says(_CLOSING_TEXT) | clears_the_result)
-        .then(pl.lit("closing"))
-        .when(says(_OPENING_TEXT) | anywhere(pl.col("account").str.contains(_OPENING_ACCOUNT)))
-        .then(pl.lit("opening"))
-        .otherwise(pl.lit("ordinary"))
+        declared=stated.is_not_null(), voucher_kind=pl.coalesce(stated, inferred_kind, pl.lit("ordinary"))
     )
 
 
-def _without_restated_openings(
-    postings: pl.DataFrame, accounts: pl.DataFrame
-) -> tuple[pl.DataFrame, pl.DataFrame, dict[str, str]]:
-    """A yearly file may open with balances that the books already carry. Those are checked, and not booked again."""
-    on_balance_sheet = _of_types(accounts, "asset", "liability")
-    is_opening = pl.col("voucher_kind") == "opening"
-    restated, unusable = [postings.clear()], {}
-    for position, first_day in postings.group_by("position", maintain_order=True).agg(pl.min("date")).iter_rows():
-        today = pl.col("date") == first_day
-        opens = (pl.col("position") == position) & today & is_opening
-        earlier = (pl.col("date") < first_day) | (today & (pl.col("voucher_kind") == "closing"))
-        carried, stated = (_balances(postings.filter(part, on_balance_sheet)) for part in (earlier, opens))
-        if carried.keys() & stated.keys():
-            if carried != stated:
-                month = postings.filter(opens).select(MONTH).item(0, 0)
-                unusable[month] = "its opening balances differ from the balances that the earlier exports carry forward"
-            restated.append(postings.filter(opens))
-            postings = postings.filter(~opens)
-    return postings, pl.concat(restated), unusable
+def _to_suspense(postings: pl.DataFrame) -> pl.DataFrame:
+    """A line for each unbalanced voucher. Its month is not used, and later months still carry all that it booked."""
+    differences = postings.group_by("number").agg(-pl.sum("amount_cents")).filter(pl.col("amount_cents") != 0)
+    vouchers = postings.join(differences, on="number", how="semi").unique("number").sort("number")
+    lines = vouchers.select("number", "date", "voucher_kind", "source_id").join(differences, on="number")
+    return lines.with_columns(account=pl.lit(SUSPENSE))
 
 
-def _of_types(accounts: pl.DataFrame, *types: str) -> pl.Expr:
-    return pl.col("account").is_in(accounts.filter(pl.col("type").is_in(types))["account"].to_list())
+def _numbered(postings: pl.DataFrame, added: list[pl.DataFrame]) -> pl.DataFrame:
+    postings = postings.drop("voucher", "position", "declared")
+    postings = pl.concat([postings, *(conform(frame, postings.schema) for frame in added)])
+    order = postings.select(pl.arg_sort_by("date", "number", maintain_order=True)).to_series()
+    if not order.is_sorted():
+        postings = postings[order]
+    index, date, number = pl.int_range(pl.len()), pl.col("date"), pl.col("number")
+
+    def since(start: pl.Expr, count: pl.Expr) -> pl.Expr:
+        return count - pl.when(start.ne_missing(start.shift(1))).then(count).forward_fill()
+
+    # Counting within the day keeps a month's vouchers the same when other months change.
+    within_day = since(date, number.rle_id()).cast(pl.String).str.zfill(7)
+    return postings.with_columns(voucher=pl.format("{}.{}", date, within_day), line_no=since(number, index) + 1)
 
 
-def _balances(postings: pl.DataFrame) -> dict[str, int]:
-    totals = postings.group_by("account").agg(pl.sum("amount_cents"))
-    return dict(totals.filter(pl.col("amount_cents") != 0).iter_rows())
+def _invoices(layers: Sequence[Layer]) -> pl.DataFrame:
+    """Payables and receivables are replaced apart, since they come as separate lists."""
+    frames = []
+    for layer in layers:
+        invoices = layer.export.invoices
+        for later in (other.export.invoices for other in layers if other.batch > layer.batch):
+            for side, first, last in later.group_by("side").agg(first=pl.min("date"), last=pl.max("date")).iter_rows():
+                invoices = invoices.filter(~((pl.col("side") == side) & within([(first, last)])))
+        frames.append(conform(invoices, schema(INVOICES)))
+    return pl.concat(frames).sort("date", maintain_order=True)
 
 
 def changes(before: pl.DataFrame, after: pl.DataFrame) -> Changes:
     """Counts vouchers. One is changed when its date and its number, or else its party, stay and the rest does not."""
+    if before.is_empty():
+        return Changes(after["voucher"].n_unique(), 0, 0)
 
     def vouchers(postings: pl.DataFrame, sign: int) -> pl.DataFrame:
         content = pl.struct("account", "party", "amount_cents", "reference", "memo").hash().alias("content")

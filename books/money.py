@@ -1,5 +1,6 @@
 """Amounts as people write them, read into integer minor units. Nothing is rounded."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,12 +27,16 @@ _SIGNS = {
     "₹": ("INR",),
     "₩": ("KRW",),
     "KR": ("SEK", "NOK", "DKK", "ISK"),
+    "KR.": ("DKK", "NOK", "SEK", "ISK"),
+    "ZŁ": ("PLN",),
 }
 
 _AMOUNT = (
     r"^(?<before>[-+( ]*)(?<prefix>[^0-9 .,()+-]*)(?<between>[-+( ]*)"
     r"(?<number>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)(?<after>[-) ]*)(?<suffix>[^0-9 ()-]*)(?<end>[-) ]*)$"
 )
+_PART_OF_A_CENT = "part of a cent: the currency has {} decimals, and amounts are never rounded"
+_TOO_LARGE = f"an amount has at most {MAX_WHOLE_DIGITS} digits before the decimal mark"
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,19 @@ def currencies_of(sign: str) -> tuple[str, ...]:
     return (sign,) if sign in DECIMALS else _SIGNS.get(sign, ())
 
 
+def minor_units(text: str, currency: str) -> int:
+    """One amount of a format that allows no thousands separators. The error's text is a cause."""
+    number = re.fullmatch(r"([-+]?)(?=[.,]?[0-9])0*([0-9]*)(?:[.,]([0-9]*))?", text.strip())
+    if not number:
+        raise ValueError("not an amount" if text.strip() else "the amount is missing")
+    sign, whole, fraction, decimals = number[1], number[2], (number[3] or "").rstrip("0"), DECIMALS[currency]
+    if len(fraction) > decimals:
+        raise ValueError(_PART_OF_A_CENT.format(decimals))
+    if len(whole) > MAX_WHOLE_DIGITS:
+        raise ValueError(_TOO_LARGE)
+    return int(f"{sign}0{whole}{fraction.ljust(decimals, '0')}")
+
+
 def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMark | None) -> Amounts:
     """Reads all the amounts of one file together, since together they settle its currency and decimal mark."""
     tidy = (
@@ -53,6 +71,7 @@ def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMa
         .str.normalize("NFKC")
         .str.replace_many(["\u2212", "\u2013", "\u2019"], ["-", "-", "'"])
         .str.strip_chars()
+        .str.strip_chars_start("='")
         .str.replace(r"^(\p{Sc}?) *-$", "${1}0")  # A spreadsheet's accounting format shows zero as a dash.
     )
     parts = (
@@ -62,21 +81,35 @@ def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMa
         .select("text", tidy.str.extract_groups(_AMOUNT).struct.unnest())
         .with_columns(
             sign=pl.col("prefix") + pl.col("suffix"),
-            marks=pl.concat_str("before", "between", "after", "end").str.replace_all(" ", ""),
+            marks=pl.concat_str("before", "between", "after", "end").str.replace_all(" ", "", literal=True),
+            point=_fits("."),
+            comma=_fits(","),
         )
     )
     signs = [sign for sign in parts["sign"].drop_nulls().unique(maintain_order=True) if sign]
     currency = currency or _currency(signs)
     decimals = DECIMALS[currency or DEFAULT_CURRENCY]
-    mark = decimal_mark or _decimal_mark(parts, signs)
+    mark = decimal_mark or _decimal_mark(parts, signs, decimals)
 
     digits = pl.col("number").str.replace_all(f"[^0-9{mark or '.'}]", "").str.split_exact(mark or ".", 1)
-    whole = digits.struct[0].str.strip_chars_start("0")
-    fraction = digits.struct[1].fill_null("").str.strip_chars_end("0")
+    parts = parts.with_columns(
+        whole=digits.struct[0].str.strip_chars_start("0"),
+        fraction=digits.struct[1].fill_null("").str.strip_chars_end("0"),
+    )
+    whole, fraction = pl.col("whole"), pl.col("fraction")
+    # A binary float prints 0.3 as 0.30000000000000004. That tail is the storage's, and no part of the amount.
+    tail = fraction.str.slice(decimals)
+    is_float = (whole.str.len_chars() + fraction.str.len_chars() >= 15) & tail.str.contains("^(0000|9999)")
     cause = (
-        pl.when(pl.col("text").str.contains(r"^-?[0-9.,]+[eE][-+]?[0-9]+$"))
+        pl.when(pl.col("text").str.contains(r"^=.*[A-Za-z(+*/]"))
+        .then(pl.lit("not an amount but a formula with no saved value; open the file in a spreadsheet and save it"))
+        .when(pl.col("text").str.contains(r"^-?[0-9.,]+[eE][-+]?[0-9]+$"))
         .then(pl.lit("not an amount: this form may have lost digits; save the column as numbers with decimals"))
-        .when(pl.col("number").is_null() | ~pl.col("marks").is_in(["", "+", "-", "()"]) | ~(_fits(".") | _fits(",")))
+        .when(
+            pl.col("number").is_null()
+            | ~pl.col("marks").is_in(["", "+", "-", "()"])
+            | ~(pl.col("point") | pl.col("comma"))
+        )
         .then(pl.lit("not an amount"))
         .when(pl.col("sign").is_in([sign for sign in signs if not currencies_of(sign)]))
         .then(pl.lit("not an amount in a known currency; commodities other than money are not supported"))
@@ -84,14 +117,15 @@ def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMa
         .then(pl.lit(f"a second currency is not supported; these books are in {currency}"))
         .when(pl.lit(mark is None) & pl.col("number").str.contains("[.,]"))
         .then(pl.lit("the three digits after the mark may be thousands, or part of a cent; give --decimal-mark"))
-        .when(~_fits(mark or "."))
+        .when(~pl.col("comma" if mark == "," else "point"))
         .then(pl.lit(f"the decimal mark is '{mark}' in this file, but not in this amount"))
-        .when(fraction.str.len_chars() > decimals)
-        .then(pl.lit(f"part of a cent: the currency has {decimals} decimals, and amounts are never rounded"))
+        .when((fraction.str.len_chars() > decimals) & ~is_float)
+        .then(pl.lit(_PART_OF_A_CENT.format(decimals)))
         .when(whole.str.len_chars() > MAX_WHOLE_DIGITS)
-        .then(pl.lit(f"an amount has at most {MAX_WHOLE_DIGITS} digits before the decimal mark"))
+        .then(pl.lit(_TOO_LARGE))
     )
-    size = ("0" + whole + fraction.str.pad_end(decimals, "0")).cast(pl.Int64, strict=False)
+    size = ("0" + whole + fraction.str.pad_end(decimals, "0").str.head(decimals)).cast(pl.Int64, strict=False)
+    size += tail.str.starts_with("9").cast(pl.Int64)
     cents = pl.when(pl.col("marks").is_in(["-", "()"])).then(-size).otherwise(size)
     read = parts.select("text", cause=cause, cents=pl.when(cause.is_null()).then(cents))
     rows = texts.to_frame("text").join(read, on="text", how="left", maintain_order="left")
@@ -112,10 +146,11 @@ def _fits(mark: str) -> pl.Expr:
     return pl.col("number").str.contains(f"^({whole})([{mark}][0-9]*)?$")
 
 
-def _decimal_mark(parts: pl.DataFrame, signs: list[str]) -> DecimalMark | None:
-    points, commas = parts.select(points=(_fits(".") & ~_fits(",")).sum(), commas=(_fits(",") & ~_fits(".")).sum()).row(
-        0
-    )
+def _decimal_mark(parts: pl.DataFrame, signs: list[str], decimals: int) -> DecimalMark | None:
+    point, comma = pl.col("point"), pl.col("comma")
+    points, commas = parts.select(points=(point & ~comma).sum(), commas=(comma & ~point).sum()).row(0)
     if points or commas:
         return "." if points >= commas else ","
-    return "." if {"$", "£", "¥", "₹"} & set(signs) else None
+    # 1,234 yen can only be thousands, and 1.234 dinars are written to the fils.
+    has_point = parts["number"].str.contains(".", literal=True).any()
+    return "." if decimals == (3 if has_point else 0) or {"$", "£", "¥", "₹"} & set(signs) else None

@@ -4,6 +4,7 @@ import datetime
 import re
 import tomllib
 from collections.abc import Mapping
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
@@ -15,9 +16,10 @@ from pydantic_core import ErrorDetails
 
 from books.chart import Classification
 from books.dates import month_bounds
-from books.export import SourceFile
+from books.export import SourceFile, TableKind
 from books.money import DECIMALS
 from books.problems import BadInput, Problem
+from books.readers.presets import check_fields
 from books.tables import ACCOUNTS, Language, schema
 
 
@@ -40,6 +42,7 @@ class Operator(BaseModel):
     aliases: dict[str, str] = {}  # Another spelling of a party, and the name whose token it takes.
     words: list[str] = []  # Harmless words that the vocabulary lacks.
     pool_parties: bool = False  # Whether the parties on sensitive accounts share one token.
+    columns: dict[TableKind, dict[str, str]] = {}  # The header of each field, for tables that no preset fits.
     accounts: dict[str, Classification] = {}
 
     @field_validator("currency")
@@ -60,16 +63,34 @@ class Operator(BaseModel):
             return value
         raise ValueError('give a month such as "2025-11"')
 
+    @field_validator("columns")
+    @classmethod
+    def _known_fields(cls, maps: dict[TableKind, dict[str, str]]) -> dict[TableKind, dict[str, str]]:
+        for kind, columns in maps.items():
+            check_fields(kind, columns)
+        return maps
+
+    @field_validator("accounts")
+    @classmethod
+    def _tied_once(cls, accounts: dict[str, Classification]) -> dict[str, Classification]:
+        tied = [number for account in accounts.values() for number in set(account.statements or ())]
+        if len(tied) > len(set(tied)):
+            raise ValueError("one bank account stands under `statements` of two accounts")
+        return accounts
+
     @property
-    def has_consent(self) -> bool:
-        return bool(self.consent.strip())
+    def ties(self) -> dict[str, str]:
+        """The ledger account of each bank account."""
+        return {number: key for key, account in self.accounts.items() for number in account.statements or ()}
 
     @property
     def listed_names(self) -> list[str]:
         return [self.name, *self.other_names, *self.identities]
 
     def chart(self) -> pl.DataFrame:
-        rows = [(name, name, account.type, account.role) for name, account in sorted(self.accounts.items())]
+        rows = [
+            (key, account.name or key, account.type, account.role) for key, account in sorted(self.accounts.items())
+        ]
         return pl.DataFrame(rows, schema(ACCOUNTS), orient="row")
 
     def closed(self, months: list[str]) -> list[str]:
@@ -82,12 +103,17 @@ class Operator(BaseModel):
 def read_operator(path: Path) -> Operator:
     source = SourceFile(path)
     try:
-        return Operator.model_validate(tomllib.loads(source.text))
+        return _parsed(source.text)
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"line ([0-9]+)", str(error))  # The message itself may quote a name.
         raise source.refuse("this is not valid TOML", int(line[1]) if line else None, str(error)) from None
     except ValidationError as error:
         raise BadInput([_problem(source, details) for details in error.errors()]) from None
+
+
+@lru_cache(maxsize=1024)
+def _parsed(text: str) -> Operator:
+    return Operator.model_validate(tomllib.loads(text))
 
 
 def _problem(source: SourceFile, details: ErrorDetails) -> Problem:
@@ -106,10 +132,17 @@ def render_operator(path: Path, settings: Mapping[str, object], accounts: Mappin
     """The file at `path`, or a new one, with these settings and further accounts. The user's comments stay."""
     text = SourceFile(path).text if path.exists() else files("books").joinpath("data/operator.toml").read_text("utf-8")
     document = tomlkit.parse(text)
-    document.update(settings)
+    for name, value in settings.items():
+        document[name] = _inline(value)
     table = document.setdefault("accounts", tomlkit.table())
     for name, account in sorted(accounts.items()):
-        entry = tomlkit.inline_table()
-        entry.update(account.model_dump(exclude_none=True))
-        table[name] = entry
+        table[name] = _inline(account.model_dump(exclude_none=True))
     return tomlkit.dumps(document)
+
+
+def _inline(value: object) -> object:
+    if not isinstance(value, Mapping):
+        return value
+    table = tomlkit.inline_table()
+    table.update({name: _inline(item) for name, item in value.items()})
+    return table

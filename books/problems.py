@@ -15,6 +15,7 @@ class Problem:
     column: str | None
     cause: str
     value: str | None = None  # Raw, so it goes to `inspect` and the private problems file only.
+    tolerable: bool = False  # The file can be added all the same. At most, the months concerned are not used.
 
     def __str__(self) -> str:
         place = [self.file, f"line {self.line}" if self.line else None, self.column and f"column {self.column}"]

@@ -1,28 +1,30 @@
 """Adds exports to an operator. Everything is checked before anything is written."""
 
-import hashlib
 import os
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
-from books.chart import Classification, classify
-from books.export import Export, ReadOptions, SourceFile
-from books.intake import Changes, Intake, Layer, changes, combine
+from books.banking import doubled, infer_ties
+from books.chart import Classification
+from books.export import ReadOptions
+from books.inference import infer_accounts
+from books.intake import Changes, Intake, changes, combine
+from books.language import language_of
+from books.layers import Layer, export_id, may_replace, says_the_same
 from books.money import DEFAULT_CURRENCY
 from books.operator import Operator, render_operator
-from books.problems import BadInput, Problem
-from books.readers import read_export
+from books.parsed import relative
+from books.problems import SHOWN, BadInput
 from deid.tokens import normalise, operator_token
 from pipeline.atomic import new_folder, write_private
+from pipeline.incoming import Incoming, currency_of, read_incoming
 from pipeline.operators import Exports, StoredExport, StoredOperator, stored_operator
-from pipeline.workspace import Refused, Workspace, progress, write_stored
+from pipeline.workspace import Refused, Workspace, write_stored
 
-_UNCHANGED = "Nothing was added. `tieout inspect FILE` shows the values."
+_CASH = {"type": "asset", "role": "cash"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class Addition:
     settings: Operator
     settings_text: str
     exports: list[StoredExport]
+    layers: list[Layer]
     new: list[Layer]
+    chart: str | None
     intake: Intake
     changes: Changes
     notes: list[str]
@@ -45,133 +49,153 @@ class Addition:
             if self.stored.contents() != self.planned_on:
                 raise Refused("This operator changed while the files were being read. Run the command again.")
             self._write()
+            workspace.intake(self.stored.token).mkdir(0o700, parents=True, exist_ok=True)
 
     def _write(self) -> None:
         for layer in self.new:
-            with new_folder(self.stored.raw(layer.export_id)) as folder:
-                for name, data in _contents(layer.export).items():
-                    write_private(folder / name, data)
+            self._copy(layer)
         if self.new or self.settings != self.stored.settings:
             write_private(self.stored.settings_file, self.settings_text)
         if self.new:
             write_stored(self.stored.exports_file, Exports(exports=self.exports))
+        entries = {entry.export_id: entry for entry in self.exports}
+        for layer in self.new:
+            self.stored.keep_parsed(entries[layer.export_id], layer.export, self.settings.currency)
+
+    def _copy(self, layer: Layer) -> None:
+        files = layer.export.files
+        with new_folder(self.stored.raw(layer.export_id)) as folder:
+            copies = [folder / os.path.relpath(path, files[0].parent) for path in files]
+            for path, copy in zip(files, copies, strict=True):
+                write_private(copy, b"")
+                shutil.copyfile(path, copy)
+            if export_id(replace(layer.export, files=copies)) != layer.export_id:
+                raise Refused("A file changed while it was being read. Run the command again.")
 
 
 def plan_addition(
-    workspace: Workspace, name: str, files: Sequence[Path], options: ReadOptions, given: dict[str, object]
+    workspace: Workspace, name: str, files: Sequence[Path], options: ReadOptions, given: dict[str, Any]
 ) -> Addition:
     """`given` holds settings for operator.toml, such as the consent."""
     if not any(character.isalnum() for character in normalise(name)):
         raise BadInput("The operator needs a name.")
     stored = stored_operator(workspace, operator_token(workspace.key, name))
     planned_on = stored.contents()
+    known: dict[str, Any] = stored.settings.model_dump() if stored.exports else {"format_version": 1, "columns": {}}
     if not stored.exports and not str(given.get("consent", "")).strip():
         raise BadInput('A new operator needs --consent "who allowed these books to be used, and when".')
+    if stored.exports and options.currency not in (None, stored.settings.currency):
+        raise BadInput(f"This operator's books are in {stored.settings.currency}. Change that in operator.toml.")
+    if maps := {kind: dict(columns) for kind, columns in options.columns.items() if columns}:
+        given = {**given, "columns": known["columns"] | maps}
+    columns = {**options.columns, **{kind: c for kind, c in known["columns"].items() if not options.columns.get(kind)}}
+    options = replace(options, currency=known.get("currency", options.currency), columns=columns)
 
-    notes = []
-    if stored.exports:
-        if options.currency not in (None, stored.settings.currency):
-            raise BadInput(f"This operator's books are in {stored.settings.currency}. Change that in operator.toml.")
-        exports = _read(files, replace(options, currency=stored.settings.currency))
-    else:
-        exports = _read(files, options)
-        if not (currency := next(filter(None, (export.currency for export in exports)), None)):
+    incoming, notes = read_incoming(files, options, stored.exports), []
+    if not stored.exports:
+        if not any(each.export.postings.height for each in incoming):
+            raise BadInput("A new operator needs a file with vouchers, such as a journal. Add the others with it.")
+        if not (currency := options.currency or currency_of(incoming)):
             notes.append(f"The files name no currency, so {DEFAULT_CURRENCY} is assumed. Give --currency if it is not.")
-        given = {**given, "name": name, "currency": currency or DEFAULT_CURRENCY}
-        if any(export.currency != currency for export in exports):
-            exports = _read(files, replace(options, currency=currency))
-
-    known: dict[str, Any] = stored.settings.model_dump() if stored.exports else {"format_version": 1, "accounts": {}}
-    accounts: dict[str, Classification] = {}
-    declared = {account: kind for export in exports for account, kind in export.declared_types.items()}
-    for export in exports:
-        unseen = set(export.postings["account"].unique()) - known["accounts"].keys()
-        accounts |= {account: classify(account, declared) for account in unseen}
-    settings = Operator.model_validate({**known, **given, "accounts": known["accounts"] | accounts})
+        language = language_of([each.export for each in incoming])
+        given = {"language": language, **given, "name": name, "currency": currency or DEFAULT_CURRENCY}
+    settings = Operator.model_validate(known | given)
+    if settings.split not in settings.consent_scope and given.keys() & {"consent_scope", "split"}:
+        if "split" in given or stored.exports:
+            notes.append(f"The consent does not allow {settings.split}, so this operator will not be built.")
+        else:
+            given["split"] = settings.consent_scope[0]
+            settings = settings.model_copy(update={"split": given["split"]})
 
     old = stored.layers()
-    layers, new = _stacked(old, exports, options, stored.exports)
-    entries = {entry.export_id: entry for entry in stored.exports} | {n.export_id: _entry(n, options) for n in new}
+    before = combine(old, stored.settings.chart(), settings.currency).books.postings if old else None
+    layers, entries = _stacked(old, incoming, stored.exports)
+    accounts, chart = _accounts(settings, old, layers) if entries else ({}, None)
+    settings = settings.model_copy(update={"accounts": settings.accounts | accounts})
+    layers = [replace(layer, ties=settings.ties) for layer in layers]
+    new = [layer for layer in layers if layer.export_id in entries]
+    if doubled(new, settings.currency):
+        raise BadInput("Two statements hold the same entries. If one replaces the other, add them one at a time.")
     intake = combine(layers, settings.chart(), settings.currency)
-    before = combine(old, settings.chart(), settings.currency).books.postings if old else intake.books.postings.clear()
+    entries = {entry.export_id: entry for entry in stored.exports} | entries
     return Addition(
         stored=stored,
         planned_on=planned_on,
         settings=settings,
         settings_text=render_operator(stored.settings_file, given, accounts),
         exports=[entries[layer.export_id] for layer in layers],
+        layers=layers,
         new=new,
+        chart=chart,
         intake=intake,
-        changes=changes(before, intake.books.postings),
-        notes=notes + [note for export in exports for note in export.notes],
+        changes=changes(intake.books.postings.clear() if before is None else before, intake.books.postings),
+        notes=[*notes, *_file_notes(incoming), *intake.notes],
     )
 
 
-def _read(files: Sequence[Path], options: ReadOptions) -> list[Export]:
-    """A file that is named twice, or that another of the files includes, is read once."""
-    exports = []
-    for number, path in enumerate(files, 1):
-        progress.info("Reading file %d of %d", number, len(files))
-        exports.append(read_export(path, options))
-    included = {path.resolve() for export in exports for path in export.files[1:]}
-    exports = list({_export_id(e): e for e in exports if e.files[0].resolve() not in included}.values()) or exports
-    if problems := [problem for export in exports for problem in export.problems]:
-        raise BadInput(problems, _UNCHANGED)
-    if len(exports) > 1:
-        _refuse_shared_vouchers(exports)
-    return exports
+def _file_notes(incoming: list[Incoming]) -> list[str]:
+    """Files go by their number, since their names may hold an identity."""
+    notes = []
+    for number, each in enumerate(incoming, 1):
+        problems = each.export.problems
+        notes += each.export.notes
+        notes += [f"{replace(problem, file=f'File {number}')}." for problem in problems[:SHOWN]]
+        notes += [f"`tieout inspect FILE` lists {len(problems) - SHOWN:,} more."] * (len(problems) > SHOWN)
+    return list(dict.fromkeys(notes))
 
 
-def _refuse_shared_vouchers(exports: Sequence[Export]) -> None:
-    # A few identical vouchers under different numbers can be chance. Many are the same books, numbered again.
-    same_books = pl.col("source_id").eq_missing(pl.col("source_id_right")) | (pl.len() >= 3)
-    for (path, first), (_, second) in combinations([(export.files[0], _vouchers(export)) for export in exports], 2):
-        if shared := second.join(first.unique("content"), on="content").filter(same_books).head(1).to_dicts():
-            cause = f"this voucher is also in {path}. If one file replaces the other, add them one at a time"
-            raise BadInput([Problem(shared[0]["file"], shared[0]["line"], None, cause)], "Nothing was added.")
-
-
-def _vouchers(export: Export) -> pl.DataFrame:
-    content = pl.struct("date", "account", "party", "amount_cents").hash().sum().alias("content")
-    return export.postings.group_by("voucher", maintain_order=True).agg(content, pl.first("source_id", "file", "line"))
+def _accounts(
+    settings: Operator, old: list[Layer], layers: list[Layer]
+) -> tuple[dict[str, Classification], str | None]:
+    """The accounts that are new, or that the new files say more about. What the user has changed stays."""
+    before, after = (
+        infer_accounts([layer.export for layer in stack], settings.language, settings.currency)
+        for stack in (old, layers)
+    )
+    accounts = dict(settings.accounts)
+    for key, inferred in after.accounts.items():
+        current, earlier = accounts.setdefault(key, inferred), before.accounts.get(key)
+        for names in (("name",), ("type", "role")):
+            if earlier and all(getattr(current, name) == getattr(earlier, name) for name in names):
+                accounts[key] = accounts[key].model_copy(update={name: getattr(inferred, name) for name in names})
+    tied = [replace(layer, ties=settings.ties) for layer in layers]
+    chart = settings.model_copy(update={"accounts": accounts}).chart()
+    for number, key in infer_ties(tied, chart, settings.currency).items():
+        account = accounts[key]
+        update: dict[str, object] = {"statements": [*(account.statements or ()), number]}
+        # What has a bank statement is a bank account, unless it is a card's.
+        accounts[key] = account.model_copy(update=update | ({} if account.type == "liability" else _CASH))
+    return {key: account for key, account in accounts.items() if account != settings.accounts.get(key)}, after.chart
 
 
 def _stacked(
-    old: list[Layer], exports: list[Export], options: ReadOptions, entries: list[StoredExport]
-) -> tuple[list[Layer], list[Layer]]:
-    """All the layers, and the new ones among them. Exports that all stand as they are change nothing."""
+    old: list[Layer], incoming: list[Incoming], stored: list[StoredExport]
+) -> tuple[list[Layer], dict[str, StoredExport]]:
+    """All the layers, and the entries of the new ones. Exports that all stand as they are change nothing."""
     batch = max((layer.batch for layer in old), default=0) + 1
-    new = [Layer(_export_id(export), batch, export) for export in exports]
+    entries = {each.export_id: _entry(each, batch) for each in incoming}
 
-    def stands(layer: Layer) -> bool:
-        entry = next((entry for entry in entries if entry.export_id == layer.export_id), None)
-        if entry is None or entry.totals != layer.export.totals or options.date_order not in (None, entry.date_order):
+    def stands(each: Incoming) -> bool:
+        entry = next((entry for entry in stored if entry.export_id == each.export_id), None)
+        kept = next((layer.export for layer in old if layer.export_id == each.export_id), None)
+        if entry is None or kept is None or not says_the_same(each.export, kept):
             return False
-        days, later = layer.export.postings["date"], [o.export.postings["date"] for o in old if o.batch > entry.batch]
-        return not any(days.is_between(other.min(), other.max()).any() for other in later)
+        return not any(may_replace(layer.export, kept) for layer in old if layer.batch > entry.batch)
 
-    if all(map(stands, new)):
-        return old, []
-    ids = {layer.export_id for layer in new}
-    return [layer for layer in old if layer.export_id not in ids] + new, new
+    if all(map(stands, incoming)):
+        return old, {}
+    new = [Layer(each.export_id, batch, relative(each.export)) for each in incoming]
+    return [layer for layer in old if layer.export_id not in entries] + new, entries
 
 
-def _entry(layer: Layer, options: ReadOptions) -> StoredExport:
+def _entry(incoming: Incoming, batch: int) -> StoredExport:
     return StoredExport(
-        export_id=layer.export_id,
-        batch=layer.batch,
-        file=layer.export.files[0].name,
-        decimal_mark=options.decimal_mark,
-        date_order=options.date_order,
-        totals=layer.export.totals,
+        export_id=incoming.export_id,
+        batch=batch,
+        file=incoming.export.files[0].name,
+        format=incoming.export.format,
+        decimal_mark=incoming.options.decimal_mark,
+        date_order=incoming.options.date_order,
+        columns={kind: dict(columns) for kind, columns in incoming.options.columns.items()},
+        totals=incoming.export.totals,
     )
-
-
-def _contents(export: Export) -> dict[str, bytes]:
-    return {os.path.relpath(path, export.files[0].parent): SourceFile(path).data for path in export.files}
-
-
-def _export_id(export: Export) -> str:
-    """Depends on the bytes, and not on what the file is called."""
-    digests = b"".join(hashlib.sha256(data).digest() for data in _contents(export).values())
-    return hashlib.sha256(digests).hexdigest()[:16]

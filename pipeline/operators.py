@@ -1,19 +1,25 @@
 """An operator as the workspace stores it: its settings, and the raw exports that it was given."""
 
-from dataclasses import dataclass, replace
+import contextlib
+import shutil
+import tempfile
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+import polars as pl
 from pydantic import BaseModel
 
 from books.dates import DateOrder
-from books.export import ReadOptions
+from books.export import Export, ReadOptions, TableKind
 from books.intake import Layer
 from books.money import DecimalMark
 from books.operator import Operator, read_operator
+from books.parsed import read_parsed, relative, write_parsed
 from books.problems import BadInput
 from books.readers import read_export
+from pipeline.digests import code_version, digest, folder_digest
 from pipeline.workspace import Workspace, read_stored
 
 
@@ -21,9 +27,14 @@ class StoredExport(BaseModel):
     export_id: str
     batch: int
     file: str  # Private: a file's name may hold an identity.
+    format: str
     decimal_mark: DecimalMark | None
     date_order: DateOrder | None
+    columns: dict[TableKind, dict[str, str]] = {}
     totals: dict[str, int]
+
+    def options(self, currency: str) -> ReadOptions:
+        return ReadOptions(currency, self.decimal_mark, self.date_order, self.columns)
 
 
 class Exports(BaseModel):
@@ -67,19 +78,42 @@ class StoredOperator:
         return [path.read_bytes() for path in (self.settings_file, self.exports_file) if path.exists()]
 
     def layers(self) -> list[Layer]:
-        """Reads every export again from its raw bytes."""
-        return [self._layer(stored) for stored in self.exports]
+        """Every export. It is parsed again only when its bytes, its options or tieout have changed."""
+        return [
+            Layer(stored.export_id, stored.batch, self._export(stored), self.settings.ties) for stored in self.exports
+        ]
 
-    def _layer(self, stored: StoredExport) -> Layer:
-        options = ReadOptions(self.settings.currency, stored.decimal_mark, stored.date_order)
+    def keep_parsed(self, stored: StoredExport, export: Export, currency: str) -> None:
+        """Commands that hold no lock come here too, so each fills a folder of its own."""
+        folder = self._parsed(stored, currency)
+        folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as partial:
+            write_parsed(export, Path(partial))
+            for stale in folder.parent.glob(f"{stored.export_id}-*"):
+                if stale != folder:
+                    shutil.rmtree(stale, ignore_errors=True)
+            with contextlib.suppress(OSError):  # Another command was first.
+                Path(partial).rename(folder)
+
+    def _parsed(self, stored: StoredExport, currency: str) -> Path:
+        key = digest(code_version(), folder_digest(self.raw(stored.export_id)), asdict(stored.options(currency)))
+        return Workspace(self.folder.parents[1]).work(self.token) / "parsed" / f"{stored.export_id}-{key[:16]}"
+
+    def _export(self, stored: StoredExport) -> Export:
+        raw, currency = self.raw(stored.export_id), self.settings.currency
+        with contextlib.suppress(OSError, ValueError, pl.exceptions.PolarsError):  # What is missing is made again.
+            return read_parsed(self._parsed(stored, currency), raw)
         try:
-            export = read_export(self.raw(stored.export_id) / stored.file, options)
-            problems = export.problems
+            export = read_export(raw / stored.file, stored.options(currency))
+            problems = export.refusals
         except BadInput as error:
             problems = error.problems
         if problems:
             raise BadInput([replace(problem, file=f"{self.token}, export {stored.export_id}") for problem in problems])
-        return Layer(stored.export_id, stored.batch, export)
+        export = relative(export)
+        shutil.rmtree(self._parsed(stored, currency), ignore_errors=True)
+        self.keep_parsed(stored, export, currency)
+        return export
 
 
 def stored_operator(workspace: Workspace, token: str) -> StoredOperator:

@@ -1,11 +1,14 @@
-"""One reader for each format. A new format is a module with `recognises` and `read`, and a line in READERS."""
+"""One reader for each format. A new format is a module with `recognises` and `read`, and a line in READERS.
 
-from dataclasses import replace
+A new kind of table is a preset in `data/presets.toml`.
+"""
+
 from pathlib import Path
 from typing import Protocol
 
-from books.export import Export, ReadOptions, SourceFile, voucher_problems
-from books.readers import journal, table
+from books.export import EXPORT_TABLES, Export, ReadOptions, SourceFile
+from books.readers import bai2, camt, iif, journal, mt940, ofx, parquet, saft, sie, table, workbook, xaf
+from books.readers.checks import checked
 
 
 class Reader(Protocol):
@@ -14,26 +17,35 @@ class Reader(Protocol):
     def read(self, source: SourceFile, options: ReadOptions) -> Export: ...
 
 
-READERS: list[Reader] = [
-    table,
-    journal,
-]
+# Formats with a signature. A file that has none is a table if a preset fits it, and else perhaps a journal.
+READERS: list[Reader] = [camt, saft, xaf, ofx, bai2, mt940, sie, iif]
+
+_KNOWN = (
+    "tieout reads ledger journals, IIF, SIE 4, SAF-T, XAF, camt.053, BAI2, MT940, OFX, and tables with known headers, "
+    "such as voucher,date,account,party,memo,debit,credit. Name other headers with --column FIELD=HEADER"
+)
 
 
 def read_export(path: Path, options: ReadOptions | None = None) -> Export:
     """Reads one export. Faults in single rows come back as problems; a file that cannot be read at all is refused."""
     source = SourceFile(path)
-    if not source.text.strip():
+    export = _read(source, options or ReadOptions())
+    if not export.problems and all(getattr(export, name).is_empty() for name in EXPORT_TABLES if name != "identities"):
+        raise source.refuse("the file holds no vouchers, statements or lists")
+    return checked(export)
+
+
+def _read(source: SourceFile, options: ReadOptions) -> Export:
+    if source.start.startswith(b"\xd0\xcf\x11\xe0"):
+        raise source.refuse("this is an old or password-protected workbook; save it as XLSX, without a password")
+    is_text = not (workbook.is_workbook(source) or parquet.is_parquet(source))
+    if is_text and not source.head.strip():
         raise source.refuse("the file is empty")
-    reader = next((reader for reader in READERS if reader.recognises(source)), None)
-    if reader is None:
-        raise source.refuse(
-            "the format is not recognised. tieout reads ledger and hledger journals, "
-            f"and text tables headed {','.join(table.REQUIRED)}"
-        )
-    export = reader.read(source, options or ReadOptions())
-    if export.postings.is_empty() and not export.problems:
-        raise source.refuse("the file holds no vouchers")
-    problems = [*export.problems, *voucher_problems(export.postings)]
-    problems.sort(key=lambda problem: (problem.file, problem.line or 0))
-    return replace(export, problems=problems)
+    if is_text and (reader := next((reader for reader in READERS if reader.recognises(source)), None)):
+        return reader.read(source, options)
+    is_journal = is_text and journal.recognises(source)
+    if export := table.read(source, options, only_ledgers=is_journal):
+        return export
+    if is_journal:
+        return journal.read(source, options)
+    raise table.nearly_a_table(source) or source.refuse(f"the format is not recognised. {_KNOWN}")

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import polars as pl
 
 from books.dates import read_dates
-from books.export import Export, ReadOptions, SourceFile, plain
+from books.export import EXPORT_TABLES, Export, ReadOptions, SourceFile, plain
 from books.money import read_amounts
 from books.problems import Problem, problems_in
 from books.readers.journal_syntax import Entry, parse
+from books.readers.reading import Reading
+from books.tables import conform
 
 _SIGNATURE = re.compile(r"^(?:[0-9]{1,4}[./-][0-9]{1,2}\b.*\n[ \t]+\S|[!@]?include[ \t]+\S)", re.MULTILINE)
 _TAG = re.compile(r"(payee|receipt|invoice|reference|ref)\s*:\s*(\S.*)", re.IGNORECASE)
@@ -24,7 +27,7 @@ _ROWS = pl.Schema(
 
 
 def recognises(source: SourceFile) -> bool:
-    return source.path.suffix.lower() in (".ledger", ".journal", ".hledger") or bool(_SIGNATURE.search(source.text))
+    return source.path.suffix.lower() in (".ledger", ".journal", ".hledger") or bool(_SIGNATURE.search(source.head))
 
 
 def read(source: SourceFile, options: ReadOptions) -> Export:
@@ -60,10 +63,12 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     if not problems:
         problems += _failed_assertions(rows)
 
-    postings = rows.with_columns(plain(pl.col("party", "reference", "memo"))).select(
-        "voucher", "source_id", "date", "account", "party", "amount_cents", "reference", "memo", "file", "line"
-    )
-    return Export("journal", postings, amounts.currency, journal.files, problems, journal.declared_types)
+    reading = Reading(source, options, amounts.currency, problems)
+    for account, kind in journal.declared_types.items():
+        reading.add("accounts", account=account, type=kind)
+    reading.name("party", *journal.payees)
+    postings = conform(rows.with_columns(plain(pl.col("party", "reference", "memo"))), EXPORT_TABLES["postings"])
+    return replace(reading.export("journal", postings=postings), files=journal.files)
 
 
 def _rows(number: int, entry: Entry) -> Iterator[tuple[object, ...]]:

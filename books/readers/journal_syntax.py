@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from books.export import MAX_FIELD_CHARS, SourceFile
+from books.export import SourceFile
 from books.money import DecimalMark
 from books.problems import Problem
 from books.tables import AccountType
@@ -24,7 +24,7 @@ _TYPES: dict[str, AccountType] = {
     **dict.fromkeys(["x", "expense"], "expense"),
 }
 # Declarations that change no posting.
-_LAYOUT = {"commodity", "payee", "tag", "P", "N", "D"}
+_LAYOUT = {"commodity", "tag", "P", "N", "D"}
 # Only these are named in a message: any other word at the start of a line may be somebody's name.
 _UNSUPPORTED = {"alias", "apply", "assert", "bucket", "capture", "check", "define", "end", "eval", "python", "A", "C"}
 _UNSUPPORTED_MARKS = {"=": "an automated transaction (=)", "~": "a periodic transaction (~)"}
@@ -60,6 +60,7 @@ class Journal:
     files: list[Path] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     declared_types: dict[str, AccountType] = field(default_factory=dict)
+    payees: list[str] = field(default_factory=list)
     decimal_marks: set[DecimalMark] = field(default_factory=set)
     default_amount: str | None = None  # The sample amount of a `D` directive, which names a currency.
 
@@ -84,10 +85,8 @@ class _FileParser:
     def run(self) -> None:
         self.journal.files.append(self.source.path)
         in_comment = False
-        for number, raw in enumerate(self.source.text.split("\n"), 1):
+        for number, raw in self.source.lines():
             self.line, self.raw, text = number, raw, raw.strip()
-            if len(raw) > MAX_FIELD_CHARS:
-                raise self.source.refuse(f"the line is over the limit of {MAX_FIELD_CHARS:,} characters", number)
             if in_comment or raw.rstrip() in ("comment", "test"):
                 in_comment = text not in ("end comment", "end test")
             elif text and raw[0].isspace():
@@ -121,6 +120,8 @@ class _FileParser:
             self.include(argument)
         elif name == "account":
             self.declare(text)
+        elif name == "payee":
+            self.journal.payees.append(argument)
         elif year := re.fullmatch(r"(?:Y|year|apply year) ([0-9]{4})", f"{name} {argument}"):
             self.year = year[1]
         elif name == "decimal-mark" and argument in (".", ","):

@@ -1,157 +1,153 @@
-"""The plain table: one posting a row, headed voucher,date,account,party,memo,debit,credit."""
+"""Tables of every kind, in CSV, TSV, XLSX or Parquet files. A preset says what the columns are."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import combinations
 
 import polars as pl
 
-from books.dates import read_dates
-from books.export import MAX_FIELD_CHARS, Export, ReadOptions, SourceFile, plain
-from books.money import currencies_of, read_amounts
-from books.problems import BadInput, Problem, problems_in
+from books.dates import period_in
+from books.export import EXPORT_TABLES, MAX_FIELD_CHARS, TOO_LONG, Export, ReadOptions, SourceFile, plain
+from books.problems import BadInput, problems_in
+from books.readers import datev, delimited, parquet, table_ledger, table_lists, table_statement, workbook
+from books.readers.presets import Layout, all_fields, identity_kind, lacking, layout_of
+from books.readers.reading import Reading
+from books.readers.rows import Rows
+from books.readers.sheet import MAX_COLUMNS, Sheet
 
 REQUIRED = ("voucher", "date", "account", "party", "memo", "debit", "credit")
 OPTIONAL = ("reference", "currency")
-_SEPARATORS = ",;\t|"
-_HEADER_WITHIN = 50  # lines
-_BATCH = 100_000  # rows
+
+# By a preset's format, or else by its kind.
+_READERS: dict[str, Callable[[Rows], Export]] = {
+    "datev": datev.read,
+    "quickbooks-general-ledger": table_lists.read_general_ledger,
+    "ledger": table_ledger.read,
+    "statement": table_statement.read,
+    "invoices": table_lists.read_invoices,
+    "balances": table_lists.read_balances,
+    "accounts": table_lists.read_accounts,
+    "parties": table_lists.read_parties,
+}
+_REPORT_WORDS = re.compile(
+    r"(?i)\W*((journal|general|ledger|trial|balance|account|accounts|chart|of|list|report|all|dates|detail|"
+    r"transactions?|export|statement|accrual|cash|basis|sep)\b\W*)*"
+)
 
 
-@dataclass(frozen=True)
-class _Header:
-    line: int
-    separator: str
-    names: list[str]
+def read(source: SourceFile, options: ReadOptions, only_ledgers: bool) -> Export | None:
+    """None if the file is no table that tieout knows."""
+    if not workbook.is_workbook(source):
+        sheets = parquet.sheets(source) if parquet.is_parquet(source) else delimited.sheets(source)
+        found = [(sheet, layout) for sheet in sheets if (layout := layout_of(sheet, options.columns))]
+        found = [pair for pair in found if not only_ledgers or pair[1].preset.kind in ("ledger", "statement")]
+        best = max(found, key=lambda pair: len(pair[1].fields), default=None)
+        return best and _read(source, options, *best)
+    layouts = [(sheet, layout_of(sheet, options.columns)) for sheet in workbook.sheets(source)]
+    exports = [_read(source, options, sheet, layout) for sheet, layout in layouts if layout]
+    if not exports:
+        return None
+    unread = ", ".join(str(sheet.number) for sheet, layout in layouts if not layout)
+    export = _joined(source, exports, [sheet.number for sheet, layout in layouts if layout])
+    return replace(export, notes=[*export.notes, *[f"These sheets are no known table: {unread}."] * bool(unread)])
 
 
-def recognises(source: SourceFile) -> bool:
-    return _find_header(source) is not None
-
-
-def read(source: SourceFile, options: ReadOptions) -> Export:
-    header = _find_header(source)
-    assert header is not None
-    if missing := [name for name in REQUIRED if name not in header.names]:
-        raise source.refuse(f"the header lacks: {', '.join(missing)}", header.line)
-    if twice := [name for name in (*REQUIRED, *OPTIONAL) if header.names.count(name) > 1]:
-        raise source.refuse(f"the header has more than one column named: {', '.join(twice)}", header.line)
-
-    rows, problems = _cells(source, header)
-    rows = rows.filter(~pl.all_horizontal(pl.col(name).str.to_lowercase().eq_missing(name) for name in REQUIRED))
-    stated = [code for sign in rows["currency"].drop_nulls().head(1) for code in currencies_of(sign)]
-    amounts = read_amounts(
-        pl.concat([rows["debit"], rows["credit"]]), options.currency or next(iter(stated), None), options.decimal_mark
-    )
-    for side, offset in (("debit", 0), ("credit", rows.height)):
-        causes = amounts.causes.slice(offset, rows.height)
-        problems += problems_in(rows.with_columns(cause=causes), side, pl.col("cause"), side)
-        cents = pl.when(causes.is_null()).then(amounts.cents.slice(offset, rows.height).fill_null(0))
-        rows = rows.with_columns(cents.alias(f"{side}_cents"))
-    others = [sign for sign in rows["currency"].drop_nulls().unique() if amounts.currency not in currencies_of(sign)]
-    cause = "not the currency of these books; a second currency is not supported"
-    problems += problems_in(rows.filter(pl.col("currency").is_in(others)), "currency", cause, "currency")
-
-    rows, layout_problems = _without_layout(rows)
-    rows, voucher_problems = _into_vouchers(rows, options)
-    postings = rows.select(
-        *("voucher", "source_id", "date"),
-        pl.first("account").over(pl.col("account").str.to_lowercase()),  # A spreadsheet ignores case.
-        "party",
-        (pl.col("debit_cents") - pl.col("credit_cents")).alias("amount_cents"),
-        *("reference", "memo", "file", "line"),
-    )
-    unread = [str(n) for n, name in enumerate(header.names, 1) if name and name not in (*REQUIRED, *OPTIONAL)]
-    notes = [f"These columns are not read, and are never delivered: {', '.join(unread)}."] if unread else []
-    problems += layout_problems + voucher_problems
-    return Export("table", postings, amounts.currency, [source.path], problems, notes=notes)
-
-
-def _find_header(source: SourceFile) -> _Header | None:
-    """The first line that names most of the columns. Anything above it is a title."""
-    for number, line in enumerate(source.text[:MAX_FIELD_CHARS].split("\n")[:_HEADER_WITHIN], 1):
-        for separator in _SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            names = [cell.strip().lower() for cell in cells]
-            if len(set(names) & set(REQUIRED)) >= 4:
-                return _Header(number, separator, names)
+def nearly_a_table(source: SourceFile) -> BadInput | None:
+    module = workbook if workbook.is_workbook(source) else parquet if parquet.is_parquet(source) else delimited
+    for line, fields in filter(None, map(lacking, module.sheets(source))):
+        return source.refuse(
+            f"the header lacks: {', '.join(fields)}. Name the columns with --column FIELD=HEADER", line
+        )
     return None
 
 
-def _cells(source: SourceFile, header: _Header) -> tuple[pl.DataFrame, list[Problem]]:
-    """The known columns as plain text, with null for an empty cell, beside each row's place."""
-    file, width = str(source.path), len(header.names)
-    known = {name: header.names.index(name) for name in (*REQUIRED, *OPTIONAL) if name in header.names}
-    problems = []
+def _read(source: SourceFile, options: ReadOptions, sheet: Sheet, layout: Layout) -> Export:
+    (line, header), fields, reading = layout.header, layout.fields, Reading(source, options)
+    if len(header) > MAX_COLUMNS:
+        raise source.refuse(f"the table has more than {MAX_COLUMNS:,} columns", line)
+    if twice := [name for name, at in fields.items() if layout.keys[at] and layout.keys.count(layout.keys[at]) > 1]:
+        raise source.refuse(f"the header has more than one column for: {', '.join(twice)}", line)
+    title = [cells for number, cells in sheet.head if number < line]
+    reading.name("detail", *sheet.properties)
+    if not datev.is_title(title):
+        _title_identities(reading, title, layout)
+    unread = [str(at + 1) for at, key in enumerate(layout.keys) if key and at not in fields.values()]
+    if unread and not layout.preset.titled and layout.preset.format in ("table", "bank-table", "invoice-list"):
+        reading.notes.append(f"These columns are not read, and are never delivered: {', '.join(unread)}.")
 
-    def numbered() -> Iterator[tuple[int, list[str]]]:
-        lines = islice(io.StringIO(source.text), header.line, None)
-        reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
-        line = header.line + 1
-        try:
-            for cells in reader:
-                if len(cells) > width and "".join(cells[width:]).strip():
-                    cause = "more cells than the header has; put quotes round text that holds the separator"
-                    problems.append(Problem(file, line, None, cause, header.separator.join(cells)))
-                elif cells:
-                    yield line, cells + [""] * (width - len(cells))
-                line = header.line + reader.line_num + 1
-        except csv.Error as error:
-            cause = "a quote is out of place or never closed"
-            if "limit" in str(error):
-                cause = f"a cell is over {csv.field_size_limit():,} characters, or its quote is never closed"
-            raise BadInput([Problem(file, line, None, cause)]) from None
-
-    schema = pl.Schema({"line": pl.Int64, **dict.fromkeys(known, pl.String)})
-    frames, rows = [pl.DataFrame(schema=schema)], numbered()
-    while batch := list(islice(rows, _BATCH)):
-        columns = {name: [cells[index] for _, cells in batch] for name, index in known.items()}
-        frames.append(pl.DataFrame({"line": [line for line, _ in batch], **columns}, schema))
-    return pl.concat(frames).with_columns(
-        plain(pl.col(*known)),
-        *(pl.lit(None, pl.String).alias(name) for name in OPTIONAL if name not in known),
-        file=pl.lit(file),
-    ), problems
+    empty = pl.DataFrame(schema={"line": pl.Int64, **dict.fromkeys(fields, pl.String)})
+    absent = [pl.lit(None, pl.String).alias(name) for name in all_fields() if name not in fields]
+    frame = pl.concat([empty, *_batches(reading, sheet, layout)]).with_columns(*absent, file=pl.lit(str(source.path)))
+    rows = Rows(reading, layout, title, frame)
+    del frame
+    export = (_READERS.get(layout.preset.format) or _READERS[layout.preset.kind])(rows)
+    return replace(export, language=layout.preset.language, chart=export.chart or layout.preset.chart)
 
 
-def _without_layout(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
-    """Sets aside rows that post nothing. A closing total row must agree with the postings."""
-    no_amount = pl.col("debit").is_null() & pl.col("credit").is_null()
-    label = pl.concat_str("voucher", "date", "account", "party", "memo", separator=" ", ignore_nulls=True)
-    undated = ~pl.col("date").fill_null("").str.contains("[0-9]")
-    names_total = label.str.contains(r"(?i)^((grand |sub-?)?totals?|sum)\b")
-    unlabelled_last = (label == "") & (pl.col("line") == pl.col("line").filter(~no_amount).max())
-    total_only = pl.col("account").is_null() | pl.col("account").str.contains(r"(?i)^(grand |sub-?)?totals?:?$")
-    rows = rows.with_columns(total=undated & total_only & (names_total | unlabelled_last) & ~no_amount, label=label)
-    postings = rows.filter(~pl.col("total"), ~(no_amount & pl.col("account").is_null()))
+def _batches(reading: Reading, sheet: Sheet, layout: Layout) -> Iterator[pl.DataFrame]:
+    """The fields as plain text, without empty rows and repeated headers. Unread columns give up their names."""
+    fields, file = layout.fields, pl.lit(str(reading.source.path))
+    naming = {str(at): kind for at, key in enumerate(layout.keys) if (kind := identity_kind(key))}
+    for batch in sheet.body(layout.header, layout.mend if layout.preset.labels else None):
+        longest = pl.max_horizontal(pl.col(pl.String).str.len_bytes())
+        if (long := batch.filter(longest > MAX_FIELD_CHARS)).height:
+            raise reading.source.refuse(TOO_LONG, long["line"][0])
+        if batch["surplus"].count():
+            cause = "more cells than the header has; put quotes round text that holds the separator"
+            wide = batch.filter(pl.col("surplus").is_not_null()).with_columns(file=file)
+            reading.problems += problems_in(wide, None, cause, "surplus")
+            batch = batch.filter(pl.col("surplus").is_null())
+        named = [at for at in fields.values() if layout.keys[at]][:3]
+        repeats = (pl.col(str(at)).str.strip_chars().eq_missing(layout.header[1][at].strip()) for at in named)
+        batch = batch.filter(~pl.all_horizontal(repeats))
+        for column, kind in naming.items():
+            if int(column) not in fields.values():
+                values = batch.select(value=plain(pl.col(column).unique(maintain_order=True)), kind=pl.lit(kind))
+                reading.extend("identities", values.filter(pl.col("value").str.len_chars() > 1))
+        cells = batch.select("line", *(plain(pl.col(str(at))).alias(name) for name, at in fields.items()))
+        for name in fields.keys() & {"voucher", "account", "reference", "contra"}:
+            # ="007" is how a text file tells a spreadsheet to keep the zeros.
+            if cells[name].str.starts_with('="').any():
+                cells = cells.with_columns(pl.col(name).str.replace('^="(.*)"$', "$1"))
+        yield cells.filter(pl.any_horizontal(pl.col(*fields).is_not_null()))
 
-    problems = problems_in(postings.filter(pl.col("account").is_null()), "account", "the account is missing", None)
-    grand = rows.filter("total", pl.col("line") > (postings["line"].max() or 0)).tail(1)
-    if rows["total"].sum() == 1 or (grand.height and re.match("(?i)grand", grand["label"][0])):
-        for side in ("debit", "credit"):
-            cents = pl.col(f"{side}_cents")
-            if not postings[f"{side}_cents"].has_nulls():
-                differs = grand.filter(pl.col(side).is_not_null(), cents != postings[f"{side}_cents"].sum())
-                problems += problems_in(differs, side, "the total row differs from the sum of the rows", side)
-    return postings, problems
+
+def _title_identities(reading: Reading, title: list[list[str]], layout: Layout) -> None:
+    texts = [cell.strip() for cells in title for cell in cells if cell.strip() and not cell.strip().endswith(":")]
+    names = [text for text in texts if not _REPORT_WORDS.fullmatch(text) and not period_in(text)]
+    names = [name for name in names if not re.fullmatch(r"[\W\d]{0,7}|[-+]?[\d.,' ]+[.,]\d\d\D{0,4}", name)]
+    own = names[:1] if layout.preset.titled else []
+    reading.name("own", *own)
+    reading.name("detail", *names[len(own) :])
 
 
-def _into_vouchers(rows: pl.DataFrame, options: ReadOptions) -> tuple[pl.DataFrame, list[Problem]]:
-    """Rows with the same voucher number and date are one voucher, so numbers may start again each year or month."""
-    continues = pl.col("date").is_null() | (pl.col("date") == pl.col("date").forward_fill().shift(1))
-    inherited = pl.col("voucher").is_null() & continues.fill_null(False)
-    rows = rows.with_columns(run=(~inherited).cum_sum())
-    rows = rows.with_columns(source_id=pl.col("voucher").first().over("run"))
-    rows = rows.with_columns(written=pl.col("date").forward_fill().over(pl.col("source_id").rle_id()))
-    dates, causes = read_dates(rows["written"], options.date_order)
-    rows = rows.with_columns(date=dates, cause=causes)
+def _joined(source: SourceFile, exports: list[Export], numbers: list[int]) -> Export:
+    """The sheets of one workbook."""
+    if len(exports) == 1:
+        return exports[0]
+    problems = [
+        replace(problem, file=f"{problem.file}, sheet {number}")
+        for number, export in zip(numbers, exports, strict=True)
+        for problem in export.problems
+    ]
+    for (one, first), (other, second) in combinations(zip(numbers, exports, strict=True), 2):
+        for table in ("postings", "statement_lines"):
+            lines = [getattr(export, table).select("date", "amount_cents").unique() for export in (first, second)]
+            if 2 * lines[0].join(lines[1], on=lines[0].columns).height > min(map(len, lines)):
+                raise source.refuse(f"sheets {one} and {other} hold mostly the same lines; remove one of them")
+    if len({export.currency for export in exports} - {None}) > 1:
+        raise source.refuse("the sheets are in different currencies; save each as a file")
 
-    problems = problems_in(rows, "date", pl.col("cause"), "written")
-    problems += problems_in(rows.filter(pl.col("source_id").is_null()), "voucher", "the voucher is missing", None)
-    number = pl.col("line").first().over("source_id", "date")
-    # One unreadable date would otherwise make the rest of its voucher look unbalanced as well.
-    date = pl.when(pl.col("cause").is_null().all().over("source_id")).then("date")
-    return rows.with_columns(voucher=number, date=date).sort("voucher", "line"), problems
+    def apart(frame: pl.DataFrame, number: int) -> pl.DataFrame:
+        numbered = [pl.col(name) + number * 2**32 for name in ("voucher", "statement") if name in frame.columns]
+        return frame.with_columns(*numbered, pl.col("^file$") + f", sheet {number}")
+
+    tables = {
+        name: pl.concat(apart(getattr(export, name), number) for number, export in zip(numbers, exports, strict=True))
+        for name in EXPORT_TABLES
+    }
+    main = max(exports, key=lambda export: export.postings.height)
+    currency = next(filter(None, (export.currency for export in exports)), None)
+    notes = list(dict.fromkeys(note for export in exports for note in export.notes))
+    return replace(main, currency=currency, problems=problems, notes=notes, period=None, **tables)  # type: ignore[arg-type]

@@ -6,10 +6,15 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from decimal import Decimal
 
-from books.export import ReadOptions
+import polars as pl
+
+from books.export import Export
+from books.layers import Layer, export_id
 from books.money import DECIMALS, DEFAULT_CURRENCY
 from books.problems import BadInput, Problem
 from books.readers import read_export
+from books.tables import CREDITS, DEBITS
+from pipeline.arguments.intake import read_options
 from pipeline.commands import Reply, suggest
 from pipeline.workspace import Workspace
 
@@ -24,24 +29,54 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     if args.file is None:
         return _last_failure(workspace.require())
     try:
-        export = read_export(args.file, ReadOptions(args.currency, args.decimal_mark, args.date_order))
+        export = read_export(args.file, read_options(args))
     except BadInput as error:
         return Reply({"error": str(error), "problems": [*map(asdict, error.problems)]}, [], str(error), 2)
 
-    totals, dates, problems = export.totals, export.postings["date"], export.problems
-    data: dict[str, object] = {"kind": "ledger", "format": export.format, **totals, "currency": export.currency}
-    data |= {"first_date": dates.min(), "last_date": dates.max(), "problems": [*map(asdict, problems)]}
-    text = [
-        f"A ledger in the {export.format} format: {totals['vouchers']:,} vouchers, {totals['lines']:,} lines",
-        f"Dates    {dates.min()!s} to {dates.max()!s}" if dates.count() else "Dates    none",
-        f"Debits   {money(totals['debit_cents'], export.currency)}",
-        f"Credits  {money(totals['credit_cents'], export.currency)}",
-        *export.notes,
-        *_listed(problems),
-    ]
-    if problems:
+    is_statement, problems = export.kind == "statement", export.problems
+    lines = export.statement_lines if is_statement else export.postings
+    totals = export.totals
+    if is_statement:  # As the bank sees it, money out is a debit.
+        totals = {
+            "vouchers": 0,
+            **lines.select(-pl.col("amount_cents")).select(DEBITS, CREDITS, lines=pl.len()).row(0, named=True),
+        }
+    dates = lines["date"] if lines.height else export.invoices["date"]
+    holds = {
+        name: getattr(export, name).height for name in ("statements", "invoices", "balances", "accounts", "parties")
+    }
+    data: dict[str, object] = {"kind": export.kind, "format": export.format, **totals, **holds}
+    data |= {"currency": export.currency, "first_date": dates.min(), "last_date": dates.max()}
+    data |= {"bank_accounts": _bank_accounts(export), "notes": export.notes, "problems": [*map(asdict, problems)]}
+    counts = {"vouchers": totals["vouchers"], "lines": totals["lines"], **holds}
+    counted = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+    debits, credits = ("Out     ", "In      ") if is_statement else ("Debits  ", "Credits ")
+    text = [f"A {export.kind} in the {export.format} format: {counted or 'nothing that could be read'}"]
+    text += [f"Dates    {dates.min()!s} to {dates.max()!s}"] if dates.count() else []
+    if lines.height:
+        text.append(f"{debits} {money(totals['debit_cents'], export.currency)}")
+        text.append(f"{credits} {money(totals['credit_cents'], export.currency)}")
+    text += [f"Account  {_printable(number)}" for number in _bank_accounts(export)]
+    text += [*export.notes, *_listed(problems)]
+    if export.refusals:
         return Reply(data, text, f"{len(problems):,} problems. Mend them in the file, and inspect it again.", 1)
-    return Reply(data, text, f"Next: {suggest(workspace, 'add', 'NAME', 'FILE', '--consent', 'TEXT')}")
+    add = suggest(workspace, "add", "NAME", "FILE", "--consent", "TEXT")
+    if problems:
+        advice = f"{len(problems):,} problems. The file can be added, but months that do not tie will not be used"
+        return Reply(data, text, f"{advice}: {add}", 1)
+    return Reply(data, text, f"Next: {add}")
+
+
+def _bank_accounts(export: Export) -> list[str]:
+    """As `statements` in operator.toml names them."""
+    if export.statements.is_empty():
+        return []
+    return Layer(export_id(export), 0, export).statements["bank_account"].unique(maintain_order=True).to_list()
+
+
+def _printable(text: str) -> str:
+    """A value must not reach the terminal as control characters."""
+    return text if text.isprintable() else ascii(text)
 
 
 def _last_failure(workspace: Workspace) -> Reply:
@@ -56,6 +91,5 @@ def _listed(problems: Sequence[Problem]) -> list[str]:
     lines = []
     for problem in problems[:_SHOWN]:
         lines.append(str(problem))
-        # A value must not reach the terminal as control characters.
-        lines += [f"    {line if line.isprintable() else ascii(line)}" for line in (problem.value or "").splitlines()]
+        lines += [f"    {_printable(line)}" for line in (problem.value or "").splitlines()]
     return lines + ([f"... and {len(problems) - _SHOWN:,} more; --json lists all"] if len(problems) > _SHOWN else [])

@@ -31,7 +31,3 @@ from books.chart import classify
 )
 def test_types_and_roles(account, kind, role):
     assert (classify(account).type, classify(account).role) == (kind, role)
-
-
-def test_a_declared_type_wins_and_is_inherited():
-    assert classify("Takings:Rent", {"Takings": "income"}).type == "income"

@@ -32,8 +32,9 @@ def test_an_entry_with_everything():
             ; Payee: Orsolt
     """)
     assert export.problems == []
-    assert export.declared_types == {"Takings": "income"}
-    assert export.postings.drop("voucher", "file").with_columns(export.postings["date"].cast(str)).rows() == [
+    assert export.accounts.select("account", "type").rows() == [("Takings", "income")]
+    columns = ("source_id", "date", "account", "party", "amount_cents", "reference", "memo", "line")
+    assert export.postings.select(columns).with_columns(export.postings["date"].cast(str)).rows() == [
         (
             "A-7",
             "2024-01-05",

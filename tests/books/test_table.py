@@ -97,7 +97,7 @@ def test_a_bad_row_is_reported_with_its_place(rows, place, cause):
         (HEADER, "holds no vouchers"),
         ("a,b\n1,2\n", "not recognised"),
         (b"PK\x03\x04\x00\x81\xff", "not recognised"),
-        (CLEAN.replace("credit", "haben"), "lacks: credit"),
+        (CLEAN.replace("credit", "outgoing"), "lacks: credit"),
         (CLEAN.replace("credit", "credit,debit"), "more than one column"),
         (CLEAN + '8,2024-02-01,Bank,,"never closed,5,\n', "line 4: a quote"),
     ],

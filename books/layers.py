@@ -1,0 +1,61 @@
+"""An export's place among the others of its operator."""
+
+import datetime
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from books.export import EXPORT_TABLES, Export
+
+Days = tuple[datetime.date, datetime.date]
+
+
+@dataclass(frozen=True)
+class Layer:
+    export_id: str
+    batch: int  # Exports that were added together share a batch, and do not replace one another.
+    export: Export
+    ties: Mapping[str, str] = field(default_factory=dict)  # The ledger account of each bank account.
+
+    @property
+    def statements(self) -> pl.DataFrame:
+        """With `bank_account` always given, and `account` where it is tied."""
+        unnamed = pl.col("bank_account").fill_null(f"export {self.export_id}")
+        tied = unnamed.replace_strict(dict(self.ties), default=None, return_dtype=pl.String)
+        return self.export.statements.with_columns(unnamed, account=tied if self.ties else pl.lit(None, pl.String))
+
+
+def export_id(export: Export) -> str:
+    """Depends on the bytes, and not on what the file is called."""
+    digests = hashlib.sha256()
+    for path in export.files:
+        with path.open("rb") as file:
+            digests.update(hashlib.file_digest(file, "sha256").digest())
+    return digests.hexdigest()[:16]
+
+
+def says_the_same(one: Export, other: Export) -> bool:
+    """The same bytes can say something else when they are read with other options."""
+    frames = ((getattr(one, name), getattr(other, name)) for name in EXPORT_TABLES.keys() - {"statements"})
+    return all(a.drop("file", strict=False).equals(b.drop("file", strict=False)) for a, b in frames)
+
+
+def may_replace(later: Export, earlier: Export) -> bool:
+    if earlier.postings.filter(within([later.covers])).height:
+        return True
+    tables = ((getattr(later, name), getattr(earlier, name)) for name in ("statement_lines", "invoices", "balances"))
+    return any(
+        old.filter(pl.col("date").is_between(new["date"].min(), new["date"].max())).height
+        for new, old in tables
+        if new["date"].count()
+    )
+
+
+def within(ranges: Iterable[Days | None]) -> pl.Expr:
+    return pl.any_horizontal(False, *(pl.col("date").is_between(*days) for days in ranges if days))
+
+
+def months_of(first: datetime.date, last: datetime.date) -> list[str]:
+    return [f"{day:%Y-%m}" for day in pl.date_range(first.replace(day=1), last, "1mo", eager=True)]

@@ -1,0 +1,118 @@
+"""Opening balances: the first ones are booked, and later ones are checked against what the books carry."""
+
+import datetime
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from books.export import Export
+
+OPENING_DIFFERENCE = "Opening balance difference"
+
+_DIFFERS = "its opening balances differ from the balances that the earlier exports carry forward"
+_OPENING = pl.col("voucher_kind") == "opening"
+
+Balances = Counter[tuple[str, str | None]]  # By account and party.
+
+
+@dataclass
+class Openings:
+    """Works through the books in date order."""
+
+    postings: pl.DataFrame  # With `number` for each voucher, and `position` for each export.
+    types: dict[str, str]
+    restated: list[pl.DataFrame] = field(default_factory=list)
+    unusable: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def without_restated(self) -> None:
+        """A yearly file may open with balances that the books already carry. Those are not booked again."""
+        starts = dict(self.postings.group_by("position").agg(pl.min("date")).iter_rows())
+        openings = self.postings.filter(_OPENING).group_by("date", "position").agg(pl.col("declared").any())
+        for day, position, declared in openings.sort("date", "position").iter_rows():
+            opens = _OPENING & (pl.col("date") == day) & (pl.col("position") == position)
+            closed = (pl.col("date") == day) & (pl.col("voucher_kind") == "closing")
+            carried, stated = self._held((pl.col("date") < day) | closed), self._held(opens)
+            # In the middle of a file, words alone do not tell a restatement from the opening of one more account.
+            if carried.keys() & stated.keys() and (declared or day == starts[position] or carried == stated):
+                if carried != stated:
+                    self.unusable[f"{day:%Y-%m}"] = _DIFFERS
+                self.restated.append(self.postings.filter(opens))
+                self.postings = self.postings.filter(~opens)
+
+    def voucher_from(self, stated: Sequence[pl.DataFrame]) -> pl.DataFrame | None:
+        """The opening voucher that the stated balances give, if the books lack one."""
+        first, last = self.postings.select(first=pl.min("date"), last=pl.max("date")).row(0)
+        by_day = {frame["date"][0] or first: self._signed(frame) for frame in stated if frame.height}
+        # Of those up to the first voucher, only the last can open these books.
+        start = max((day for day in by_day if day <= first), default=first)
+        is_open, voucher = self.postings.filter(_OPENING, pl.col("date") == first).height > 0, None
+        booked: Balances = Counter()
+        for day in sorted(day for day in by_day if start <= day <= last + datetime.timedelta(days=1)):
+            carried = self._held((pl.col("date") < day) | (_OPENING & (pl.col("date") == max(day, first))))
+            if is_open:
+                carried.update(self._on_balance_sheet(booked))
+                # A report that starts before the opening voucher shows nothing yet.
+                nothing_yet = day <= first and not any(by_day[day].values())
+                if _nonzero(carried) != self._on_balance_sheet(by_day[day]) and not nothing_yet:
+                    self.unusable[f"{min(max(day, first), last):%Y-%m}"] = _DIFFERS
+            elif booked := self._implied(by_day[day], carried, day > first):
+                voucher = self._voucher(booked, min(max(day, first.replace(day=1)), first), day > first)
+            is_open = True
+        return voucher
+
+    def _implied(self, stated: Balances, carried: Counter[str], is_later: bool) -> Balances:
+        """Balances from a later day, less the postings since the start, are the opening ones."""
+        if not is_later:
+            return Counter({key: cents for key, cents in stated.items() if cents})
+        opening = Counter(self._on_balance_sheet(stated))
+        opening.subtract(carried)
+        return Counter({(account, None): cents for account, cents in opening.items() if cents})
+
+    def _voucher(self, balances: Balances, day: datetime.date, is_derived: bool) -> pl.DataFrame:
+        lines = [(account, party, cents) for (account, party), cents in balances.items()]
+        if difference := sum(balances.values()):
+            lines.append((OPENING_DIFFERENCE, None, -difference))
+            why = "are worked back from a later day's" if is_derived else "do not add up to nothing"
+            self.notes.append(f'The opening balances {why}. The rest is booked to equity, as "{OPENING_DIFFERENCE}".')
+        frame = pl.DataFrame(lines, {"account": pl.String, "party": pl.String, "amount_cents": pl.Int64}, orient="row")
+        return frame.with_columns(date=day, voucher_kind=pl.lit("opening"), memo=pl.lit("Opening balances"), number=-1)
+
+    def _signed(self, frame: pl.DataFrame) -> Balances:
+        balances: Balances = Counter()
+        for account, party, cents, natural in frame.select("account", "party", "amount_cents", "natural").iter_rows():
+            is_credit = natural and self.types.get(account) in ("liability", "equity", "income")
+            balances[account, party] += -cents if is_credit else cents
+        return balances
+
+    def _held(self, rows: pl.Expr) -> Counter[str]:
+        totals = self.postings.lazy().filter(rows).group_by("account").agg(pl.sum("amount_cents")).collect()
+        return self._on_balance_sheet(Counter({(account, None): cents for account, cents in sorted(totals.rows())}))
+
+    def _on_balance_sheet(self, balances: Balances) -> Counter[str]:
+        """Equity is left out, since a year's result moves into it between one export and the next."""
+        totals = Counter[str]()
+        for (account, _), cents in balances.items():
+            if self.types.get(account) in ("asset", "liability"):
+                totals[account] += cents
+        return _nonzero(totals)
+
+
+def _nonzero(totals: Counter[str]) -> Counter[str]:
+    return Counter({account: cents for account, cents in totals.items() if cents})
+
+
+def stated_balances(exports: Sequence[Export]) -> list[pl.DataFrame]:
+    """Each export's balances, under the keys that the postings use. A report may give a name, or only its last part."""
+    if not any(export.balances.height for export in exports):
+        return []
+    posted = pl.concat(export.postings["account"].unique() for export in exports).drop_nulls().unique().sort()
+    listed = pl.concat(export.accounts for export in exports).drop_nulls(["account", "name"])
+    spellings = [(account.rpartition(":")[2], account) for account in posted]
+    spellings += [(name, key) for key, name in listed.select("account", "name").rows() if key in posted]
+    spellings += [(key, name) for key, name in listed.select("account", "name").rows() if name in posted]
+    counts = Counter(spelling for spelling, _ in set(spellings))
+    keys = {spelling: key for spelling, key in spellings if counts[spelling] == 1 and spelling not in posted}
+    return [export.balances.with_columns(pl.col("account").replace(keys)) for export in exports]

@@ -1,0 +1,109 @@
+"""A table's rows under the names of their fields, and the steps that tables of every kind share."""
+
+import datetime
+from dataclasses import dataclass
+
+import polars as pl
+
+from books.dates import period_in, read_dates
+from books.money import currencies_of, read_amounts
+from books.problems import problems_in
+from books.readers.presets import Layout
+from books.readers.reading import Reading
+
+TOTAL = r"(?i)^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totaal|summa|totalt|totaux)\b"
+
+_DEBIT = ["d", "dr", "db", "debit", "débit", "debet", "dbit", "s", "soll", "af", "+1", "1"]
+_CREDIT = ["c", "cr", "credit", "crédit", "kredit", "crdt", "h", "haben", "k", "bij", "-1"]
+_SIDE_SUFFIX = r"(?i)^(.*[0-9]) ?(dr|cr)\.?$"
+
+
+@dataclass
+class Rows:
+    reading: Reading
+    layout: Layout
+    title: list[list[str]]  # The rows above the header.
+    frame: pl.DataFrame  # `file`, `line`, and each field as plain text, null where it is empty or has no column.
+
+    def has(self, *fields: str) -> bool:
+        return all(name in self.layout.fields for name in fields)
+
+    @property
+    def period(self) -> tuple[datetime.date, datetime.date] | None:
+        return next(filter(None, (period_in(" ".join(cells)) for cells in self.title)), None)
+
+    def derive(self, **columns: pl.Expr | pl.Series) -> None:
+        self.frame = self.frame.with_columns(**columns)
+
+    def keep(self, test: pl.Expr) -> None:
+        self.frame = self.frame.filter(test.fill_null(False))
+
+    def report(self, test: pl.Expr, column: str | None, cause: str | pl.Expr, value: str | None = None) -> None:
+        self.reading.problems += problems_in(self.frame.filter(test), column, cause, value)
+
+    def settle_currency(self) -> pl.Expr:
+        """Takes the currency that most rows name, and gives the test for the rows that name another."""
+        self.derive(currency=pl.col("currency").str.strip_prefix("CURRENCY::"))
+        counts = self.frame["currency"].drop_nulls().value_counts().sort("count", "currency", descending=True)
+        signs = counts["currency"].to_list()
+        stated = [code for sign in [*signs[:1], self.layout.currency or ""] for code in currencies_of(sign)]
+        given = self.reading.options.currency
+        self.reading.stated_currency = given if given in stated or not stated else stated[0]
+        self.reading.stated_currency = self.reading.stated_currency or self.layout.preset.currency
+        return pl.col("currency").is_in([s for s in signs if self.reading.stated_currency not in currencies_of(s)])
+
+    def read_amounts(self, *fields: str, quiet: pl.Expr | None = None) -> None:
+        """Adds FIELD_cents: 0 where the cell is empty, and null where it cannot be read."""
+        texts = pl.concat([self.frame[name] for name in fields])
+        currency = self.reading.stated_currency or self.reading.options.currency
+        amounts = read_amounts(texts, currency, self.reading.options.decimal_mark)
+        self.reading.stated_currency = amounts.currency
+        for index, name in enumerate(fields):
+            cents, causes = (
+                s.slice(index * self.frame.height, self.frame.height) for s in (amounts.cents, amounts.causes)
+            )
+            self.derive(**{f"{name}_cents": pl.when(causes.is_null()).then(cents.fill_null(0))})
+            if causes.count():
+                failed = self.frame.with_columns(cause=causes).filter(True if quiet is None else ~quiet)
+                self.reading.problems += problems_in(failed, name, pl.col("cause"), name)
+
+    def read_dates(self, *fields: str, required: bool = True) -> None:
+        """Together, since they share their order of day and month. Only the first can be required."""
+        texts, height = pl.concat([self.frame[name] for name in fields]), self.frame.height
+        dates, causes = read_dates(texts, self.reading.options.date_order)
+        for index, name in enumerate(fields):
+            rows = self.frame.with_columns(cause=causes.slice(index * height, height))
+            failed = rows.filter(pl.col(name).is_not_null() | (required and index == 0))
+            self.reading.problems += problems_in(failed, name, pl.col("cause"), name)
+            self.derive(**{name: dates.slice(index * height, height)})
+
+    def read_net(self, *others: str, quiet: pl.Expr | None = None, unmarked: int = 1) -> None:
+        """Adds `net_cents`, debit positive. An amount that names no side is taken `unmarked` times."""
+        if self.has("debit", "credit"):
+            self.read_amounts("debit", "credit", *others, quiet=quiet)
+            self.derive(net_cents=pl.col("debit_cents") - pl.col("credit_cents"))
+            return
+        suffixed = pl.col("amount").str.extract_groups(_SIDE_SUFFIX).struct
+        if self.frame["amount"].str.contains(_SIDE_SUFFIX).any():
+            self.derive(amount=pl.coalesce(suffixed[0], "amount"), side=pl.coalesce("side", suffixed[1]))
+        self.read_amounts("amount", *others, quiet=quiet)
+        side, cents = pl.col("side").str.to_lowercase().str.strip_suffix("."), pl.col("amount_cents")
+        wrong = ~side.is_in(_DEBIT + _CREDIT) | (side.is_null() & self.has("side") & (cents != 0))
+        self.report(wrong if quiet is None else wrong & ~quiet, "side", "neither debit nor credit", "side")
+        # Some tables sign their amounts and name the side as well.
+        one_side = self.frame.filter(side.is_in(_CREDIT if unmarked > 0 else _DEBIT), cents != 0)["amount_cents"]
+        signed = pl.lit(not one_side.is_empty() and bool((one_side < 0).all()))
+        net = pl.when(signed | side.is_null()).then(cents * unmarked).when(side.is_in(_DEBIT)).then(cents)
+        self.derive(net_cents=net.when(side.is_in(_CREDIT)).then(-cents))
+
+
+def all_empty(*fields: str) -> pl.Expr:
+    return pl.all_horizontal(pl.col(*fields).is_null())
+
+
+def undated() -> pl.Expr:
+    return ~pl.col("date").fill_null("").str.contains("[0-9]") | pl.col("date").str.contains(TOTAL).fill_null(False)
+
+
+def names_total(*fields: str) -> pl.Expr:
+    return pl.coalesce(*fields).str.contains(TOTAL).fill_null(False)
