@@ -4,6 +4,7 @@ import datetime
 import json
 import logging
 import os
+import shutil
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -196,6 +197,7 @@ class Workspace:
         with suppress(OSError, BadInput):
             self.require().keep_problems([Problem("tieout", None, None, cause, details)])
             advice = " `tieout inspect` shows the details, which may hold private values."
-        if is_full_disk(error):
+        # SQLite may say only that it met an I/O error.
+        if is_full_disk(error) or (self.home.is_dir() and shutil.disk_usage(self.home).free < 2**20):
             return "The disk is full. Free some space, and run the command again to go on."
         return f"Failed: {cause}.{advice}"
