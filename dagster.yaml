@@ -17,7 +17,13 @@ event_log_storage:
 
 # storage:
 #   postgres:
-#     postgres_url: {env: TIEOUT_POSTGRES_URL}
+#     postgres_db:
+#       scheme: postgresql+psycopg2
+#       hostname: {env: PGHOST}
+#       port: {env: PGPORT}
+#       db_name: {env: PGDATABASE}
+#       username: {env: PGUSER}
+#       password: {env: PGPASSWORD}
 
 # Captured output could hold whatever a library prints, and libraries print cell values.
 compute_logs:

@@ -1,70 +1,86 @@
-"""`tieout add` and `tieout build` on a large table, beside Polars converting the same file to Parquet."""
+"""`tieout add` and a 12-task `tieout build` on a large table, beside Polars and Presidio on the same file."""
 
 import argparse
-import datetime
 import os
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from random import Random
 
 import polars as pl
-from faker import Faker
 
-TIEOUT = str(Path(sys.executable).with_name("tieout"))
+from benchmarks.measuring import TIEOUT, Cost, judge, measure, print_stages
+
 CONVERT = "import sys, polars; polars.read_csv(sys.argv[1]).write_parquet(sys.argv[1] + '.parquet')"
-ACCOUNTS = ["Rent", "Travel", "Meals", "Software", "Repairs", "Postage"]
-VOUCHERS_A_DAY = 60
+GIB = 2**30
+PRESIDIO_SAMPLE = 2000
 
 
-def write_books(path: Path, lines: int) -> None:
-    """Two-line vouchers with 5,000 parties, and a memo that names a person in each."""
-    random, fake = Random(1), Faker()
-    fake.seed_instance(1)
-    parties = [fake.company() for _ in range(5000)]
-    people = [fake.name() for _ in range(5000)]
-    rows = []
-    for number in range(lines // 2):
-        date = datetime.date(2000, 1, 1) + datetime.timedelta(days=number // VOUCHERS_A_DAY)
-        party, amount = random.randrange(len(parties)), f"{random.randrange(100, 10**6) / 100:.2f}"
-        memo = f"Order {random.randrange(60)} approved by {random.choice(people)}"
-        rows.append((number, date, ACCOUNTS[party % len(ACCOUNTS)], parties[party], memo, amount, ""))
-        rows.append((number, date, "Bank", parties[party], memo, "", amount))
-    pl.DataFrame(rows, ["voucher", "date", "account", "party", "memo", "debit", "credit"], orient="row").write_csv(path)
+def write_books(folder: Path, lines: int) -> Path:
+    """In a process of its own: a child's peak memory starts at its parent's."""
+    subprocess.run([sys.executable, "-m", "benchmarks.large_books", folder / "books.csv", str(lines)], check=True)
+    return folder / "books.csv"
 
 
-def measure(*command: str) -> tuple[float, float]:
-    """Seconds, and peak memory in MiB."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command[:2])} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+def add_and_build(books: Path, lines: int) -> Cost:
+    home = books.with_name("home")
+    shutil.rmtree(home, ignore_errors=True)
+    add = (TIEOUT, "add", "Benchmark Trading", books, "--consent", "synthetic", "--home", home)
+    cost = measure(f"tieout add, {lines:,} lines", *add)
+    cost += measure("tieout build, 12 tasks", TIEOUT, "build", "--instances", 12, "--home", home)
+    print_stages(home)
+    return cost
+
+
+def compare_with_presidio(books: Path, model: Path, cost: Cost) -> None:
+    """Its batch analyser only finds names. Its time on a sample is scaled to the file, and leaves out its start-up."""
+    import spacy
+    from presidio_analyzer import AnalyzerEngine, BatchAnalyzerEngine
+    from presidio_analyzer.nlp_engine import SpacyNlpEngine
+
+    engine = SpacyNlpEngine()
+    engine.nlp = {"en": spacy.load(model)}  # type: ignore[assignment]
+    analyser = BatchAnalyzerEngine(AnalyzerEngine(nlp_engine=engine))
+    table = pl.read_csv(books, columns=["party", "memo"])
+    rows = table.select(pl.concat_str("party", "memo", separator=" | ")).to_series()
+    distinct = pl.concat([table["party"], table["memo"]]).unique(maintain_order=True)
+    analyser.analyze_iterator(rows.head(50).to_list(), "en")
+    for name, texts in (("row", rows), ("distinct string", distinct)):
+        sample, start = texts.sample(min(PRESIDIO_SAMPLE, len(texts)), seed=1).to_list(), time.perf_counter()
+        analyser.analyze_iterator(sample, "en", batch_size=256)
+        rate = len(sample) / (time.perf_counter() - start)
+        seconds = len(texts) / rate
+        print(f"  Presidio by {name}: {rate:,.0f} a second, so {seconds:,.0f} s for {len(texts):,};", end=" ")
+        print(f"tieout is {seconds / cost.seconds:.1f} times as fast")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lines", type=int, default=100_000)
-    parser.add_argument("--instances", type=int, default=12)
+    parser.add_argument("--lines", type=int, default=1_000_000, help="the targets are for the default")
+    parser.add_argument("--tenfold", action="store_true", help="also run ten times as many lines")
+    parser.add_argument("--spacy-model", type=Path, metavar="DIR", help="compare with Presidio, on this model")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        books, home = f"{folder}/books.csv", ("--home", f"{folder}/home")
-        write_books(Path(books), args.lines)
-        build = (TIEOUT, "build", "--instances", str(args.instances), *home)
-        steps = {
-            "Polars, CSV to Parquet": measure(sys.executable, "-c", CONVERT, books),
-            "tieout add": measure(TIEOUT, "add", "Benchmark", books, "--consent", "synthetic", *home),
-            "tieout build": measure(*build),
-            "tieout build, again": measure(*build),
-        }
-    baseline = next(iter(steps.values()))[0]
-    print(f"{args.lines:,} lines, {args.instances} tasks")
-    for name, (seconds, memory) in steps.items():
-        print(f"{name:<24}{seconds:7.1f} s {seconds / baseline:7.1f}x {memory:7.0f} MiB")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        books = write_books(folder, args.lines)
+        runs = [measure("Polars, CSV to Parquet", sys.executable, "-c", CONVERT, books) for _ in range(3)]
+        cost = add_and_build(books, args.lines)
+        judge("Against Polars' median", cost.seconds / statistics.median(run.seconds for run in runs), 75)
+        judge("Memory of a process", cost.process_bytes / GIB, 2, "GiB")
+        if args.tenfold:
+            (folder / "tenfold").mkdir()
+            tenfold = add_and_build(write_books(folder / "tenfold", 10 * args.lines), 10 * args.lines)
+            judge("Against a tenth of the lines", tenfold.seconds / cost.seconds, 12)
+            judge("Memory of a process", tenfold.process_bytes / GIB, 6, "GiB")
+        if args.spacy_model:
+            compare_with_presidio(books, args.spacy_model, cost)
+        else:
+            print("Presidio was not run: give --spacy-model.")
 
 
 if __name__ == "__main__":
+    os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""  # Or Presidio's email check would fetch a list.
     main()

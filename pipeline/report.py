@@ -33,7 +33,6 @@ def render_report(result: BuildResult) -> str:
     )
     environment.filters["number"] = "{:,}".format
     tallies, scan = result.tasks.tallies, result.stages.get("scanned_candidate")
-    seconds = _seconds(result)
     return environment.get_template("report.html").render(
         result=result,
         counts=result.tasks.counts,
@@ -44,18 +43,9 @@ def render_report(result: BuildResult) -> str:
         rejections=_bars(_largest(tallies.get("rejections", {}))),
         scan=scan,
         scan_checks=SCAN_CHECKS,
-        stages=_bars(seconds),
-        seconds=sum(seconds.values()),
+        stages=_bars(result.seconds),
+        seconds=sum(result.seconds.values()),
     )
-
-
-def _seconds(result: BuildResult) -> dict[str, float]:
-    """An operator's stages are summed over the operators."""
-    seconds: dict[str, float] = {}
-    for outcomes in (*result.operators.values(), result.stages):
-        for name, outcome in outcomes.items():
-            seconds[name] = seconds.get(name, 0) + outcome.seconds
-    return seconds
 
 
 def _largest(counts: dict[str, int]) -> dict[str, float]:

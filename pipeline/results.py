@@ -29,6 +29,15 @@ class BuildResult(BaseModel):
         return [cause for outcome in self.stages.values() for cause in outcome.causes]
 
     @property
+    def seconds(self) -> dict[str, float]:
+        """By stage. An operator's stages are summed over the operators."""
+        seconds: dict[str, float] = {}
+        for outcomes in (*self.operators.values(), self.stages):
+            for name, outcome in outcomes.items():
+                seconds[name] = seconds.get(name, 0) + outcome.seconds
+        return seconds
+
+    @property
     def setbacks(self) -> list[str]:
         return [f"{token} {cause}" for token, causes in self.left_out.items() for cause in causes]
 

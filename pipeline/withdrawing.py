@@ -10,6 +10,7 @@ from pipeline.operators import stored_operator
 from pipeline.releases import Release, record_releases, releases
 from pipeline.review_log import ReviewLog
 from pipeline.roster import Withdrawal, record_withdrawal, withdrawals
+from pipeline.vaults import forget_reasons
 from pipeline.workspace import Workspace
 
 
@@ -37,6 +38,7 @@ def withdraw(workspace: Workspace, token: str) -> None:
     operator, review = stored_operator(workspace, token), workspace.home / "review"
     if operator.exports_file.exists():
         ReviewLog(workspace).reported()
+    forget_reasons(workspace, token)
     for label in candidates_with(workspace, token):
         for path in (
             review / label,

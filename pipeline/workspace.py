@@ -126,6 +126,9 @@ class Workspace:
         if given := os.environ.get("TIEOUT_KEY"):
             key = Key.from_hex(given, "TIEOUT_KEY")
         elif file.exists():
+            if file.stat().st_mode & 0o077:  # As after a restore from a backup.
+                with suppress(OSError):
+                    file.chmod(0o600)
             key = Key.from_hex(file.read_text(errors="replace"), str(file))
         elif marker:
             raise BadInput(f"This workspace's key is missing. Set TIEOUT_KEY, or restore {file}.")

@@ -110,7 +110,13 @@ def postgres():
             while subprocess.run([POSTGRES / "pg_isready", "-q", "-h", "127.0.0.1", "-p", port]).returncode:
                 assert server.poll() is None
                 time.sleep(0.1)
-            yield f"postgresql://tieout@127.0.0.1:{port}/postgres"
+            yield {
+                "PGHOST": "127.0.0.1",
+                "PGPORT": port,
+                "PGDATABASE": "postgres",
+                "PGUSER": "tieout",
+                "PGPASSWORD": "x",
+            }
 
 
 @pytest.mark.slow
@@ -122,11 +128,12 @@ def test_dagster_keeps_its_runs_in_postgres_after_the_edit_that_its_settings_des
     storage, _, tail = rest.partition("\n\n")[2].partition("\n\n")
     settings.write_text("\n".join([head, storage.replace("# ", ""), tail]))
     shutil.rmtree(built.candidate)
-    with postgres() as url:
-        monkeypatch.setenv("TIEOUT_POSTGRES_URL", url)
+    with postgres() as variables:
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
         built.build()
         with open_instance(workspace) as instance:
             assert {run.status for run in instance.get_runs()} == {dg.DagsterRunStatus.SUCCESS}
-        count = [POSTGRES / "psql", url, "-Atc", "select count(*) from runs where pipeline_name = 'build_tranche'"]
+        count = [POSTGRES / "psql", "-Atc", "select count(*) from runs where pipeline_name = 'build_tranche'"]
         assert subprocess.run(count, capture_output=True, text=True).stdout == "1\n"
     assert file_hashes(built.candidate) == before

@@ -1,0 +1,55 @@
+"""Writes a large table of three years' trade: `python -m benchmarks.large_books FILE LINES`. The names are Faker's."""
+
+import datetime
+import sys
+from pathlib import Path
+
+import polars as pl
+from faker import Faker
+
+PARTIES = 5000
+MEMOS_PER_LINE = 0.3
+DAYS = 3 * 365
+_COSTS = ["Rent", "Travel", "Meals", "Software", "Repairs", "Postage", "Materials", "Marketing"]
+_MEMOS = ["Order {} approved by {}", "Invoice {} for work with {}", "Delivery {} signed by {}", "Claim {} from {}"]
+
+
+def write_books(path: Path, lines: int) -> None:
+    """Each deal is an invoice or a bill, and its payment. Each distinct memo names a person and a number."""
+    fake = Faker()
+    fake.seed_instance(1)
+    parties, people = (pl.Series([make() for _ in range(PARTIES)]) for make in (fake.unique.company, fake.unique.name))
+    voucher = pl.col("voucher")
+    deal, paying = voucher // 2, voucher % 2 == 1
+    party, memo = (deal.hash(1) % PARTIES), voucher % int(lines * MEMOS_PER_LINE)
+    selling = party % 3 == 0
+    day = deal * (DAYS - 30) // (lines // 4) + pl.when(paying).then((deal.hash(2) % 28).cast(pl.Int64) + 2).otherwise(0)
+    cents = deal.hash(3) % 900_000 + 500
+    cost = "Expenses:" + pl.lit(pl.Series(_COSTS)).gather(party % len(_COSTS))
+    bank, owed, owing = map(pl.lit, ("Assets:Bank", "Assets:Accounts Receivable", "Liabilities:Accounts Payable"))
+    text = pl.lit(pl.Series(_MEMOS)).gather(memo % len(_MEMOS))
+    vouchers = pl.DataFrame({"voucher": pl.int_range(lines // 2, eager=True)}).with_columns(
+        date=pl.lit(datetime.date(2022, 1, 1)) + pl.duration(days=day),
+        party=pl.lit(parties).gather(party),
+        memo=text.str.replace("{}", (memo + 10_000).cast(pl.String), literal=True).str.replace(
+            "{}", pl.lit(people).gather(memo.hash(4) % PARTIES), literal=True
+        ),
+        amount=pl.format("{}.{}", cents // 100, (cents % 100).cast(pl.String).str.zfill(2)),
+        to=pl.when(selling & paying).then(bank).when(selling).then(owed).when(paying).then(owing).otherwise(cost),
+        of=pl.when(selling & paying)
+        .then(owed)
+        .when(selling)
+        .then(pl.lit("Income:Sales"))
+        .when(paying)
+        .then(bank)
+        .otherwise(owing),
+    )
+    nothing = pl.lit(None, pl.String)
+    debits = vouchers.with_columns(account="to", debit="amount", credit=nothing)
+    credits = vouchers.with_columns(account="of", debit=nothing, credit="amount")
+    table = pl.concat([debits, credits]).sort("date", "voucher", maintain_order=True)
+    table.select("voucher", "date", "account", "party", "memo", "debit", "credit").write_csv(path)
+
+
+if __name__ == "__main__":
+    write_books(Path(sys.argv[1]), int(sys.argv[2]))
