@@ -2,110 +2,228 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from books.problems import Problem
-from leak_audit.extract import MAX_FILE_BYTES, Text, Unreadable, texts
-from leak_audit.fixed import FixedText, mask
-from leak_audit.layers.hit import Hit, Layer
+import numpy as np
+import polars as pl
+import pyarrow as pa
 
-_EXTENSION = re.compile(r"\.(parquet|jsonl?|md|txt|csv|tsv)$")
+from leak_audit.cache import Cache, Memory
+from leak_audit.extract import extract
+from leak_audit.extract.images import is_image
+from leak_audit.extract.piece import MAX_FILE_BYTES, Picture, Texts, Unreadable
+from leak_audit.fixed import FixedText
+from leak_audit.inert import mask_all
+from leak_audit.judging import Judge, clean
+from leak_audit.layers.hit import Layer
+from leak_audit.layers.ner import Ner
+from leak_audit.ocr import Ocr
+from leak_audit.report import Finding
+from leak_audit.report import Report as Report
+
+READER = "reader"  # Stands for a layer where a file could not be read.
+_BATCH_STRINGS, _BATCH_BYTES = 1_000_000, 2**27
 _NAME = "its name"
 
 
-@dataclass(frozen=True)
-class Finding:
-    layer: str
-    file: str  # With any part of the path that is itself a finding withheld.
+class _Source(NamedTuple):
+    path: str
     place: str
-    cause: str
-    blocking: bool
-    value: str  # Private.
-
-    def problem(self) -> Problem:
-        return Problem(f"{self.file}, {self.place}", None, None, f"{self.cause} ({self.layer})", self.value)
+    kind: str
+    digest: str
 
 
-@dataclass(frozen=True)
-class Report:
-    layers: list[str]
-    files: int
-    strings: list[str]  # Every distinct string that is not tieout's own text.
-    findings: list[Finding]
+def scan(
+    folder: Path,
+    layers: Sequence[Layer],
+    fixed: FixedText,
+    cleared: Collection[str] = (),
+    *,
+    memory: Memory | None = None,
+    ocr: Cache | None = None,
+) -> Report:
+    """Strings that differ only in tokens, dates and amounts are reported once, where the first stands.
 
-    @property
-    def leaks(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.blocking]
+    `cleared` are flags that reviewers have cleared.
+    """
+    known, recalled = (memory and memory.recall()) or (set(), None)
+    work = _Scan(layers, fixed, Ocr(ocr or Cache()), known).read(folder)
+    if recalled is not None and not work.recall(recalled):
+        known = set()
+        work = _Scan(layers, fixed, Ocr(ocr or Cache()), known).read(folder)
+    if memory and not work.unreadable:
+        memory.keep(known | work.paths.keys(), work.strings())
+    return work.report(cleared)
 
-    @property
-    def flags(self) -> list[Finding]:
-        return [finding for finding in self.findings if not finding.blocking]
 
-
-def scan(folder: Path, layers: Sequence[Layer], fixed: FixedText, cleared: Collection[str] = ()) -> Report:
-    """Each distinct string is reported once, where it first stands. `cleared` are flags that a reviewer has cleared."""
-    seen, digests, files = set[tuple[str, bool]](), set(fixed.files), 0
-    first: dict[tuple[str, bool], tuple[Path, str]] = {}
-    found: list[tuple[str, Path, str, Hit, str]] = []
-    for path in _walk(folder):
-        strings = [Text(path.name if path.name in fixed.strings else _EXTENSION.sub("", path.name), _NAME)]
-        try:
-            if (data := _bytes(path)) is not None:
-                files += 1
-                if (digest := hashlib.sha256(data).hexdigest()) not in digests:
-                    strings += texts(path.name, data)
-                    digests.add(digest)
-        except Unreadable as error:
-            found.append(("reader", path, "its content", Hit(str(error)), str(path)))
-        for text in strings:
-            if (text.value, text.raw) not in seen:
-                seen.add((text.value, text.raw))
-                for part in [text.value] if text.raw else fixed.variable_parts(text.value):
-                    first.setdefault((part, text.raw), (path, text.place))
-
-    verdicts: dict[tuple[str, bool], list[tuple[str, Hit]]] = {}
-    for (value, raw), (path, place) in first.items():
-        if (key := (mask(value), raw)) not in verdicts:
-            verdicts[key] = list(dict.fromkeys((layer.name, hit) for layer in layers for hit in layer.hits(*key)))
-        found += [
-            (name, path, place, hit, value) for name, hit in verdicts[key] if hit.blocking or value not in cleared
-        ]
-
-    suspect = {value for *_, value in found}
-
-    def shown(path: Path) -> str:
-        parts = path.relative_to(folder).parts
-        return "/".join("[name withheld]" if _EXTENSION.sub("", part) in suspect else part for part in parts)
-
-    return Report(
-        layers=[layer.name for layer in layers],
-        files=files,
-        strings=[value for value, raw in first if not raw],
-        findings=[
-            Finding(name, shown(p), place, hit.cause, hit.blocking, value) for name, p, place, hit, value in found
-        ],
+def leaks_in(texts: Sequence[str], layers: Sequence[Layer]) -> list[str]:
+    """Those of some strings that would stop a build."""
+    judge = Judge(layers, FixedText())
+    batch = (
+        pl.Series("value", texts, pl.String).to_frame().with_columns(kind=pl.lit("text"), source=pl.lit(0, pl.UInt32))
     )
+    judge.take(batch)
+    rows = (row for row, hits in judge.hits.items() if any(hit.weight == "leak" for _, hit in hits))
+    return [judge.judged["value"][row] for row in rows]
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+class _Scan:
+    """Gathers the strings of many files, since Polars judges a million about as fast as a thousand."""
+
+    def __init__(self, layers: Sequence[Layer], fixed: FixedText, ocr: Ocr, known: set[str]) -> None:
+        self._layers, self._judge, self._ocr, self._known = layers, Judge(layers, fixed), ocr, known
+        self._fixed_files, self._names = fixed.files, set[str]()
+        self.paths: dict[str, str] = {}  # The first file with each content.
+        self._sources: list[_Source] = []
+        self.unreadable: list[tuple[str, str]] = []
+        self._pictures: list[str] = []
+        self._counts = {"files": 0, "files_cached": 0, "pictures": 0}
+        self._start_batch()
+
+    def _start_batch(self) -> None:
+        self._arrays: list[tuple[int, Any]] = []
+        self._regions: list[tuple[int, list[str]]] = []
+        self._strings = self._bytes = 0
+
+    def read(self, folder: Path) -> "_Scan":
+        for path, entry in _walk(str(folder), ""):
+            self._read_entry(path, entry)
+        self._flush()
+        return self
+
+    def _read_entry(self, path: str, entry: os.DirEntry[str]) -> None:
+        if entry.name not in self._names:
+            self._names.add(entry.name)
+            self._add(Texts([entry.name], _NAME), path, "")
+        if entry.is_dir(follow_symlinks=False):
+            return
+        self._counts["files"] += 1
+        try:
+            data = _content(entry)
+            if (content := hashlib.sha256(data).hexdigest()) not in self._fixed_files:
+                # The end of its name decides how a file is read.
+                self._read_file(path, data, content[:32] + clean(entry.name).partition(".")[2].encode().hex())
+        except Unreadable as error:
+            self.unreadable.append((path, str(error)))
+        if self._strings > _BATCH_STRINGS or self._bytes + self._ocr.waiting_bytes > _BATCH_BYTES:
+            self._flush()
+
+    def _read_file(self, path: str, data: bytes, digest: str) -> None:
+        if digest in self.paths:
+            return
+        self.paths[digest] = path
+        if is_image(data):
+            self._pictures.append(path)
+        if digest in self._known:
+            self._counts["files_cached"] += 1
+            return
+        for piece in extract(path, data):
+            if isinstance(piece, Picture):
+                self._regions.append((len(self._sources), self._ocr.add(piece.image)))
+                self._sources.append(_Source(path, f"{piece.place}, its text", "ocr", digest))
+                self._counts["pictures"] += 1
+            else:
+                self._add(piece, path, digest)
+
+    def _add(self, texts: Texts, path: str, digest: str) -> None:
+        if len(values := texts.values):
+            self._hold(len(self._sources), values)
+            self._sources.append(_Source(path, texts.place, texts.kind, digest))
+
+    def _hold(self, source: int, values: Any) -> None:
+        if isinstance(values, list):
+            values = pa.array(list(map(clean, values)), pa.string())
+        self._arrays.append((source, values if values.type == pa.string() else values.cast(pa.string())))
+        self._strings += len(values)
+        self._bytes += values.get_total_buffer_size()
+
+    def _flush(self) -> None:
+        try:
+            self._ocr.read()
+            for source, keys in self._regions:
+                self._hold(source, [self._ocr.text(key) for key in dict.fromkeys(keys)])
+        except Unreadable as error:
+            self.unreadable.append((self._sources[self._regions[0][0]].path, str(error)))
+        if self._arrays:
+            sources, arrays = zip(*self._arrays, strict=True)
+            owner = np.repeat(np.arange(len(arrays)), [len(array) for array in arrays])
+            batch = pl.DataFrame(
+                {
+                    "value": pl.Series(pa.concat_arrays(arrays)),
+                    "kind": pl.Series([self._sources[source].kind for source in sources]).gather(owner),
+                    "source": pl.Series(sources, dtype=pl.UInt32).gather(owner),
+                }
+            )
+            self._judge.take(batch.drop_nulls())
+        self._start_batch()
+
+    def recall(self, strings: pl.DataFrame) -> bool:
+        """False if a string is at fault whose first file has gone, since only reading tells if another holds it."""
+        key = ["place", "kind", "digest"]
+        sources = strings.select(key).unique().with_row_index("source", len(self._sources))
+        self._sources += [_Source(self.paths.get(row[-1], ""), *row) for row in sources.select(key).iter_rows()]
+        self._judge.take_recalled(strings.join(sources, on=key, maintain_order="left"))
+        owners = self._judge.judged["source"]
+        gone = (hits for row, hits in self._judge.hits.items() if not self._sources[owners[row]].path)
+        return all(hit.weight == "hint" for hits in gone for _, hit in hits)
+
+    def strings(self) -> pl.DataFrame:
+        judged = self._judge.judged
+        sources = [self._sources[source] for source in judged["source"]]
+        return judged.drop("source").with_columns(
+            place=pl.Series([source.place for source in sources], dtype=pl.String),
+            digest=pl.Series([source.digest for source in sources], dtype=pl.String),
+            settled=~pl.int_range(pl.len()).is_in(list(self._judge.hits)),
+        )
+
+    def report(self, cleared: Collection[str]) -> Report:
+        judged, settled = self._judge.judged, set(mask_all(list(cleared)))
+        rows = sorted(self._judge.hits)
+        lines = judged[rows].select("value", "masked", "source").rows() if rows else []
+        withheld = {form for _, form, _ in lines}
+        paths = {self._sources[source].path for *_, source in lines} | {path for path, _ in self.unreadable}
+        parts = sorted({part for path in paths for part in path.split("/")})
+        hidden = {part for part, form in zip(parts, mask_all(parts), strict=True) if form in withheld}
+
+        def shown(path: str) -> str:
+            return "/".join("[name withheld]" if part in hidden else part for part in path.split("/"))
+
+        hits = [Finding(READER, shown(p), "its content", cause, "leak", p, p) for p, cause in self.unreadable]
+        for row, (value, form, source) in zip(rows, lines, strict=True):
+            path, place, kind, _ = self._sources[source]
+            hits += [
+                Finding(layer, shown(path), place, hit.cause, hit.weight, value, path, kind == "ocr")
+                for layer, hit in self._judge.hits[row]
+                if path and (hit.weight == "leak" or form not in settled)
+            ]
+
+        written = judged.filter(pl.col("kind").is_in(["text", "screen"]))
+        places = pl.Series([self._sources[source].path for source in written["source"]], dtype=pl.String)
+        counts = {**self._counts, "strings": written.height, "regions_read": self._ocr.regions_read}
+        for layer in self._layers:
+            if isinstance(layer, Ner):
+                counts |= {"ner_read": layer.read, "ner_unread": layer.unread}
+        strings = written.select("value", rest="text", path=places).filter(pl.col("path") != "")
+        return Report([layer.name for layer in self._layers], counts, hits, strings, self._pictures)
+
+
+def _walk(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
     """Raises where a folder cannot be listed, which `rglob` would pass over in silence."""
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        yield Path(entry.path)
+        yield (path := prefix + clean(entry.name)), entry
         if entry.is_dir(follow_symlinks=False):
-            yield from _walk(Path(entry.path))
+            yield from _walk(entry.path, f"{path}/")
 
 
-def _bytes(path: Path) -> bytes | None:
-    if path.is_symlink() or not (path.is_file() or path.is_dir()):
+def _content(entry: os.DirEntry[str]) -> bytes:
+    if not entry.is_file(follow_symlinks=False):
         raise Unreadable("a link or a special file cannot be scanned")
-    if path.is_dir():
-        return None
-    if path.stat().st_size > MAX_FILE_BYTES:
+    if entry.stat().st_size > MAX_FILE_BYTES:
         raise Unreadable(f"the file is over the limit of {MAX_FILE_BYTES // 2**30} GiB")
     try:
-        return path.read_bytes()
+        with open(entry, "rb", buffering=0) as file:  # noqa: PTH123 - a Path costs as much as the read
+            return file.read()
     except OSError as error:
         raise Unreadable(f"the file cannot be read: {error.strerror}") from None

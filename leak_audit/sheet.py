@@ -2,22 +2,14 @@
 
 import csv
 import io
-from dataclasses import dataclass
 from pathlib import Path
 
 from books.export import SourceFile
 from books.problems import BadInput, Problem
-from leak_audit.originals import folded_words
-from leak_audit.queue import Item, Queue
+from leak_audit.queue import Queue
+from leak_audit.verdicts import Verdict
 
 COLUMNS = ("item_id", "text", "verdict", "leak_text")
-
-
-@dataclass(frozen=True)
-class Verdict:
-    item: Item
-    is_leak: bool
-    leak_text: str  # The words that leak, where the reviewer has said which.
 
 
 def render_sheet(queue: Queue) -> str:
@@ -26,7 +18,7 @@ def render_sheet(queue: Queue) -> str:
     writer.writerow(COLUMNS)
     for item in queue.items:
         # De-identified text never starts as a formula does. Should other text do so, it must still stay text.
-        is_formula = item.text.lstrip().startswith(("=", "+", "-", "@"))
+        is_formula = item.text.lstrip().startswith(("=", "+", "-", "@")) or item.text.startswith(("\t", "\r"))
         writer.writerow([item.item_id, f"'{item.text}" if is_formula else item.text, "", ""])
     return buffer.getvalue()
 
@@ -45,12 +37,9 @@ def read_sheet(path: Path, queue: Queue) -> list[Verdict]:
             cause = "this item is listed twice"
         elif verdict.lower() not in ("clear", "leak"):
             column, cause = "verdict", "the verdict must be clear or leak"
-        elif leak_text and verdict.lower() == "clear":
-            column, cause = "leak_text", "this is filled in, but the verdict is clear"
-        elif "".join(folded_words(leak_text)) not in "".join(folded_words(items[item_id].text)):
-            column, cause = "leak_text", "these words are not in the item's text"
         else:
             verdicts[item_id] = Verdict(items[item_id], verdict.lower() == "leak", leak_text)
+            column, cause = "leak_text", verdicts[item_id].fault()
         listed.add(item_id)
         if cause:
             problems.append(Problem(str(path), line, column, cause))

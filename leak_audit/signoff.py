@@ -1,29 +1,48 @@
-"""What follows from a reviewer's verdicts: reported leaks, or a sign-off that is bound to the content."""
+"""What follows from a reviewer's verdicts: reported leaks, or a signature that is bound to the content."""
 
 import datetime
 import hmac
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel
 
-from leak_audit.fixed import TOKEN
-from leak_audit.originals import folded_words
-from leak_audit.queue import Queue
-from leak_audit.sheet import Verdict
+from leak_audit.queue import Coverage
+from leak_audit.verdicts import Verdict
+
+CONFIDENCE = 0.95
+Way = Literal["desk", "file"]
+
+
+class Signature(BaseModel):
+    reviewer: str
+    signed_at: datetime.datetime
+    way: Way
+    risk_accepted: str
+    read: dict[str, int]  # The real items of the attempt that was signed, by why they were in it.
+    decoys: int  # All were caught.
+    voided_attempts: int  # This reviewer's earlier ones at this tranche, with a decoy missed.
 
 
 class SignOff(BaseModel):
     format_version: Literal[1] = 1
+    tranche: str
     digest: str
-    reviewer: str
-    signed_at: datetime.datetime
-    layers: list[str]
-    items: int
-    decoys: int
+    coverage: Coverage
+    leaks_reported: int  # In earlier builds of this tranche.
     leak_rate_bound: float  # Among distinct strings, at 95% confidence; 0 where every one was read.
+    signatures: list[Signature]
     seal: str = ""  # An HMAC of the rest, so that a sign-off cannot be edited or written without the key.
+
+    @property
+    def items(self) -> int:
+        return sum(sum(signature.read.values()) for signature in self.signatures)
+
+    @property
+    def decoys(self) -> int:
+        return sum(signature.decoys for signature in self.signatures)
 
     def sealed(self, secret: bytes) -> "SignOff":
         seal = hmac.digest(secret, self.model_dump_json(exclude={"seal"}).encode(), "sha256").hex()
@@ -35,30 +54,33 @@ class SignOff(BaseModel):
 
 @dataclass(frozen=True)
 class Judgement:
-    missed_decoys: int
     decoys: int
+    missed_decoys: int
     leaks: list[Verdict]
-    sign_off: SignOff | None
+    cleared: list[Verdict]  # None, where a decoy was missed.
+
+    @property
+    def signs(self) -> bool:
+        return not self.missed_decoys and not self.leaks
 
 
-def judge(queue: Queue, verdicts: Sequence[Verdict], secret: bytes, now: datetime.datetime) -> Judgement:
+def judge(verdicts: Sequence[Verdict]) -> Judgement:
+    """Given one verdict for each item of a queue."""
     decoys = [verdict for verdict in verdicts if verdict.item.reason == "decoy"]
+    real = [verdict for verdict in verdicts if verdict.item.reason != "decoy"]
     missed = sum(not verdict.is_leak for verdict in decoys)
-    leaks = [verdict for verdict in verdicts if verdict.is_leak and verdict.item.reason != "decoy"]
-    if missed or leaks or len(verdicts) != len(queue.items):
-        return Judgement(missed, len(decoys), leaks, None)
-    sign_off = SignOff(
-        digest=queue.digest,
-        reviewer=queue.reviewer,
-        signed_at=now,
-        layers=queue.layers,
-        items=len(verdicts) - len(decoys),
-        decoys=len(decoys),
-        leak_rate_bound=0 if queue.sampled == queue.population else round(1 - 0.05 ** (1 / queue.sampled), 4),
-    )
-    return Judgement(0, len(decoys), [], sign_off.sealed(secret))
+    cleared = [] if missed else [verdict for verdict in real if not verdict.is_leak]
+    return Judgement(len(decoys), missed, [verdict for verdict in real if verdict.is_leak], cleared)
 
 
-def leaked_phrases(verdict: Verdict) -> list[str]:
-    """What to deny from now on: the words that the reviewer named, or else all the text between the tokens."""
-    return [part.strip() for part in TOKEN.split(verdict.leak_text or verdict.item.text) if folded_words(part)]
+def leak_rate_bound(coverage: Coverage, sample_leaks: int) -> float:
+    """The Clopper-Pearson upper limit. A leak that was found in the sample still counts after it has been mended."""
+    size, low, high = coverage.sampled, 0.0, 1.0
+    if size == coverage.population:
+        return 0
+    for _ in range(40):
+        rate = (low + high) / 2
+        found = range(min(sample_leaks, size) + 1)
+        chance = sum(math.comb(size, count) * rate**count * (1 - rate) ** (size - count) for count in found)
+        low, high = (rate, high) if chance > 1 - CONFIDENCE else (low, rate)
+    return math.ceil(high * 10_000) / 10_000

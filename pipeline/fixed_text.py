@@ -1,6 +1,7 @@
 """Gathers the text that tieout itself puts in a tranche, so that the scans can tell it from an operator's."""
 
 import hashlib
+from collections.abc import Iterable
 from functools import cache
 from typing import Literal, get_args
 
@@ -13,11 +14,15 @@ from books.money import DECIMALS
 from books.tables import BOOK_TABLES, AccountType, Role
 from leak_audit.fixed import FixedText
 from leak_audit.layers import LAYER_NAMES
+from leak_audit.own_text import literals
+from pipeline import trajectory_text
 from pipeline.workspace import Workspace, read_stored, write_stored
 from tranches.writer import harness_files
 
-SOURCES = [faults.fixed, tranches.fixed, tranches.bundles]  # Each has `strings` and `pages`.
+SOURCES = [faults.fixed, tranches.fixed, tranches.bundles, trajectory_text]  # Each has `strings` and `pages`.
 _LABELS = ("opening", "closing", "ordinary")
+# The harness's messages and screens reach trajectories. What calibration says is written into no delivered file.
+_PAGES, _NEVER_QUOTED = (".html", ".md", ".txt", ".json", ".toml"), "harness/calibration/"
 
 
 class _Used(BaseModel):
@@ -30,8 +35,10 @@ def fixed_text(workspace: Workspace) -> FixedText:
     return (read_stored(workspace.home / "fixed_text.json", _Used) or _Used()).text | _current()
 
 
-def remember_fixed_text(workspace: Workspace) -> None:
-    write_stored(workspace.home / "fixed_text.json", _Used(text=fixed_text(workspace)))
+def remember_fixed_text(workspace: Workspace, strings: Iterable[str] = ()) -> None:
+    """`strings` are whole values that a user gave and that were scanned, such as a measured model's name."""
+    text = fixed_text(workspace) | FixedText(stamps=frozenset(strings))
+    write_stored(workspace.home / "fixed_text.json", _Used(text=text))
 
 
 @cache
@@ -39,9 +46,10 @@ def _current() -> FixedText:
     strings = {*_LABELS, *DECIMALS, *LAYER_NAMES, *get_args(AccountType), *get_args(Role)}
     strings |= {text for name, table in BOOK_TABLES.items() for text in (name, *table)}
     strings |= {text for source in SOURCES for text in source.strings()}
-    lines = {line for source in SOURCES for page in source.pages() for line in page.split("\n")}
-    return FixedText(
-        strings=frozenset(strings),
-        lines=frozenset(line for line in lines if line.strip() and not line.startswith("{%")),
-        files=frozenset(hashlib.sha256(path.read_bytes()).hexdigest() for path in harness_files().values()),
-    )
+    pages, files = [page for source in SOURCES for page in source.pages()], harness_files()
+    for name, path in files.items():
+        if path.suffix in (".py", *_PAGES) and not name.startswith(_NEVER_QUOTED):
+            source = path.read_text("utf-8")
+            pages += literals(source) if path.suffix == ".py" else [source]
+    hashes = (hashlib.sha256(path.read_bytes()).hexdigest() for path in files.values())
+    return FixedText.of([*strings, *files], pages, hashes)

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
+
+import polars as pl
+
+# A leak stops a build. A flag may be innocent, and stops a release until a reviewer clears it. A hint is a model's
+# guess about allowed words, which the reviewer reads and nothing waits for.
+Weight = Literal["leak", "flag", "hint"]
 
 
 @dataclass(frozen=True)
 class Hit:
     cause: str  # Never quotes the text.
-    blocking: bool = True  # A hit that is not blocking is a flag: it may be innocent, and a reviewer decides.
+    weight: Weight = "leak"
 
 
 class Layer(Protocol):
     name: str
 
-    def hits(self, text: str, raw: bool) -> Iterator[Hit]:
-        """`text` has its tokens, dates and amounts masked. `raw` marks a run of bytes from a binary file."""
+    def hits(self, texts: pl.DataFrame) -> Iterator[tuple[int, Hit]]:
+        """Given `row`, `text` with all that is inert or fixed masked, and its `kind`. Yields rows with their hits."""

@@ -1,54 +1,90 @@
 """Finds the operators' own names and references, through case, accents, spacing and glued text."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator
 
-from books.vocabulary import vocabulary, words_of
-from leak_audit.fixed import BARRIER
+import polars as pl
+
+from leak_audit.inert import MARKS
 from leak_audit.layers.hit import Hit
-from leak_audit.originals import Originals, folded_words
+from leak_audit.words import Words, folded
 
 _GLUED_LENGTH = 8  # A shorter name turns up inside other words, and in compressed bytes, by chance.
+_OCR_LENGTH = 6  # A shorter one turns up in misread letters.
+_MOST_WORDS = 12
+_HITS = {
+    "strange": Hit("a name or reference from an operator's exports"),
+    "declared": Hit("a name that is listed as an identity, or was reported as a leak"),
+    "ordinary": Hit("ordinary words that spell a party's name", "flag"),
+    "misread": Hit("letters that may be a short name from an operator's exports", "flag"),
+    "glued": Hit("a name from an operator's exports, glued to other text"),
+}
 
 
 class KnownOriginals:
     name = "known_originals"
 
-    def __init__(self, originals: Originals) -> None:
-        self._originals = originals
-        self._longest = max(map(len, [*originals.names, *originals.others]), default=0)
-        self._by_start = defaultdict(list)
-        for name in originals.names:
-            if len(name) >= _GLUED_LENGTH and len(re.sub("[0-9a-f]", "", name)) >= 2:
-                self._by_start[name[:_GLUED_LENGTH]].append(name)
+    def __init__(self, originals: pl.DataFrame, words: Words) -> None:
+        self._originals, self._words = originals, words
+        solid = pl.col("solid")
+        names = originals.filter(pl.col("sort") != "other", solid.str.len_chars() >= _GLUED_LENGTH)
+        self._long_names = words.strangers(names.filter(solid.str.count_matches("[^0-9a-f]") >= 2)["solid"])
 
-    def hits(self, text: str, raw: bool) -> Iterator[Hit]:
-        ordinary = vocabulary().anywhere
+    def hits(self, texts: pl.DataFrame) -> Iterator[tuple[int, Hit]]:
+        if self._originals.is_empty():
+            return
+        words = self._split(texts)
+        for row, verdict in self._runs(words).select("row", "verdict").drop_nulls().unique().sort("row").iter_rows():
+            yield row, _HITS[verdict]
+        if len(self._long_names):
+            long = words.filter("strange", pl.col("word").str.len_chars() > _GLUED_LENGTH)
+            inner = long.filter(~pl.col("word").is_in(self._long_names.implode()))
+            if inner.height:
+                glued = inner.filter(inner["word"].str.contains_any(self._long_names.to_list()))
+                yield from ((row, _HITS["glued"]) for row in glued["row"].unique())
+
+    def _split(self, texts: pl.DataFrame) -> pl.DataFrame:
+        """One row for each word. A name stays inside one `stretch`, which a mask ends."""
         # In raw bytes an underscore is the middle of a token or a column's name, and never part of a name.
-        for stretch in re.split(f"[{BARRIER}_]" if raw else BARRIER, text):
-            words = folded_words(stretch)
-            for start in range(len(words)):
-                solid = ""
-                for end in range(start, len(words)):
-                    if len(solid := solid + words[end]) > self._longest:
-                        break
-                    if raw and (len(solid) < _GLUED_LENGTH or solid not in self._originals.names):
-                        continue
-                    if solid in self._originals.names or solid in self._originals.others:
-                        run = tuple(words[start : end + 1])
-                        if any(w not in ordinary for w in words_of(" ".join(run))) or solid.isdigit():
-                            yield Hit("a name or reference from an operator's exports")
-                        elif run in self._originals.declared and not raw:
-                            yield Hit("a name that is listed as an identity, or was reported as a leak")
-                        elif solid in self._originals.names and not raw:
-                            yield Hit("ordinary words that spell a party's name", blocking=False)
-                if words[start] not in ordinary and self._holds_a_name(words[start]):
-                    yield Hit("a name from an operator's exports, glued to other text")
-
-    def _holds_a_name(self, word: str) -> bool:
-        return any(
-            word.startswith(name, at) and name not in vocabulary().anywhere
-            for at in range(len(word) - _GLUED_LENGTH + 1)
-            for name in self._by_start.get(word[at : at + _GLUED_LENGTH], ())
+        text = pl.when(kind="raw").then(pl.col("text").str.replace_all("_", MARKS[0])).otherwise("text")
+        words = texts.select("row", "kind", word=folded(text).str.extract_all(rf"[\p{{L}}\p{{N}}]+|[{MARKS}]"))
+        words = words.explode("word").drop_nulls()
+        word, is_mark = pl.col("word"), pl.col("word").is_in(list(MARKS))
+        words = words.with_columns(stretch=(is_mark | pl.col("row").ne_missing(pl.col("row").shift())).cum_sum())
+        words = words.filter(~is_mark)
+        on_screen = pl.col("kind").is_in(["screen", "ocr"])
+        strange = (
+            pl.when(on_screen)
+            .then(word.is_in(self._words.strangers(words.filter(on_screen)["word"], own=True).implode()))
+            .otherwise(word.is_in(self._words.strangers(words.filter(~on_screen)["word"]).implode()))
         )
+        return words.with_columns(strange=strange)
+
+    def _runs(self, words: pl.DataFrame) -> pl.DataFrame:
+        """Every run of neighbouring words that spells an original, with its verdict."""
+        starts = self._originals["solid"].str.head(2).unique().implode()
+        longest = self._originals.select(pl.col("solid").str.len_bytes().max()).item()
+        runs = words.with_row_index("at").rename({"word": "solid"})
+        runs = runs.filter(pl.col("solid").str.head(2).is_in(starts) | (pl.col("solid").str.len_chars() == 1))
+        every = [runs]
+        for _ in range(_MOST_WORDS - 1):
+            runs = runs.with_columns(pl.col("at") + 1).filter(pl.col("at") < words.height)
+            following = words[runs["at"]]
+            runs = runs.with_columns(pl.col("solid") + following["word"], pl.col("strange") | following["strange"])
+            runs = runs.filter(pl.col("stretch") == following["stretch"], pl.col("solid").str.len_bytes() <= longest)
+            every.append(runs)
+
+        length, is_name = pl.col("solid").str.len_chars(), pl.col("sort") != "other"
+        strange, is_ocr = pl.col("strange") | pl.col("solid").str.contains(r"^\d+$"), pl.col("kind") == "ocr"
+        verdict = (
+            pl.when(kind="raw")
+            .then(pl.when(is_name & strange & (length >= _GLUED_LENGTH)).then(pl.lit("strange")))
+            .when(is_ocr & ~(is_name & (length >= _OCR_LENGTH)))
+            .then(pl.when(is_name & (length >= 4)).then(pl.lit("misread")))
+            .when(strange)
+            .then(pl.lit("strange"))
+            .when(sort="declared")
+            .then(pl.lit("declared"))
+            .when(is_name)
+            .then(pl.lit("ordinary"))
+        )
+        return pl.concat(every).join(self._originals, on="solid").with_columns(verdict=verdict)

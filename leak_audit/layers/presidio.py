@@ -1,10 +1,11 @@
 """Presidio's pattern recognisers and checksums. No model is loaded, and nothing is fetched."""
 
 import os
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
+
+import polars as pl
 
 from leak_audit.layers.hit import Hit
 
@@ -23,16 +24,21 @@ _RECOGNISERS = (
 )
 _FLAG_SCORE, _BLOCK_SCORE = 0.35, 0.5
 # Each recogniser needs one of these, and most strings have none.
-_WORTH_ASKING = re.compile(r"(?:\d\D*){4}|@|\w[.:]\w*[.:]|[a-zA-Z0-9]\.[a-zA-Z]")
+_WORTH_ASKING = r"\d(?:[ ().,/-]{0,2}\d){5}|[A-Za-z]{2} ?\d\d ?\d\d|@|\w[.:]\w*[.:]\w|[a-zA-Z0-9]\.[a-zA-Z]{2}|\w{25}"
+_WORTH_ASKING_OF_OCR = r"\w@\w|\d(?:[ ()-]{0,2}\d){8}"  # OCR puts full stops where there are none.
 
 
 class Presidio:
     name = "presidio"
 
-    def hits(self, text: str, raw: bool) -> Iterator[Hit]:
-        if not raw and _WORTH_ASKING.search(text):
-            for found in _analyser().analyze(text, language="en", score_threshold=_FLAG_SCORE):
-                yield Hit(f"looks like {found.entity_type}", blocking=found.score >= _BLOCK_SCORE)
+    def hits(self, texts: pl.DataFrame) -> Iterator[tuple[int, Hit]]:
+        text, kind = pl.col("text"), pl.col("kind")
+        worth = pl.when(kind="ocr").then(text.str.contains(_WORTH_ASKING_OF_OCR))
+        asked = texts.filter(kind != "raw", worth.otherwise(text.str.contains(_WORTH_ASKING)))
+        for row, value, sort in asked.select("row", "text", "kind").iter_rows():
+            for found in _analyser().analyze(value, language="en", score_threshold=_FLAG_SCORE):
+                sure = found.score >= _BLOCK_SCORE and sort != "ocr"
+                yield row, Hit(f"looks like {found.entity_type}", "leak" if sure else "flag")
 
 
 @cache

@@ -1,45 +1,88 @@
 """Finds any word outside the vocabulary, and any long number. This needs no knowledge of who is in the books."""
 
+import difflib
 import re
-import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cached_property
 
-from books.vocabulary import vocabulary
+import polars as pl
+
 from leak_audit.layers.hit import Hit
+from leak_audit.words import Words, failing
 
 _WORD = re.compile(r"[^\W\d_]+(?:'(?:t|m|re|ve|ll|d)\b)?")
-_LONG_NUMBER = re.compile(r"\d(?:[ ().-]{0,2}\d){6,}")
-_SPELLED_OUT = re.compile(r"\b[a-z](?:[ ._-]+[a-z]){3,}\b")
+_LONG_NUMBER = r"\d(?:[ ().-]{0,2}\d){6,}"
+_SPELLED_OUT = r"\b[a-z](?:[ ._-]+[a-z]){3,}\b"
+_OCR_LETTERS = 4
+_OCR_LIKENESS = 0.8
 
 
 class UnknownWords:
     name = "vocabulary"
 
-    def hits(self, text: str, raw: bool) -> Iterator[Hit]:
-        if raw:
+    def __init__(self, words: Words) -> None:
+        self._words = words
+
+    def hits(self, texts: pl.DataFrame) -> Iterator[tuple[int, Hit]]:
+        texts = texts.filter(pl.col("kind") != "raw")
+        texts = texts.with_columns(lower=pl.col("text").str.normalize("NFKC").str.to_lowercase())
+        lower, kind = pl.col("lower"), pl.col("kind")
+
+        runs = texts.select("row", run=lower.str.extract_all(r"[\p{L}\p{Nl}\p{No}]+")).explode("run")
+        doubted = runs.filter(pl.col("run").is_in(failing(runs["run"], self._words.stands_alone).implode()))["row"]
+        suspects = texts.filter(pl.col("row").is_in(doubted.implode()) | lower.str.contains(_SPELLED_OUT))
+        for row, text, sort in suspects.select("row", "lower", "kind").iter_rows():
+            yield from ((row, hit) for hit in (self._misread(text) if sort == "ocr" else self._hits(text, sort)))
+
+        # A screen's cells run together, so there only unbroken digits are one number.
+        long = pl.when(kind == "text").then(lower.str.contains(_LONG_NUMBER)).otherwise(lower.str.contains(r"\d{7}"))
+        for row in texts.filter(long, kind != "ocr")["row"]:
+            yield row, Hit("a number of seven or more digits")
+
+    def _hits(self, lower: str, kind: str) -> Iterator[Hit]:
+        rest = self._allowed_in_context.sub(" ", lower)
+        words = {w for w in _WORD.findall(rest) if (len(w) > 1 or not w.isascii()) and not self._words.stands_alone(w)}
+        if kind == "screen":
+            words -= self._words.own
+        spelled = re.search(_SPELLED_OUT, lower)
+        if not words and not spelled:
             return
-        lower = unicodedata.normalize("NFKC", text).lower()
-        rest = _allowed_in_context().sub(" ", lower)
-        vouched = {word for phrase in _phrases().finditer(lower) for word in _WORD.findall(phrase[1])}
-        words = {word for word in _WORD.findall(rest) if len(word) > 1 or not word.isascii()}
-        if words - vocabulary().standalone - vouched:
+        vouched = {word for phrase in self._phrases.finditer(lower) for word in _WORD.findall(phrase[1])}
+        if words - vouched:
             yield Hit("a word outside the vocabulary")
-        if _SPELLED_OUT.search(lower) and not vouched:
+        if spelled and not vouched:
             yield Hit("letters that spell a word one by one")
-        if _LONG_NUMBER.search(lower):
-            yield Hit("a number of seven or more digits")
 
+    def _misread(self, lower: str) -> Iterator[Hit]:
+        """OCR misreads letters and joins words, and a screen cuts them short. What is near an allowed word is noise."""
+        if any(not self._is_noise(word) for word in re.findall(rf"[^\W\d_]{{{_OCR_LETTERS},}}", lower)):
+            yield Hit("a word in a picture that is outside the vocabulary", "flag")
 
-@cache
-def _phrases() -> re.Pattern[str]:
-    """A look-ahead, so that phrases which share a word are all found."""
-    phrases = (r"[\W_]+".join(phrase.split()) for phrase in sorted(vocabulary().phrases, reverse=True))
-    return re.compile(rf"(?<![^\W_])(?=({'|'.join(phrases)})(?![^\W_]))")
+    def _is_noise(self, word: str) -> bool:
+        def allowed(part: str) -> bool:
+            return self._words.may_stay(part) or part in self._words.own
 
+        return (
+            allowed(word)
+            or not word.strip("abcdefols")  # Hex digits, and the letters that 0, 1 and 5 are taken for.
+            or any(allowed(word[:cut]) and allowed(word[cut:]) for cut in range(2, len(word) - 1) if len(word) > 7)
+            or any(listed.startswith(word) for listed in self._listed)
+            or bool(difflib.get_close_matches(word, self._listed, 1, _OCR_LIKENESS))
+        )
 
-@cache
-def _allowed_in_context() -> re.Pattern[str]:
-    months = "|".join(sorted(vocabulary().named_months))
-    dated = rf"\b(?:{months})(?=\W+\d)|\d(?:st|nd|rd|th)?\W+(?:{months})\b"
-    return re.compile(rf"{dated}|(?<=\d)(?:st|nd|rd|th)\b|'s\b")
+    @cached_property
+    def _listed(self) -> list[str]:
+        return sorted(self._words.own.union(*(known.anywhere for known in self._words.each)))
+
+    @cached_property
+    def _phrases(self) -> re.Pattern[str]:
+        """A look-ahead, so that phrases which share a word are all found."""
+        listed = sorted({phrase for known in self._words.each for phrase in known.phrases}, reverse=True)
+        phrases = (r"[\W_]+".join(map(re.escape, phrase.split())) for phrase in listed)
+        return re.compile(rf"(?<![^\W_])(?=({'|'.join(phrases)})(?![^\W_]))")
+
+    @cached_property
+    def _allowed_in_context(self) -> re.Pattern[str]:
+        months = "|".join(sorted({month for known in self._words.each for month in known.named_months}))
+        dated = rf"\b(?:{months})(?=\W+\d|\W*¦)|\d(?:st|nd|rd|th)?\W+(?:{months})\b"
+        return re.compile(rf"{dated}|(?<=[\d¦])(?:st|nd|rd|th)\b|'s\b")

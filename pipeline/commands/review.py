@@ -6,8 +6,8 @@ from pathlib import Path
 from books.problems import BadInput
 from leak_audit.sheet import render_sheet
 from pipeline.commands import Reply, suggest
-from pipeline.review_log import ReviewLog
-from pipeline.reviewing import open_queue, take_verdicts
+from pipeline.review_log import ReviewLog, person
+from pipeline.reviewing import existing_candidate, open_queue, take_sheet
 from pipeline.workspace import Workspace
 
 _INSTRUCTIONS = """\
@@ -18,10 +18,14 @@ Some rows are invented leaks. Clearing one voids the review."""
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    with workspace.require().locked():
+    existing_candidate(workspace.require(), args.tranche)
+    reviewers = list({person(name): name for name in args.reviewer}.values())
+    if len(reviewers) > 1:
+        raise BadInput("A file is one reviewer's. Give --reviewer once with --export or --import.")
+    with workspace.locked():
         if args.export:
-            return _export(workspace, args.tranche, args.reviewer, args.export)
-        return _import(workspace, args.tranche, args.reviewer, args.verdicts)
+            return _export(workspace, args.tranche, reviewers[0], args.export)
+        return _import(workspace, args.tranche, reviewers[0], args.verdicts)
 
 
 def _export(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Reply:
@@ -36,23 +40,35 @@ def _export(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Re
     path.write_bytes(sheet)
     following = suggest(workspace, "review", tranche, "--reviewer", reviewer, "--import", path)
     text = [f"Wrote {len(queue.items):,} items to {path}.", _INSTRUCTIONS]
-    return Reply({"path": path, "items": len(queue.items)}, text, f"Next: {following}")
+    if any(item.picture for item in queue.items):
+        text.append(f"Where the text is a picture's path, open it under {workspace.candidate(tranche)} and read it.")
+    text.append(f"Importing the file signs off, and accepts this risk:\n  {queue.risk}")
+    return Reply({"path": path, "items": len(queue.items), "risk": queue.risk}, text, f"Next: {following}")
 
 
 def _import(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Reply:
-    judgement = take_verdicts(workspace, tranche, reviewer, path)
-    data = {"signed": bool(judgement.sign_off), "leaks": len(judgement.leaks), "missed_decoys": judgement.missed_decoys}
-    if sign_off := judgement.sign_off:
-        text = [f"Signed off on {tranche}: {sign_off.items:,} items clear, and all {sign_off.decoys} decoys caught."]
-        return Reply(data | {"digest": sign_off.digest}, text, f"Next: {suggest(workspace, 'release', tranche)}")
+    judgement, log = take_sheet(workspace, tranche, reviewer, path), ReviewLog(workspace)
+    data = {"signed": judgement.signs, "leaks": len(judgement.leaks), "missed_decoys": judgement.missed_decoys}
+    if judgement.signs:
+        report, waiting = log.report_file(tranche), log.objection(tranche)
+        text = [
+            f"Signed off on {tranche}: {len(judgement.cleared):,} items clear, all {judgement.decoys} decoys caught,"
+            " and the risk of re-identification accepted.",
+            f"Audit report  {report}",
+        ]
+        advice = (
+            f"It cannot be released yet: {waiting}." if waiting else f"Next: {suggest(workspace, 'release', tranche)}"
+        )
+        more = {"digest": log.decisions()[-1].digest, "report": report, "complete": not waiting}
+        return Reply(data | more, text, advice)
 
-    advice = ["Not signed."]
+    lines = ["Not signed."]
     if judgement.missed_decoys:
-        advice.append(
+        lines.append(
             f"{judgement.missed_decoys} of {judgement.decoys} invented leaks were cleared, which voids the review."
         )
     again = suggest(workspace, "review", tranche, "--reviewer", reviewer, "--export", path)
     if judgement.leaks:
-        advice.append(f"{len(judgement.leaks)} reported leaks are now rules in {ReviewLog(workspace).leaks_file}.")
+        lines.append(f"{len(judgement.leaks)} reported leaks are now rules in {log.leaks_file}.")
         again = f"run the same `tieout build` again, then {again}"
-    return Reply(data, [], "\n".join([*advice, f"Next: {again}"]), 1)
+    return Reply(data, [], "\n".join([*lines, f"Next: {again}"]), 1)

@@ -1,13 +1,14 @@
 """`tieout scan`."""
 
 from argparse import Namespace
-from dataclasses import asdict
 
 from books.problems import SHOWN, BadInput
 from pipeline.commands import Reply, suggest
 from pipeline.operators import stored_operators
 from pipeline.scanning import scan_folder
 from pipeline.workspace import Workspace, progress
+
+_PUBLIC = ("layer", "file", "place", "cause")
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
@@ -19,11 +20,18 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     progress.info("Scanning against %d operators ...", len(operators))
     report = scan_folder(workspace, args.folder, operators)
 
-    found = [*report.leaks, *report.flags]
-    findings = [{name: value for name, value in asdict(finding).items() if name != "value"} for finding in found]
+    found = report.findings
+    findings = [
+        {**{name: getattr(each, name) for name in _PUBLIC}, "blocking": each.weight == "leak"} for each in found
+    ]
     data = {"passed": not found, "layers": report.layers, "operators": len(operators), "files": report.files}
     text = [str(finding.problem()) for finding in found[:SHOWN]]
     text.append(f"{len(found):,} findings in {report.files:,} files. Layers: {', '.join(report.layers)}.")
+    if report.hints:
+        text.append(
+            f"A model takes {len(report.hints):,} runs of allowed words for names, which is for a reviewer to judge."
+        )
+    data["hints"] = len(report.hints)
     if not found:
         return Reply(data | {"findings": []}, text, "Next: a person still reads a candidate, with `tieout review`.")
     advice = f"Next: {suggest(workspace, 'inspect')} shows the values." if workspace.exists else "Do not deliver this."

@@ -1,0 +1,58 @@
+"""What a reader of one format yields."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+MAX_FILE_BYTES = 2**30
+# Text as it was written; text of a screen, where labels and values run together; text read from a picture; and runs
+# of bytes from a binary file, which may be noise.
+Kind = Literal["text", "screen", "ocr", "raw"]
+_PRINTABLE = re.compile(rb"[A-Za-z][ -~]{7,}")
+
+
+class Unreadable(Exception):
+    """The message is the cause, and quotes nothing from the file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Texts:
+    values: Any  # A list of strings, or an Arrow array of them.
+    place: str  # Numbers only: a column's name or a key may be the leak.
+    kind: Kind = "text"
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    image: Any  # A Pillow image.
+    place: str
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A file inside a file."""
+
+    name: str
+    data: bytes
+    place: str
+
+
+Piece = Texts | Picture | Member
+
+
+def raw_runs(data: bytes) -> Texts:
+    return Texts([run.decode() for run in _PRINTABLE.findall(data)], "raw bytes", "raw")
+
+
+def leaves(value: object) -> Iterator[str]:
+    """Every key and string of a nested value. Numbers are not text."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, bytes):
+        yield value.decode()
+    elif isinstance(value, dict):
+        yield from leaves(list(value.items()))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from leaves(item)

@@ -1,0 +1,77 @@
+"""Puts batches of strings before the layers. A string is judged once, however many files hold it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import polars as pl
+
+from leak_audit.extract.text import NESTED, nested
+from leak_audit.fixed import FixedText
+from leak_audit.inert import masked
+from leak_audit.layers.hit import Hit, Layer
+
+_DEPTH = 4  # Of documents inside strings. What lies deeper is read as plain text.
+_KEY, _FORM = ["value", "kind"], ["masked", "kind"]
+_VALUES = pl.Schema({"value": pl.String, "kind": pl.String})
+_JUDGED = pl.Schema(
+    {"value": pl.String, "kind": pl.String, "source": pl.UInt32, "masked": pl.String, "text": pl.String}
+)
+
+
+class Judge:
+    def __init__(self, layers: Sequence[Layer], fixed: FixedText) -> None:
+        self._layers, self._fixed = layers, fixed
+        self._seen = _VALUES.to_frame()
+        self.judged = _JUDGED.to_frame()  # One line for each masked form, with the `text` that the layers were given.
+        self.hits: dict[int, dict[tuple[str, Hit], None]] = defaultdict(dict)  # By row of `judged`.
+
+    def take(self, batch: pl.DataFrame) -> None:
+        """Given each `value` with its `kind` and `source`."""
+        new = _unseen(batch, self._seen, _KEY)
+        self._seen = pl.concat([self._seen, new.select(_KEY)])
+        lines = _lines(new).unique(_KEY, keep="first", maintain_order=True)
+        self._judge(_unseen(lines.with_columns(masked=masked(pl.col("value"))), self.judged, _FORM))
+
+    def take_recalled(self, lines: pl.DataFrame) -> None:
+        """Given rows of an earlier `judged`. Those that are `settled` passed these same rules."""
+        lines = _unseen(lines, self.judged, _FORM)
+        self.judged = pl.concat([self.judged, lines.filter("settled").select(list(_JUDGED))])
+        self._judge(lines.filter(~pl.col("settled")))
+
+    def _judge(self, fresh: pl.DataFrame) -> None:
+        written, raw = fresh.filter(pl.col("kind") != "raw"), fresh.filter(kind="raw")
+        fresh = pl.concat(
+            [written.with_columns(text=self._fixed.rest(written["masked"])), raw.with_columns(text="masked")]
+        )
+        texts = fresh.with_row_index("row", self.judged.height).select("row", "text", "kind")
+        self.judged = pl.concat([self.judged, fresh.select(list(_JUDGED))])
+        texts = texts.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]"))
+        for layer in self._layers if texts.height else ():
+            for row, hit in layer.hits(texts):
+                self.hits[row][layer.name, hit] = None
+
+
+def _unseen(frame: pl.DataFrame, seen: pl.DataFrame, key: list[str]) -> pl.DataFrame:
+    return frame.unique(key, keep="first", maintain_order=True).join(seen, on=key, how="anti", maintain_order="left")
+
+
+def _lines(values: pl.DataFrame) -> pl.DataFrame:
+    """Opens the documents that stand in strings, and parts all into lines."""
+    done = []
+    for _ in range(_DEPTH):
+        may_nest = pl.col("value").str.contains(NESTED) & pl.col("kind").is_in(["text", "screen"])
+        done.append(values.filter(~may_nest))
+        inner, plain = [], []
+        for value, kind, source in values.filter(may_nest).iter_rows():
+            if document := nested(value):
+                inner += [(clean(text), document[1] or kind, source) for text in dict.fromkeys(document[0])]
+            else:
+                plain.append((value, kind, source))
+        values = pl.DataFrame(inner, values.schema, orient="row")
+        done.append(pl.DataFrame(plain, values.schema, orient="row"))
+    return pl.concat([*done, values]).with_columns(pl.col("value").str.split("\n")).explode("value").drop_nulls()
+
+
+def clean(text: str) -> str:
+    """A file's name or a JSON escape can hold half a character, which Polars cannot."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

@@ -1,0 +1,93 @@
+"""Named entities, through Presidio with a spaCy model. Nothing is downloaded."""
+
+import json
+import os
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from books.problems import BadInput
+from books.vocabulary import words_of
+from leak_audit.inert import BARRIER, NUMBER
+from leak_audit.layers.hit import Hit
+from leak_audit.words import Words
+
+SETTING = "TIEOUT_NER_MODEL"
+MOST_STRINGS = 2000  # In one scan. A model reads about a thousand a second, and the other layers read everything.
+_MOST_CHARS = 300
+_ENTITIES = ["PERSON", "ORGANIZATION", "LOCATION"]
+_LABELS = {"PERSON": "PERSON", "PER": "PERSON", "ORG": "ORGANIZATION", "GPE": "LOCATION", "LOC": "LOCATION"}
+
+
+def installed_model() -> Path | None:
+    """The model in the folder that the setting names, or else one that is installed as a package. `none` means none."""
+    if (named := os.environ.get(SETTING, "")) == "none":
+        return None
+    if not named:
+        package = next((find_spec(point.module) for point in entry_points(group="spacy_models")), None)
+        if not package or not package.origin:
+            return None
+        named = str(Path(package.origin).parent)
+    for pattern in ("config.cfg", "*/config.cfg", "*/*/config.cfg"):
+        if found := sorted(Path(named).expanduser().glob(pattern)):
+            return found[0].parent
+    raise BadInput(f"{SETTING} must name a folder that holds a spaCy model, or be `none`; {named} holds none.")
+
+
+def model_name(model: Path) -> str:
+    return "{lang}_{name} {version}".format(**json.loads((model / "meta.json").read_bytes()))
+
+
+class Ner:
+    name = "ner"
+
+    def __init__(self, model: Path, words: Words) -> None:
+        self._model, self._words = model, words
+        self.read = self.unread = 0
+
+    def hits(self, texts: pl.DataFrame) -> Iterator[tuple[int, Hit]]:
+        """Strings that differ only in digits are read once, and those with the most capitalised words first."""
+        text = pl.col("text")
+        wordy = texts.filter(pl.col("kind") != "raw", text.str.contains(r"\p{L}{3}"))
+        shapes = wordy.group_by("kind", shape=text.str.replace_all("[0-9]", "0"), maintain_order=True)
+        ranked = shapes.agg("row", text.first()).sort(
+            text.str.count_matches(r"\p{Lu}\p{L}+"), descending=True, maintain_order=True
+        )
+        chosen = ranked.head(MOST_STRINGS - self.read)
+        self.read, self.unread = self.read + chosen.height, self.unread + ranked.height - chosen.height
+        if chosen.is_empty():
+            return
+        prose = chosen["text"].str.head(_MOST_CHARS).str.replace_many({BARRIER: " ; ", NUMBER: "0"}).to_list()
+        results = _analyser(self._model).analyze_iterator(prose, "en", batch_size=256, entities=_ENTITIES)
+        for rows, kind, said, entities in zip(chosen["row"].to_list(), chosen["kind"], prose, results, strict=True):
+            hits = (self._hit(said[found.start : found.end], found.entity_type, kind) for found in entities)
+            yield from ((row, hit) for hit in hits if hit for row in rows)
+
+    def _hit(self, span: str, entity: str, kind: str) -> Hit | None:
+        words = [word for word in words_of(span) if len(word) > 1 and (kind == "text" or word not in self._words.own)]
+        cause = f"a model takes this for a name ({entity})"
+        if not all(map(self._words.may_stay, words)):
+            return Hit(cause, "hint" if kind == "ocr" else "leak")
+        return Hit(cause, "hint") if len(words) > 1 and kind == "text" and not self._words.is_generic(span) else None
+
+
+@cache
+def _analyser(model: Path) -> Any:
+    import spacy
+    from presidio_analyzer import AnalyzerEngine, BatchAnalyzerEngine, RecognizerRegistry
+    from presidio_analyzer.nlp_engine import NerModelConfiguration, SpacyNlpEngine
+    from presidio_analyzer.predefined_recognizers import SpacyRecognizer
+
+    # Loaded here, since Presidio would download a model that it cannot find, and would ignore organisations.
+    nlp = spacy.load(model, exclude=["tok2vec", "tagger", "morphologizer", "parser", "attribute_ruler", "lemmatizer"])
+    ignored = [label for label in nlp.pipe_labels["ner"] if label not in _LABELS]
+    settings = NerModelConfiguration(model_to_presidio_entity_mapping=_LABELS, labels_to_ignore=ignored)
+    engine: Any = SpacyNlpEngine([{"lang_code": "en", "model_name": str(model)}], settings)
+    engine.nlp = {"en": nlp}
+    registry = RecognizerRegistry([SpacyRecognizer(supported_entities=_ENTITIES)])
+    return BatchAnalyzerEngine(AnalyzerEngine(registry=registry, nlp_engine=engine))

@@ -1,0 +1,63 @@
+"""The words that may be delivered, for one operator or for several together."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from books.vocabulary import Vocabulary, vocabulary
+
+_PLAIN = {"ß": "ss", "ø": "o", "æ": "ae", "œ": "oe"}
+
+
+def folded(text: pl.Expr) -> pl.Expr:
+    """Without case, accents or invisible characters."""
+    bare = text.str.normalize("NFKD").str.replace_all(r"[\p{Mn}\p{Cf}]", "")
+    return bare.str.to_lowercase().str.replace_many(_PLAIN)
+
+
+def folded_words(text: str) -> list[str]:
+    """One string's runs of letters and digits, as `folded` gives them."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in ("Mn", "Cf"))
+    return re.findall(r"[^\W_]+", bare.lower().translate(str.maketrans(_PLAIN)))
+
+
+@dataclass(frozen=True)
+class Words:
+    """A word is allowed if any of the vocabularies allows it."""
+
+    vocabularies: tuple[Vocabulary, ...] = ()
+    own: frozenset[str] = frozenset()  # Those of tieout's fixed text, which a screen mixes with the books'.
+
+    @cached_property
+    def each(self) -> tuple[Vocabulary, ...]:
+        return tuple({id(known): known for known in self.vocabularies}.values()) or (vocabulary(),)
+
+    def stands_alone(self, word: str) -> bool:
+        return any(known.stands_alone(word) for known in self.each)
+
+    def may_stay(self, word: str) -> bool:
+        """Whether a run of letters, folded or only in lower case, stays in any context."""
+        return word in self._extra or any(known.may_stay(word) for known in self.each)
+
+    def is_generic(self, name: str) -> bool:
+        return any(known.is_generic(name) for known in self.each)
+
+    def strangers(self, words: pl.Series, own: bool = False) -> pl.Series:
+        """The distinct folded words with a run of letters that stays in no context, nor is tieout's if `own`."""
+        runs = words.unique().to_frame("word").with_columns(run=pl.col("word").str.extract_all(r"\p{L}+"))
+        runs = runs.explode("run").drop_nulls()
+        unknown = failing(runs["run"], lambda run: self.may_stay(run) or (own and run in self.own))
+        return runs.filter(pl.col("run").is_in(unknown.implode()))["word"].unique()
+
+    @cached_property
+    def _extra(self) -> frozenset[str]:
+        return frozenset(folded_words(" ".join(word for known in self.each for word in known.extra)))
+
+
+def failing(words: pl.Series, test: Callable[[str], bool]) -> pl.Series:
+    """The distinct words that fail a test."""
+    return pl.Series([word for word in words.drop_nulls().unique() if not test(word)], dtype=pl.String)
