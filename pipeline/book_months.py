@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from typing import Literal
 
 import polars as pl
@@ -45,7 +46,8 @@ def book_months(workspace: Workspace, operator: StoredOperator, fingerprinted: C
     )
     for period in set(fingerprinted) - found.fingerprints.keys():
         found.fingerprints[period] = _fingerprint(workspace, postings.filter(month=period))
-    write_stored(file, found)
+    with suppress(OSError):  # It is only a cache, and `tieout status` should answer on a full disk.
+        write_stored(file, found)
     return found
 
 

@@ -16,7 +16,7 @@ from pipeline.release_stages import RELEASE, SIGN_OFF
 from pipeline.releases import releases
 from pipeline.report import report_file
 from pipeline.request import Request
-from pipeline.results import failures
+from pipeline.results import failures, stored_result
 from pipeline.runs import runner
 from pipeline.settings import Section
 from pipeline.superseded import superseded
@@ -86,6 +86,9 @@ def build_monthly(workspace: Workspace, tranche: str) -> None:
     """Builds up to review, and leaves alone the months that other candidates hold."""
     schedule = Schedule.read(workspace)
     with workspace.locked():
+        last = stored_result(workspace, tranche)
+        if last and last.status == "pending" and tranche in candidates(workspace):
+            return  # Someone built it meanwhile, and may be reviewing it.
         request = Request(
             instances=schedule.instances,
             seed=schedule.seed,

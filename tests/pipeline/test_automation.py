@@ -1,6 +1,7 @@
 """The daemon's parts, without the daemon."""
 
 import datetime
+import shutil
 
 import dagster as dg
 import pytest
@@ -77,6 +78,10 @@ def test_a_monthly_build_spares_months_in_review_and_may_settle_for_fewer_tasks(
     workspace.settings_file.write_text("[schedule]\ninstances = 500\nfewest_instances = 2\nmix = {level = 1}")
     with pytest.raises(Refused, match="in another candidate"):
         unattended.build_monthly(workspace, "2027-01")
+    before = built.state()
+    unattended.build_monthly(workspace, TRANCHE)
+    assert built.state() == before
+    shutil.rmtree(built.candidate)
     unattended.build_monthly(workspace, TRANCHE)
     states = built("status", "--json").json["tranches"]
     assert [each["state"] for each in states] == ["in review", "shortfall"]
