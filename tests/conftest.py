@@ -25,6 +25,7 @@ TRANCHE = "2026-12"
 def pytest_configure():
     os.environ.pop("TIEOUT_HOME", None)
     os.environ["TIEOUT_KEY"] = "5e" * 32
+    os.environ["TIEOUT_NER_MODEL"] = "none"  # The tests of that layer take a model from TIEOUT_TEST_NER_MODEL.
 
 
 @pytest.hookimpl(wrapper=True)
