@@ -8,10 +8,14 @@ MODES = ("tools", "context", "screens")
 ABOUT = "measure a model's pass rate and cost"
 
 
-def count(text: str) -> int:
-    if not 1 <= (number := int(text.replace(",", ""))) <= 10**9:
-        raise argparse.ArgumentTypeError("give a whole number from 1 to 1,000,000,000")
+def count(text: str, most: int = 10**9) -> int:
+    if not 1 <= (number := int(text.replace(",", ""))) <= most:
+        raise argparse.ArgumentTypeError(f"give a whole number from 1 to {most:,}")
     return number
+
+
+def few(text: str) -> int:
+    return count(text, 1000)
 
 
 def amount(text: str) -> float:
@@ -39,7 +43,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("the tasks").add_argument
     add("--mode", choices=MODES, default="tools", help="with tools (default), all evidence in context, or on screens")
-    add("--attempts", type=count, default=3, metavar="N", help="at each task; default: %(default)s")
+    add("--attempts", type=few, default=3, metavar="N", help="at each task; default: %(default)s")
     add("--limit", type=count, metavar="N", help="only a sample of N tasks, the same one each time")
     add("--level", type=int, choices=[1, 2, 3])
     add("--split", choices=["train", "eval"])
@@ -51,6 +55,6 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--turn-limit", type=count, default=200, metavar="N", help="for each attempt; default: %(default)s")
     add("--reply-limit", type=count, metavar="N", help="tokens in one reply; default: the provider's")
     add("--cost-limit", type=amount, metavar="DOLLARS", help="for the whole run, with what it spent before resuming")
-    add("--connections", type=count, default=8, metavar="N", help="attempts at once; default: %(default)s")
+    add("--connections", type=few, default=8, metavar="N", help="attempts at once; default: %(default)s")
     add("--retries", type=int, choices=range(21), default=3, metavar="N", help="of a request; default: %(default)s")
     parser.add_argument("--out", type=Path, metavar="DIR", help="where results are kept; the same command resumes")

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import re
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack
@@ -32,6 +33,8 @@ from harness.calibration.runs import Attempt, Limit, Setup, Tokens, Unscored
 from harness.calibration.tally import Tally
 
 _SCREENSHOTS_KEPT = 3
+# How llama.cpp and vLLM say that the context is full. Inspect knows the hosted providers' ways.
+_OVERFLOW = re.compile("exceeds the available context size|maximum context length")
 _SCORES = ("passed", "reconciliation", "diagnosis", "progress")
 
 
@@ -93,7 +96,9 @@ class _Conversation:
         try:
             output = await self.model.generate(_recent_screenshots(self.state.messages), tools)
         except Exception as error:
-            raise _NotScored("provider_error", _cause(error)) from error
+            if not _OVERFLOW.search(_cause(error)):
+                raise _NotScored("provider_error", _cause(error)) from error
+            output = ModelOutput.from_content(self.setup.name, "", "model_length")
         usage = output.usage or ModelUsage()
         spent = Tokens(
             input=usage.input_tokens,

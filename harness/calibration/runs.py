@@ -120,7 +120,7 @@ def read_runs(out: Path, content: str) -> list[Run]:
 def open_run(out: Path, setup: Setup, price: Price | None) -> Iterator[tuple[Run, Callable[[Attempt], None]]]:
     """The run so far, and a function that adds to it. Without a price, the run keeps the one that it had."""
     folder = out / "runs" / setup.folder_name
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(0o700, parents=True, exist_ok=True)
     with (folder / "attempts.jsonl").open("ab", buffering=0) as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

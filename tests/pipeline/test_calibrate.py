@@ -138,6 +138,13 @@ def test_a_task_that_does_not_fit_the_context_is_not_scored(built, provider):
     assert only_run(reply)["unscored"] == {"too_long": 1}
 
 
+def test_a_context_that_the_model_fills_is_its_own_failure(built, provider):
+    full = Failure(400, "request (9000 tokens) exceeds the available context size (8192 tokens)")
+    provider.script = lambda request: full if turn_of(request) else ("get_gl_entries", {})
+    run = only_run(calibrate(built, *provider.options, *ONCE, "--limit", 1))
+    assert (run["overall"]["pass_rate"], run["limited"]) == (0, {"context": 1})
+
+
 @pytest.mark.parametrize(("limit", "name"), [(["--token-limit", "2,500"], "tokens"), (["--turn-limit", 3], "turns")])
 def test_bad_calls_get_an_answer_and_a_limit_ends_the_attempt_as_a_failure(built, provider, limit, name):
     calls = [("no_such_tool", {}), ("query_ledger", '{"sql": '), ("get_gl_entries", {})]

@@ -5,9 +5,15 @@ import shutil
 import polars as pl
 import pytest
 
+from harness.calibration.gate import Difficulty
+from harness.records import DifficultyGate
+from harness.results import Result
+from harness.screens.trajectory import Action, Agent, Episode, Step, Trajectory
 from harness.tables import TABLES
 from harness.tranche import read_records
-from tranches.writer import render
+from tranches.episodes import PLACES
+from tranches.exports import atif
+from tranches.writer import render, stamp_released
 
 os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")  # Or `datasets` reports each load.
 
@@ -56,3 +62,28 @@ def test_croissant_is_valid_and_loads_the_records_and_every_table(tranche):
         heights = {path.parts[-3]: pl.read_parquet(path).height for path in tranche.glob(f"tasks/*/*/{name}.parquet")}
         tasks = [row[f"{name}/task"].decode() for row in dataset.records(name)]
         assert {task: tasks.count(task) for task in heights} == heights
+
+
+def record_episode(tranche, record, suffix=""):
+    (folder := tranche / PLACES[record.split] / (record.instance_id + suffix)).mkdir(parents=True)
+    seen = {"screenshot": None, "a11y_tree": None, "observation_delta": "", "failed": False, "progress": 0}
+    header = {"agent": Agent(name="reference", scripted=True), "door": "tools", "seed": 0, "state_sha256": ""}
+    episode = Episode(instance_id=record.instance_id, steps=1, verdict=Result(instance_id=None), **header)
+    Trajectory(folder, episode, [Step(step=0, action=Action(type="close_period"), **seen)]).write()
+
+
+def test_episodes_go_with_their_dropped_task_and_the_rest_load_and_export(tranche, tmp_path):
+    from datasets import load_dataset
+
+    easy, kept, *_, held_out = read_records(tranche / "graders")
+    for record, suffix in [(easy, ""), (easy, "-1"), (kept, ""), (held_out, "")]:
+        record_episode(tranche, record, suffix)
+    difficulty = Difficulty(max_pass_rate=0.5, stamps={easy.instance_id: DifficultyGate(pass_rate=1)})
+    stamp_released(tranche, "2026-12", difficulty)
+    assert not list(tranche.rglob(f"{easy.instance_id}*"))
+    assert "There are 2, of which 2 are **scripted**" in (tranche / "README.md").read_text()
+    steps = load_dataset(str(tranche), "trajectories", split="train", cache_dir=tmp_path / "cache")
+    assert list(steps["instance_id"]) == [kept.instance_id]
+    atif.write(tranche, "2026-12", [held_out], tmp_path / "out")
+    exported = [path.relative_to(tmp_path / "out").as_posix() for path in (tmp_path / "out").rglob("*.json")]
+    assert exported == [f"graders/trajectories/{held_out.instance_id}/trajectory.json"]
