@@ -5,21 +5,11 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from harness.results import HarnessError
-from harness.screens.trajectory import Step, Trajectory, episode_folders
+from harness.screens.trajectory import Step, Trajectory
 from harness.tranche import find_task
 
 SCHEMA_VERSION = "ATIF-v1.7"
 NAME = "trajectory.json"
-
-
-def export_tranche(folder: Path, to: Path) -> int:
-    """Every episode of a tranche, each at its own path under `to`, so that those of eval tasks stay under graders/."""
-    if not (paths := episode_folders(folder)):
-        raise HarnessError(f"{folder} holds no recorded episode. Build it with --trajectories.")
-    for path in paths:
-        export_episode(folder, path, to / path.relative_to(folder))
-    return len(paths)
 
 
 def export_episode(tranche: Path, episode: Path, to: Path) -> None:

@@ -76,7 +76,7 @@ def _record_agent(tranche: Tranche, args: Namespace) -> list[Outcome]:
     recorder = Recorder(to, tranche.grade_state, agent, _door(args), args.seed)
     environment = RecordedTools(task, recorder) if _door(args) == "tools" else Environment(task)
     if args.agent:
-        result, state = run_episode(tranche, args.instance, args.agent, Limits(), environment=environment)
+        result, state = run_episode(tranche, args.instance, args.agent, Limits(), True, args.mount, environment)
         recorder.close(state, result)
         return [Outcome(to, None)]
 

@@ -29,6 +29,7 @@ def record(parser: ArgumentParser) -> None:
     who = parser.add_mutually_exclusive_group()
     who.add_argument("--client", metavar="NAME", help="record the MCP client on standard input and output")
     who.add_argument("--agent", type=Path, help="record an executable's tool calls, in the sandbox of run.sh")
+    parser.add_argument("--mount", type=Path, action="append", default=[], metavar="DIR", help="share it with --agent")
     _look(parser)
     _graders(parser)
 

@@ -1,0 +1,149 @@
+"""Records and replays scripted episodes; a recorded step beside bare Playwright; and OCR with and without its cache."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from leak_audit.cache import Cache
+from leak_audit.ocr import Ocr
+from PIL import Image
+
+from harness.environment import Environment
+from harness.screens.browser import Browser, Window
+from harness.screens.computer import Computer
+from harness.screens.office.app import back_office
+from harness.screens.office.look import Look
+from harness.screens.office.menu import SYSTEMS
+from harness.screens.pointer import Pointer
+from harness.screens.recorder import Recorder
+from harness.screens.scripted import DEMONSTRATOR
+from harness.screens.trajectory import Trajectory, episode_folders
+from harness.tranche import Tranche
+
+PRODUCTION = 24_000  # episodes
+MOST_RATIO = 1.5
+UNCACHED_SAMPLE = 12  # screenshots
+
+
+def tieout(home: Path, *words: object) -> Any:
+    command = [str(Path(sys.executable).with_name("tieout")), *map(str, words), "--home", str(home), "--json"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"tieout {words[0]} exited {done.returncode}:\n{done.stderr}")
+    return json.loads(done.stdout)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def build(home: Path, tasks: int) -> Path:
+    """The demo's synthetic operators, at the default mix of levels and families."""
+    demo = tieout(home, "demo")
+    if tasks <= demo["instances"]:
+        return Path(demo["path"])
+    return Path(tieout(Path(demo["home"]), "build", "--tranche", demo["tranche"], "--instances", tasks)["path"])
+
+
+def bare_step(window: Window, x: int, y: int) -> None:
+    with window.page.expect_navigation():
+        window.page.mouse.click(x, y)
+    window.page.screenshot()
+    window.page.aria_snapshot(boxes=True)
+
+
+def compare_steps(tranche: Tranche, to: Path, rounds: int) -> tuple[float, float]:
+    """Median seconds of a bare and of a recorded step. Both click the six systems in turn, in like windows."""
+    instance_id = next(iter(tranche.records))
+    plain, recorded = (Environment(tranche.task_folder(instance_id)) for _ in range(2))
+    plain.reset()
+    recorded.reset()
+    look, recorder = Look.drawn(instance_id, 0), Recorder(to, tranche.grade_state, DEMONSTRATOR, "screens")
+    timings = []
+    with (
+        Browser() as browser,
+        browser.window(back_office(plain, look), look.window) as window,
+        Computer(recorded, 0, browser, recorder) as computer,
+    ):
+        for role, name in [("button", "Sign in"), *(("link", system.title) for system in SYSTEMS * rounds)]:
+            target = computer.sight.tree.find(role, name)
+            assert target is not None
+            bare = seconds(partial(browser.run, partial(bare_step, window, *target.centre)))
+            timings.append((bare, seconds(partial(Pointer(computer).click, role, name))))
+    bare, whole = (statistics.median(column) for column in zip(*timings[1:], strict=True))
+    return bare, whole
+
+
+def read_all(screenshots: Sequence[Path], cache: Cache) -> tuple[int, int]:
+    """The regions that the screenshots show, and those that had to be read."""
+    ocr = Ocr(cache)
+    shown = sum(len(ocr.add(Image.open(path))) for path in screenshots)
+    ocr.read()
+    return shown, ocr.regions_read
+
+
+def compare_ocr(episodes: Sequence[Path]) -> float:
+    """Prints what the cache saves, and gives the seconds for one screenshot that no scan has seen."""
+    screenshots = [path for episode in episodes for path in sorted(episode.glob("steps/*.png"))]
+    sample, cache, start = screenshots[:: -(-len(screenshots) // UNCACHED_SAMPLE)], Cache(), time.perf_counter()
+    shown, read = read_all(screenshots, cache)
+    first = (time.perf_counter() - start) / len(screenshots)
+    again = seconds(partial(read_all, screenshots, cache)) / len(screenshots)
+    alone = seconds(lambda: [read_all([path], Cache()) for path in sample]) / len(sample)
+    print(f"OCR      {len(screenshots):,} screenshots of {len(episodes)} episodes: {read:,} of {shown:,} regions read")
+    print(f"         a screenshot takes {alone:.2f} s alone, {first:.2f} s among the others, and {again:.2f} s again")
+    return first
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--episodes", type=int, default=200, help="default: %(default)s")
+    parser.add_argument("--ocr", type=int, default=8, metavar="N", help="episodes to OCR; default: %(default)s")
+    parser.add_argument("--rounds", type=int, default=5, help="of six clicks, for the step's cost")
+    parser.add_argument("--tranche", type=Path, help="use this tranche, and build none")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        home, to = Path(scratch, "home"), Path(scratch, "episodes")
+        tranche = Tranche(args.tranche or build(home, args.episodes))
+        recording = seconds(lambda: tieout(home, "record", tranche.folder, "--episodes", args.episodes, "--to", to))
+        replaying = seconds(lambda: tieout(home, "replay", to, "--tranche", tranche.folder))  # Exits on a difference.
+        folders = episode_folders(to)
+        episodes = [Trajectory.read(folder).episode for folder in folders]
+        passed, steps = sum(bool(each.verdict.passed) for each in episodes), sum(each.steps for each in episodes)
+        size = sum(path.stat().st_size for path in to.rglob("*") if path.is_file())
+        families = Counter(sorted(tranche.records[each.instance_id].family for each in episodes))
+        print(
+            f"Episodes {passed} of {args.episodes} pass and replay:", ", ".join(f"{n} {f}" for f, n in families.items())
+        )
+        print(
+            f"         {steps:,} steps, {max(e.steps for e in episodes)} at most; {size / steps / 1000:.0f} kB a step"
+        )
+        print(f"         recorded in {recording:.0f} s and replayed in {replaying:.0f} s, on {os.cpu_count()} cores")
+
+        bare, whole = compare_steps(tranche, Path(scratch, "clicks"), args.rounds)
+        print(f"A step   {whole * 1000:.0f} ms recorded, {bare * 1000:.0f} ms bare: {whole / bare:.2f}x")
+        reading = compare_ocr(folders[: args.ocr]) * steps if args.ocr else 0
+
+    scale = PRODUCTION / len(episodes)
+    hours = f"{recording * scale / 3600:.0f} h to record" + (
+        f", {reading * scale / 3600:.0f} h of OCR" if reading else ""
+    )
+    print(f"Extrapolated to {PRODUCTION:,} episodes, not measured: {hours}, {size * scale / 1e9:.0f} GB")
+    if passed < args.episodes or whole / bare > MOST_RATIO:
+        sys.exit("A target is missed.")
+
+
+if __name__ == "__main__":
+    main()
