@@ -74,7 +74,7 @@ def compare_steps(tranche: Tranche, to: Path, rounds: int) -> tuple[float, float
     timings = []
     with (
         Browser() as browser,
-        browser.window(back_office(plain, look), look.window) as window,
+        browser.window(back_office(plain, look), look) as window,
         Computer(recorded, 0, browser, recorder) as computer,
     ):
         for role, name in [("button", "Sign in"), *(("link", system.title) for system in SYSTEMS * rounds)]:

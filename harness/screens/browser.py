@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 from wsgiref.types import WSGIApplication
 
 from PIL import Image
-from playwright.sync_api import Browser as Chromium
 from playwright.sync_api import Error, sync_playwright
 
 from harness.results import HarnessError
@@ -20,6 +19,7 @@ from harness.screens import actions
 from harness.screens.actions import Gesture, Impossible
 from harness.screens.chromium import find_chromium
 from harness.screens.office.app import HOST
+from harness.screens.office.look import Look
 from harness.screens.server import serving
 from harness.screens.tree import Sight, Tree, visible_tree
 
@@ -76,11 +76,11 @@ class Browser:
             raise HarnessError(f"The browser failed: {error.message.splitlines()[0]}") from None
 
     @contextmanager
-    def window(self, app: WSGIApplication, size: tuple[int, int]) -> Iterator["Window"]:
+    def window(self, app: WSGIApplication, look: Look) -> Iterator["Window"]:
         """A fresh profile, on the application's first page."""
         with ExitStack() as stack:
             address = stack.enter_context(serving(app))
-            window = self.run(lambda: Window(self, self.chromium, address, size))
+            window = self.run(lambda: Window(self, address, look))
             stack.callback(self.run, window.page.context.close)
             yield window
 
@@ -88,11 +88,12 @@ class Browser:
 class Window:
     """The application's server is the browser's only proxy, and serves only `HOST`. So nothing else can be reached."""
 
-    def __init__(self, browser: Browser, chromium: Chromium, server: str, size: tuple[int, int]) -> None:
-        self._browser, self.size = browser, size
-        context = chromium.new_context(
+    def __init__(self, browser: Browser, server: str, look: Look) -> None:
+        self._browser, self.size, self._palette = browser, look.window, Image.new("P", (1, 1))
+        self._palette.putpalette(look.palette)
+        context = browser.chromium.new_context(
             proxy={"server": server, "bypass": "<-loopback>"},
-            viewport={"width": size[0], "height": size[1]},
+            viewport={"width": self.size[0], "height": self.size[1]},
             locale="en-US",
             timezone_id="UTC",
             accept_downloads=False,
@@ -182,8 +183,9 @@ class Window:
         return visible_tree(self.page.aria_snapshot_json(boxes=True), title, path, self.size, focus and tuple(focus))
 
     def _screenshot(self) -> bytes:
-        """With a palette and no metadata, at about a quarter of the browser's own size."""
+        """Without metadata. A fixed palette makes it small, and gives a region that did not change the same pixels."""
         taken = self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
-        image = Image.open(io.BytesIO(base64.b64decode(taken["data"]))).quantize(256, Image.Quantize.FASTOCTREE)
+        image: Image.Image = Image.open(io.BytesIO(base64.b64decode(taken["data"])))
+        image = image.convert("RGB").quantize(palette=self._palette, dither=Image.Dither.NONE)
         image.save(small := io.BytesIO(), "PNG", icc_profile=None)
         return small.getvalue()

@@ -45,7 +45,7 @@ class Computer:
         look = Look.drawn(environment.state.instance_id, seed)
         with ExitStack() as stack:
             browser = browser or stack.enter_context(Browser())
-            self._window = stack.enter_context(browser.window(back_office(environment, look), look.window))
+            self._window = stack.enter_context(browser.window(back_office(environment, look), look))
             self.sight = self._window.look(screenshots)
             self._stack = stack.pop_all()
 

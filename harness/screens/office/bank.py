@@ -12,7 +12,6 @@ from harness.tables import TABLES
 from harness.task import Task
 
 pages = Blueprint("bank", __name__)
-_SHOWN = ("date", "party", "amount_cents")
 
 
 def _tick() -> str:
@@ -40,8 +39,10 @@ def reconcile() -> str:
     vouchers = pl.DataFrame([leg for leg in legs if leg[:2] not in cleared], TABLES["outstanding_items"], orient="row")
     lines = tables["bank_lines"].filter(~pl.col("line_id").is_in([b for m in state.matches for b in m.bank_lines]))
     sides = {
-        "line": lines.select("line_id", *_SHOWN, "account", "reference", "description"),
-        "voucher": vouchers.select(pl.col("item_id").alias("record"), *_SHOWN, "account", "reference"),
+        "line": lines.select(
+            "line_id", "date", "party", "items", "amount_cents", "account", "reference", "description"
+        ),
+        "voucher": vouchers.select(pl.col("item_id").alias("record"), pl.exclude("item_id")),
     }
     hidden = ("account", "reference", "description")
     lists = {side: listing(rows, ("account",), ("amount_cents",), hidden, side) for side, rows in sides.items()}

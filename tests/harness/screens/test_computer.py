@@ -7,6 +7,7 @@ from PIL import Image
 from harness.environment import Environment
 from harness.screens.actions import Click
 from harness.screens.computer import Computer
+from harness.screens.office.look import Look
 from harness.screens.pointer import Pointer
 from harness.screens.server import serving
 from tests.harness.closes import PARTY, PAYABLE, SUPPLIES, write_folder
@@ -72,7 +73,7 @@ def test_the_browser_reaches_no_other_server_and_boxes_are_in_screenshot_pixels(
             width: 50px; height: 900px; background: #000">Away</a><h1 style="margin-top: 400px">Below</h1>"""
         application.add_url_rule("/", "page", lambda: page)
         application.add_url_rule("/away", "away", lambda: redirect(f"{address}/page"))
-        with browser.window(application, (300, 200)) as window:
+        with browser.window(application, Look("tabs", "blue", (300, 200), 10)) as window:
             sight = window.look()
             window.do(Click(x=70, y=150))
             assert window.look(False).tree.name == "404 Not Found"
