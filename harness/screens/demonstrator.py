@@ -7,6 +7,7 @@ from harness.screens.office import amounts, closing, entries
 from harness.screens.office.records import LISTS, table_of
 from harness.screens.pointer import Pointer
 from harness.submission import Adjustment, Finding, Line, Submission
+from harness.tables import CONTROL_ROLES
 from harness.task import Task
 
 _DECISIONS = {"close": "Close the period", "escalate": "Escalate the period"}
@@ -33,19 +34,17 @@ class _Demonstration:
         screen, answer = self.screen, self.answer
         screen.click("button", "Sign in")
         screen.open("/close/policy")
-        screen.scroll(0.8)
-        self._correct()
         if not answer.findings:
-            screen.open("/bank/lines")
-            screen.open("/ledger/journal")
+            for path in ("/ledger/journal", "/bank/lines", "/documents/register"):
+                screen.open(path)
+        self._correct()
         if self.hidden:
             self._wait_for_late_records()
         self._correct()
         self._reconcile()
         for escalation in answer.escalations:
-            self._look_up([escalation.record])
-            screen.do("navigate", path="/close/escalations")
-            screen.fill("Record", escalation.record)
+            screen.do("navigate", path=f"/records/{escalation.record}")
+            screen.click("link", "Escalate this record")
             screen.fill("Reason", escalation.reason or "The policy says to escalate this")
             screen.click("button", "Escalate")
         self._read_the_figure()
@@ -93,10 +92,7 @@ class _Demonstration:
 
     def _book(self, adjustment: Adjustment) -> None:
         screen, first = self.screen, not self.environment.state.entries
-        if first:
-            screen.open("/ledger/new-entry")
-        else:
-            screen.do("navigate", path="/ledger/new-entry")
+        screen.open("/ledger/new-entry")
         for _ in range((len(adjustment.lines) - 1) // entries.FORM_LINES):
             screen.click("button", "Add lines")
         if adjustment.date != self.task.terms.period_end:
@@ -122,7 +118,8 @@ class _Demonstration:
     def _fields(self, line: Line) -> dict[str, str]:
         amount = self._shown(abs(line.amount_cents))
         debit, credit = (amount, "") if line.amount_cents >= 0 else ("", amount)
-        return {"Account": line.account, "Party": line.party or "", "Debit": debit, "Credit": credit}
+        party = line.party if self.task.roles[line.account] in CONTROL_ROLES else None
+        return {"Account": line.account, "Party": party or "", "Debit": debit, "Credit": credit}
 
     def _reconcile(self) -> None:
         """Ticks one match, if the first page shows a small one, and enters the rest as a batch."""

@@ -37,12 +37,11 @@ class Pointer:
         self.do("scroll", x=x, y=y, down=round(windows * self.tree.box[3]))
 
     def open(self, path: str) -> None:
-        """Goes to a page of the menu."""
+        """Goes to a page of the menu, by way of its system unless a link to it is in view."""
         system = next(system for system in SYSTEMS if PAGES[path] in system.pages)
         if self.tree.find("navigation", "Systems") is None:
             self.scroll(-20)
-        pages = self.tree.find("navigation", "Pages")
-        if not (pages and pages.find("link", PAGES[path].title)):
+        if self.tree.find("link", PAGES[path].title) is None:
             self.click("link", system.title)
         if self.tree.path != path:
             self.click("link", PAGES[path].title)
