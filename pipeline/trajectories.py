@@ -12,12 +12,12 @@ from pipeline.digests import code_version, digest
 from pipeline.pool import pool
 from pipeline.stage import Outcome
 from pipeline.workspace import Workspace, progress
+from tranches.episodes import PLACES
 from tranches.files import link_folder
 from tranches.manifest import file_hashes
 
 CHECKS = ("episodes_pass",)
-_PLACES = "episodes.json"
-_PARENTS = {"train": "trajectories", "eval": "graders/trajectories"}  # An episode shows its task's answer.
+_NOTED = "episodes.json"
 
 
 def record_episodes(
@@ -48,14 +48,14 @@ def record_episodes(
                 progress.info("  %d of %d episodes recorded", done := done + len(problems), wanted)
     if failed:
         return Outcome(failures={"episodes_pass": "; ".join(failed[:5])})
-    places = {f"{_PARENTS[s.record.split]}/{s.name}": [place.name, _seal(place).read_text()] for s, place in planned}
-    (folder / _PLACES).write_text(json.dumps(places))
+    places = {f"{PLACES[s.record.split]}/{s.name}": [place.name, _seal(place).read_text()] for s, place in planned}
+    (folder / _NOTED).write_text(json.dumps(places))
     return Outcome(counts={"episodes": len(planned), "episodes_reused": len(kept)}, causes=causes)
 
 
 def place_episodes(workspace: Workspace, tranche: str, noted: Path, candidate: Path) -> None:
     """Links the episodes that `record_episodes` noted into a candidate, before it is assembled."""
-    for path, (key, _) in json.loads((noted / _PLACES).read_text()).items():
+    for path, (key, _) in json.loads((noted / _NOTED).read_text()).items():
         link_folder(_cache(workspace, tranche) / key, candidate / path)
 
 

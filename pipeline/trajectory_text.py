@@ -8,6 +8,7 @@ from harness.screens.trajectory import Episode, Step
 from harness.screens.tree import Tree
 from harness.state import State
 from harness.tables import TABLES
+from tranches.episodes import PLACES
 from tranches.fixed import schema_strings
 
 # What the back office's elements are, in an accessibility tree.
@@ -21,9 +22,10 @@ _CELL_BORDER = re.compile(r"\|(?![^{]*[}%]\})")  # A bar inside {{ }} or {% %} i
 
 
 def strings() -> set[str]:
-    """Whole values: keys, roles, and the headings that are made from the names of tables and columns."""
+    """Whole values: folders, keys, roles, and the headings that are made from the names of tables and columns."""
     return {
         *_ROLES.split(),
+        *PLACES.values(),
         *(text for model in (Episode, Step, Tree, State) for text in schema_strings(model.model_json_schema())),
         *(heading(name) for table, columns in TABLES.items() for name in (table, *columns)),
     }
