@@ -14,8 +14,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from leak_audit.cache import Cache
-from leak_audit.ocr import Ocr
 from PIL import Image
 
 from harness.environment import Environment
@@ -29,6 +27,8 @@ from harness.screens.recorder import Recorder
 from harness.screens.scripted import DEMONSTRATOR
 from harness.screens.trajectory import Trajectory, episode_folders
 from harness.tranche import Tranche
+from leak_audit.cache import Cache
+from leak_audit.ocr import Ocr
 
 PRODUCTION = 24_000  # episodes
 MOST_RATIO = 1.5
