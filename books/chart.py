@@ -62,21 +62,24 @@ def classify(
         role: Any = by_number or (by_name if len(number) < 3 or kind != numbered else None)
     else:
         role = by_name or (by_number if not named else None)
-    return Classification(name=facts.name if facts.name != account else None, type=kind, role=facts.role or role)
+    stated_role: Any = facts.role
+    return Classification(name=facts.name if facts.name != account else None, type=kind, role=stated_role or role)
 
 
 def best_chart(accounts: Mapping[str, Facts], language: str, currency: str, stated: str | None) -> str | None:
     """The national chart that agrees best with the accounts, if any does. `stated` may be the start of its key."""
 
     def agreement(chart: str) -> int:
-        score = 0
+        score, is_loose = 0, _charts()[chart].get("loose")
         for account, facts in accounts.items():
-            kind = _by_number(chart, "types", _number(account, facts))
+            if not (kind := _by_number(chart, "types", _number(account, facts))):
+                continue
             named, is_weak = _by_name(facts.name or account, language)
-            if named and _number(account, facts):
+            is_excused = is_loose and (is_weak or {named, kind} == {"income", "expense"})
+            if named and (named == kind or not is_excused):
                 score += (1 if is_weak else 3) * (1 if named == kind else -1)
-            if kind in _SECTIONS["result"] and facts.balance_cents:
-                score += 1 if (facts.balance_cents > 0) == (kind == "expense") else -1
+            if facts.balance_cents:
+                score += 1 if (facts.balance_cents > 0) == (kind in ("asset", "expense")) else -1
         return score
 
     if not any(_number(account, facts) for account, facts in accounts.items()):
@@ -87,9 +90,13 @@ def best_chart(accounts: Mapping[str, Facts], language: str, currency: str, stat
     by_language = [key for key, chart in _charts().items() if language in chart.get("languages", ())]
     # Bare numbers show no language, so any chart may be theirs.
     is_bare = not any(re.search(r"[^\W\d]", facts.name or account) for account, facts in accounts.items())
-    others = [key for key, chart in _charts().items() if is_bare and currency == "EUR" and "languages" in chart]
+    others = [
+        key
+        for key, chart in _charts().items()
+        if is_bare and (currency, language) == ("EUR", "en") and "languages" in chart
+    ]
     best = max([*by_currency, *by_language, *others], key=agreement)
-    return best if agreement(best) >= 0 else None
+    return best if is_bare or agreement(best) >= 0 else None
 
 
 def chart_title(chart: str) -> str:

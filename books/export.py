@@ -177,7 +177,12 @@ class Export:
         return self.period if self.period and self.period[0] <= first and last <= self.period[1] else (first, last)
 
 
-def plain(text: pl.Expr) -> pl.Expr:
+def plain(frame: pl.DataFrame, *columns: str) -> pl.DataFrame:
     """Text without the widths, spacing and control characters that depend on who typed it. Null if nothing is left."""
-    spaced = text.str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}]{2,}|[[\s\p{Cc}]&&[^ ]]", " ")
-    return spaced.str.strip_chars().replace("", None)
+    tidied = []
+    for texts in frame.select(columns or pl.col(pl.String)):
+        # Most text is plain already, and finding the rest costs far less than rewriting all.
+        if len(untidy := texts.str.contains("[^ -~¿-ÿ]|  |^ | $|^$").arg_true()):
+            spaced = texts.gather(untidy).str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}]+", " ")
+            tidied.append(texts.clone().scatter(untidy, spaced.str.strip_chars().replace("", None)))
+    return frame.with_columns(tidied)

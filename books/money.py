@@ -66,6 +66,8 @@ def minor_units(text: str, currency: str) -> int:
 
 def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMark | None) -> Amounts:
     """Reads all the amounts of one file together, since together they settle its currency and decimal mark."""
+    if (cents := _bare_numbers(texts, DECIMALS[currency or DEFAULT_CURRENCY], decimal_mark)) is not None:
+        return Amounts(cents, texts.clear(len(texts)), currency)
     tidy = (
         pl.col("text")
         .str.normalize("NFKC")
@@ -130,6 +132,15 @@ def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMa
     read = parts.select("text", cause=cause, cents=pl.when(cause.is_null()).then(cents))
     rows = texts.to_frame("text").join(read, on="text", how="left", maintain_order="left")
     return Amounts(rows["cents"], rows["cause"], currency)
+
+
+def _bare_numbers(texts: pl.Series, decimals: int, decimal_mark: DecimalMark | None) -> pl.Series | None:
+    """Large files are written by programs, with nothing but digits and a decimal mark. Those are read directly."""
+    for mark in [decimal_mark] if decimal_mark else ".,":
+        if decimals == 2 and texts.str.contains(f"^-?[0-9]{{1,{MAX_WHOLE_DIGITS}}}([{mark}][0-9]{{1,2}})?$").all():
+            exact = texts.str.replace(",", ".", literal=True).cast(pl.Decimal(MAX_WHOLE_DIGITS + 2, 2))
+            return exact.to_physical().cast(pl.Int64)
+    return None
 
 
 def _currency(signs: list[str]) -> str | None:

@@ -59,7 +59,8 @@ class Openings:
                 if _nonzero(carried) != self._on_balance_sheet(by_day[day]) and not nothing_yet:
                     self.unusable[f"{min(max(day, first), last):%Y-%m}"] = _DIFFERS
             elif booked := self._implied(by_day[day], carried, day > first):
-                voucher = self._voucher(booked, min(max(day, first.replace(day=1)), first), day > first)
+                month = first.replace(day=1)
+                voucher = self._voucher(booked, day if month <= day <= first else month, day > first)
             is_open = True
         return voucher
 

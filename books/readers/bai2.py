@@ -11,8 +11,11 @@ from books.money import MAX_WHOLE_DIGITS
 from books.readers.reading import Reading, given
 
 _CODE = r"(?:01|02|03|16|49|88|98|99),"
-# Some banks put several records on a line. A slash ends one only before another's code, and so never inside a date.
-_NEXT_RECORD = re.compile(r"/\s*(?=(?:0[123]|88),|16,[0-9]{3},|(?:49|98|99),[-+]?[0-9]+,[0-9]+[,/])")
+# Some banks put several records on a line. A slash ends one only where another plainly starts.
+_NEXT_RECORD = re.compile(
+    r"/\s*(?=02,[^,]*,[^,]*,[1-4]?,[0-9]{6},|03,[^, ]+,(?:[A-Z]{3})?,|16,[0-9]{3},|(?:49|98|99),[-+]?[0-9]+,[0-9]+[,/]|"
+    r"(?<![0-9]/)88,)"
+)
 _OPENING, _CLOSING = "010", "015"
 _NAMED = re.compile(r"\b(CRNM|DBNM): *(.+)")
 

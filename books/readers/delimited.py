@@ -38,7 +38,7 @@ class _Body:
             regular = self._is_regular(lines["text"], width, quotes)
             rows, taken, end = self._irregular(lines, regular, quotes)
             if mend:
-                rows = [(line, (len(cells) > width and mend(cells)) or cells) for line, cells in rows]
+                rows = [(line, mend(cells) if len(cells) > width else cells) for line, cells in rows]
             parsed = self._parsed(lines.filter(regular, ~pl.col("line").is_in(taken)), width)
             yield pl.concat([parsed, body_frame(rows, width)]).sort("line") if rows else parsed
             unfinished = "".join(f"{text}\n" for text in lines["text"].slice(end))
@@ -49,9 +49,7 @@ class _Body:
     def _is_regular(self, texts: pl.Series, width: int, quotes: bool) -> pl.Series:
         separator = re.escape(self.separator).replace("\\\t", "\t")
         cell = f'(?:"(?:[^"]|"")*"|[^"{separator}]*)' if quotes else f'[^"{separator}]*'
-        bare = texts.str.replace_all('"[^"]*"', "")
-        fits = bare.str.count_matches(self.separator, literal=True) < width
-        return fits & texts.str.contains(f"^{cell}(?:{separator}{cell})*$")
+        return texts.str.contains(f"^{cell}(?:{separator}{cell}){{0,{width - 1}}}$")
 
     def _parsed(self, lines: pl.DataFrame, width: int) -> pl.DataFrame:
         lines = lines.filter(pl.col("text") != "")

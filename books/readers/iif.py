@@ -35,7 +35,7 @@ def recognises(source: SourceFile) -> bool:
 def read(source: SourceFile, options: ReadOptions) -> Export:
     reading = Reading(source, options)
     rows = pl.DataFrame(list(_postings(reading)), _ROWS, orient="row")
-    rows = rows.with_columns(plain(pl.col(pl.String)), file=pl.lit(str(source.path)))
+    rows = plain(rows).with_columns(file=pl.lit(str(source.path)))
     amounts = read_amounts(rows["amount"], options.currency, options.decimal_mark)
     reading.stated_currency = amounts.currency
     dates, causes = read_dates(rows["written"], options.date_order)

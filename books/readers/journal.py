@@ -10,6 +10,7 @@ from books.dates import read_dates
 from books.export import EXPORT_TABLES, Export, ReadOptions, SourceFile, plain
 from books.money import read_amounts
 from books.problems import Problem, problems_in
+from books.readers.journal_costs import inexact_costs, with_costs
 from books.readers.journal_syntax import Entry, parse
 from books.readers.reading import Reading
 from books.tables import conform
@@ -20,8 +21,8 @@ _ROWS = pl.Schema(
     {
         **dict.fromkeys(["voucher", "entry_line", "line"], pl.Int64),
         **dict.fromkeys(["file", "source_id", "written", "account", "party", "reference", "memo"], pl.String),
-        **dict.fromkeys(["amount", "assertion"], pl.String),
-        **dict.fromkeys(["asserts_subaccounts", "refused"], pl.Boolean),
+        **dict.fromkeys(["amount", "assertion", "foreign"], pl.String),
+        **dict.fromkeys(["asserts_subaccounts", "refused", "is_unit_cost"], pl.Boolean),
     }
 )
 
@@ -44,6 +45,7 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     problems += problems_in(headers, "date", pl.col("cause"), "written")
 
     declared_mark = next(iter(journal.decimal_marks)) if len(journal.decimal_marks) == 1 else None
+    rows = with_costs(rows, options.decimal_mark or declared_mark, problems)
     texts = pl.concat([rows["amount"], rows["assertion"], pl.Series([journal.default_amount], dtype=pl.String)])
     amounts = read_amounts(texts, options.currency, options.decimal_mark or declared_mark)
     for column, offset in (("amount", 0), ("assertion", rows.height)):
@@ -60,6 +62,7 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     rows = rows.with_columns(
         pl.when(readable).then(pl.col("amount_cents").fill_null(-pl.col("amount_cents").sum())).over("voucher")
     )
+    problems += inexact_costs(rows, amounts.currency)
     if not problems:
         problems += _failed_assertions(rows)
 
@@ -67,7 +70,7 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     for account, kind in journal.declared_types.items():
         reading.add("accounts", account=account, type=kind)
     reading.name("party", *journal.payees)
-    postings = conform(rows.with_columns(plain(pl.col("party", "reference", "memo"))), EXPORT_TABLES["postings"])
+    postings = conform(plain(rows, "party", "reference", "memo"), EXPORT_TABLES["postings"])
     return replace(reading.export("journal", postings=postings), files=journal.files)
 
 
@@ -83,7 +86,8 @@ def _rows(number: int, entry: Entry) -> Iterator[tuple[object, ...]]:
             tags.get("party") or shared_tags.get("party") or payee or None,
             tags.get("reference") or next(filter(None, references), None),
             " ".join(filter(None, [note, *shared_text, *text])) or None,
-            *(posting.amount, posting.assertion, posting.asserts_subaccounts, entry.refused),
+            *(posting.amount, posting.assertion, posting.foreign),
+            *(posting.asserts_subaccounts, entry.refused, posting.is_unit_cost),
         )
 
 

@@ -13,6 +13,7 @@ MAX_INCLUDE_DEPTH = 20
 
 _HEADER = re.compile(r"(?P<date>[0-9][0-9./-]*)(?:=[0-9./-]+)?(?:\s+|$)(?:[*!]\s*)?(?:\((?P<code>[^)]*)\)\s*)?(.*)")
 _GAP = re.compile(r"\t\s*| \s+")
+_COST = re.compile(r"([^@]+)@(@?)([^@]+)")
 _COMMENT = re.compile(r"(?:^|\s);")
 _POSTING_DATE = re.compile(r"(?:^|[\s,])date:\s*[0-9]|\[[0-9]+[./-][0-9][0-9./=-]*\]")
 _TYPE_TAG = re.compile(r"\btype:\s*(\w+)", re.IGNORECASE)
@@ -28,7 +29,7 @@ _LAYOUT = {"commodity", "tag", "P", "N", "D"}
 # Only these are named in a message: any other word at the start of a line may be somebody's name.
 _UNSUPPORTED = {"alias", "apply", "assert", "bucket", "capture", "check", "define", "end", "eval", "python", "A", "C"}
 _UNSUPPORTED_MARKS = {"=": "an automated transaction (=)", "~": "a periodic transaction (~)"}
-_UNSUPPORTED_IN_AMOUNTS = {"@": "a cost (@)", "{": "a lot price ({})", "(": "a value expression", "*": "a multiplier"}
+_UNSUPPORTED_IN_AMOUNTS = {"{": "a lot price ({})", "(": "a value expression", "*": "a multiplier"}
 
 
 @dataclass
@@ -39,6 +40,8 @@ class Posting:
     assertion: str | None
     asserts_subaccounts: bool
     comments: list[str]
+    foreign: str | None = None  # What stands before a cost. The cost is then the amount.
+    is_unit_cost: bool = False
 
 
 @dataclass
@@ -179,7 +182,10 @@ class _FileParser:
                 self.report("an account and its amount need two spaces between them")
             balance = assertion.lstrip("=* ") or None
             comments = [comment.strip()]
-            entry.postings.append(Posting(self.line, account, amount or None, balance, "*" in assertion, comments))
+            posting = Posting(self.line, account, amount or None, balance, "*" in assertion, comments)
+            if cost := _COST.fullmatch(amount):
+                posting.foreign, posting.amount, posting.is_unit_cost = cost[1].strip(), cost[3].strip(), not cost[2]
+            entry.postings.append(posting)
         if entry.postings and _POSTING_DATE.search(comment):
             self.unsupported("a posting date")
 

@@ -14,6 +14,7 @@ from books.readers.sheet import Row, Sheet, header_key
 from books.tables import Language
 
 HEADER_WITHIN = 50  # rows
+_DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}\b")
 _BANK_NUMBER = re.compile(r"[A-Z]{2}[0-9]{2}[A-Z0-9 ]{10,}|[0-9][0-9 .-]{8,}|.*[*xX.]{3} ?[0-9]{4}")
 
 
@@ -47,21 +48,17 @@ class Layout:
     fields: dict[str, int]
     currency: str | None  # From a header such as "Debit (EUR)".
 
-    def mend(self, cells: list[str]) -> list[str] | None:
-        """Joins a label that the separator has cut, where just one of the labels can have held it."""
-        width, fitting = len(self.keys), []
-        shapes = {self.keys.index(key): s for h, s in self.preset.shapes.items() if (key := header_key(h)) in self.keys}
-
-        def fits(row: list[str]) -> bool:
-            return all(re.fullmatch(shape, row[position].strip()) for position, shape in shapes.items())
-
-        if not "".join(cells[width:]).strip() and fits(cells):
-            return cells[:width]
-        for at in (self.keys.index(key) for key in _keys(self.preset.labels) if key in self.keys):
+    def mend(self, cells: list[str]) -> list[str]:
+        """Joins a label that the separator has cut. The row stays too long if that can be done in several ways."""
+        width, keys = len(self.keys), self.keys
+        ways = [] if "".join(cells[width:]).strip() else [cells[:width]]
+        for at in (keys.index(key) for key in _keys(self.preset.labels) if key in keys):
             end = at + len(cells) - width + 1
-            if fits(row := [*cells[:at], " ".join(cells[at:end]), *cells[end:]]):
-                fitting.append(row)
-        return fitting[0] if len(fitting) == 1 else None
+            ways.append([*cells[:at], " ".join(cells[at:end]), *cells[end:]])
+        for header, shape in self.preset.shapes.items():
+            if len(ways) > 1 and (key := header_key(header)) in keys:
+                ways = [row for row in ways if re.fullmatch(shape, row[keys.index(key)].strip())] or ways
+        return ways[0] if len(ways) == 1 else [*cells[:width], *filter(None, cells)]
 
 
 def layout_of(sheet: Sheet, maps: ColumnMaps) -> Layout | None:
@@ -124,11 +121,22 @@ def _fits(preset: Preset, keys: list[str], fields: dict[str, int], below: list[R
         return False
     if not any(fields.keys() >= set(needed.split()) for needed in preset.needs):
         return False
+    if preset.kind in ("balances", "accounts", "parties") and not preset.marks:
+        return _is_list(preset, fields, [cells for _, cells in below if any(cells)])
     if not preset.several_accounts:
         return True
     dated = (cells for _, cells in below if len(cells) > max(fields["account"], fields["date"]))
     accounts = {cells[fields["account"]].strip() for cells in dated} - {""}
     return len(accounts) > 1 and ("voucher" in fields or not any(map(_BANK_NUMBER.fullmatch, accounts)))
+
+
+def _is_list(preset: Preset, fields: dict[str, int], rows: list[list[str]]) -> bool:
+    """A journal whose headers are not all known must not pass for a list: it has dates, and names things again."""
+    if preset.kind != "parties" and 2 * sum(any(map(_DATE.match, cells)) for cells in rows) > len(rows):
+        return False
+    key = [fields[name] for name in ("account", "number", "party") if name in fields] or [fields["heading"]]
+    named = [entry for cells in rows if any(entry := tuple(cells[at] for at in key if at < len(cells)))]
+    return len(set(named)) >= 0.9 * len(named)
 
 
 def _header(row: Row) -> tuple[list[str], str | None]:

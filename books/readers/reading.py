@@ -119,7 +119,7 @@ class Reading:
 
     def _flush(self, table: str) -> None:
         if rows := self._rows.pop(table, None):
-            self.extend(table, pl.from_dicts(rows, EXPORT_TABLES[table]).with_columns(plain(pl.col(pl.String))))
+            self.extend(table, plain(pl.from_dicts(rows, EXPORT_TABLES[table])))
 
     def export(self, format: str, **facts: Any) -> Export:
         """`facts` are further fields of the Export."""

@@ -8,12 +8,12 @@ from typing import Protocol
 import polars as pl
 
 HEAD_ROWS = 250  # The header is among the first 50. The rest show what the columns hold.
-MAX_COLUMNS = 1_000
+MAX_COLUMNS = 500
 BATCH_ROWS = 50_000
 
 Row = tuple[int, list[str]]  # A line number, and cells.
-# Makes a row with too many cells fit the header, or gives None.
-Mend = Callable[[list[str]], list[str] | None]
+# Makes a row with too many cells fit the header, where it can.
+Mend = Callable[[list[str]], list[str]]
 
 
 class Body(Protocol):

@@ -103,9 +103,9 @@ def _batches(reading: Reading, sheet: Sheet, layout: Layout) -> Iterator[pl.Data
         batch = batch.filter(~pl.all_horizontal(repeats))
         for column, kind in naming.items():
             if int(column) not in fields.values():
-                values = batch.select(value=plain(pl.col(column).unique(maintain_order=True)), kind=pl.lit(kind))
+                values = plain(batch.select(value=pl.col(column).unique(maintain_order=True), kind=pl.lit(kind)))
                 reading.extend("identities", values.filter(pl.col("value").str.len_chars() > 1))
-        cells = batch.select("line", *(plain(pl.col(str(at))).alias(name) for name, at in fields.items()))
+        cells = plain(batch.select("line", *(pl.col(str(at)).alias(name) for name, at in fields.items())))
         for name in fields.keys() & {"voucher", "account", "reference", "contra"}:
             # ="007" is how a text file tells a spreadsheet to keep the zeros.
             if cells[name].str.starts_with('="').any():

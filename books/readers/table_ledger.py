@@ -7,7 +7,7 @@ import polars as pl
 
 from books.dates import read_dates
 from books.export import Export
-from books.money import currencies_of, read_amounts
+from books.money import DecimalMark, currencies_of, read_amounts
 from books.problems import problems_in
 from books.readers.checks import TOLERATED_ONE_IN
 from books.readers.reading import UNKNOWN_FOREIGN
@@ -174,6 +174,8 @@ def _foreign_amounts(rows: Rows) -> None:
     text, home = pl.col("foreign_amount"), rows.reading.currency
     sign = pl.coalesce("foreign_currency", text.str.replace_all(r"[-0-9.,'() ]", "")).str.to_uppercase()
     rows.derive(sign=pl.when(text.str.contains("[1-9]")).then(sign))
+    has_commas = rows.frame.select(pl.coalesce(*_AMOUNTS).str.contains(",[0-9]{2}$").any()).item()
+    mark: DecimalMark | None = "," if has_commas else None
     read = [pl.DataFrame(schema={"at": pl.UInt32, "foreign_amount_cents": pl.Int64, "foreign_currency": pl.String})]
     for (named,), lines in (
         rows.frame.with_row_index("at").drop_nulls("sign").partition_by("sign", as_dict=True).items()
@@ -182,7 +184,7 @@ def _foreign_amounts(rows: Rows) -> None:
         if named and not codes:
             rows.reading.notes.append(UNKNOWN_FOREIGN)
         elif codes and home not in codes:
-            amounts = read_amounts(lines["foreign_amount"], codes[0], rows.reading.options.decimal_mark)
+            amounts = read_amounts(lines["foreign_amount"], codes[0], rows.reading.options.decimal_mark or mark)
             failed = lines.with_columns(cause=amounts.causes)
             rows.reading.problems += problems_in(failed, "foreign_amount", pl.col("cause"), "foreign_amount")
             direction = pl.col("direction") if "direction" in lines.columns else pl.col("net_cents").sign()

@@ -65,7 +65,9 @@ def test_a_declared_decimal_mark_settles_the_amounts():
         ("= expenses\n  (budget)  -1\n", 4, "automated transaction"),
         ("~ monthly\n  a  $1\n  b\n", 4, "periodic transaction"),
         ("account a\n  alias b\n", 5, "sub-directive `alias`"),
-        ("2024-01-06 x\n  a  5 ABCD @ $1\n  b\n", 5, "a cost (@)"),
+        ("2024-01-06 x\n  a  5 ABCD @ $1\n  b\n", 5, "commodities other than money"),
+        ("2024-01-06 x\n  a  5.01 EUR @ $1.1\n  b\n", 5, "part of a cent"),
+        ("2024-01-06 x\n  a  5.01 EUR @ $1.1\n  b  $-5.53\n", 5, "does not balance"),
         ("2024-01-06 x\n  a  5 ABCD {$1}\n  b\n", 5, "a lot price"),
         ("2024-01-06 x\n  a  ($1 * 2)\n  b\n", 5, "a value expression"),
         ("2024-01-06 x\n  (a)  $1\n", 5, "a virtual posting"),
@@ -129,6 +131,21 @@ def test_limits(tmp_path):
     assert "nested more than 20" in read_export(tmp_path / "0.journal").problems[0].cause
     with pytest.raises(BadInput, match="line 4: the line is over the limit"):
         read(SALE + ";" * 100_001)
+
+
+@pytest.mark.parametrize(
+    ("lines", "booked", "foreign"),
+    [
+        ("a  100.00 EUR @ $1.1025\n  b", 11025, (10000, "EUR")),
+        ("a  -1500 JPY @@ $10.20\n  b", -1020, (-1500, "JPY")),
+        ("a  €5.01 @ $1.1\n  b  $-5.51", 551, (501, "EUR")),
+    ],
+)
+def test_a_cost_is_the_amount_and_the_foreign_amount_is_kept(lines, booked, foreign):
+    export = read(f"2024-01-06 x\n  {lines}\n")
+    assert (export.problems, export.currency) == ([], "USD")
+    amounts = export.postings.select("amount_cents", "foreign_amount_cents", "foreign_currency").rows()
+    assert amounts == [(booked, *foreign), (-booked, None, None)]
 
 
 @needs("hledger")

@@ -1,0 +1,102 @@
+import datetime
+
+import pytest
+
+from tests.books.formats import DATEV_HEADER, DAY, VOUCHERS, fec, iif, saft, sie, tags, xaf
+from tests.ledgers import read
+
+RENT = VOUCHERS[:1]
+
+
+def rows(text, *columns, table="postings"):
+    export = read(text if isinstance(text, bytes) else text.encode())
+    assert export.problems == []
+    return getattr(export, table).select(columns).rows()
+
+
+def test_sie_history_rows_are_not_summed_with_the_postings():
+    history = '#BTRANS 6310 {} 99.00 20240201 "" "" "Ysolde"\n#RTRANS 6300 {} 1234.50\n'
+    text = sie(RENT).replace("{\n", "{\n" + history)
+    assert rows(text, "account", "amount_cents") == RENT[0][2]
+    assert ("Ysolde", "party") in read(text).identities.rows()
+
+
+@pytest.mark.parametrize("encoding", ["cp437", "cp1252", "utf-8"])
+def test_sie_in_any_of_its_encodings(encoding):
+    assert rows(sie([(DAY, "Hyra för Åkerö", RENT[0][2])]).encode(encoding), "memo")[0] == ("Hyra för Åkerö",)
+
+
+def test_sie_gives_chart_openings_and_customers():
+    head = '#RAR 0 20240101 20241231\n#KONTO 2081 "Aktiekapital"\n#KTYP 2081 S\n#OBJEKT 8 "17" "Orsolt AB"\n'
+    text = sie(RENT, head + "#IB 0 2081 -50\n#IB -1 2081 -40\n").replace("6300 {}", '6300 {1 "a" 8 "17" 10 "F-1"}')
+    assert rows(text, "party", "reference")[0] == ("Orsolt AB", "F-1")
+    assert rows(text, "account", "name", "type", table="accounts") == [("2081", "Aktiekapital", "equity")]
+    assert rows(text, "date", "amount_cents", table="balances") == [(datetime.date(2024, 1, 1), -5000)]
+
+
+@pytest.mark.parametrize("separator", ["|", "\t"])
+@pytest.mark.parametrize(
+    ("old", "new", "memo"),
+    [("Rent", "Loyer|2024", "Loyer 2024"), ("|Compte|", "|Loyers|divers|", "Rent"), ("Rent", '"Le Quai', '"Le Quai')],
+)
+def test_a_separator_or_quote_inside_an_fec_label(separator, old, new, memo):
+    text = fec(RENT).replace(old, new).replace("|", separator)
+    assert rows(text, "memo", "party", "amount_cents") == [(memo, None, 123450), (memo, None, -123450)]
+
+
+def test_an_fec_row_that_can_be_mended_in_two_ways_is_reported():
+    assert "more cells" in read(fec(RENT).replace("|Compte|||", "|Compte|F1|ORSOLT|FILS|", 1)).problems[0].cause
+
+
+def test_fec_numbers_repeat_across_journals_and_one_journal_opens_the_year():
+    text = fec(RENT) + fec(RENT).split("\n", 1)[1].replace("OD|", "AN|")
+    assert sorted(set(rows(text, "voucher", "voucher_kind"))) == [(2, None), (4, "opening")]
+
+
+@pytest.mark.parametrize(("amount", "code", "cents"), [("150000", "JPY", 150000), ("410,125", "KWD", 410125)])
+def test_fec_keeps_the_foreign_amount(amount, code, cents):
+    text = fec(RENT).replace("||\n", f"|{amount}|{code}\n")
+    assert rows(text, "foreign_amount_cents", "foreign_currency") == [(cents, code), (-cents, code)]
+
+
+def test_datev_years_reversals_foreign_amounts_and_personal_accounts():
+    text = DATEV_HEADER.format(start="20230701") + "10,00;S;;;420;70001;;3112;a\n11,00;S;USD;10,00;420;1200;20;102;b\n"
+    assert rows(text, "date", "account", "party", "amount_cents", "foreign_amount_cents") == [
+        (datetime.date(2023, 12, 31), "0420", "70001", 1000, None),
+        (datetime.date(2023, 12, 31), "70001", "70001", -1000, None),
+        (datetime.date(2024, 2, 1), "0420", None, -1000, -1100),
+        (datetime.date(2024, 2, 1), "1200", None, 1000, 1100),
+    ]
+    assert rows(text, "account", "role", table="accounts") == [("70001", "payables")]
+
+
+def test_iif_lists_give_types_and_identities():
+    lists = "!ACCNT\tNAME\tACCNTTYPE\nACCNT\t1920\tBANK\n!VEND\tNAME\tADDR1\tCONT1\nVEND\tOrsolt\t4 Quay Lane\tYsolde\n"
+    assert rows(lists + iif(RENT), "type", "role", table="accounts") == [("asset", "cash")]
+    assert set(read(lists + iif(RENT)).identities["value"]) == {"Orsolt", "4 Quay Lane", "Ysolde"}
+
+
+def test_xaf_resolves_parties_and_keeps_their_details_and_foreign_amounts():
+    party = tags(
+        custSupID="C1", custSupName="Orsolt BV", contact="Y. Brandvik", streetAddress=tags(streetname="Kade 4")
+    )
+    line = tags(custSupID="C1", currency=tags(curCode="GBP", curAmnt="1000.00"))
+    text = xaf(RENT, tags(customersSuppliers=tags(customerSupplier=party)), line)
+    assert rows(text, "party", "foreign_amount_cents") == [("Orsolt BV", 100000), ("Orsolt BV", -100000)]
+    assert set(read(text).identities["value"]) == {"Zephrine BV", "Orsolt BV", "Y. Brandvik", "Kade 4"}
+
+
+def test_saft_resolves_parties_and_splits_the_opening_balance_among_them():
+    account = tags(Account=tags(AccountID=2400, OpeningCreditBalance="50"))
+    contact = tags(ContactPerson=tags(FirstName="Ysolde", LastName="Brandvik"), Email="y@example.org")
+    supplier = tags(Name="Orsolt AS", Contact=contact, SupplierID=7, AccountID=2400, OpeningCreditBalance="30")
+    text = saft(RENT, tags(GeneralLedgerAccounts=account, Suppliers=tags(Supplier=supplier)), tags(SupplierID=7))
+    assert rows(text, "party")[0] == ("Orsolt AS",)
+    assert rows(text, "party", "amount_cents", table="balances") == [(None, -2000), ("Orsolt AS", -3000)]
+    assert set(read(text).identities["value"]) == {"Zephrine AS", "Orsolt AS", "Ysolde Brandvik", "y@example.org"}
+
+
+@pytest.mark.parametrize("write", [xaf, saft])
+def test_a_lost_voucher_shows_in_the_control_total(write):
+    kept = [line for line in write([*VOUCHERS, *VOUCHERS]).split("\n") if "Sale" not in line]
+    assert "control total" in read("\n".join(kept)).refusals[0].cause
