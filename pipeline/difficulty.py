@@ -1,6 +1,5 @@
 """The workspace's measurements, and what release makes of them. Each is bound to the digest that a sign-off covers."""
 
-import json
 import re
 import tempfile
 from pathlib import Path
@@ -12,10 +11,12 @@ from harness.calibration.gate import Difficulty, judge
 from harness.calibration.runs import read_runs
 from harness.calibration.settings import TABLE, Settings
 from harness.tranche import read_records
+from leak_audit.fixed import FixedText
 from leak_audit.layers.known_originals import KnownOriginals
+from leak_audit.scan import scan
 from pipeline.fixed_text import remember_fixed_text
 from pipeline.releases import releases
-from pipeline.scanning import scan_folder
+from pipeline.scanning import scanner
 from pipeline.settings import read_table
 from pipeline.workspace import Refused, Workspace, progress, read_stored, write_stored
 from tranches.writer import content_digest, stamp_released
@@ -43,10 +44,10 @@ def names_an_identity(workspace: Workspace, model: str, name: str) -> bool:
     Inspect's word for the provider comes from no books, though a business may well pay that company.
     """
     words = re.sub(r"[\W_]+", " ", name.removeprefix(model.partition("/")[0] + "/"))
+    known = scanner(workspace)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "README.json").write_text(json.dumps([words]))
-        findings = scan_folder(workspace, Path(folder)).findings
-    return any(finding.layer == KnownOriginals.name and finding.value == words for finding in findings)
+        Path(folder, "0").write_text(words, "utf-8")
+        return bool(scan(Path(folder), [KnownOriginals(known.originals, known.words)], FixedText()).findings)
 
 
 def stamp_and_drop(workspace: Workspace, tranche: str, folder: Path) -> None:
@@ -68,7 +69,7 @@ def stamp_and_drop(workspace: Workspace, tranche: str, folder: Path) -> None:
         progress.info(
             "The difficulty gate measured %d of %d tasks, and drops %d", len(difficulty.stamps), tasks, dropped
         )
-        remember_fixed_text(workspace)
+        remember_fixed_text(workspace, difficulty.names)
     stamp_released(folder, tranche, difficulty)
 
 

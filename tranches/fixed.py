@@ -1,24 +1,22 @@
 """The text that assembly itself puts in a tranche, so that the scans can tell it from an operator's."""
 
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
 from harness.records import CLEAN_MONTH, Record
 from harness.tables import TASK_FILES
 from tranches import croissant, datasheet
 from tranches.exports import harbor
 from tranches.manifest import Manifest
-from tranches.writer import RENDERINGS, harness_files
+from tranches.writer import RENDERINGS
 
 
 def strings() -> set[str]:
     """Whole values: field names, enumerations and paths."""
-    paths = [*RENDERINGS, *harness_files()]
     return {
         *("real", "yes", "no", "element", "item"),  # The last two are Parquet's names for the inside of a list.
         *(text for model in (Record, Manifest) for text in schema_strings(model.model_json_schema())),
-        *(part for path in (*TASK_FILES, *paths) for part in PurePosixPath(path).parts),
-        *paths,
+        *TASK_FILES,
+        *RENDERINGS,
         CLEAN_MONTH,
         *json_strings(croissant.description("")),
         *harbor.strings(),
@@ -27,8 +25,7 @@ def strings() -> set[str]:
 
 def pages() -> list[str]:
     """Templates, whose `{{ slots }}` are scanned and whose other text is not."""
-    paths = (f"tasks/{{{{ instance_id }}}}/{path}" for path in TASK_FILES)
-    return [datasheet.template(), croissant.TITLE, *paths, *harbor.pages()]
+    return [datasheet.template(), croissant.TITLE, *harbor.pages()]
 
 
 def json_strings(value: object) -> Iterator[str]:

@@ -4,7 +4,7 @@ import json
 import shutil
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import jinja2
 
@@ -27,7 +27,7 @@ def _sources() -> dict[str, str]:
 
 
 def strings() -> set[str]:
-    return {part for path in (*_sources(), _ANSWER, _PACKAGES, _TASK) for part in PurePosixPath(path).parts}
+    return {*_sources(), _ANSWER, _PACKAGES, _TASK}
 
 
 def pages() -> list[str]:
