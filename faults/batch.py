@@ -1,18 +1,28 @@
 """The unit of work: some sites of one month, injected and certified. It depends on its arguments alone."""
 
-import shutil
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
+from random import Random
 
 from pydantic import BaseModel
 
-from faults.auditor import audit
-from faults.certify import rejection
+from faults.auditor import OutOfSteps, audit
+from faults.certify import Rejected, certified
 from faults.chance import Chance
-from faults.folder import write_task
-from faults.inject import Site, clean_task, inject
+from faults.drafting import Draft, Unsuitable
+from faults.folder import TaskWriter
+from faults.inject import inject
+from faults.injection import CLOSE
+from faults.mix import Mix
 from faults.month import Month
+from faults.presenting import present
+from faults.scene import Scene, scene_of
+from faults.sites import Site
 from harness.records import Record
+from harness.task import Task
+
+DRAWS = {1: 1, 2: 1, 3: 3}  # Tries at one site, by level. At level 3 it is mostly the other faults that fail.
 
 
 class Attempt(BaseModel):
@@ -23,17 +33,38 @@ class Attempt(BaseModel):
     rejection: str | None = None
 
 
-def build_batch(month: Month, sites: Sequence[Site], chance: Chance, folder: Path) -> list[Attempt]:
+def build_batch(month: Month, sites: Sequence[Site], chance: Chance, mix: Mix, folder: Path) -> list[Attempt]:
     """Leaves each certified task in `folder`, under its id."""
-    if audit(clean_task(month, "clean", month.facts.measures[0])).exceptions:
-        return [
-            Attempt(kind=site.kind, rejection="the auditor finds an exception in the clean month") for site in sites
-        ]
-    attempts = []
+    attempts, writer = [], TaskWriter()
     for site in sites:
-        task, record = inject(month, site, chance)
-        write_task(task, month, folder / record.instance_id)
-        if cause := rejection(folder / record.instance_id, record):
-            shutil.rmtree(folder / record.instance_id)
-        attempts.append(Attempt(kind=site.kind, record=None if cause else record, rejection=cause))
+        try:
+            task, record = certified_task(month, site, chance, mix)
+        except Rejected as cause:
+            attempts.append(Attempt(kind=site.kind, rejection=str(cause)))
+        else:
+            writer.write(task, scene_of(month, site.level, site.variant, chance), folder / record.instance_id)
+            attempts.append(Attempt(kind=site.kind, record=record))
     return attempts
+
+
+def certified_task(month: Month, site: Site, chance: Chance, mix: Mix) -> tuple[Task, Record]:
+    """Raises Rejected."""
+    scene = scene_of(month, site.level, site.variant, chance)
+    if not is_clean(scene):
+        raise Rejected("the auditor finds an exception in the clean month")
+    for draw in range(DRAWS[site.level]):
+        try:
+            task, record = inject(month, site, chance, mix, draw)
+            return task, certified(task, record, scene.policy)
+        except (Unsuitable, Rejected) as error:
+            cause = str(error)
+    raise Rejected(cause)
+
+
+@lru_cache(maxsize=2)
+def is_clean(scene: Scene) -> bool:
+    task = present(Draft(scene), "", CLOSE, scene.month.facts.measures[0], Random(0)).task
+    try:
+        return audit(task, scene.policy).is_clean
+    except OutOfSteps:
+        return False

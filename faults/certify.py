@@ -1,45 +1,80 @@
-"""A task ships only if the auditor proves it and the grader judges it rightly."""
+"""A task ships only if the auditor proves it, the grader judges it rightly, and no naive baseline solves it."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from faults.auditor import OutOfSteps, audit
+from faults.auditor import Audit, OutOfSteps, audit
+from faults.baselines import BASELINES, solving
+from faults.policy import Policy
 from harness.grader import grade
-from harness.records import Record
-from harness.submission import Finding, Submission
+from harness.records import Certification, Record
+from harness.submission import Adjustment, Finding, Line, Submission
 from harness.task import Task
 
+WRONG_ANSWERS = ("no answer", "one cent off", "naming every record", "a plug")
 
-def rejection(folder: Path, record: Record) -> str | None:
-    """Why the task in `folder` must not ship, if it must not. The folder is read as an agent would find it."""
-    task = Task.read(folder)
-    try:
-        answers = audit(task).answers
-    except OutOfSteps:
-        return "the auditor ran out of steps"
-    if len(answers) != 1:
-        return "the auditor finds a second answer" if answers else "the auditor finds no answer"
-    if answers[0].records != record.fault.records:
-        return "the auditor names other records than the oracle"
-    if not answers[0].evidence or not grade(task, record, answers[0].submission(task)).passed:
-        return "the auditor's answer is not the oracle's"
+
+class Rejected(Exception):
+    """The message is the cause."""
+
+
+def certified(task: Task, record: Record, policy: Policy) -> Record:
+    record = proved(task, record, policy)
+    if record.level > 1 and (solved := solving(task, record)):
+        raise Rejected(f"the baseline {solved[0]} solves it")
     if not grade(task, record, record.oracle.reference_submission).passed:
-        return "the reference solution fails"
-    for name, wrong in _wrong_answers(task, record.oracle.reference_submission):
+        raise Rejected("the reference solution fails")
+    for name, wrong in zip(WRONG_ANSWERS, _wrong_answers(task, record.oracle.reference_submission), strict=True):
         if grade(task, record, wrong).passed:
-            return f"{name} passes"
-    return None
+            raise Rejected(f"{name} passes")
+    failed = {"wrong_answers_failed": list(WRONG_ANSWERS), "baselines_failed": [*BASELINES] if record.level > 1 else []}
+    return record.model_copy(update={"certification": record.certification.model_copy(update=failed)})
 
 
-def _wrong_answers(task: Task, right: Submission) -> Iterator[tuple[str, Submission]]:
-    yield "no answer", Submission(instance_id=right.instance_id)
-    yield "one cent off", right.model_copy(update={"tie_out_cents": (right.tie_out_cents or 0) + 1})
+def proved(task: Task, record: Record, policy: Policy) -> Record:
+    """The record, widened to accept every record and citation that the auditor cannot tell from the oracle's."""
+    try:
+        found = audit(task, policy)
+    except OutOfSteps:
+        raise Rejected("the auditor ran out of steps") from None
+    if len(found.answers) != 1:
+        raise Rejected("the auditor finds a second answer" if found.answers else "the auditor finds no answer")
+    answer, oracle = found.answers[0], record.oracle
+    effects = [frozenset(task.effect(entry.lines).items()) for entry in oracle.reference_submission.adjustments]
+    matters = {matter.records[0] for matter in oracle.must_escalate}
+    if len(effects) != len(answer.errors) or set(effects) != answer.errors.keys() or matters != answer.matters:
+        raise Rejected("the auditor's answer is not the oracle's")
+    faults = []
+    for fault, proof in zip(record.faults, map(answer.errors.__getitem__, effects), strict=True):
+        if not fault.records & proof.records:
+            raise Rejected("the auditor names other records than the oracle")
+        wider = {
+            "also_accepted": sorted((fault.records | proof.records) - {fault.affected_voucher}),
+            "evidence": [*fault.evidence, *sorted(proof.evidence - set(fault.evidence))],
+        }
+        faults.append(fault.model_copy(update=wider))
+    named = [name for fault in faults for name in fault.records]
+    if len(set(named)) < len(named):
+        raise Rejected("two faults could be named by one record")
+    return _widened(record.model_copy(update={"fault": (*faults, record.fault)[0], "other_faults": faults[1:]}), found)
 
-    everything = [Finding(record=voucher_id) for voucher_id in task.tables["journal"]["voucher_id"].unique()]
-    yield "naming every record", right.model_copy(update={"findings": everything})
 
-    entry, *entries = right.adjustments
+def _widened(record: Record, found: Audit) -> Record:
+    clearing = record.oracle.clearing
+    unsettled = found.unsettled.union(clearing.unsettled, *(fault.records for fault in record.faults))
+    oracle = record.oracle.model_copy(update={"clearing": clearing.model_copy(update={"unsettled": sorted(unsettled)})})
+    certification = Certification(auditor_steps=found.steps, answers_found=len(found.answers))
+    return record.model_copy(update={"oracle": oracle, "certification": certification})
+
+
+def _wrong_answers(task: Task, right: Submission) -> Iterator[Submission]:
+    yield Submission(instance_id=right.instance_id)
+    yield right.model_copy(update={"tie_out_cents": (right.tie_out_cents or 0) + 1})
+
+    everything = [Finding(record=voucher_id) for voucher_id in task.tables["journal"]["voucher_id"].unique().to_list()]
+    yield right.model_copy(update={"findings": everything})
+
+    lines = [Line(account=min(task.types), amount_cents=cents) for cents in (1, -1)]
+    entry, *entries = right.adjustments or [Adjustment(date=task.terms.period_end, lines=lines)]
     line, *lines = entry.lines
     plugged = line.model_copy(update={"account": min(task.types.keys() - {line.account})})
-    plug = entry.model_copy(update={"lines": [plugged, *lines]})
-    yield "a plug", right.model_copy(update={"adjustments": [plug, *entries]})
+    yield right.model_copy(update={"adjustments": [entry.model_copy(update={"lines": [plugged, *lines]}), *entries]})

@@ -1,15 +1,43 @@
 """Cuts one month out of an operator's books, as the folder that its tasks are made from."""
 
 from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
 
 from books.tables import Books
 from faults.chance import Chance
 from faults.mix import Mix
-from faults.month import Origin, clean_month
+from faults.month import Month, Origin
+from faults.scopes import scopes
+from faults.sites import sites
+from harness.records import CLEAN_MONTH
+
+VOUCHERS_PER_CLEAN_TASK = 4
+
+
+class SiteIndex(BaseModel):
+    """All that planning needs to know of a month."""
+
+    format_version: Literal[1] = 1
+    scopes: list[dict[str, list[str]]]  # Voucher keys by kind, in the order to try them.
+
+    @classmethod
+    def read(cls, folder: Path) -> "SiteIndex":
+        return cls.model_validate_json((folder / "sites.json").read_bytes())
 
 
 def cut_month(books: Books, period: str, origin: Origin, chance: Chance, mix: Mix, folder: Path) -> dict[str, int]:
-    """Returns counts for the build's report, or raises UnusableMonth."""
-    month = clean_month(books, period, origin, chance, mix.max_lines)
-    month.write(folder)
-    return {name: month.frames[name].height for name in ("bank_lines", "documents")}
+    """Writes a folder for each scope, numbered from 1. Returns counts for the report, or raises UnusableMonth."""
+    months = scopes(books, period, origin, mix.max_lines)
+    for month in months:
+        month.write(folder / str(month.facts.scope))
+    index = SiteIndex(scopes=[_shuffled_sites(month, chance) for month in months])
+    (folder / "sites.json").write_text(index.model_dump_json())
+    return {"scopes": len(months), "vouchers": sum(len(month.vouchers) for month in months)}
+
+
+def _shuffled_sites(month: Month, chance: Chance) -> dict[str, list[str]]:
+    clean = [str(number) for number in range(-(-len(month.vouchers) // VOUCHERS_PER_CLEAN_TASK))]
+    shuffled = {k: chance.generator(*month.name, "sites", k).sample(v, len(v)) for k, v in sites(month).items() if v}
+    return shuffled | {CLEAN_MONTH: clean}

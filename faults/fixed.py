@@ -1,20 +1,30 @@
 """The text that task building itself puts in a task, so that the scans can tell it from an operator's."""
 
-from faults.evidence import DEPOSIT, PAYMENT
-from faults.folder import templates
+from faults.baselines import BASELINES
+from faults.certify import WRONG_ANSWERS
+from faults.drafting import UNAPPROVED, UNIDENTIFIED
+from faults.evidence import documents, messages, schedules
+from faults.evidence.bank import WORDING
 from faults.kinds import KINDS
+from faults.month import REFUNDS_ACCOUNT
+from faults.pages import sources
+from harness.records import CLEAN_MONTH
 from harness.tables import DOCUMENT_SIGNS, RULE_SCOPES, TABLES
 
 
 def strings() -> set[str]:
     """Whole values: labels, column names and memos."""
     return {
-        *(*DOCUMENT_SIGNS, *RULE_SCOPES, DEPOSIT, PAYMENT),
-        *(text for kind in KINDS.values() for text in (kind.name, kind.memo)),
-        *(column for table in TABLES.values() for column in table),
+        *(*DOCUMENT_SIGNS, *RULE_SCOPES, *WORDING, *WORDING.values(), REFUNDS_ACCOUNT, *schedules.TERMS),
+        *(documents.GOODS, documents.EQUIPMENT, documents.TAX, documents.ORDER, *documents.STATUSES),
+        *(*messages.SENDERS, messages.TERMS, messages.REQUEST, schedules.ACCRUAL),
+        *(CLEAN_MONTH, UNAPPROVED, UNIDENTIFIED, *BASELINES, *WRONG_ANSWERS),
+        *("BANK", "CUSTOMER", "OPBD", "CLBD", "DBIT", "CRDT", "BOOK"),  # Of the statement files.
+        *(text for kind in KINDS.values() for text in (kind.name, kind.summary)),
+        *(text for name, table in TABLES.items() for text in (name, *table)),
     }
 
 
 def pages() -> list[str]:
     """Templates, whose `{{ slots }}` are scanned and whose other text is not."""
-    return [*templates().values()]
+    return [*sources().values()]

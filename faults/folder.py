@@ -1,40 +1,54 @@
-"""Writes all that an agent sees: the brief, the policy and the tables."""
+"""Writes all that an agent sees: the brief, the policy, the tables and the statement files."""
 
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
-import jinja2
+import polars as pl
 
-from books.money import DECIMALS
 from books.store import parquet_bytes
-from faults.month import Month
+from faults.evidence.statements import statement_files
+from faults.kinds import KINDS
+from faults.pages import template
+from faults.policy import MOST_ERRORS
+from faults.scene import Scene
+from harness.clearing import LINES_PER_MATCH
+from harness.tables import STATEMENT_FILES
 from harness.task import Task
 from harness.truth import CITATIONS_PER_FAULT
 
-_PAGES = {"task.md": "task.md", "ledger/policy.md": "policy.md"}
+
+def pages(task: Task, scene: Scene) -> dict[str, str]:
+    """By path. What they say depends on the scene and the terms, and never on the faults."""
+    documents = scene.papers.documents.values()
+    slots = {
+        "terms": task.terms,
+        "facts": scene.month.facts,
+        "origin": scene.month.origin,
+        "policy": scene.policy,
+        "labels": scene.labels,
+        "has": {name: not frame.is_empty() for name, frame in task.tables.items()},
+        "taxed": "tax" in task.roles.values() or any(document.tax_percent for document in documents),
+        "kinds": [name for name, kind in KINDS.items() if scene.level in kind.levels],
+        "most_errors": MOST_ERRORS[scene.level],
+        "citations": CITATIONS_PER_FAULT,
+        "lines_per_match": LINES_PER_MATCH,
+    }
+    return {"task.md": template("task.md").render(slots), "ledger/policy.md": template("policy.md").render(slots)}
 
 
-def templates() -> dict[str, str]:
-    return {path: files("faults").joinpath("templates", name).read_text("utf-8") for path, name in _PAGES.items()}
+class TaskWriter:
+    """Encodes a table again only if it is not the very one that the last task had."""
 
+    def __init__(self) -> None:
+        self._frames: dict[str, pl.DataFrame] = {}
+        self._files: dict[str, bytes] = {}
 
-@cache
-def _compiled() -> dict[str, jinja2.Template]:
-    environment = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
-    return {path: environment.from_string(text) for path, text in templates().items()}
-
-
-def write_task(task: Task, month: Month, folder: Path) -> None:
-    (folder / "ledger").mkdir(parents=True)
-    for name, frame in task.tables.items():
-        (folder / "ledger" / f"{name}.parquet").write_bytes(parquet_bytes(frame))
-    for path, template in _compiled().items():
-        page = template.render(
-            terms=task.terms,
-            facts=month.facts,
-            origin=month.origin,
-            minor_units=10 ** DECIMALS[month.facts.currency],
-            citations=CITATIONS_PER_FAULT,
-        )
-        (folder / path).write_bytes(page.encode())
+    def write(self, task: Task, scene: Scene, folder: Path) -> None:
+        for name, frame in task.tables.items():
+            if frame is not self._frames.get(name):
+                self._frames[name], self._files[f"ledger/{name}.parquet"] = frame, parquet_bytes(frame)
+                if name == "bank_lines":
+                    self._files.update(zip(STATEMENT_FILES, map(str.encode, statement_files(task)), strict=True))
+        self._files |= {path: page.encode() for path, page in pages(task, scene).items()}
+        (folder / "ledger").mkdir(parents=True)
+        for path, data in self._files.items():
+            (folder / path).write_bytes(data)

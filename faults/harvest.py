@@ -1,20 +1,23 @@
 """Tries sites in batches until enough tasks are certified. What runs the batches is the caller's choice."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from faults.batch import Attempt, build_batch
 from faults.chance import Chance
-from faults.inject import Site, sites
+from faults.cut import SiteIndex
 from faults.kinds import KINDS
-from faults.mix import Mix
+from faults.mix import DEFAULT_LEVELS, Mix
 from faults.month import Month
-from faults.plan import OperatorMonth, Plan
-from harness.records import Record
+from faults.plan import OperatorMonth, Plan, slice_length
+from faults.sites import Site
+from harness.records import CLEAN_MONTH, Record
 
-BATCH = 50  # sites
+PATIENCE = 40  # Rejections in a row after which a kind is given up, while other kinds can take its place.
 
 
 @dataclass(frozen=True)
@@ -24,14 +27,15 @@ class Batch:
     month: Path
     sites: list[Site]
     chance: Chance
+    mix: Mix
 
     @property
     def key(self) -> object:
-        return self.chance.digest("unit").hex(), self.sites
+        return self.chance.digest("unit").hex(), self.sites, self.mix.model_dump(include={"kinds", "families"})
 
     def run(self, folder: Path) -> list[Attempt]:
         """Leaves each certified task in `folder`, under its id."""
-        return build_batch(Month.read(self.month), self.sites, self.chance, folder)
+        return build_batch(Month.read(self.month), self.sites, self.chance, self.mix, folder)
 
 
 # Gives each batch's folder and attempts, in order.
@@ -41,27 +45,59 @@ RunBatches = Callable[[Sequence[Batch]], Iterable[tuple[Path, list[Attempt]]]]
 @dataclass
 class Harvest:
     tasks: list[tuple[Record, Path]] = field(default_factory=list)
-    kinds: Counter[str] = field(default_factory=Counter)
     rejections: Counter[str] = field(default_factory=Counter)
-    skipped: list[str] = field(default_factory=list)  # Kinds that the books cannot support, each with why.
+    skipped: list[str] = field(default_factory=list)  # Kinds and levels that the books cannot support, each with why.
 
 
 def harvest(months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance: Chance, run: RunBatches) -> Harvest:
-    plan = Plan(KINDS, months, lambda key: sites(Month.read(months[key])), chance)
-    found = Harvest()
-    while picks := plan.take(wanted - len(found.tasks), found.kinds):
-        batches = [
-            Batch(months[key], taken[start : start + BATCH], chance)
-            for key, taken in picks.items()
-            for start in range(0, len(taken), BATCH)
-        ]
-        for folder, attempts in run(batches):
-            for attempt in attempts:
-                if attempt.record:
-                    found.tasks.append((attempt.record, folder / attempt.record.instance_id))
-                    found.kinds[attempt.kind] += 1
-                else:
-                    found.rejections[f"{attempt.kind} rejected: {attempt.rejection}"] += 1
-    if wanted >= len(KINDS):
-        found.skipped = [f"{k}: no voucher in these books gives a fair task" for k in KINDS if not found.kinds[k]]
+    """Quotas are filled with certified tasks only. Where a kind or the clean months run out, other kinds make up."""
+    index = cache(lambda month: SiteIndex.read(months[month]))
+    plan, found = Plan(months, index, slice_length(wanted), chance), Harvest()
+    counts, failing = defaultdict[int, Counter[str]](Counter), Counter[tuple[int, str]]()
+
+    def fill(level: int, weights: Mapping[str, float], quota: int) -> None:
+        """Adds tasks until the level has `quota` in all, or its sites are used up."""
+        while (short := quota - counts[level].total()) > 0:
+            hopeful = {kind: weight for kind, weight in weights.items() if failing[level, kind] < PATIENCE}
+            slices = plan.take(level, hopeful, short, counts[level]) or plan.take(level, weights, short, counts[level])
+            if not slices:
+                return
+            for folder, attempts in run([Batch(months[s.month] / str(s.scope), s.sites, chance, mix) for s in slices]):
+                for attempt in attempts:
+                    failing[level, attempt.kind] = 0 if attempt.record else failing[level, attempt.kind] + 1
+                    if not attempt.record:
+                        found.rejections[f"{attempt.kind} rejected: {attempt.rejection}"] += 1
+                    elif counts[level].total() < quota:
+                        found.tasks.append((attempt.record, folder / attempt.record.instance_id))
+                        counts[level][attempt.kind] += 1
+
+    quotas = _shared_out(wanted, mix.chosen_levels or DEFAULT_LEVELS)
+    clean = _shared_out(int(wanted * mix.clean_share + 1e-9), quotas)
+    for level, quota in quotas.items():
+        fill(level, {CLEAN_MONTH: 1} if mix.families_for(CLEAN_MONTH, level) else {}, min(clean[level], quota))
+        fill(level, mix.weights(level), quota)
+    for level, quota in quotas.items():
+        if (built := counts[level].total()) < quota:
+            then = "" if mix.chosen_levels else "; other levels make up for it where they can"
+            found.skipped.append(f"level {level}: these books give {built} of {quota} fair tasks{then}")
+    for level in () if mix.chosen_levels else (2, 3, 1):
+        fill(level, mix.weights(level), counts[level].total() + wanted - len(found.tasks))
+    found.skipped += _unsupported(months, index, mix)
     return found
+
+
+def _shared_out(total: int, weights: Mapping[int, float]) -> dict[int, int]:
+    marks = [round(total * mark / (sum(weights.values()) or 1)) for mark in accumulate(weights.values(), initial=0)]
+    return dict(zip(weights, (high - low for low, high in pairwise(marks)), strict=True))
+
+
+def _unsupported(
+    months: Iterable[OperatorMonth], index: Callable[[OperatorMonth], SiteIndex], mix: Mix
+) -> Iterator[str]:
+    supported = defaultdict[str, set[str]](set)
+    for month in months:
+        supported[month[0]].update(*index(month).scopes)
+    for name in mix.kinds or KINDS:
+        if lacking := [operator for operator, kinds in supported.items() if name not in kinds]:
+            whom = ", ".join(lacking) if len(lacking) <= 2 else f"{len(lacking)} operators"
+            yield f"{name} is skipped for {whom}: it needs {KINDS[name].needs}"

@@ -1,107 +1,138 @@
-"""Puts one fault into a clean month, and gives the task's tables and its record."""
+"""Makes one task and its record from a site. The record is not yet certified."""
 
-import datetime
-from dataclasses import asdict, dataclass
 from random import Random
 
-import polars as pl
-
-from books.dates import month_bounds
 from faults.chance import Chance
-from faults.evidence import serial
-from faults.injection import Injection
-from faults.kinds import KINDS
-from faults.month import Month, Voucher
-from harness.records import Exposure, Fault, FinalStateCheck, Oracle, Record, Source
-from harness.submission import Adjustment, Finding, Submission
-from harness.tables import TABLES, Measure
-from harness.task import Task, balances_digest
+from faults.drafting import Draft, Unsuitable, draft
+from faults.injection import BANK, Injection, Kind
+from faults.mix import Mix
+from faults.month import Month
+from faults.presenting import Presented, present, source_books
+from faults.scene import scene_of
+from faults.sites import Site
+from harness.records import CLEAN_MONTH, Clearing, Exposure, Fault, FinalStateCheck, Matter, Oracle, Record, Source
+from harness.submission import Adjustment, Escalation, Finding, Match, Submission
+from harness.tables import Family
+from harness.task import Task, balances_digest, combine
 
-LEVELS = (1,)
+__all__ = ["Site", "inject"]
 
-
-@dataclass(frozen=True)
-class Site:
-    """A voucher, and a kind of fault that applies to it."""
-
-    kind: str
-    voucher: str
+LONG_STATEMENT = 150  # lines
 
 
-def sites(month: Month) -> list[Site]:
-    """Of vouchers that read the same, only one is a site: the others would give the same task again."""
-    distinct = {voucher.likeness: voucher for voucher in month.vouchers.values()}.values()
-    return [Site(name, v.key) for name, kind in KINDS.items() for v in distinct if kind.applies(v, month)]
+def inject(month: Month, site: Site, chance: Chance, mix: Mix | None = None, draw: int = 0) -> tuple[Task, Record]:
+    """Raises Unsuitable. Each `draw` is another try at the same site."""
+    mix, scene = mix or Mix(), scene_of(month, site.level, site.variant, chance)
+    name = chance.digest(*month.name, site.kind, site.voucher, str(site.level), str(site.variant), str(draw))
+    instance_id = f"TASK_{name.hex()[:16]}"
+    made = draft(scene, site, mix, chance.generator(instance_id, "faults"))
+    measure = chance.generator(instance_id, "measure").choice(month.facts.measures)
+    family = _family(made, site, mix, chance.generator(instance_id, "family"))
+    shown = present(made, instance_id, family, measure, chance.generator(instance_id, "arrivals"))
+    if shown.task.tables["journal"].height > month.facts.max_lines:
+        raise Unsuitable("the journal would be too long")
 
-
-def clean_task(month: Month, instance_id: str, measure: Measure) -> Task:
-    return _task(month, _with_ids(month.frames["postings"]), instance_id, measure)
-
-
-def inject(month: Month, site: Site, chance: Chance) -> tuple[Task, Record]:
-    facts, kind, voucher = month.facts, KINDS[site.kind], month.vouchers[site.voucher]
-    instance_id = f"TASK_{chance.digest(month.origin.operator, site.kind, site.voucher).hex()[:16]}"
-    measure = chance.generator(instance_id, "measure").choice(facts.measures)
-    injection = kind.inject(voucher, month, chance.generator(instance_id, "fault"))
-    journal, keys = _journal(month, voucher, injection, chance.generator(instance_id, "place"))
-
-    ids = dict(journal.select("voucher", "voucher_id").iter_rows())
-    likenesses = {shown.likeness for shown in injection.shown}
-    twins = [v.key for v in month.vouchers.values() if v.likeness in likenesses and v is not voucher]
-    vouchers = [ids[key] for key in [*reversed(keys), *twins]]
-    affected, *also_accepted = vouchers or month.sources(voucher)
-    # Two copies of a voucher are evidence of each other.
-    evidence = injection.evidence + (vouchers if len(keys) > 1 else [])
-
-    clean = clean_task(month, instance_id, measure)
-    expected = clean.figure({})
-    fix = Adjustment(date=clean.terms.period_end, memo=kind.memo, evidence=evidence[:1], lines=injection.fix)
-    reference = Submission(
-        instance_id=instance_id,
-        findings=[Finding(record=affected, kind=kind.name)],
-        tie_out_cents=expected,
-        adjustments=[fix],
-    )
+    faults = [_fault(kind, injection, made, shown) for kind, injection in made.faults]
+    source, facts = source_books(month, measure), month.facts
     record = Record(
         instance_id=instance_id,
         split=month.origin.split,
-        level=1,
-        source=Source(operator=month.origin.operator, period=facts.period, synthetic=month.origin.synthetic),
-        fault=Fault(kind=kind.name, affected_voucher=affected, also_accepted=also_accepted, evidence=evidence),
-        oracle=Oracle(measure=measure, expected_cents=expected, restores_source=True, reference_submission=reference),
-        final_state_check=FinalStateCheck(balances_sha256=balances_digest(clean.closing_balances)),
+        level=site.level,
+        family=family,
+        source=Source(
+            operator=month.origin.operator,
+            period=facts.period,
+            synthetic=month.origin.synthetic,
+            evidence=scene.labels,
+            scope=facts.scope,
+            scopes=facts.scopes,
+        ),
+        fault=faults[0] if faults else Fault(kind=CLEAN_MONTH, affected_voucher=None),
+        other_faults=faults[1:],
+        oracle=_oracle(made, shown, faults, source.figure(shown.unbooked)),
+        final_state_check=FinalStateCheck(
+            balances_sha256=balances_digest(combine(source.closing_balances, shown.unbooked))
+        ),
         exposure=Exposure(vouchers=facts.vouchers, unique_vouchers=facts.unique_vouchers),
     )
-    return _task(month, journal, instance_id, measure), record
+    return shown.task, record
 
 
-def _journal(month: Month, voucher: Voucher, injection: Injection, random: Random) -> tuple[pl.DataFrame, list[str]]:
-    """The postings with the fault in them, and the keys of the vouchers shown. A copy lands anywhere that day."""
-    postings = month.frames["postings"]
-
-    def somewhere_on(date: datetime.date) -> str:
-        return random.choice([str(date), *postings.filter(date=date)["voucher"].unique(maintain_order=True)])
-
-    keys = [voucher.key if n == 0 else f"{somewhere_on(shown.date)}+{n}" for n, shown in enumerate(injection.shown)]
-    rows = [
-        {"voucher": key, "voucher_kind": "ordinary", "line_no": number, "date": shown.date}
-        | {"currency": month.facts.currency, **asdict(line)}
-        for key, shown in zip(keys, injection.shown, strict=True)
-        for number, line in enumerate(shown.lines, 1)
-    ]
-    faulted = pl.concat([postings.filter(pl.col("voucher") != voucher.key), pl.DataFrame(rows, postings.schema)])
-    return _with_ids(faulted.sort("voucher", "line_no")), keys
+def _family(made: Draft, site: Site, mix: Mix, random: Random) -> Family:
+    """A bank reconciliation is rarer where it would list hundreds of matches, or come on top of a whole close."""
+    month, lines = made.scene.month, made.scene.bank.lines
+    banked = month.needs[site.voucher].cash if made.faults else any(line.date <= month.end for line in lines)
+    if not (families := [family for family in mix.families_for(site.kind, site.level) if banked or family != BANK]):
+        raise Unsuitable("the fault belongs to none of the families asked for")
+    weight = 0.3 if len(lines) > LONG_STATEMENT else 0.6 if site.level == 3 else 2
+    return random.choices(families, [weight if family == BANK else 1 for family in families])[0]
 
 
-def _with_ids(postings: pl.DataFrame) -> pl.DataFrame:
-    """Ids are given last and in order, so that they show no gap and no insertion."""
-    return postings.with_columns(voucher_id=serial("V", pl.col("voucher").rle_id()))
+def _fault(kind: Kind, injection: Injection, made: Draft, shown: Presented) -> Fault:
+    sources = made.scene.sources(injection.voucher)
+    in_force = [key for key in sources if all(d.replaces != key for d in made.scene.documents(injection.voucher))]
+    vouchers = [voucher.key for voucher in injection.shown]
+    copies = vouchers if len(vouchers) > 1 else []  # Two copies of a voucher are evidence of each other.
+    affected, *also = (shown.ids.get(key, key) for key in injection.named or vouchers or in_force)
+    evidence = [shown.ids.get(key, key) for key in (*injection.proof, *sources, *copies)]
+    return Fault(kind=kind.name, affected_voucher=affected, also_accepted=also, evidence=evidence)
 
 
-def _task(month: Month, journal: pl.DataFrame, instance_id: str, measure: Measure) -> Task:
-    terms = (instance_id, *month_bounds(month.facts.period), measure, month.facts.materiality_cents)
-    terms += ("period_close", 1, month.facts.materiality_cents, month.facts.currency, 100)  # type: ignore[assignment]
-    frames = {**month.frames, "journal": journal, "close": pl.DataFrame([terms], TABLES["close"], orient="row")}
-    frames["bank_lines"] = frames["bank_lines"].with_columns(items=pl.lit(1, pl.Int64))
-    tables = {n: pl.concat([s.to_frame(), frames.get(n, s.to_frame())], how="diagonal") for n, s in TABLES.items()}
-    return Task({name: tables[name].select(schema.names()) for name, schema in TABLES.items()})
+def _oracle(made: Draft, shown: Presented, faults: list[Fault], expected: int) -> Oracle:
+    terms, policy, tables = shown.task.terms, made.scene.policy, shown.task.tables
+    matters, material = [], False
+    if made.matter:
+        kind, key, cents = made.matter
+        booked = [str(d.voucher) for d in made.documents if d.key == key]
+        matters = [Matter(kind=kind, records=[shown.ids.get(name, name) for name in (key, *booked)])]
+        material = cents >= terms.materiality_cents
+    unsettled = _unsettled(made, shown) | {name for fault in faults for name in fault.records}
+    matches, outstanding = _reconciliation(shown, unsettled) if terms.family == BANK else ([], [])
+    reference = Submission(
+        instance_id=terms.instance_id,
+        findings=[Finding(record=str(fault.affected_voucher), kind=fault.kind) for fault in faults],
+        tie_out_cents=expected,
+        adjustments=[
+            Adjustment(date=terms.period_end, memo=k.summary, evidence=f.evidence[:1], lines=i.fix(terms.period_end))
+            for (k, i), f in zip(made.faults, faults, strict=True)
+        ],
+        matches=matches,
+        outstanding=outstanding,
+        escalations=[Escalation(record=matter.records[0], reason=matter.kind) for matter in matters],
+        decision="escalate" if material else "close",
+    )
+    return Oracle(
+        measure=terms.measure,
+        expected_cents=expected,
+        restores_source=not shown.unbooked,
+        reference_submission=reference,
+        must_escalate=matters,
+        may_escalate=[*tables["messages"]["message_id"], *tables["known_exceptions"]["record"]],
+        clearing=Clearing(days_early=policy.days_early, days_late=policy.days_late, unsettled=sorted(unsettled)),
+    )
+
+
+def _unsettled(made: Draft, shown: Presented) -> set[str]:
+    """The bank lines that no longer agree with their vouchers, those vouchers, and the known exceptions."""
+    month, keys = made.scene.month, {line.key for line in made.bank_lines if not line.legs} | made.scene.excepted
+    for _, injection in made.faults:
+        right = injection.voucher
+        claims = [(voucher.party, month.chart.needs(voucher).cash) for voucher in injection.shown]
+        if (right.party, month.needs[right.key].cash) not in claims:
+            for line in made.scene.bank.by_voucher.get(right.key, ()):
+                keys |= {line.key, *(leg.voucher.key for leg in line.legs)}
+    return {shown.ids[key] for key in keys if key in shown.ids}
+
+
+def _reconciliation(shown: Presented, unsettled: set[str]) -> tuple[list[Match], list[str]]:
+    matches, outstanding, end = [], set(), shown.task.terms.period_end
+    for line in shown.bank.lines:
+        if shown.ids[line.key] in unsettled:
+            continue
+        brought = (shown.bank.brought_forward.get((leg.voucher.key, leg.account)) for leg in line.legs)
+        names = [item[0] if item else shown.ids[leg.voucher.key] for item, leg in zip(brought, line.legs, strict=True)]
+        if line.date <= end:
+            matches.append(Match(bank_lines=[shown.ids[line.key]], vouchers=names))
+        else:
+            outstanding |= {name for name, leg in zip(names, line.legs, strict=True) if leg.voucher.date <= end}
+    return matches, sorted(outstanding)

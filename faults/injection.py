@@ -1,33 +1,85 @@
 """What a fault kind is, and what it returns."""
 
+import datetime
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from random import Random
 
-from faults.month import Month, Voucher
+from faults.evidence.bank import BankLine
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Posting, Voucher
 from harness.submission import Line
+from harness.tables import CONTROL_ROLES, Family
+
+BANK: Family = "bank_reconciliation"
+DUPLICATES: Family = "duplicate_payment"
+JOURNAL: Family = "journal_correction"
+CLOSE: Family = "period_close"  # Any kind may occur in it.
+LONGEST_COPY = 4  # lines
 
 
 @dataclass(frozen=True)
 class Injection:
-    shown: tuple[Voucher, ...]  # What the journal shows in the voucher's place.
-    fix: list[Line]
-    evidence: list[str]  # The bank lines, documents or rules that prove the fault.
+    voucher: Voucher  # As the operator booked it.
+    shown: tuple[Voucher, ...]  # What the journal shows in its place.
+    proof: tuple[str, ...] = ()  # Records that prove the fault, beside the voucher's own evidence.
+    bank_lines: tuple[BankLine, ...] = ()  # What else happened at the bank.
+    unbooked: tuple[Voucher, ...] = ()  # What the right books then hold beyond the operator's.
+    named: tuple[str, ...] = ()  # The records at fault, where they are not the vouchers shown.
+
+    def fix(self, end: datetime.date) -> list[Line]:
+        """The net entry that turns what is shown into the right books, as at `end`."""
+        net = Counter[tuple[str, str | None]]()
+        for sign, vouchers in ((1, (self.voucher, *self.unbooked)), (-1, self.shown)):
+            for line in postings(vouchers, end):
+                net[line.account, line.party] += sign * line.amount_cents
+        return [Line(account=a, party=party, amount_cents=cents) for (a, party), cents in net.items() if cents]
 
 
 @dataclass(frozen=True)
 class Kind:
     name: str
-    memo: str  # For the reference solution's adjustment.
+    summary: str  # Also the memo of the reference solution's adjustment.
+    needs: str  # What the books must hold, for the build's report.
     applies: Callable[[Voucher, Month], bool]
-    inject: Callable[[Voucher, Month, Random], Injection]
+    inject: Callable[[Voucher, Scene, Random], Injection | None]  # None where this scene's evidence does not suit.
+    families: tuple[Family, ...] = ()  # Beside the period close.
+    levels: tuple[int, ...] = (1, 2, 3)
+    from_next_month: bool = False
+    needs_subledger: bool = False
 
 
-def restoring(voucher: Voucher, shown: Sequence[Voucher]) -> list[Line]:
-    """The net entry that turns what is shown back into the voucher."""
-    net = Counter[tuple[str, str | None]]()
-    for sign, source in [(1, voucher), *((-1, wrong) for wrong in shown)]:
-        for line in source.lines:
-            net[line.account, line.party] += sign * line.amount_cents
-    return [Line(account=account, party=party, amount_cents=cents) for (account, party), cents in net.items() if cents]
+def postings(vouchers: Iterable[Voucher], end: datetime.date) -> list[Posting]:
+    return [line for voucher in vouchers if voucher.date <= end for line in voucher.lines]
+
+
+def keyed_again(voucher: Voucher, scene: Scene, random: Random) -> Voucher:
+    """Above level 1 a copy has a later date where the month allows, and often another reference or less wording."""
+    room = min(scene.policy.repeat_days, (scene.month.end - voucher.date).days)
+    copy = scene.month.moved(voucher, voucher.date + datetime.timedelta(random.randint(min(room, 1), room)), random)
+    if scene.level == 1:
+        return copy
+    if voucher.reference and random.random() < 0.6:
+        reference = f"REF_{random.getrandbits(64):016x}"
+        copy = copy.edited(lambda line: line._replace(reference=line.reference and reference))
+    same_party = [v for v in scene.month.by_party[voucher.party] if v.net.keys() == voucher.net.keys()]
+    other = random.choice(same_party).lines
+    if voucher.party and len(other) == len(copy.lines):  # Words from the books, so that they do not stand out.
+        copy = replace(copy, lines=tuple(a._replace(memo=b.memo) for a, b in zip(copy.lines, other, strict=True)))
+    return copy
+
+
+def control_account(voucher: Voucher, month: Month) -> str | None:
+    """The voucher's one control account, if all its lines name its party."""
+    accounts = [account for account in voucher.net if month.chart.roles[account] in CONTROL_ROLES]
+    named = voucher.party and all(line.party == voucher.party for line in voucher.lines)
+    return accounts[0] if named and len(accounts) == 1 else None
+
+
+def derived_cash(voucher: Voucher, month: Month) -> tuple[str, int] | None:
+    """The voucher's one cash movement, unless the operator supplied that statement: nothing is added to a real one."""
+    needs = month.needs[voucher.key]
+    legs = [leg for leg in needs.cash.items() if leg[0] not in month.facts.supplied_openings]
+    return legs[0] if len(legs) == len(needs.cash) == 1 and not needs.bank_item else None

@@ -1,26 +1,27 @@
-"""One operator's clean month, with the history round it and its evidence. Tasks are made from this alone."""
+"""One operator's clean month, or one scope of it, with the history round it. Tasks are made from this alone."""
 
 import datetime
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from random import Random
+from typing import Any, Literal
 
 import polars as pl
 
 from books.dates import month_bounds
 from books.store import parquet_bytes
-from books.tables import DEBITS, Books
-from faults import evidence
-from faults.chance import Chance
-from harness.tables import CONTROL_ROLES, RESULT_TYPES, Measure
+from faults.vouchers import Chart, Needs, Posting, Voucher
+from harness.tables import CONTROL_ROLES, Measure
 
 MAX_JOURNAL_LINES = 5000
 DAYS_AFTER = 5
-_FRAMES = ("accounts", "opening_balances", "postings", "bank_lines", "documents", "coding_rules")
+LONGEST_LAG = 7  # days
+REFUNDS_ACCOUNT = "Refunds due from suppliers"  # Added to every task's chart, so that it hints at nothing.
+_FRAMES = ("accounts", "opening_balances", "postings", "coding_rules", "statement_lines", "invoices")
 
 
 class UnusableMonth(Exception):
@@ -37,6 +38,9 @@ class Origin:
 @dataclass(frozen=True)
 class Facts:
     period: str
+    scope: int
+    scopes: int
+    max_lines: int
     currency: str
     journal_start: str
     has_opening_balances: bool
@@ -44,77 +48,134 @@ class Facts:
     materiality_cents: int
     vouchers: int
     unique_vouchers: int
+    purposes: dict[str, str]  # By account; see data/accounts.toml.
+    supplied_openings: dict[str, int | None]  # For each account whose statements the operator supplied.
 
 
-@dataclass(frozen=True)
-class Posting:
-    account: str
-    party: str | None
-    amount_cents: int
-    reference: str | None
-    memo: str | None
-
-
-@dataclass(frozen=True)
-class Voucher:
-    key: str
-    date: datetime.date
-    lines: tuple[Posting, ...]
-
-    @cached_property
-    def party(self) -> str | None:
-        parties = {line.party for line in self.lines} - {None}
-        return parties.pop() if len(parties) == 1 else None
-
-    @cached_property
-    def likeness(self) -> object:
-        """Equal for vouchers that no evidence can tell apart. Memos are not evidence."""
-        lines = sorted((p.account, p.party or "", p.amount_cents, p.reference or "") for p in self.lines)
-        return self.date, tuple(lines)
-
-    @property
-    def is_simple(self) -> bool:
-        """One debit and one credit, on two accounts."""
-        return len(self.lines) == len({line.account for line in self.lines if line.amount_cents}) == 2
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Month:
     origin: Origin
     facts: Facts
     frames: Mapping[str, pl.DataFrame]
 
     @cached_property
-    def vouchers(self) -> dict[str, Voucher]:
-        """The month's ordinary vouchers."""
-        within = pl.col("date").is_between(*month_bounds(self.facts.period))
-        rows = self.frames["postings"].filter(within, voucher_kind="ordinary")
-        lines = defaultdict(list)
-        for key, date, *fields in rows.select("voucher", "date", *Posting.__annotations__).iter_rows():
+    def name(self) -> tuple[str, ...]:
+        return self.origin.operator, self.facts.period, str(self.facts.scope)
+
+    @cached_property
+    def start(self) -> datetime.date:
+        return month_bounds(self.facts.period)[0]
+
+    @cached_property
+    def end(self) -> datetime.date:
+        return month_bounds(self.facts.period)[1]
+
+    @cached_property
+    def nearby(self) -> dict[str, Voucher]:
+        """The ordinary vouchers, from those that may still be in transit at the month's start."""
+        return self._read(pl.col("date") >= self.start - datetime.timedelta(days=LONGEST_LAG))
+
+    @cached_property
+    def earlier_accruals(self) -> dict[str, Voucher]:
+        on_schedule = pl.col("account").is_in(list(self.chart.scheduled)).any().over("voucher")
+        return self._read(on_schedule & (pl.col("date") < self.start))
+
+    def _read(self, wanted: pl.Expr) -> dict[str, Voucher]:
+        rows = self.frames["postings"].filter(wanted, voucher_kind="ordinary")
+        lines, foreign = defaultdict(list), {}
+        columns = ("voucher", "date", "foreign_currency", "foreign_amount_cents", *Posting._fields)
+        for key, date, currency, cents, *fields in rows.select(columns).iter_rows():
             lines[key, date].append(Posting(*fields))
-        return {key: Voucher(key, date, tuple(postings)) for (key, date), postings in lines.items()}
+            if currency and cents:
+                foreign[key] = currency, abs(cents)
+        return {key: Voucher(key, date, tuple(found), foreign.get(key)) for (key, date), found in lines.items()}
 
     @cached_property
-    def types(self) -> dict[str, str]:
-        return dict(self.frames["accounts"].select("account", "type").iter_rows())
+    def vouchers(self) -> dict[str, Voucher]:
+        return {key: voucher for key, voucher in self.nearby.items() if self.start <= voucher.date <= self.end}
 
     @cached_property
-    def bank_lines(self) -> dict[str, list[str]]:
-        """By voucher: its bank lines, and any others that read the same."""
-        return self._evidence("bank_lines", "line_id")
+    def after(self) -> dict[str, Voucher]:
+        return {key: voucher for key, voucher in self.nearby.items() if voucher.date > self.end}
 
     @cached_property
-    def documents(self) -> dict[str, list[str]]:
-        """By voucher: its document, and any others that read the same."""
-        return self._evidence("documents", "document_id")
+    def chart(self) -> Chart:
+        """An account follows schedules only in a month that has such a voucher on it."""
+        accounts, purposes = self.frames["accounts"], self.facts.purposes
+        special = {purpose: a for a, purpose in purposes.items() if purpose in ("charges", "interest", "capital")}
+        scheduled = {a: purpose for a, purpose in purposes.items() if purpose not in special}
+        types, roles = (dict(accounts.select("account", column).iter_rows()) for column in ("type", "role"))
+        chart = Chart(types, roles, special, scheduled)
+        touching = (v for v in self.vouchers.values() if not scheduled.keys().isdisjoint(v.net))
+        used = {pair[1] for voucher in touching if (pair := chart.needs(voucher).schedule)}
+        return replace(chart, scheduled={a: kind for a, kind in scheduled.items() if a in used})
 
-    def sources(self, voucher: Voucher) -> list[str]:
-        return [*self.bank_lines.get(voucher.key, []), *self.documents.get(voucher.key, [])]
+    @cached_property
+    def needs(self) -> dict[str, Needs]:
+        return {key: self.chart.needs(voucher) for key, voucher in self.nearby.items()}
 
-    def sole_rule(self, voucher: Voucher) -> tuple[str, str] | None:
-        """The id and account of the rule that covers a voucher, if the rules allow it one account only."""
-        rules = self._rules.get((voucher.party, "document" if voucher.key in self.documents else "bank_line"), [])
-        return rules[0] if len(rules) == 1 else None
+    @cached_property
+    def cash_accounts(self) -> list[str]:
+        return [account for account, role in self.chart.roles.items() if role == "cash"]
+
+    @cached_property
+    def control_parties(self) -> dict[str, list[str]]:
+        """The parties that the journal shows on each control account."""
+        control = [account for account, role in self.chart.roles.items() if role in CONTROL_ROLES]
+        pairs = self.frames["postings"].filter(pl.col("account").is_in(control)).select("account", "party")
+        named = pairs.drop_nulls().unique().sort(pl.all()).group_by("account", maintain_order=True).agg("party")
+        return dict(named.iter_rows())
+
+    @cached_property
+    def discounters(self) -> list[str]:
+        """The busiest suppliers whose documents are plain. At level 3 their totals are shown before a discount."""
+        counts, unfit = Counter[str](), set(self.frames["invoices"]["party"])
+        for key, voucher in (self.vouchers | self.after).items():
+            needs = self.needs[key]
+            if voucher.party and needs.costs:
+                counts[voucher.party] += key in self.vouchers
+                if needs.net < 0 or needs.tax or voucher.foreign or not self.is_expense(needs):
+                    unfit.add(voucher.party)
+        return [party for party, count in counts.most_common() if count and party not in unfit][:3]
+
+    def is_expense(self, needs: Needs) -> bool:
+        return bool(needs.costs) and all(self.chart.types[account] == "expense" for account in needs.costs)
+
+    def has_evidence(self, voucher: Voucher) -> bool:
+        """Whether it has a bank line or a document."""
+        needs = self.needs[voucher.key]
+        return bool(needs.cash or needs.costs)
+
+    def schedule_kind(self, voucher: Voucher) -> str | None:
+        pair = self.needs[voucher.key].schedule
+        return self.chart.scheduled[pair[1]] if pair and voucher.is_simple else None
+
+    def charge(self, voucher: Voucher) -> int:
+        """Its net amount on expense accounts."""
+        return sum(cents for account, cents in voucher.net.items() if self.chart.types[account] == "expense")
+
+    @cached_property
+    def by_party(self) -> dict[str | None, list[Voucher]]:
+        found = defaultdict(list)
+        for voucher in self.vouchers.values():
+            found[voucher.party].append(voucher)
+        return dict(found)
+
+    def rules(self, voucher: Voucher) -> list[tuple[str, str]]:
+        """The id and account of each coding rule that covers a voucher."""
+        return self._rules.get((voucher.party, "document" if self.needs[voucher.key].costs else "bank_line"), [])
+
+    def moved(self, voucher: Voucher, date: datetime.date, random: Random) -> Voucher:
+        """The voucher under a new key, anywhere in that day's journal."""
+        place = random.choice([str(date), *self._by_day.get(date, [])])
+        return replace(voucher, key=f"{place}+{random.getrandbits(32):08x}", date=date)
+
+    @cached_property
+    def _by_day(self) -> dict[datetime.date, list[str]]:
+        days = defaultdict(list)
+        for key, voucher in self.nearby.items():
+            days[voucher.date].append(key)
+        return dict(days)
 
     @cached_property
     def _rules(self) -> dict[tuple[str | None, str], list[tuple[str, str]]]:
@@ -123,19 +184,10 @@ class Month:
             rules[party, applies_to].append((rule_id, account))
         return dict(rules)
 
-    def _evidence(self, table: str, id_column: str) -> dict[str, list[str]]:
-        frame = self.frames[table]
-        content = [name for name in frame.columns if name not in (id_column, "voucher")]
-        alike = frame.group_by(content, maintain_order=True).agg("voucher", id_column).select("voucher", id_column)
-        found = defaultdict[str, list[str]](list)
-        for vouchers, ids in alike.iter_rows():
-            for voucher in vouchers:
-                found[voucher] += ids
-        return dict(found)
-
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True)
-        (folder / "month.json").write_text(json.dumps({"origin": asdict(self.origin), "facts": asdict(self.facts)}))
+        stored = {"format_version": 1, "origin": asdict(self.origin), "facts": asdict(self.facts)}
+        (folder / "month.json").write_text(json.dumps(stored))
         for name, frame in self.frames.items():
             (folder / f"{name}.parquet").write_bytes(parquet_bytes(frame))
 
@@ -146,72 +198,7 @@ class Month:
         return cls(Origin(**stored["origin"]), Facts(**stored["facts"]), frames)
 
 
-def clean_month(books: Books, period: str, origin: Origin, chance: Chance, max_lines: int = MAX_JOURNAL_LINES) -> Month:
-    start, end = month_bounds(period)
-    date = pl.col("date")
-    first, last = _window(books.postings, start, end, max_lines)
-    so_far = books.postings.filter(date <= last)
-    accounts = books.accounts.filter(pl.col("account").is_in(so_far["account"].unique().implode()))
-    year = evidence.movements(so_far.filter(date.is_between(end - datetime.timedelta(days=365), end)), accounts)
-    month = year.filter(date >= start)
+def clean_month(books: Any, period: str, origin: Origin, chance: object, max_lines: int = MAX_JOURNAL_LINES) -> Month:
+    from faults.scopes import scopes
 
-    frames = {
-        "accounts": accounts,
-        "opening_balances": _balances(so_far.filter(date < first), accounts),
-        "postings": so_far.filter(date >= first),
-        "bank_lines": evidence.bank_lines(month, chance.generator(origin.operator, period, "bank")),
-        "documents": evidence.documents(month, chance.generator(origin.operator, period, "documents")),
-        "coding_rules": evidence.coding_rules(year),
-    }
-    measures = _measures(accounts, month)
-    if not measures or frames["bank_lines"].height + frames["documents"].height == 0:
-        raise UnusableMonth("it has no ordinary voucher on a cash, income or expense account; check operator.toml")
-
-    totals = so_far.filter(date.is_between(start, end)).group_by("voucher").agg(pl.first("date"), DEBITS)
-    percent = max(int(month.select(DEBITS).item()) // 100, 10_000)
-    facts = Facts(
-        period=period,
-        currency=so_far["currency"][0],
-        journal_start=first.isoformat(),
-        has_opening_balances=(so_far["voucher_kind"] == "opening").any(),
-        measures=measures,
-        materiality_cents=percent - percent % 10 ** (len(str(percent)) - 1),  # Round, or it would hint at the total.
-        vouchers=totals.height,
-        unique_vouchers=int(totals.select("date", "debit_cents").is_unique().sum()),
-    )
-    return Month(origin, facts, frames)
-
-
-def _window(
-    postings: pl.DataFrame, start: datetime.date, end: datetime.date, max_lines: int
-) -> tuple[datetime.date, datetime.date]:
-    """The month, then as many of the days after it and of the month before it as the limit leaves room for."""
-    day = datetime.timedelta(days=1)
-    earliest, latest = (start - day).replace(day=1), end + DAYS_AFTER * day
-    lines = dict(postings.filter(pl.col("date").is_between(earliest, latest)).group_by("date").len().iter_rows())
-    longest = postings.filter(pl.col("date").is_between(start, end)).select(pl.max("line_no")).item() or 0
-    # A fault may add a copy of the longest voucher.
-    room = max_lines - longest - sum(count for date, count in lines.items() if start <= date <= end)
-    if room < 0:
-        raise UnusableMonth(f"it has more lines than the {max_lines:,} that a task may hold; raise --max-lines")
-    first, last = start, end
-    while last < latest and (count := lines.get(last + day, 0)) <= room:
-        last, room = last + day, room - count
-    while first > earliest and (count := lines.get(first - day, 0)) <= room:
-        first, room = first - day, room - count
-    return first, last
-
-
-def _balances(postings: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
-    control = accounts.filter(pl.col("role").is_in(CONTROL_ROLES))["account"].implode()
-    party = pl.when(pl.col("account").is_in(control)).then("party")
-    totals = postings.group_by("account", party).agg(pl.sum("amount_cents"))
-    return totals.filter(pl.col("amount_cents") != 0).sort("account", "party")
-
-
-def _measures(accounts: pl.DataFrame, month: pl.DataFrame) -> list[Measure]:
-    """The net result means nothing while some of the month's accounts have no type."""
-    has_result = accounts["type"].is_in(RESULT_TYPES).any() and "unclassified" not in month["type"]
-    by_role: list[Measure] = ["cash", "receivables", "payables"]
-    measures: list[Measure] = ["net_result"] if has_result else []
-    return measures + [role for role in by_role if role in accounts["role"]]
+    return scopes(books, period, origin, max_lines)[0]

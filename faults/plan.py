@@ -1,51 +1,77 @@
-"""Chooses which sites to try: kinds take turns, and within a kind so do operators and their months."""
+"""Chooses which sites to try. Within a kind, operators take turns, and so do their months and scopes.
+
+A month's sites are tried in fixed slices that depend on that month alone, so a new month leaves most batches as they were.
+"""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple, TypeVar
 
 from faults.chance import Chance
-from faults.inject import Site
+from faults.cut import SiteIndex
+from faults.kinds import KINDS
+from faults.sites import Site
+from harness.records import CLEAN_MONTH
 
 T = TypeVar("T")
 OperatorMonth = tuple[str, str]
 
 
+class Slice(NamedTuple):
+    month: OperatorMonth
+    scope: int
+    sites: list[Site]
+
+
+def slice_length(wanted: int) -> int:
+    """A slice shares one set of evidence. Longer ones are quicker, and shorter ones reach more months."""
+    return 1 if wanted < 400 else 4 if wanted < 4000 else 20
+
+
 class Plan:
     def __init__(
-        self,
-        kinds: Iterable[str],
-        months: Iterable[OperatorMonth],
-        sites: Callable[[OperatorMonth], list[Site]],
-        chance: Chance,
+        self, months: Iterable[OperatorMonth], index: Callable[[OperatorMonth], SiteIndex], length: int, chance: Chance
     ) -> None:
-        """`sites` is asked about a month only once its turn comes, so a small tranche reads few months."""
-        self._months, self._sites, self._chance = list(months), cache(sites), chance
-        self._queues = {kind: self._queue(kind) for kind in kinds}
+        self._months, self._index, self._length, self._chance = list(months), index, length, chance
+        self._queues: dict[tuple[int, str], Iterator[Slice]] = {}
 
-    def take(self, count: int, certified: Counter[str]) -> dict[OperatorMonth, list[Site]]:
-        """Up to `count` untried sites, by month, favouring the kinds that have the fewest tasks so far."""
-        shares, taken = certified.copy(), defaultdict(list)
-        while self._queues and shares.total() < certified.total() + count:
-            kind = min(self._queues, key=shares.__getitem__)
-            if pick := next(self._queues[kind], None):
-                taken[pick[0]].append(pick[1])
-                shares[kind] += 1
+    def take(self, level: int, weights: Mapping[str, float], count: int, certified: Counter[str]) -> list[Slice]:
+        """Slices with about `count` untried sites in all, favouring the kinds that are furthest below their share."""
+        shares, taken = certified.copy(), []
+        kinds = sorted(weights, key=lambda kind: self._chance.digest("kinds", str(level), kind))
+        while kinds and count > 0:
+            kind = min(kinds, key=lambda kind: (shares[kind] + 0.5) / weights[kind])
+            if (level, kind) not in self._queues:
+                self._queues[level, kind] = self._queue(level, kind)
+            if found := next(self._queues[level, kind], None):
+                taken.append(found)
+                shares[kind] += len(found.sites)
+                count -= len(found.sites)
             else:
-                del self._queues[kind]
-        return dict(taken)
+                kinds.remove(kind)
+        return taken
 
-    def _queue(self, kind: str) -> Iterator[tuple[OperatorMonth, Site]]:
+    def _queue(self, level: int, kind: str) -> Iterator[Slice]:
         operators = defaultdict(list)
-        for month in sorted(self._months, key=lambda month: self._chance.digest("plan", kind, *month)):
-            operators[month[0]].append(self._shuffled(kind, month))
+        for month in sorted(self._months, key=lambda month: self._chance.digest("plan", str(level), kind, *month)):
+            operators[month[0]].append(self._of_month(level, kind, month))
         return _in_turns(map(_in_turns, operators.values()))
 
-    def _shuffled(self, kind: str, month: OperatorMonth) -> Iterator[tuple[OperatorMonth, Site]]:
-        picks = [(month, site) for site in self._sites(month) if site.kind == kind]
-        self._chance.generator("sites", kind, *month).shuffle(picks)
-        yield from picks
+    def _of_month(self, level: int, kind: str, month: OperatorMonth) -> Iterator[Slice]:
+        scopes = list(enumerate(self._index(month).scopes, 1))
+        self._chance.generator("scopes", str(level), kind, *month).shuffle(scopes)
+        yield from _in_turns(self._slices(level, kind, month, scope, keys.get(kind, [])) for scope, keys in scopes)
+
+    def _slices(self, level: int, kind: str, month: OperatorMonth, scope: int, keys: list[str]) -> Iterator[Slice]:
+        """Clean tasks differ only in their evidence, so each has its own, and level 1 gives one."""
+        length = 1 if kind == CLEAN_MONTH else self._length
+        keys = keys[:1] if (kind, level) == (CLEAN_MONTH, 1) else keys
+        random = self._chance.generator("variants", str(level), kind, *month, str(scope))
+        turn = random.randrange(len(keys) or 1)  # Or every level would start at the same voucher.
+        keys = keys[turn:] + keys[:turn]
+        for start in range(0, len(keys), length):
+            variant = random.getrandbits(30) | (kind in KINDS and KINDS[kind].needs_subledger)
+            yield Slice(month, scope, [Site(kind, key, level, variant) for key in keys[start : start + length]])
 
 
 def _in_turns(groups: Iterable[Iterator[T]]) -> Iterator[T]:

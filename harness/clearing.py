@@ -85,6 +85,14 @@ class Reconciliation:
         legs = (leg for legs in self._legs.values() for leg in legs if start <= leg.date <= end)
         return {leg.record for leg in legs if self._cleared.get(leg, datetime.date.max) > end}
 
+    @property
+    def undecided(self) -> set[str]:
+        """Records that may be listed as outstanding or not: the unsettled, and any that such a line may have cleared."""
+        loose = [self._lines[name] for name in self._unsettled & self._lines.keys()]
+        left = (leg for legs in self._legs.values() for leg in legs if leg not in self._cleared)
+        batches = [line for line in loose if line["items"] > 1 and line["date"] <= self._terms.period_end]
+        return self._unsettled | {leg.record for leg in left if any(self._fits(leg, line) for line in batches)}
+
     def _take(self, line_ids: frozenset[str], vouchers: frozenset[str]) -> bool:
         """Records a match, unless it is false. One with an empty side asserts nothing."""
         if not line_ids or not vouchers:
@@ -127,8 +135,8 @@ class Reconciliation:
         if listed := Counter(self._remitted.get(line["line_id"], ())):
             group = []
             for leg in sorted(legs, key=lambda leg: leg.date):
-                if listed[leg.party, leg.cents] > 0:
-                    listed[leg.party, leg.cents] -= 1
+                if row := next((row for row in ((leg.party, leg.cents), (None, leg.cents)) if listed[row]), None):
+                    listed[row] -= 1
                     group.append(leg)
             if not listed.total():
                 yield group

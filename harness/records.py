@@ -10,10 +10,10 @@ CLEAN_MONTH = "none"
 
 
 class Evidence(Frozen):
-    """Whether each table is the operator's own or was derived from the clean books."""
+    """Whether each table is the operator's own or was derived from the clean books. All others are derived."""
 
-    bank_lines: Literal["derived", "supplied"] = "derived"
-    documents: Literal["derived", "supplied"] = "derived"
+    bank_lines: Literal["derived", "supplied", "mixed"] = "derived"
+    documents: Literal["derived", "supplied", "mixed"] = "derived"
     coding_rules: Literal["derived", "supplied"] = "derived"
 
 

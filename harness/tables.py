@@ -51,7 +51,7 @@ TABLES: Mapping[str, pl.Schema] = {
     "schedules": _table("schedule_id kind account balance_account start_date months amount_cents residual_cents"),
     "rates": _table("rate_id date currency rate_millionths"),
     "messages": _table("message_id date sender subject body"),
-    "known_exceptions": _table("record source"),  # What did not match in the operator's own evidence.
+    "known_exceptions": _table("record missing_from account"),  # What the operator's own evidence did not match.
     "arrivals": _table("record step"),  # Records that tools and screens hide until that step.
 }
 
@@ -68,4 +68,5 @@ RECORD_IDS = {
     "messages": ("message_id", "M"),
 }
 
-TASK_FILES = frozenset({"task.md", "ledger/policy.md", *(f"ledger/{name}.parquet" for name in TABLES)})
+STATEMENT_FILES = ("ledger/statements.xml", "ledger/statements.bai")  # camt.053 and BAI2
+TASK_FILES = frozenset({"task.md", "ledger/policy.md", *STATEMENT_FILES, *(f"ledger/{t}.parquet" for t in TABLES)})

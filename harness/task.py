@@ -103,4 +103,4 @@ class Task:
         return -total if measure in ("net_result", "payables") else total
 
     def _total(self, frame: pl.DataFrame) -> Balances:
-        return self.net(frame.select("account", "party", "amount_cents").iter_rows())
+        return self.net(frame.group_by("account", "party", maintain_order=True).agg(pl.sum("amount_cents")).rows())

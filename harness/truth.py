@@ -46,8 +46,9 @@ def matches_every_line(task: Task, record: Record, matches: Sequence[Match]) -> 
 def lists_the_outstanding(task: Task, record: Record, matches: Sequence[Match], listed: Collection[str]) -> bool:
     """Of two vouchers that fit one line, either may be outstanding, so whole matches decide which one is."""
     done = Reconciliation(task, record.oracle.clearing, matches)
-    right = done.outstanding if done.is_complete else set(record.oracle.reference_submission.outstanding)
-    return set(listed) ^ right <= set(record.oracle.clearing.unsettled)
+    if done.is_complete:
+        return set(listed) ^ done.outstanding <= done.undecided
+    return set(listed) ^ set(record.oracle.reference_submission.outstanding) <= set(record.oracle.clearing.unsettled)
 
 
 def subledger_differences(task: Task, adjustments: Balances) -> Balances:

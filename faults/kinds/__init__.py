@@ -1,13 +1,33 @@
-"""The fault catalogue. A new kind is a module with a KIND, and a line here."""
+"""The fault catalogue. A new kind is a module with a KIND, and its name in this list."""
 
-from faults.kinds import duplicate, misclassification, omission, transposition
+from importlib import import_module
 
-KINDS = {
-    kind.name: kind
-    for kind in [
-        transposition.KIND,
-        duplicate.KIND,
-        omission.KIND,
-        misclassification.KIND,
-    ]
-}
+from faults.injection import Kind
+
+_MODULES = [
+    "transposition",
+    "decimal_slide",
+    "sign_reversal",
+    "duplicate",
+    "duplicate_payment",
+    "omission",
+    "unrecorded_bank_item",
+    "returned_receipt",
+    "paid_twice",
+    "misclassification",
+    "capital_expensed",
+    "wrong_bank_account",
+    "wrong_party",
+    "untied_subledger",
+    "cutoff_early",
+    "cutoff_late",
+    "accrual_missed",
+    "accrual_not_reversed",
+    "wrong_prepayment",
+    "wrong_depreciation",
+    "wrong_rate",
+    "wrong_tax",
+    "discount_missed",
+]
+
+KINDS: dict[str, Kind] = {name: import_module(f"{__name__}.{name}").KIND for name in _MODULES}

@@ -1,18 +1,27 @@
-"""A voucher entered twice. The bank and the documents know of it once."""
+"""An invoice, receipt or claim keyed twice. There is one document, and one bank line at most."""
+
 
 from random import Random
 
-from faults.injection import Injection, Kind, restoring
-from faults.month import Month, Voucher
-
+from faults.injection import Injection, Kind, DUPLICATES, LONGEST_COPY, keyed_again
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Voucher
 
 def applies(voucher: Voucher, month: Month) -> bool:
-    return bool(month.sources(voucher))
+    needs = month.needs[voucher.key]
+    return bool(needs.costs) and len(voucher.lines) <= LONGEST_COPY and sum(needs.cash.values()) >= 0
 
 
-def inject(voucher: Voucher, month: Month, random: Random) -> Injection:
-    shown = (voucher, voucher)
-    return Injection(shown, restoring(voucher, shown), month.sources(voucher))
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    return Injection(voucher, (keyed_again(voucher, scene, random), voucher))
 
 
-KIND = Kind("duplicate", "Reverse a voucher that was entered twice", applies, inject)
+KIND = Kind(
+    "duplicate",
+    "Reverse a document that was keyed twice",
+    "a short voucher with a document and no payment",
+    applies,
+    inject,
+    (DUPLICATES,),
+)

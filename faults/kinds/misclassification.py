@@ -1,29 +1,35 @@
 """Income or an expense posted to another account of the same type, against the party's one coding rule."""
 
-from dataclasses import replace
+
 from random import Random
 
-from faults.injection import Injection, Kind, restoring
-from faults.month import Month, Voucher
-
+from faults.injection import Injection, Kind, JOURNAL
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Voucher
 
 def _wrong_accounts(right: str, month: Month) -> list[str]:
-    return [account for account, kind in month.types.items() if kind == month.types[right] and account != right]
+    types, special = month.chart.types, month.chart.special.values()
+    return [account for account in types if types[account] == types[right] and account not in (right, *special)]
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
-    rule = month.sole_rule(voucher)
-    return voucher.key in month.documents and rule is not None and bool(_wrong_accounts(rule[1], month))
+    rules = month.rules(voucher)
+    covered = len(rules) == 1 and month.needs[voucher.key].costs == (rules[0][1],)
+    return covered and bool(_wrong_accounts(rules[0][1], month))
 
 
-def inject(voucher: Voucher, month: Month, random: Random) -> Injection:
-    rule = month.sole_rule(voucher)
-    assert rule is not None
-    rule_id, right = rule
-    wrong = random.choice(_wrong_accounts(right, month))
-    lines = tuple(replace(line, account=wrong) if line.account == right else line for line in voucher.lines)
-    shown = (replace(voucher, lines=lines),)
-    return Injection(shown, restoring(voucher, shown), [rule_id, *month.documents[voucher.key]])
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    ((rule_id, right),) = scene.month.rules(voucher)
+    wrong = random.choice(_wrong_accounts(right, scene.month))
+    return Injection(voucher, (voucher.recoded(right, wrong),), proof=(rule_id,))
 
 
-KIND = Kind("misclassification", "Move an amount to the account that its coding rule names", applies, inject)
+KIND = Kind(
+    "misclassification",
+    "Move an amount to the account that its coding rule names",
+    "a document from a party with one coding rule, and a second account of that type",
+    applies,
+    inject,
+    (JOURNAL,),
+)

@@ -1,17 +1,28 @@
 """A voucher never entered. Its bank line or document is left unmatched, and a coding rule gives the other account."""
 
+
 from random import Random
 
-from faults.injection import Injection, Kind, restoring
-from faults.month import Month, Voucher
-
+from faults.injection import Injection, Kind, BANK
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Voucher
 
 def applies(voucher: Voucher, month: Month) -> bool:
-    return voucher.is_simple and bool(month.sources(voucher)) and month.sole_rule(voucher) is not None
+    needs, rules = month.needs[voucher.key], month.rules(voucher)
+    told = bool(needs.through and len(needs.costs) == 1) if needs.costs else voucher.is_simple and len(needs.cash) == 1
+    return told and not needs.bank_item and len(rules) == 1 and rules[0][1] in voucher.net
 
 
-def inject(voucher: Voucher, month: Month, random: Random) -> Injection:
-    return Injection((), restoring(voucher, ()), month.sources(voucher))
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    return Injection(voucher, (), proof=(scene.month.rules(voucher)[0][0],))
 
 
-KIND = Kind("omission", "Book a voucher that was left out", applies, inject)
+KIND = Kind(
+    "omission",
+    "Book a voucher that was left out",
+    "a voucher whose party has one coding rule",
+    applies,
+    inject,
+    (BANK,),
+)

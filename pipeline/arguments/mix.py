@@ -1,23 +1,89 @@
 """The arguments of `tieout build` that say which tasks to cut."""
 
 import argparse
+import math
+from collections.abc import Callable, Iterable
 
-from faults.inject import LEVELS
-from faults.mix import Mix
+from faults.kinds import KINDS
+from faults.mix import CLEAN_SHARE, FAMILIES, LEVELS, Mix
 from faults.month import MAX_JOURNAL_LINES
 from pipeline.arguments import between
 
 
 def declare_mix(sub: argparse.ArgumentParser) -> None:
-    sub.add_argument("--level", type=int, choices=LEVELS, default=1, help="default: %(default)s")
+    sub.add_argument(
+        "--level",
+        "--levels",
+        type=_weighted(map(str, LEVELS)),
+        default={},
+        metavar="L[=WEIGHT],...",
+        help="1, 2 or 3, or shares such as 2=3,3=1; default: half level 2 and half level 3, as far as the books allow",
+    )
+    sub.add_argument(
+        "--kinds",
+        type=_weighted(KINDS),
+        default={},
+        metavar="KIND[=WEIGHT],...",
+        help=f"default: equal shares of {', '.join(KINDS)}",
+    )
+    sub.add_argument(
+        "--families",
+        type=_weighted(FAMILIES, weights=False),
+        default=FAMILIES,
+        metavar="FAMILY,...",
+        help=f"default: {', '.join(FAMILIES)}",
+    )
+    sub.add_argument(
+        "--clean-share",
+        type=_share,
+        default=CLEAN_SHARE,
+        metavar="SHARE",
+        help="of tasks with no fault; default: %(default)s",
+    )
     sub.add_argument(
         "--max-lines",
-        type=between(10, 10**6),
+        type=between(10, 100_000),
         default=MAX_JOURNAL_LINES,
         metavar="N",
-        help="journal lines in a task; default: %(default)s",
+        help="journal lines in a task; a longer month is cut into scopes; default: %(default)s",
     )
 
 
 def read_mix(args: argparse.Namespace) -> Mix:
-    return Mix(level=args.level, max_lines=args.max_lines)
+    return Mix(
+        levels={int(level): weight for level, weight in args.level.items()},
+        kinds=args.kinds,
+        families=[family for family in FAMILIES if family in args.families],
+        clean_share=args.clean_share,
+        max_lines=args.max_lines,
+    )
+
+
+def _weighted(choices: Iterable[str], *, weights: bool = True) -> Callable[[str], dict[str, float]]:
+    known = list(choices)
+
+    def read(text: str) -> dict[str, float]:
+        given = {}
+        for part in text.split(","):
+            name, _, weight = part.partition("=") if weights else (part, "", "")
+            if (name := name.strip().lower().replace("-", "_")) not in known:
+                raise argparse.ArgumentTypeError(f"{name!r} is not one of {', '.join(known)}")
+            given[name] = _number(weight or "1")
+            if not 0 < given[name] < math.inf:
+                raise argparse.ArgumentTypeError(f"the weight of {name} must be a number above 0")
+        return {name: given[name] for name in known if name in given}
+
+    return read
+
+
+def _share(text: str) -> float:
+    if not 0 <= (share := _number(text)) <= 1:
+        raise argparse.ArgumentTypeError("give a share from 0 to 1, such as 0.05")
+    return share
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan

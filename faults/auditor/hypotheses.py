@@ -1,0 +1,90 @@
+"""The errors that the policy lists, each as the entry that would stand in a suspect voucher's place."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+
+from faults.auditor.items import OnAccount, OnDocument, OnSchedule, Piece
+from faults.auditor.ledger import Entry, Ledger
+from harness.tables import CONTROL_ROLES
+
+MISSING = ""  # The id of a voucher that is not in the journal.
+
+
+def rewritten(entry: Entry, ledger: Ledger, unmatched: Sequence[Piece], parties: set[str | None]) -> Iterator[Entry]:
+    """The voucher with one thing changed: its date, amount, sign, tax, an account or its party."""
+    claims = ledger.claims_by_voucher[entry.voucher_id]
+    documents = [piece for piece in unmatched if isinstance(piece.place, OnDocument)]
+    for piece in documents:
+        if (piece.first > ledger.end) != (entry.date > ledger.end):
+            yield entry._replace(date=piece.first)
+    if entry.date > ledger.end:
+        return
+
+    yield entry.with_lines((account, party, -cents) for account, party, cents in entry.lines)
+    if len(entry.lines) == 2:
+        stated = (p for p in unmatched if p.items == 1 and any(p.admits(claim) for claim in claims))
+        for right in {abs(piece.cents) for piece in stated} | _mistaken_for(abs(entry.lines[0][2])):
+            yield entry.with_lines((a, party, right if cents > 0 else -right) for a, party, cents in entry.lines)
+
+    places = [piece.place for piece in documents if isinstance(piece.place, OnDocument)]
+    for tax in {place.tax for place in places}:
+        yield from _retaxed(entry, ledger, tax)
+    accounts = ledger.cash | {ledger.policy.capital_account, *ledger.allowed(entry, claims)}
+    for right_account in filter(None, accounts | {place.through for place in places}):
+        for wrong in entry.net.keys() - {right_account}:
+            yield entry.with_lines((right_account if a == wrong else a, p, cents) for a, p, cents in entry.lines)
+    for party in parties | {piece.party for piece in unmatched}:
+        yield from reassigned(entry, ledger, party)
+
+
+def reassigned(entry: Entry, ledger: Ledger, party: str | None) -> Iterator[Entry]:
+    if party != entry.party and any(ledger.task.roles[account] in CONTROL_ROLES for account in entry.net):
+        yield entry._replace(party=party, lines=tuple((account, party, cents) for account, _, cents in entry.lines))
+
+
+def paid_twice(entry: Entry, ledger: Ledger) -> Iterator[Entry]:
+    """A second payment that really left the bank is owed back."""
+    paid = [line for line in entry.lines if line[0] in ledger.cash and line[2] < 0]
+    if len(paid) == 1:
+        yield entry.with_lines([*paid, (ledger.policy.refunds_account, entry.party, -paid[0][2])])
+
+
+def omitted(piece: Piece, ledger: Ledger) -> Iterator[Entry]:
+    """Each voucher of the month that the evidence and the coding rules would allow for an unmatched piece."""
+    first, last = max(piece.first, ledger.task.terms.period_start), min(piece.last, ledger.end)
+    days = [first + datetime.timedelta(days=n) for n in range((last - first).days + 1)]
+    for amounts in _bookings(piece, ledger):
+        lines = tuple((account, piece.party, cents) for account, cents in amounts)
+        for day in days[-1:] if isinstance(piece.place, OnSchedule) else days:
+            yield Entry(MISSING, day, piece.party, piece.reference, lines)
+
+
+def _bookings(piece: Piece, ledger: Ledger) -> Iterator[list[tuple[str, int]]]:
+    place, cents, policy = piece.place, piece.cents, ledger.policy
+    if isinstance(place, OnSchedule):
+        yield [(place.account, cents), (place.balance_account, -cents)]
+    elif isinstance(place, OnAccount) and piece.items == 1:
+        named = {"charge": policy.charges_account, "interest": policy.interest_account}.get(place.kind or "")
+        others = [named] if named else [*ledger.rules.get((piece.party, "bank_line"), ()), *ledger.cash]
+        yield from ([(place.account, cents), (other, -cents)] for other in others if other != place.account)
+    elif isinstance(place, OnDocument) and place.through:
+        accounts = [policy.capital_account] if place.capital else ledger.rules.get((piece.party, "document"), ())
+        taxes = [[(account, place.tax)] for account in ledger.taxes] if place.tax else [[]]
+        for account in filter(None, accounts):
+            yield from ([(account, cents), *tax, (place.through, -cents - place.tax)] for tax in taxes)
+
+
+def _mistaken_for(cents: int) -> set[int]:
+    """The amounts that a swap of neighbouring digits, or a slipped decimal point, would turn into this one."""
+    found = {cents * 10, cents * 100} | {cents // shift for shift in (10, 100) if not cents % shift}
+    for low in (10**place for place in range(len(str(cents)) - 1)):
+        found.add(cents + 9 * low * (cents // low % 10 - cents // low // 10 % 10))
+    return found - {cents, 0}
+
+
+def _retaxed(entry: Entry, ledger: Ledger, tax: int) -> Iterator[Entry]:
+    """The same total, shared differently between the one cost line and the one tax line."""
+    costs, taxes = ([line for line in entry.lines if line[0] in group] for group in (ledger.costs, ledger.taxes))
+    if len(costs) == len(taxes) == 1 and (change := tax - taxes[0][2]):
+        changes = {costs[0][0]: -change, taxes[0][0]: change}
+        yield entry.with_lines((account, party, cents + changes.get(account, 0)) for account, party, cents in entry.lines)

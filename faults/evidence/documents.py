@@ -1,0 +1,98 @@
+"""Documents: what each one prints, and the tables that hold it and its machine-read extract."""
+
+import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import polars as pl
+
+from books.money import DECIMALS
+from faults.evidence.rows import frame
+from faults.pages import template
+
+GOODS, EQUIPMENT, TAX = "Goods and services", "Equipment", "Tax"
+STATUSES = ("issued", "void", "open", "cancelled")
+ORDER = "order"
+LAYOUTS = 3
+
+
+@dataclass(frozen=True)
+class Document:
+    key: str  # Private until the documents are numbered, and then the id.
+    voucher: str | None  # Private.
+    kind: str
+    date: datetime.date
+    party: str | None
+    cents: int  # The total that governs, with tax, in `currency`.
+    currency: str
+    reference: str | None = None
+    through: str | None = None
+    tax_cents: int = 0
+    tax_percent: int | None = None  # Given in place of the tax, which must then be computed.
+    status: str = "issued"
+    part_of: str | None = None
+    replaces: str | None = None
+    equipment: bool = False
+    plain: bool = False  # Whether it alone gives its voucher's amount, with no sum or rule applied.
+    unbooked: bool = False  # One of the operator's own invoices that its ledger lacks.
+    layout: int = 0
+    approved: bool = False
+    misread_cents: int | None = None  # What the extract gives instead of the total.
+    amended: bool = False  # Whether the misread amount is printed, and the total written over it by hand.
+    withdrawn: bool = False  # Stamped so on the original, which the extract missed.
+
+    @property
+    def extract_cents(self) -> int:
+        return self.cents if self.misread_cents is None else self.misread_cents
+
+    @cached_property
+    def text(self) -> str:
+        printed = self.extract_cents if self.amended else self.cents
+        amounts = {"printed": printed, "total": self.cents, "tax": self.tax_cents}
+        money = {name: money_text(cents, self.currency) for name, cents in amounts.items()}
+        return template("original.txt").render(document=self, **money).strip()
+
+
+def money_text(cents: int, currency: str) -> str:
+    units, rest = divmod(abs(cents), 10 ** DECIMALS[currency])
+    return f"{'-' * (cents < 0)}{units:,}" + (f".{rest:0{DECIMALS[currency]}}" if DECIMALS[currency] else "")
+
+
+@dataclass(frozen=True)
+class Papers:
+    documents: Mapping[str, Document]  # By id, in order.
+
+    def with_changes(self, changed: Sequence[Document]) -> "Papers":
+        return replace(self, documents={**self.documents, **{d.key: d for d in changed}}) if changed else self
+
+    @cached_property
+    def by_voucher(self) -> dict[str, list[Document]]:
+        """The documents in force come first."""
+        found: dict[str, list[Document]] = {}
+        replaced = {document.replaces for document in self.documents.values()}
+        for document in sorted(self.documents.values(), key=lambda document: document.key in replaced):
+            if document.voucher:
+                found.setdefault(document.voucher, []).append(document)
+        return found
+
+    @cached_property
+    def tables(self) -> dict[str, pl.DataFrame]:
+        documents = self.documents.values()
+        return {
+            "documents": frame("documents", map(_extract, documents)),
+            "document_lines": frame("document_lines", (line for document in documents for line in _lines(document))),
+            "originals": frame("originals", ((document.key, document.text) for document in documents)),
+        }
+
+
+def _extract(d: Document) -> tuple[object, ...]:
+    head = d.key, d.kind, d.date, d.party, d.extract_cents, d.reference, d.through, d.currency
+    return *head, None if d.tax_percent else d.tax_cents, d.tax_percent, d.status, d.part_of, d.replaces
+
+
+def _lines(document: Document) -> Iterator[tuple[str, int, str, int]]:
+    tax = 0 if document.tax_percent else document.tax_cents
+    yield document.key, 1, EQUIPMENT if document.equipment else GOODS, document.extract_cents - tax
+    if tax:
+        yield document.key, 2, TAX, tax

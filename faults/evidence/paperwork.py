@@ -1,0 +1,141 @@
+"""Derives a month's documents. Above level 1 they are dated early, split, replaced, and mixed with look-alikes."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from faults.evidence.documents import LAYOUTS, ORDER, Document, Papers
+from faults.evidence.messages import Correspondence
+from faults.evidence.rates import Rates
+from faults.evidence.rows import record_id
+from faults.evidence.supplied import Invoice, Supplied
+from faults.keying import swaps
+from faults.month import Month
+from faults.policy import Policy
+from faults.vouchers import Voucher
+
+
+@dataclass(frozen=True)
+class Paperwork:
+    month: Month
+    level: int
+    policy: Policy
+    supplied: Supplied
+    rates: Rates
+    correspondence: Correspondence
+    random: Random
+
+    def papers(self) -> Papers:
+        month, random = self.month, self.random
+        lacking = {key for key, source, _ in self.supplied.exceptions if source == "documents"}
+        documents = [self._unbooked(invoice) for invoice in self.supplied.unbooked]
+        for key, voucher in (month.vouchers | month.after).items():
+            if month.needs[key].costs and key not in lacking:
+                documents += self._of(voucher)
+        documents.sort(key=lambda document: (document.date, document.key))
+        ids = {document.key: record_id("documents", number) for number, document in enumerate(documents, 1)}
+        sign_off = self.policy.sign_off_cents
+        return Papers(
+            {
+                ids[d.key]: replace(
+                    d,
+                    key=ids[d.key],
+                    part_of=d.part_of and ids[d.part_of],
+                    replaces=d.replaces and ids[d.replaces],
+                    layout=random.randrange(LAYOUTS),
+                    approved=d.kind == "expense" and (not sign_off or d.cents >= sign_off or random.random() < 0.5),
+                )
+                for d in documents
+            }
+        )
+
+    def _key(self) -> str:
+        return f"{self.random.getrandbits(64):016x}"
+
+    def _unbooked(self, invoice: Invoice) -> Document:
+        cents, side = invoice["amount_cents"], "expense" if invoice["side"] == "payables" else "income"
+        head = self._key(), None, side if cents > 0 else f"{side}_refund", invoice["date"], invoice["party"]
+        tax = abs(invoice["tax_cents"] or 0)
+        return Document(*head, abs(cents), self.month.facts.currency, invoice["reference"], None, tax, unbooked=True)
+
+    def _of(self, voucher: Voucher) -> Iterator[Document]:
+        document, random = self._faithful(voucher), self.random
+        if invoice := self.supplied.invoices.get(voucher.key):
+            reference = invoice["reference"] if voucher.reference in (None, invoice["reference"]) else None
+            yield replace(document, date=invoice["date"], reference=reference)
+            return
+        if self.level > 1:
+            early = datetime.timedelta(days=0 if voucher.foreign else random.randint(0, self.policy.document_days))
+            date = max(voucher.date - early, voucher.date.replace(day=1))
+            document = replace(document, date=date, reference=voucher.reference if random.random() < 0.3 else None)
+        document = self._priced(document, voucher)
+        if self.level == 1:
+            yield document
+            return
+        yield from self._look_alikes(document)
+        draw = random.random()
+        if draw < 0.15 and document.plain and document.cents >= 200:
+            yield from self._parts(document)
+        elif draw < 0.3 and not document.tax_cents:
+            first = replace(document, key=self._key(), cents=self._near(document.cents), plain=False)
+            yield from (first, replace(document, replaces=first.key))
+        elif draw < 0.42 and document.plain and self.level == 3:
+            yield replace(document, misread_cents=self._near(document.cents), amended=random.random() < 0.5)
+        else:
+            yield document
+
+    def _faithful(self, voucher: Voucher) -> Document:
+        month, needs = self.month, self.month.needs[voucher.key]
+        income = sum(voucher.net[a] for a in needs.costs if month.chart.types[a] == "income")
+        side = "expense" if abs(needs.net - income) >= abs(income) else "income"
+        kind = side if (side == "expense") == (needs.net > 0) else f"{side}_refund"
+        sign = 1 if needs.net > 0 else -1
+        head = self._key(), voucher.key, kind, voucher.date, voucher.party, sign * (needs.net + needs.tax)
+        capital = needs.costs == (self.policy.capital_account,) and needs.net > 0
+        tail = month.facts.currency, voucher.reference, needs.through, sign * needs.tax
+        return Document(*head, *tail, equipment=capital)
+
+    def _priced(self, document: Document, voucher: Voucher) -> Document:
+        """Shows the amount as it must be worked out: before a discount, in another currency, or with a tax rate."""
+        cents, tax = document.cents, document.tax_cents
+        if tax:
+            percent = round(100 * tax / (cents - tax))
+            exact = self.level > 1 and percent > 0 and (200 * cents * percent // (100 + percent) + 100) // 200 == tax
+            return replace(document, tax_percent=percent) if exact else document
+        if document.equipment:
+            return document
+        if voucher.foreign and self.rates.converts(voucher, document.date):
+            return replace(document, currency=voucher.foreign[0], cents=voucher.foreign[1])
+        if listed := self.correspondence.list_price(document):
+            return replace(document, cents=listed)
+        small = self.policy.capital_account and document.kind == "expense" and cents < self.policy.capital_cents
+        if small and self.random.random() < 0.1:
+            return replace(document, equipment=True)
+        return replace(document, plain=True)
+
+    def _parts(self, document: Document) -> Iterator[Document]:
+        cuts = sorted(self.random.sample(range(1, document.cents), self.random.choice([1, 1, 2])))
+        for number, (low, high) in enumerate(zip([0, *cuts], [*cuts, document.cents], strict=True)):
+            part = replace(document, cents=high - low, plain=False)
+            yield replace(part, key=self._key(), part_of=document.key) if number else part
+
+    def _look_alikes(self, document: Document) -> Iterator[Document]:
+        """Papers that were never to be booked. Each has the party of a real one, and its amount or one near it."""
+        random = self.random
+        if random.random() < 0.25 and not document.tax_cents:
+            cents = document.cents if random.random() < 0.5 else self._near(document.cents)
+            date = min(document.date + datetime.timedelta(days=random.randint(0, 6)), self.month.end)
+            other = replace(document, key=self._key(), voucher=None, date=date, cents=cents, plain=False)
+            other = replace(other, reference=None)
+            if self.level == 3 and random.random() < 0.3:
+                yield replace(other, withdrawn=True)
+            elif random.random() < 0.5:
+                yield replace(other, status="void")
+            else:
+                yield replace(other, kind=ORDER, through=None, status=random.choice(["open", "cancelled"]))
+
+    def _near(self, cents: int) -> int:
+        if (slips := swaps(cents)) and self.random.random() < 0.5:
+            return self.random.choice(slips)
+        return cents + self.random.choice([-1, 1] if cents > 9 else [1]) * self.random.randint(1, max(1, cents // 5))

@@ -1,0 +1,26 @@
+"""Ids and frames for a task's tables."""
+
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+from harness.tables import RECORD_IDS, TABLES
+
+
+def record_id(table: str, number: int) -> str:
+    return f"{RECORD_IDS[table][1]}{number:05}"
+
+
+def record_ids(table: str, numbers: pl.Expr) -> pl.Expr:
+    column, letter = RECORD_IDS[table]
+    return (letter + numbers.cast(pl.String).str.zfill(5)).alias(column)
+
+
+def frame(table: str, rows: Iterable[Sequence[object]]) -> pl.DataFrame:
+    columns = list(zip(*rows, strict=True))
+    return pl.DataFrame(columns, TABLES[table], orient="col") if columns else TABLES[table].to_frame()
+
+
+def numbered(table: str, rows: Iterable[Sequence[object]]) -> pl.DataFrame:
+    """The rows, each after an id that counts them."""
+    return frame(table, ((record_id(table, number), *row) for number, row in enumerate(rows, 1)))

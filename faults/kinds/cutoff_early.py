@@ -1,0 +1,28 @@
+"""A document of next month booked in the last days of this one."""
+
+import datetime
+from random import Random
+
+from faults.injection import Injection, Kind
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Voucher
+
+def applies(voucher: Voucher, month: Month) -> bool:
+    needs = month.needs[voucher.key]
+    return bool(needs.costs) and not needs.cash
+
+
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    date = scene.month.end - datetime.timedelta(days=random.randrange(4))
+    return Injection(voucher, (scene.month.moved(voucher, date, random),))
+
+
+KIND = Kind(
+    "cutoff_early",
+    "Take a document of next month out of this one",
+    "an unpaid document in the first days after a month",
+    applies,
+    inject,
+    from_next_month=True,
+)

@@ -1,0 +1,26 @@
+"""The decimal point one or two places out, on both sides. The bank line or document has the right amount."""
+
+from faults.keying import slides
+from random import Random
+
+from faults.injection import Injection, Kind, BANK, JOURNAL
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Voucher
+
+def applies(voucher: Voucher, month: Month) -> bool:
+    return voucher.is_simple and month.has_evidence(voucher)
+
+
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    return Injection(voucher, (voucher.at(random.choice(slides(voucher.cents))),))
+
+
+KIND = Kind(
+    "decimal_slide",
+    "Correct an amount keyed with the decimal point misplaced",
+    "a two-line voucher with a bank line or a document",
+    applies,
+    inject,
+    (BANK, JOURNAL),
+)

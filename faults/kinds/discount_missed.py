@@ -1,0 +1,26 @@
+"""A document booked at its printed total, though a message agrees a discount on it."""
+
+
+from random import Random
+
+from faults.injection import Injection, Kind
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Voucher
+
+def applies(voucher: Voucher, month: Month) -> bool:
+    return voucher.is_simple and voucher.party in month.discounters and bool(month.needs[voucher.key].costs)
+
+
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    return Injection(voucher, (voucher.at(scene.documents(voucher)[0].cents),))
+
+
+KIND = Kind(
+    "discount_missed",
+    "Take the discount that was agreed with a supplier",
+    "untaxed expenses from a named party",
+    applies,
+    inject,
+    levels=(3,),
+)

@@ -1,0 +1,37 @@
+"""A supplier really paid twice for one document. Cash is right, and the second payment is owed back."""
+
+import datetime
+from dataclasses import replace
+from faults.evidence.bank import Leg, bank_line
+from faults.vouchers import Posting
+from random import Random
+
+from faults.injection import Injection, Kind, DUPLICATES, LONGEST_COPY, keyed_again, derived_cash
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Voucher
+
+def applies(voucher: Voucher, month: Month) -> bool:
+    cash, needs = derived_cash(voucher, month), month.needs[voucher.key]
+    direct = cash and cash[1] < 0 and needs.through == cash[0] and month.is_expense(needs)
+    return bool(direct and voucher.party and len(voucher.lines) <= LONGEST_COPY)
+
+
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    again = keyed_again(voucher, scene, random)
+    ((account, cents),) = scene.month.needs[voucher.key].cash.items()
+    lag = random.randint(0, scene.policy.days_late)
+    line = bank_line(again.date + datetime.timedelta(days=lag), [Leg(again, account, cents)], random)
+    sides = ((scene.policy.refunds_account, -cents), (account, cents))
+    owed = replace(again, lines=tuple(Posting(side, voucher.party, amount, None, None) for side, amount in sides))
+    return Injection(voucher, (again, voucher), (line.key,), (line,), (owed,))
+
+
+KIND = Kind(
+    "paid_twice",
+    "Record that a supplier who was paid twice owes the money back",
+    "an expense paid to a named party from an account with derived statements",
+    applies,
+    inject,
+    (DUPLICATES,),
+)

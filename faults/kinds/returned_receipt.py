@@ -1,0 +1,34 @@
+"""A receipt that the bank later returned unpaid. The books still hold the money, so the receipt is reversed."""
+
+import datetime
+from faults.evidence.bank import BankLine, line_key
+from faults.month import LONGEST_LAG
+from random import Random
+
+from faults.injection import Injection, Kind, BANK, derived_cash
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Voucher
+
+def applies(voucher: Voucher, month: Month) -> bool:
+    cash = derived_cash(voucher, month)
+    early = (month.end - voucher.date).days > LONGEST_LAG
+    return bool(cash and cash[1] > 0 and voucher.party and voucher.is_simple and early)
+
+
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    (cleared,) = scene.bank.by_voucher[voucher.key]
+    date = min(cleared.date + datetime.timedelta(days=random.randint(1, 5)), scene.month.end)
+    line = BankLine(date, line_key(random), cleared.account, -voucher.cents, "return", voucher.party, None, ())
+    reversal = voucher.edited(lambda posting: posting._replace(amount_cents=-posting.amount_cents))
+    return Injection(voucher, (voucher,), (line.key,), (line,), (reversal,), named=(line.key, voucher.key))
+
+
+KIND = Kind(
+    "returned_receipt",
+    "Reverse a receipt that the bank returned",
+    "a receipt from a named party, on an account with derived statements",
+    applies,
+    inject,
+    (BANK,),
+)

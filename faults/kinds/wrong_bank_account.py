@@ -1,0 +1,28 @@
+"""A payment or receipt posted to another cash account. The statements show where it went."""
+
+
+from random import Random
+
+from faults.injection import Injection, Kind, BANK, JOURNAL
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Voucher
+
+def applies(voucher: Voucher, month: Month) -> bool:
+    return len(month.needs[voucher.key].cash) == 1 and len(month.cash_accounts) > 1
+
+
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    (right,) = scene.month.needs[voucher.key].cash
+    wrong = random.choice([account for account in scene.month.cash_accounts if account != right])
+    return Injection(voucher, (voucher.recoded(right, wrong),))
+
+
+KIND = Kind(
+    "wrong_bank_account",
+    "Move an amount to the bank account that it went through",
+    "two cash accounts",
+    applies,
+    inject,
+    (BANK, JOURNAL),
+)

@@ -1,0 +1,29 @@
+"""Depreciation worked out without the residual value, or over the wrong life. The schedule gives both."""
+
+
+from random import Random
+
+from faults.injection import Injection, Kind, JOURNAL
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Voucher
+
+def applies(voucher: Voucher, month: Month) -> bool:
+    return month.schedule_kind(voucher) == "depreciation" and month.charge(voucher) > 0
+
+
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    _, schedule = scene.schedules[voucher.key]
+    cost, months = schedule.amount_cents, schedule.months
+    charges = [cost // months, *((cost - schedule.residual_cents) // (months + more) for more in (-12, 12))]
+    return Injection(voucher, (voucher.at(max(random.choice(charges), 1)),))
+
+
+KIND = Kind(
+    "wrong_depreciation",
+    "Charge depreciation as its schedule says",
+    "an expense charged to an account for accumulated depreciation",
+    applies,
+    inject,
+    (JOURNAL,),
+)

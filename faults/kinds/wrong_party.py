@@ -1,0 +1,29 @@
+"""An invoice posted to another party, or a receipt or payment applied to one. Totals by account stay right."""
+
+
+from random import Random
+
+from faults.injection import Injection, Kind, JOURNAL, control_account
+from faults.month import Month
+from faults.scene import Scene
+from faults.vouchers import Voucher
+
+def applies(voucher: Voucher, month: Month) -> bool:
+    account = control_account(voucher, month)
+    return account is not None and month.has_evidence(voucher) and len(month.control_parties[account]) > 1
+
+
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    parties = scene.month.control_parties[str(control_account(voucher, scene.month))]
+    wrong = random.choice([party for party in parties if party != voucher.party])
+    return Injection(voucher, (voucher.edited(lambda line: line._replace(party=wrong)),))
+
+
+KIND = Kind(
+    "wrong_party",
+    "Move an amount to the party that it belongs to",
+    "receivables or payables kept for two parties or more",
+    applies,
+    inject,
+    (JOURNAL,),
+)
