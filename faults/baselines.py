@@ -81,7 +81,7 @@ def party_totals(glance: Glance) -> Guesses:
                 totals[row.party] += sign * row.cents
         if len(out := [(party, cents) for party, cents in totals.items() if cents]) == 1:
             own = [[row for row in rows if row.party == out[0][0]] for rows in (books, evidence)]
-            yield _explaining(*own, out[0][1]) or own[0]
+            yield _explaining(own[0], own[1], out[0][1]) or own[0]
 
 
 def grand_total(glance: Glance) -> Guesses:

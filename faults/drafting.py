@@ -121,7 +121,9 @@ def _add_matter(made: Draft, random: Random) -> None:
         cents = round(like.cents * random.uniform(0.3, 1.5)) or like.cents
         date = month.start + datetime.timedelta(days=random.randrange(month.end.day))
         party = f"PARTY_{random.getrandbits(64):016x}" if month.frames["coding_rules"].height else None
-        line = BankLine(date, line_key(random), like.account, cents, "payment" if cents < 0 else "deposit", party, None, ())
+        line = BankLine(
+            date, line_key(random), like.account, cents, "payment" if cents < 0 else "deposit", party, None, ()
+        )
         made.bank_lines.append(line)
         made.matter = UNIDENTIFIED, line.key, abs(cents)
     else:

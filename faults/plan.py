@@ -1,6 +1,6 @@
 """Chooses which sites to try. Within a kind, operators take turns, and so do their months and scopes.
 
-A month's sites are tried in fixed slices that depend on that month alone, so a new month leaves most batches as they were.
+Sites are tried in fixed slices that depend on their month alone, so a new month leaves most batches as they were.
 """
 
 from collections import Counter, defaultdict, deque

@@ -1,4 +1,4 @@
-"""The rules that vary by task. This is data alone: the injector and the auditor each apply it with code of their own."""
+"""The rules that vary by task. They are data alone: the injector and the auditor each apply them in their own code."""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -17,7 +17,7 @@ from faults.scene import Scene
 from harness.tables import TABLES, Family, Measure
 from harness.task import Balances, Task, combine
 
-_KEYED = pl.Schema({"voucher": pl.String, **{n: t for n, t in TABLES["journal"].items() if n != "voucher_id"}})
+_KEYED = TABLES["journal"].to_frame().rename({"voucher_id": "voucher"}).schema
 
 
 @dataclass(frozen=True)

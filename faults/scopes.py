@@ -12,7 +12,16 @@ import polars as pl
 from books.dates import month_bounds
 from books.tables import DEBITS, Books
 from faults.evidence.rules import coding_rules
-from faults.month import DAYS_AFTER, LONGEST_LAG, MAX_JOURNAL_LINES, REFUNDS_ACCOUNT, Facts, Month, Origin, UnusableMonth
+from faults.month import (
+    DAYS_AFTER,
+    LONGEST_LAG,
+    MAX_JOURNAL_LINES,
+    REFUNDS_ACCOUNT,
+    Facts,
+    Month,
+    Origin,
+    UnusableMonth,
+)
 from harness.tables import CONTROL_ROLES, RESULT_TYPES, Measure
 
 _DAY = datetime.timedelta(days=1)
@@ -32,7 +41,9 @@ def scopes(books: Books, period: str, origin: Origin, max_lines: int = MAX_JOURN
     year = so_far.filter(_date > end - 365 * _DAY, voucher_kind="ordinary")
     purposes = _purposes(accounts, year)
     capital = [account for account, purpose in purposes.items() if purpose == "capital"]
-    refunds = pl.DataFrame({"account": REFUNDS_ACCOUNT, "name": REFUNDS_ACCOUNT, "type": "asset", "role": "receivables"})
+    refunds = pl.DataFrame(
+        {"account": REFUNDS_ACCOUNT, "name": REFUNDS_ACCOUNT, "type": "asset", "role": "receivables"}
+    )
     shared = {
         "accounts": pl.concat([accounts.filter(pl.col("account") != REFUNDS_ACCOUNT), refunds], how="diagonal"),
         "coding_rules": coding_rules(year, accounts, capital),

@@ -87,7 +87,7 @@ class Reconciliation:
 
     @property
     def undecided(self) -> set[str]:
-        """Records that may be listed as outstanding or not: the unsettled, and any that such a line may have cleared."""
+        """Records that may be listed as outstanding or not: the unsettled, and any that such a line may clear."""
         loose = [self._lines[name] for name in self._unsettled & self._lines.keys()]
         left = (leg for legs in self._legs.values() for leg in legs if leg not in self._cleared)
         batches = [line for line in loose if line["items"] > 1 and line["date"] <= self._terms.period_end]

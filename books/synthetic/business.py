@@ -1,8 +1,8 @@
-"""A small business's year: payroll, rent, bills, invoices, receipts and card spend, with names where books put them."""
+"""A small business's year: trade, payroll, card spend and month-end entries, with names where books put them."""
 
 import datetime
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from faker import Faker
@@ -22,6 +22,7 @@ _CARD = {
     "Office Supplies": (3_500, "Paper and toner, card ending {digits}"),
     "Postage": (1_800, "Parcel to {person}, call {phone}"),
 }
+_EQUIPMENT, _PREPAID, _ACCRUED = "Assets:Equipment", "Assets:Prepaid Insurance", "Liabilities:Accrued Expenses"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Business:
     card_spends: int
     seed: int
     vat: int = 0  # percent
+    imports_in: str | None = None  # The currency of its foreign suppliers.
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Voucher:
     memo: str
     reference: str
     lines: tuple[tuple[str, int], ...]
+    foreign: tuple[str, int] | None = None  # The currency and cents of the first line, where it was priced abroad.
 
 
 def simulate(business: Business, year: int) -> tuple[str, list[Voucher]]:
@@ -67,6 +70,8 @@ class _Year:
         self.name, self.landlord, self.insurer = company(), company(), company()
         self.bank = f"{self.fake.last_name()} Bank"
         self.checking, self.card = f"Assets:{self.bank}:Checking", f"Liabilities:{self.bank}:Credit Card"
+        self.savings = f"Assets:{self.bank}:Savings"
+        self.utility, self.dealer, *self.exporters = (company() for _ in range(4))
         self.salaries = {person(): self.random.randrange(280_000, 620_000, 2_500) for _ in range(self.business.staff)}
         self.customers = [company() for _ in range(2 * self.business.invoices)]
         self.suppliers = [(company(), kind) for kind in _BILLS for _ in range(2)]
@@ -81,14 +86,16 @@ class _Year:
         return total
 
     def trade(self, year: int) -> None:
-        opening = {self.checking: 9_000_000 + self.amount(500_000), "Assets:Equipment": 1_800_000}
+        opening = {self.checking: 9_000_000 + self.amount(500_000), self.savings: 2_000_000, _EQUIPMENT: 1_800_000}
         self.book(datetime.date(year, 1, 1), "", "Opening balances", opening, "Equity:Opening Balances")
         for month in range(1, 13):
             first = datetime.date(year, month, 1)
             self.standing_costs(first)
+            self.month_end(first)
+            self.imports(first)
             self.payroll(first)
             self.card_spend(first)
-            vat = self.purchases(first) + self.sales(first)
+            vat = self.purchases(first) + self.equipment(first) + self.sales(first)
             due = _working_day(first + datetime.timedelta(days=37))
             if vat:
                 self.book(due, "Tax office", "VAT return", {"Liabilities:VAT": -vat}, self.checking)
@@ -96,12 +103,45 @@ class _Year:
     def standing_costs(self, first: datetime.date) -> None:
         memo = f"Rent for {first:%B %Y}"
         self.book(_working_day(first), self.landlord, memo, {"Expenses:Rent": self.rent}, self.checking)
-        premium = {"Expenses:Insurance": self.rent // 11}
-        self.book(_working_day(first.replace(day=9)), self.insurer, "Liability insurance", premium, self.checking)
+        if first.month == 1:
+            premium = {_PREPAID: self.rent // 11 * 12}
+            self.book(
+                _working_day(first.replace(day=9)), self.insurer, "Insurance for the year", premium, self.checking
+            )
+        if first.month % 3 == 0:
+            self.book(_working_day(self.day(first)), "", "Transfer to savings", {self.savings: 250_000}, self.checking)
+        interest = {self.savings: self.amount(4_000)}
+        self.book(_working_day(first.replace(day=25)), self.bank, "Interest earned", interest, "Income:Interest")
         fee = {"Expenses:Bank Fees": self.amount(2_200)}
         self.book(_working_day(first.replace(day=26)), self.bank, "Monthly account fee", fee, self.checking)
-        wear = {"Expenses:Depreciation": 30_000}
-        self.book(first.replace(day=28), "", "Monthly depreciation", wear, "Assets:Accumulated Depreciation")
+
+    def month_end(self, first: datetime.date) -> None:
+        """Depreciation, the month's insurance, and power that is accrued now and billed next month."""
+        following = (first + datetime.timedelta(days=31)).replace(day=1)
+        last = following - datetime.timedelta(days=1)
+        for memo, cents in (("Depreciation of equipment", 30_000), ("Depreciation of furniture", self.rent // 37)):
+            self.book(last, "", memo, {"Expenses:Depreciation": cents}, "Assets:Accumulated Depreciation")
+        self.book(last, "", "Insurance for the month", {"Expenses:Insurance": self.rent // 11}, _PREPAID)
+        used = self.amount(38_000)
+        self.book(last, "", "Accrued electricity", {"Expenses:Utilities": round(used, -3)}, _ACCRUED)
+        self.book(following, "", "Reverse accrued electricity", {"Expenses:Utilities": -round(used, -3)}, _ACCRUED)
+        paid = _working_day(following.replace(day=12))
+        self.book(paid, self.utility, "Electricity", {"Expenses:Utilities": used}, self.checking)
+
+    def equipment(self, first: datetime.date) -> int:
+        """Small tools one month and a machine the next, from the same dealer. Returns the VAT."""
+        number = self.fake.bothify("??-#####").upper()
+        if first.month % 2:
+            return self.on_credit(first, self.dealer, "Small tools", "Expenses:Supplies", self.amount(9_000), number)
+        return self.on_credit(first, self.dealer, "New equipment", _EQUIPMENT, 120_000 + self.amount(90_000), number)
+
+    def imports(self, first: datetime.date) -> None:
+        for supplier in self.exporters if self.business.imports_in else ():
+            priced, rate = self.amount(70_000), self.random.randint(8_300, 8_800)
+            number, at = self.fake.bothify("??-#####").upper(), len(self.vouchers)
+            cents = (priced * rate + 5_000) // 10_000
+            self.on_credit(first, supplier, "Imported materials", "Expenses:Materials", cents, number, taxed=False)
+            self.vouchers[at] = replace(self.vouchers[at], foreign=(str(self.business.imports_in), priced))
 
     def payroll(self, first: datetime.date) -> None:
         payday, withheld = _working_day(first.replace(day=24)), 0
@@ -141,10 +181,12 @@ class _Year:
             vat += self.on_credit(first, customer, memo, account, -round(self.amount(usual), -2), number)
         return vat
 
-    def on_credit(self, first: datetime.date, party: str, memo: str, account: str, net: int, number: str) -> int:
+    def on_credit(
+        self, first: datetime.date, party: str, memo: str, account: str, net: int, number: str, taxed: bool = True
+    ) -> int:
         """An invoice, and its settlement some weeks later. Returns the VAT."""
         control = "Liabilities:Accounts Payable" if net > 0 else "Assets:Accounts Receivable"
-        date, vat = _working_day(self.day(first)), net * self.business.vat // 100
+        date, vat = _working_day(self.day(first)), round(net * self.business.vat * taxed / 100)
         gross = self.book(date, party, memo, {account: net, "Liabilities:VAT": vat}, control, number)
         paid = _working_day(date + datetime.timedelta(days=self.random.randint(10, 45)))
         self.book(paid, party, f"Payment of {number}, {party}", {control: gross}, self.checking, number)

@@ -6,8 +6,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from books.money import DECIMALS
-from books.readers.table import OPTIONAL, REQUIRED
 from books.synthetic.business import Voucher
+
+_HEADER = "voucher,date,account,party,memo,debit,credit,reference,currency"
 
 
 def write_journal(vouchers: Sequence[Voucher], currency: str, path: Path) -> None:
@@ -16,7 +17,9 @@ def write_journal(vouchers: Sequence[Voucher], currency: str, path: Path) -> Non
         lines += ["", f"{voucher.date} * {voucher.party} | {voucher.memo}"]
         if voucher.reference:
             lines.append(f"    ; {'Receipt' if voucher.reference.endswith('.pdf') else 'Invoice'}: {voucher.reference}")
-        lines += [f"    {account:<48}  {_amount(cents, currency)} {currency}" for account, cents in voucher.lines[:-1]]
+        lines += [
+            f"    {account:<48}  {amount_text(cents, currency)} {currency}" for account, cents in voucher.lines[:-1]
+        ]
         lines.append(f"    {voucher.lines[-1][0]}")
     path.write_text("\n".join(lines) + "\n", "utf-8")
 
@@ -24,12 +27,17 @@ def write_journal(vouchers: Sequence[Voucher], currency: str, path: Path) -> Non
 def write_table(vouchers: Sequence[Voucher], currency: str, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow([*REQUIRED, *OPTIONAL])
+        abroad = any(voucher.foreign for voucher in vouchers)
+        writer.writerow([*_HEADER.split(","), *(["foreign amount", "foreign currency"] if abroad else [])])
         for number, v in enumerate(vouchers, 1):
-            for account, cents in v.lines:
-                sides = (_amount(cents, currency), "") if cents >= 0 else ("", _amount(-cents, currency))
-                writer.writerow([f"JV{number}", v.date, account, v.party, v.memo, *sides, v.reference, currency])
+            for index, (account, cents) in enumerate(v.lines):
+                sides = (amount_text(cents, currency), "") if cents >= 0 else ("", amount_text(-cents, currency))
+                row = [f"JV{number}", v.date, account, v.party, v.memo, *sides, v.reference, currency]
+                priced = (
+                    [amount_text(v.foreign[1], v.foreign[0]), v.foreign[0]] if v.foreign and not index else ["", ""]
+                )
+                writer.writerow(row + priced if abroad else row)
 
 
-def _amount(cents: int, currency: str) -> str:
+def amount_text(cents: int, currency: str) -> str:
     return str(Decimal(cents).scaleb(-DECIMALS[currency]))

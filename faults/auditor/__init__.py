@@ -47,7 +47,7 @@ def audit(task: Task, policy: Policy, steps: int = STEP_BUDGET) -> Audit:
     budget, ledger, sources = Budget(steps), Ledger(task, policy), Sources(task, policy)
     matching = match(ledger.claims, sources.pieces, ledger.likeness, budget)
     workshop = Workshop(ledger, matching, budget)
-    troubles = [*matching.troubles, *([frozenset([voucher])] for voucher in ledger.miscoded)]
+    troubles = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]
 
     alike = defaultdict[object, list[Repair]](list)
     for repairs in explanations(troubles, workshop, MOST_ERRORS[task.terms.level], budget):

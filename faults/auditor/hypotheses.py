@@ -87,4 +87,4 @@ def _retaxed(entry: Entry, ledger: Ledger, tax: int) -> Iterator[Entry]:
     costs, taxes = ([line for line in entry.lines if line[0] in group] for group in (ledger.costs, ledger.taxes))
     if len(costs) == len(taxes) == 1 and (change := tax - taxes[0][2]):
         changes = {costs[0][0]: -change, taxes[0][0]: change}
-        yield entry.with_lines((account, party, cents + changes.get(account, 0)) for account, party, cents in entry.lines)
+        yield entry.with_lines((a, party, cents + changes.get(a, 0)) for a, party, cents in entry.lines)

@@ -63,7 +63,8 @@ def match(claims: list[Claim], pieces: list[Piece], likeness: Callable[[str], ob
         search = _Search([(pieces[p], options[p]) for p in cluster], {c: claims[c] for c in members}, likeness)
         if (left := search.leftovers(budget)) != [frozenset()]:
             troubles.append(left)
-    return Matching([*troubles, *([frozenset([claims[c]])] for c in sorted(free))], anonymous)
+    troubles += [[frozenset([claims[c]])] for c in sorted(free)]
+    return Matching(troubles, anonymous)
 
 
 def _single_options(claims: list[Claim], pieces: list[Piece]) -> Options:

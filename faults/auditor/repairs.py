@@ -54,7 +54,9 @@ class Workshop:
         """Changes of party that no bank line or document would show, towards a party whose balance does not tie."""
         amounts = {abs(cents) for cents in untied.values()}
         for entry in self._ledger.entries.values():
-            if entry.date <= self._ledger.end and any((a, p) in untied and abs(c) in amounts for a, p, c in entry.lines):
+            if entry.date <= self._ledger.end and any(
+                (a, p) in untied and abs(c) in amounts for a, p, c in entry.lines
+            ):
                 for new in (new for _, party in untied for new in reassigned(entry, self._ledger, party)):
                     yield from (r for r in self._tested(entry, new, self._alike(entry)) if not r.clears)
 
@@ -86,9 +88,9 @@ class Workshop:
                     names = line | {claim.owner}
                     if claim.date <= piece.last:
                         yield Repair(frozenset([piece]), self._effect(entry, None), names, names)
-        elif not place.kind and piece.items == 1 and ledger.task.terms.level == 3:
-            if all(party != piece.party for party, _ in ledger.rules):
-                yield Repair(frozenset([piece]), frozenset(), line, line, escalates=True)
+        is_single = not place.kind and piece.items == 1
+        if is_single and ledger.task.terms.level == 3 and all(party != piece.party for party, _ in ledger.rules):
+            yield Repair(frozenset([piece]), frozenset(), line, line, escalates=True)
 
     def _tested(self, old: Entry | None, new: Entry | None, names: frozenset[str]) -> Iterator[Repair]:
         """`names` is empty for a missing voucher, which is named by its evidence."""

@@ -80,7 +80,9 @@ class Sources:
         percent = head["tax_percent"]
         tax = rounded(Fraction(total * percent, 100 + percent)) if percent else head["tax_cents"]
         sign, last = DOCUMENT_SIGNS[head["kind"]], date + policy.document_days * _DAY
-        place = OnDocument(party, head["settled_through"], sign * tax, equipment and total - tax >= policy.capital_cents)
+        place = OnDocument(
+            party, head["settled_through"], sign * tax, equipment and total - tax >= policy.capital_cents
+        )
         if date <= self._terms.period_end:
             last = min(last, self._terms.period_end)
         names = tuple(part["document_id"] for part in parts)

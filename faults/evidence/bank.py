@@ -136,7 +136,9 @@ class Bank:
         """Last month's legs that clear in this one, each with its id, by voucher and account."""
         legs = [leg for line in self.lines for leg in line.legs if leg.voucher.date < self.month.start]
         legs.sort(key=lambda leg: (leg.voucher.key, leg.account))
-        return {(leg.voucher.key, leg.account): (record_id("outstanding_items", n), leg) for n, leg in enumerate(legs, 1)}
+        return {
+            (leg.voucher.key, leg.account): (record_id("outstanding_items", n), leg) for n, leg in enumerate(legs, 1)
+        }
 
     @cached_property
     def tables(self) -> dict[str, pl.DataFrame]:

@@ -33,7 +33,9 @@ class Day(NamedTuple):
 
 def statement_files(task: Task) -> tuple[str, str]:
     terms, entries = task.terms, defaultdict(list)
-    for account, *entry in task.tables["bank_lines"]["account", "line_id", "date", "amount_cents", "description"].rows():
+    for account, *entry in task.tables["bank_lines"][
+        "account", "line_id", "date", "amount_cents", "description"
+    ].rows():
         if entry[1] <= terms.period_end:
             entries[account].append(Entry(*entry))
     statements = [

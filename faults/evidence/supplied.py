@@ -60,7 +60,8 @@ def _match_statement(month: Month, account: str, found: Supplied, random: Random
 
     def fits(row: dict[str, Any], leg: Leg) -> bool:
         lag = (row["date"] - leg.voucher.date).days
-        return 0 <= lag <= LONGEST_LAG or (-MOST_DAYS_EARLY <= lag < 0 and row["date"].month == leg.voucher.date.month)
+        early = MOST_DAYS_EARLY if row["date"].month == leg.voucher.date.month else 0
+        return bool(-early <= lag <= LONGEST_LAG)
 
     pairs = sorted(
         (row["party"] != free[index].voucher.party, abs(row["date"] - free[index].voucher.date), number, index)
@@ -92,7 +93,9 @@ def _match_statement(month: Month, account: str, found: Supplied, random: Random
             found.lines.append(BankLine(row["date"], key, account, cents, kind, *named, (), row["description"]))
             found.exceptions.append(Known(key, "journal", account))
     unmatched = (leg.voucher for index, leg in enumerate(free) if index not in used)
-    found.exceptions += [Known(voucher.key, "bank_lines", account) for voucher in unmatched if voucher.date >= month.start]
+    found.exceptions += [
+        Known(voucher.key, "bank_lines", account) for voucher in unmatched if voucher.date >= month.start
+    ]
 
 
 def _summing(pool: list[int], legs: list[Leg], cents: int) -> Iterator[tuple[int, ...]]:

@@ -1,12 +1,13 @@
 """Last month's accrual was never reversed, so the cost is counted twice."""
 
-from faults.evidence.schedules import ACCRUAL
 from random import Random
 
+from faults.evidence.schedules import ACCRUAL
 from faults.injection import Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return month.schedule_kind(voucher) == ACCRUAL and month.charge(voucher) < 0

@@ -1,12 +1,12 @@
 """Equipment above the policy's threshold posted to an expense. Its document says what was bought."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, JOURNAL
+from faults.injection import JOURNAL, Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def _expenses(voucher: Voucher, month: Month) -> list[str]:
     """An account that the party's rules allow, so that no rule gives the fault away."""

@@ -8,6 +8,7 @@ from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
 
+
 def applies(voucher: Voucher, month: Month) -> bool:
     needs = month.needs[voucher.key]
     return bool(needs.costs) and not needs.cash

@@ -1,12 +1,12 @@
 """A document of this month booked in the first days of the next."""
 
-
 from random import Random
 
 from faults.injection import Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     needs = month.needs[voucher.key]

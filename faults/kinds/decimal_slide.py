@@ -1,12 +1,13 @@
 """The decimal point one or two places out, on both sides. The bank line or document has the right amount."""
 
-from faults.keying import slides
 from random import Random
 
-from faults.injection import Injection, Kind, BANK, JOURNAL
+from faults.injection import BANK, JOURNAL, Injection, Kind
+from faults.keying import slides
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return voucher.is_simple and month.has_evidence(voucher)

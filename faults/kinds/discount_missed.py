@@ -1,12 +1,12 @@
 """A document booked at its printed total, though a message agrees a discount on it."""
 
-
 from random import Random
 
 from faults.injection import Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return voucher.is_simple and voucher.party in month.discounters and bool(month.needs[voucher.key].costs)

@@ -1,12 +1,12 @@
 """An invoice, receipt or claim keyed twice. There is one document, and one bank line at most."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, DUPLICATES, LONGEST_COPY, keyed_again
+from faults.injection import DUPLICATES, LONGEST_COPY, Injection, Kind, keyed_again
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     needs = month.needs[voucher.key]

@@ -1,12 +1,12 @@
 """A payment recorded twice. The money left the bank once."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, BANK, DUPLICATES, LONGEST_COPY, keyed_again
+from faults.injection import BANK, DUPLICATES, LONGEST_COPY, Injection, Kind, keyed_again
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return sum(month.needs[voucher.key].cash.values()) < 0 and len(voucher.lines) <= LONGEST_COPY

@@ -1,12 +1,12 @@
 """Income or an expense posted to another account of the same type, against the party's one coding rule."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, JOURNAL
+from faults.injection import JOURNAL, Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def _wrong_accounts(right: str, month: Month) -> list[str]:
     types, special = month.chart.types, month.chart.special.values()

@@ -1,12 +1,12 @@
 """A voucher never entered. Its bank line or document is left unmatched, and a coding rule gives the other account."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, BANK
+from faults.injection import BANK, Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     needs, rules = month.needs[voucher.key], month.rules(voucher)

@@ -2,14 +2,14 @@
 
 import datetime
 from dataclasses import replace
-from faults.evidence.bank import Leg, bank_line
-from faults.vouchers import Posting
 from random import Random
 
-from faults.injection import Injection, Kind, DUPLICATES, LONGEST_COPY, keyed_again, derived_cash
+from faults.evidence.bank import Leg, bank_line
+from faults.injection import DUPLICATES, LONGEST_COPY, Injection, Kind, derived_cash, keyed_again
 from faults.month import Month
 from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.vouchers import Posting, Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     cash, needs = derived_cash(voucher, month), month.needs[voucher.key]

@@ -1,14 +1,14 @@
 """A receipt that the bank later returned unpaid. The books still hold the money, so the receipt is reversed."""
 
 import datetime
-from faults.evidence.bank import BankLine, line_key
-from faults.month import LONGEST_LAG
 from random import Random
 
-from faults.injection import Injection, Kind, BANK, derived_cash
-from faults.month import Month
+from faults.evidence.bank import BankLine, line_key
+from faults.injection import BANK, Injection, Kind, derived_cash
+from faults.month import LONGEST_LAG, Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     cash = derived_cash(voucher, month)

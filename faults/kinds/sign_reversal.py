@@ -1,12 +1,12 @@
 """Debits and credits exchanged. The bank line or document shows which way the money went."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, BANK, JOURNAL
+from faults.injection import BANK, JOURNAL, Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return month.has_evidence(voucher)

@@ -1,12 +1,12 @@
 """A bank charge or interest that was never entered. The statement is its only evidence."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, BANK
+from faults.injection import BANK, Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return bool(month.needs[voucher.key].bank_item)

@@ -1,12 +1,12 @@
 """A voucher posted straight to a control account with no party, which then no longer ties to the subledger."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, JOURNAL, control_account
+from faults.injection import JOURNAL, Injection, Kind, control_account
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return control_account(voucher, month) is not None and month.has_evidence(voucher)

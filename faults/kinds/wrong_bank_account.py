@@ -1,12 +1,12 @@
 """A payment or receipt posted to another cash account. The statements show where it went."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, BANK, JOURNAL
+from faults.injection import BANK, JOURNAL, Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return len(month.needs[voucher.key].cash) == 1 and len(month.cash_accounts) > 1

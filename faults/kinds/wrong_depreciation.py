@@ -1,12 +1,12 @@
 """Depreciation worked out without the residual value, or over the wrong life. The schedule gives both."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, JOURNAL
+from faults.injection import JOURNAL, Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return month.schedule_kind(voucher) == "depreciation" and month.charge(voucher) > 0

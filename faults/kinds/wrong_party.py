@@ -1,12 +1,12 @@
 """An invoice posted to another party, or a receipt or payment applied to one. Totals by account stay right."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, JOURNAL, control_account
+from faults.injection import JOURNAL, Injection, Kind, control_account
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     account = control_account(voucher, month)

@@ -1,12 +1,12 @@
 """A prepayment released over the wrong number of months. The schedule gives the cost and the term."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, JOURNAL
+from faults.injection import JOURNAL, Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return month.schedule_kind(voucher) == "prepayment" and month.charge(voucher) > 0

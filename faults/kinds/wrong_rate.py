@@ -1,12 +1,13 @@
 """A foreign document converted at another day's exchange rate."""
 
-from faults.evidence.rates import converted
 from random import Random
 
-from faults.injection import Injection, Kind, JOURNAL
+from faults.evidence.rates import converted
+from faults.injection import JOURNAL, Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return bool(voucher.foreign and voucher.is_simple and month.needs[voucher.key].costs)

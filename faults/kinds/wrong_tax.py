@@ -1,12 +1,12 @@
 """The right total, shared wrongly between tax and the net amount."""
 
-
 from random import Random
 
-from faults.injection import Injection, Kind, JOURNAL
+from faults.injection import JOURNAL, Injection, Kind
 from faults.month import Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
+
 
 def applies(voucher: Voucher, month: Month) -> bool:
     needs = month.needs[voucher.key]
