@@ -1,0 +1,55 @@
+"""Certified tasks of any level, kind and family, from the synthetic operators' books."""
+
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from books.synthetic import write_operators
+from faults.batch import certified_task
+from faults.certify import Rejected
+from faults.folder import TaskWriter
+from faults.kinds import KINDS
+from faults.mix import FAMILIES, Mix
+from faults.month import Origin
+from faults.scene import scene_of
+from faults.scopes import scopes
+from faults.sites import Site, sites
+from tests.ledgers import CHANCE, OPERATOR, intake_of
+
+
+@cache
+def wholesaler():
+    """Its books have every feature that a fault kind needs."""
+    with tempfile.TemporaryDirectory() as folder:
+        return intake_of(write_operators(Path(folder))[1].export.read_text().replace(",GBP", ",USD")).books
+
+
+@cache
+def synthetic_month(period="2025-06"):
+    return scopes(wholesaler(), period, Origin(OPERATOR, "train", True))[0]
+
+
+@cache
+def case_at(level, kind=None, family=None, period="2025-06"):
+    """The task, record and scene of the first site that certifies. The kind `none` gives a clean month."""
+    month, kind = synthetic_month(period), kind or "transposition"
+    mix = Mix(families=[family] if family else FAMILIES)
+    for variant in range(1, 12, 2):
+        for key in sites(month)[kind] if kind in KINDS else ["0"]:
+            try:
+                task, record = certified_task(month, Site(kind, key, level, variant), CHANCE, mix)
+            except Rejected:
+                continue
+            return task, record, scene_of(month, level, variant, CHANCE)
+    raise AssertionError(f"no {kind} task certifies at level {level}")
+
+
+def task_at(level, kind=None, family=None):
+    return case_at(level, kind, family)[:2]
+
+
+def folder_at(path, level, kind=None, family=None):
+    """Writes the task's folder, and returns its record."""
+    task, record, scene = case_at(level, kind, family)
+    TaskWriter().write(task, scene, path)
+    return record
