@@ -57,8 +57,8 @@ def postings(vouchers: Iterable[Voucher], end: datetime.date) -> list[Posting]:
 
 def keyed_again(voucher: Voucher, scene: Scene, random: Random) -> Voucher:
     """Above level 1 a copy has a later date where the month allows, and often another reference or less wording."""
-    room = min(scene.policy.repeat_days, (scene.month.end - voucher.date).days)
-    copy = scene.month.moved(voucher, voucher.date + datetime.timedelta(random.randint(min(room, 1), room)), random)
+    last = min(voucher.date + datetime.timedelta(days=scene.policy.repeat_days), scene.month.end)
+    copy = scene.month.moved(voucher, min(voucher.date + datetime.timedelta(days=1), last), last, random)
     if scene.level == 1:
         return copy
     if voucher.reference and random.random() < 0.6:

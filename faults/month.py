@@ -165,8 +165,11 @@ class Month:
         """The id and account of each coding rule that covers a voucher."""
         return self._rules.get((voucher.party, "document" if self.needs[voucher.key].costs else "bank_line"), [])
 
-    def moved(self, voucher: Voucher, date: datetime.date, random: Random) -> Voucher:
-        """The voucher under a new key, anywhere in that day's journal."""
+    def moved(self, voucher: Voucher, first: datetime.date, last: datetime.date, random: Random) -> Voucher:
+        """The voucher under a new key, anywhere between two days. It goes where others are, so as not to stand out."""
+        days = [first + datetime.timedelta(days=n) for n in range((last - first).days + 1)]
+        busy = [len(self._by_day.get(day, ())) for day in days]
+        (date,) = random.choices(days, busy if any(busy) else None)
         place = random.choice([str(date), *self._by_day.get(date, [])])
         return replace(voucher, key=f"{place}+{random.getrandbits(32):08x}", date=date)
 

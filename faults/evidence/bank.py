@@ -63,8 +63,9 @@ def line_key(random: Random) -> str:
 
 
 def legs_of(month: Month) -> list[Leg]:
+    """Last month's charges and interest are like any other item in transit."""
     return [
-        Leg(month.nearby[key], account, cents, needs.bank_item)
+        Leg(month.nearby[key], account, cents, needs.bank_item if month.nearby[key].date >= month.start else None)
         for key, needs in month.needs.items()
         for account, cents in needs.cash.items()
     ]

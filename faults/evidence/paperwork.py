@@ -35,7 +35,6 @@ class Paperwork:
                 documents += self._of(voucher)
         documents.sort(key=lambda document: (document.date, document.key))
         ids = {document.key: record_id("documents", number) for number, document in enumerate(documents, 1)}
-        sign_off = self.policy.sign_off_cents
         return Papers(
             {
                 ids[d.key]: replace(
@@ -44,11 +43,16 @@ class Paperwork:
                     part_of=d.part_of and ids[d.part_of],
                     replaces=d.replaces and ids[d.replaces],
                     layout=random.randrange(LAYOUTS),
-                    approved=d.kind == "expense" and (not sign_off or d.cents >= sign_off or random.random() < 0.5),
+                    approved=self._is_stamped(d),
                 )
                 for d in documents
             }
         )
+
+    def _is_stamped(self, document: Document) -> bool:
+        """Only a document that is under the limit on any reading may lack approval."""
+        small = document.plain and max(document.cents, document.extract_cents) < (self.policy.sign_off_cents or 0)
+        return document.kind == "expense" and not (small and self.random.random() < 0.5)
 
     def _key(self) -> str:
         return f"{self.random.getrandbits(64):016x}"

@@ -15,8 +15,8 @@ def applies(voucher: Voucher, month: Month) -> bool:
 
 
 def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
-    date = scene.month.end - datetime.timedelta(days=random.randrange(4))
-    return Injection(voucher, (scene.month.moved(voucher, date, random),))
+    last = scene.month.end
+    return Injection(voucher, (scene.month.moved(voucher, last - datetime.timedelta(days=4), last, random),))
 
 
 KIND = Kind(

@@ -1,9 +1,10 @@
 """A document of this month booked in the first days of the next."""
 
+import datetime
 from random import Random
 
 from faults.injection import Injection, Kind
-from faults.month import Month
+from faults.month import DAYS_AFTER, Month
 from faults.scene import Scene
 from faults.vouchers import Voucher
 
@@ -14,8 +15,8 @@ def applies(voucher: Voucher, month: Month) -> bool:
 
 
 def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
-    moved = scene.month.moved(voucher, random.choice(list(scene.month.after.values())).date, random)
-    return Injection(voucher, (moved,))
+    first, last = (scene.month.end + datetime.timedelta(days=days) for days in (1, DAYS_AFTER))
+    return Injection(voucher, (scene.month.moved(voucher, first, last, random),))
 
 
 KIND = Kind(

@@ -1,0 +1,115 @@
+"""Builds tasks from each set of books, and prints the figures of docs/tasks.md."""
+
+import argparse
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from benchmarks.tasks import detector, greedy
+from benchmarks.tasks.answers import variations
+from benchmarks.tasks.operators import CHANCE, cut, cut_synthetic
+from faults.baselines import BASELINES, solving
+from faults.batch import Attempt, is_clean
+from faults.certify import Rejected, proved
+from faults.drafting import Unsuitable
+from faults.harvest import Batch, harvest
+from faults.inject import inject
+from faults.kinds import KINDS
+from faults.mix import Mix
+from faults.month import Month
+from faults.plan import OperatorMonth
+from faults.scene import scene_of
+from harness.grader import grade
+from harness.records import CLEAN_MONTH, Record
+from harness.task import Task
+
+
+@dataclass
+class Trial:
+    """Runs a build's batches, and tries the solvers on each site as it goes by."""
+
+    folder: Path
+    counts: Counter[str] = field(default_factory=Counter)
+    misjudged: Counter[str] = field(default_factory=Counter)
+
+    def run(self, batches: Sequence[Batch]) -> Iterator[tuple[Path, list[Attempt]]]:
+        for batch in batches:
+            month, attempts = _read(batch.month), batch.run(self.folder)
+            for site, attempt in zip(batch.sites, attempts, strict=True):
+                scene = scene_of(month, site.level, site.variant, CHANCE)
+                if site.level == 2 and site.kind != CLEAN_MONTH and is_clean(scene):
+                    try:
+                        task, record = inject(month, site, CHANCE, batch.mix)
+                        self.counts.update(["before the gate", *solving(task, proved(task, record, scene.policy))])
+                    except (Unsuitable, Rejected):
+                        self.counts["not provable"] += 1
+                if attempt.record:
+                    task = Task.read(self.folder / attempt.record.instance_id)
+                    self._judge(task, attempt.record)
+                    self.counts[f"level {site.level}"] += 1
+                    for prose in (False, True):
+                        passed = greedy.passes(task, attempt.record, scene.policy, reads_prose=prose)
+                        self.counts[f"greedy {site.level} {prose}"] += passed
+            yield self.folder, attempts
+
+    def _judge(self, task: Task, record: Record) -> None:
+        for name, answer, passes in variations(task, record, Random(record.instance_id)):
+            self.counts["answers"] += 1
+            if grade(task, record, answer).passed != passes:
+                self.misjudged[f"{name} ({record.instance_id})"] += 1
+
+    def share(self, name: str, of: str) -> str:
+        return f"{self.counts[name] / self.counts[of]:.1%}" if self.counts[of] else "-"
+
+
+_read = cache(Month.read)
+
+
+def measure(
+    months: Mapping[OperatorMonth, Path], size: int, folder: Path
+) -> tuple[dict[str, object], list[detector.Sample]]:
+    trial = Trial(folder)
+    tasks = harvest(months, size, Mix(levels={2: 1, 3: 1}), CHANCE, trial.run).tasks
+    kinds = {fault.kind for record, _ in tasks for fault in record.faults}
+    leading = Counter(record.fault.kind for record, _ in tasks if record.level == 2)
+    figures: dict[str, object] = {
+        "Tasks at level 2, and at level 3": f"{leading.total()}, {len(tasks) - leading.total()}",
+        f"Kinds that occur, of {len(KINDS)}": len(kinds),
+        "The commonest kind's share of level 2": f"{max(leading.values(), default=0) / (leading.total() or 1):.1%}",
+        "Provable level 2 faults before the gate": trial.counts["before the gate"],
+        **{f"... diagnosed by `{name}`": trial.share(name, "before the gate") for name in BASELINES},
+        "Greedy matcher, level 2": trial.share("greedy 2 False", "level 2"),
+        "Greedy matcher, level 3": trial.share("greedy 3 False", "level 3"),
+        "... with the auditor's parsers for the prose": trial.share("greedy 3 True", "level 3"),
+        "Answers misjudged": f"{trial.misjudged.total()} of {trial.counts['answers']:,}",
+    }
+    for name in trial.misjudged:
+        print(f"Misjudged: {name}")
+    return figures, [detector.sample(record, path) for record, path in tasks]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", type=int, default=200, help="tasks from each set of books; default: %(default)s")
+    parser.add_argument("--books", nargs="+", action="append", default=[], metavar=("NAME", "FILE"), help="real books")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        sets = {name: cut(name, [*map(Path, files)], folder) for name, *files in args.books}
+        sets["Synthetic"] = cut_synthetic(folder)
+        results = {name: measure(months, args.size, folder / "tasks") for name, months in sets.items()}
+    for name, (figures, samples) in results.items():
+        if others := [sample for other, (_, found) in results.items() if other != name for sample in found]:
+            area, margin, count = detector.area_under_curve(others, samples)
+            figures["Detector trained on the other books (chance is 0.5)"] = f"{area:.3f} ± {margin:.3f}, n = {count}"
+    print(f"| | {' | '.join(results)} |\n|---|{'---|' * len(results)}")
+    for row in results["Synthetic"][0]:
+        print(f"| {row} | {' | '.join(str(figures[row]) for figures, _ in results.values())} |")
+
+
+if __name__ == "__main__":
+    main()

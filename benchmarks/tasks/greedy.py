@@ -1,0 +1,49 @@
+"""A careful script: it applies the policy's parameters, gives each piece of evidence its first fit, and never goes back.
+
+It is marked generously: it passes if its first explanation has the right corrections, records and escalations.
+"""
+
+from faults.auditor.explaining import explanations
+from faults.auditor.items import Claim, Item, Piece
+from faults.auditor.ledger import Ledger
+from faults.auditor.matching import Budget, Matching, OutOfSteps, subsets
+from faults.auditor.repairs import Workshop
+from faults.auditor.sources import Sources
+from faults.policy import MOST_ERRORS, Policy
+from harness.records import Record
+from harness.task import Task, combine
+from harness.truth import escalates_the_matters, names_the_faults
+
+
+def passes(task: Task, record: Record, policy: Policy, *, reads_prose: bool) -> bool:
+    """With `reads_prose` it is also handed the auditor's parsers for the originals and the messages."""
+    if not reads_prose:
+        task = Task({**task.tables, **{name: task.tables[name].clear() for name in ("originals", "messages")}})
+    ledger, sources, budget = Ledger(task, policy), Sources(task, policy), Budget(10**6)
+    try:
+        matching = _first_fits(ledger.claims, sources.pieces, budget)
+        troubles = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]
+        found = explanations(troubles, Workshop(ledger, matching, budget), MOST_ERRORS[record.level], budget)
+    except OutOfSteps:
+        return False
+    if not found:
+        return False
+    repairs = min(found, key=lambda repairs: sorted(min(repair.records) for repair in repairs))
+    right = task.effect(line for entry in record.oracle.reference_submission.adjustments for line in entry.lines)
+    return (
+        combine(*(dict(repair.effect) for repair in repairs)) == right
+        and names_the_faults(record, [min(repair.records) for repair in repairs if not repair.escalates])
+        and escalates_the_matters(record, [*sources.unapproved, *(min(r.records) for r in repairs if r.escalates)])
+    )
+
+
+def _first_fits(claims: list[Claim], pieces: list[Piece], budget: Budget) -> Matching:
+    free, left, anonymous = sorted(claims, key=lambda claim: claim.date), list[Item](), set()
+    for piece in sorted(pieces, key=lambda piece: (piece.items > 1, piece.last)):
+        pool = [claim for claim in free if piece.admits(claim)]
+        if (fit := next(subsets([claim.cents for claim in pool], piece.items, piece.cents, budget), None)) is None:
+            left.append(piece)
+        for claim in (pool[at] for at in fit or ()):
+            free.remove(claim)
+            anonymous |= {claim} if piece.party is None else set()
+    return Matching([[frozenset([item])] for item in [*left, *free]], anonymous)

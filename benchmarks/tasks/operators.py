@@ -1,0 +1,52 @@
+"""Takes exports through the real intake and de-identification, and cuts their closed months."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from books.export import ReadOptions
+from books.synthetic import write_operators
+from books.tables import MONTH, Books
+from deid.key import Key
+from deid.ledger import deidentify
+from deid.tokens import Vault
+from faults.chance import Chance
+from faults.cut import cut_month
+from faults.mix import Mix
+from faults.month import Origin, UnusableMonth
+from faults.plan import OperatorMonth
+from pipeline.onboarding import plan_addition
+from pipeline.workspace import Workspace
+
+CHANCE = Chance(b"benchmark")
+
+
+def prepared(name: str, files: Sequence[Path], folder: Path) -> tuple[Books, list[str]]:
+    """The de-identified books, and their usable closed months."""
+    workspace = Workspace(folder / "home")
+    workspace.create()
+    added = plan_addition(workspace, name, files, ReadOptions(), {"consent": "Benchmark"})
+    books = deidentify(added.intake.books, added.settings, Vault(Key(bytes(32)), operator_token(name)))
+    months = added.settings.closed(books.postings.select(MONTH.unique().sort())["month"].to_list())
+    return books, [month for month in months if month not in added.intake.unusable]
+
+
+def operator_token(name: str) -> str:
+    return f"OP_{CHANCE.digest(name).hex()[:16]}"
+
+
+def cut(name: str, files: Sequence[Path], folder: Path, *, synthetic: bool = False) -> dict[OperatorMonth, Path]:
+    books, periods = prepared(name, files, folder)
+    origin, months = Origin(operator_token(name), "train", synthetic), {}
+    for period in periods:
+        with suppress(UnusableMonth):
+            cut_month(books, period, origin, CHANCE, Mix(), folder / origin.operator / period)
+            months[origin.operator, period] = folder / origin.operator / period
+    return months
+
+
+def cut_synthetic(folder: Path) -> dict[OperatorMonth, Path]:
+    months: dict[OperatorMonth, Path] = {}
+    for operator in write_operators(folder / "exports"):
+        months |= cut(operator.name, [operator.export, *operator.evidence], folder, synthetic=True)
+    return months
