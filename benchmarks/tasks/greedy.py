@@ -1,4 +1,4 @@
-"""A careful script: it applies the policy's parameters, gives each piece of evidence its first fit, and never goes back.
+"""A careful script: it applies the policy's parameters, gives each piece of evidence its first fit, and moves on.
 
 It is marked generously: it passes if its first explanation has the right corrections, records and escalations.
 """
