@@ -58,6 +58,10 @@ def _names_somebody(label: str, known: Vocabulary) -> bool:
 def _without_terms(part: str, known: Vocabulary) -> str:
     """The name inside a part such as "Acme Savings 2"."""
     words = part.split()
-    naming = [index for index, word in enumerate(words) if not all(map(known.is_term, words_of(word)))]
+    naming = [
+        index
+        for index, word in enumerate(words)
+        if word not in known.prepositions and not all(map(known.is_term, words_of(word)))
+    ]
     name = " ".join(words[naming[0] : naming[-1] + 1]) if naming else part
     return part if all(map(known.stands_alone, words_of(name))) else name

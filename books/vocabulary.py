@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import product
 
 from books.tables import Language
 
@@ -14,6 +15,7 @@ MAX_WORD_LETTERS = 48
 _SHORTEST_PART, _SHORTEST_INFLECTED = 3, 6  # Shorter words would make names by chance.
 SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe"})
 _STANDING = ("terms", "words", "grammar", "currencies")
+_FOR = frozenset({"for", "für", "pour", "voor", "för"})
 _PLAIN = str.maketrans({"ß": "ss", "ø": "o", "æ": "ae", "œ": "oe"})
 
 
@@ -37,14 +39,16 @@ class Vocabulary:
     verbs: frozenset[str]
     months: frozenset[str]
     named_months: frozenset[str]
+    periodic: frozenset[str]
     legal_forms: frozenset[str]
     brands: frozenset[str]
     phrases: frozenset[str]
+    abbreviations: frozenset[str]
     names: frozenset[str]
     stems: frozenset[str]
     links: frozenset[str]
     inflections: frozenset[str]
-    endings: frozenset[str]  # The terms that a compound may end in.
+    endings: frozenset[str]  # What a compound may end in. It comes from the other lists.
     extra: frozenset[str]  # An operator's own words, and those that its reviewers restored.
 
     @cached_property
@@ -129,25 +133,33 @@ def _extended(language: Language, extra: frozenset[str]) -> Vocabulary:
 @cache
 def _combined(language: Language) -> Vocabulary:
     english, own = _lists("en"), _lists(language)
-    if own["links"]:
-        own["stems"] |= {word for word in own["terms"] | own["words"] if len(word) >= _SHORTEST_PART}
+    stems = own["terms"] | own["words"] | own["abbreviations"]
     for name in ("terms", "words"):
-        own[name] |= {
-            word + end for word in own[name] if len(word) >= _SHORTEST_INFLECTED for end in own["inflections"]
-        }
+        own[name] |= {w + end for w in own[name] if len(w) >= _SHORTEST_INFLECTED for end in own["inflections"]}
+    own["terms"] |= own["abbreviations"]
     if own["links"]:
-        own["endings"] = frozenset(word for word in own["terms"] - own["firm_endings"] if len(word) >= _SHORTEST_PART)
+        endings = own["terms"] | own["labels"] | {word for word in own["words"] if len(word) >= _SHORTEST_INFLECTED}
+        own["stems"] |= {word for word in stems if len(word) >= _SHORTEST_PART}
+        own["endings"] = frozenset(word for word in endings if len(word) >= _SHORTEST_PART or word == "nr")
+        own["endings"] -= own["firm_endings"] | english["firm_endings"]
     lists = {name: english[name] | own[name] for name in english}
-    return Vocabulary(language, **lists | {name: lists[name] - own["names"] for name in _STANDING})
+    lists |= {name: lists[name] - own["names"] for name in _STANDING}
+    lists["phrases"] |= _monthly(english) | _monthly(own)
+    return Vocabulary(language, **lists)
+
+
+def _monthly(lists: dict[str, frozenset[str]]) -> set[str]:
+    forms = ("{0} {1}", "{1} {0}", *(f"{{0}} {word} {{1}}" for word in lists["prepositions"] & _FOR))
+    return {form.format(*pair) for form in forms for pair in product(lists["periodic"], lists["named_months"])}
 
 
 def _lists(language: Language) -> dict[str, frozenset[str]]:
     stored = tomllib.loads(files("books").joinpath(f"data/vocabulary/{language}.toml").read_text("utf-8"))
     listed = {field.name: stored.get(field.name, "") for field in fields(Vocabulary)[1:]}
-    return {name: _spellings(value.split() if isinstance(value, str) else value) for name, value in listed.items()}
+    return {name: spellings(value.split() if isinstance(value, str) else value) for name, value in listed.items()}
 
 
-def _spellings(words: Iterable[str]) -> frozenset[str]:
+def spellings(words: Iterable[str]) -> frozenset[str]:
     """Banks write "Gebühr" as "Gebuehr" and "Gebuhr" too."""
     found = set(words)
     for word in [word for word in found if not word.isascii()]:

@@ -1,13 +1,13 @@
 """De-identifies an operator's books, table by table and column by column."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from books.operator import Operator
 from books.tables import BOOK_TABLES, Books, Column, ColumnClass
-from books.vocabulary import Vocabulary, vocabulary, words_of
+from books.vocabulary import Vocabulary, spellings, vocabulary, words_of
 from deid.accounts import account_names
 from deid.names import NOBODY, known_names
 from deid.parties import Parties, party_tokens
@@ -20,17 +20,13 @@ def deidentify(
     books: Books, operator: Operator, vault: Vault, reported: Sequence[str] = (), restored: Sequence[str] = ()
 ) -> Books:
     """`reported` are phrases that a reviewer has called leaks, and `restored` words that one has called harmless."""
-    known, sensitive = vocabulary(operator.language), sensitive_accounts(books, operator)
-    on_sensitive = books.postings["party"].filter(books.postings["account"].is_in(sensitive))
-    pooled = on_sensitive.drop_nulls().unique().to_list() if operator.pool_parties else []
-    elsewhere = _values(replace(books, postings=books.postings.clear()), "identity").to_list()
-    parties = party_tokens(books, elsewhere, pooled, operator, known, vault)
+    known, parties = vocabulary(operator.language), _parties(books, operator, vault)
     references = _values(books, "reference")
     cited = vault.tokens("REF", references)
 
     in_accounts, in_text = _names(books, parties, reported, known)
-    named = {word for name in in_text for word in words_of(name)} if operator.words or restored else set()
-    known = vocabulary(operator.language, {w for text in [*operator.words, *restored] for w in words_of(text)} - named)
+    if extra := {word for text in [*operator.words, *restored] for word in words_of(text)}:
+        known = vocabulary(operator.language, extra - _words_in(in_text))
     citable = _can_be_cited(references, known)
     names = known_names(in_text, known)
     years = books.postings["date"].unique().dt.year().unique().sort().to_list()
@@ -39,7 +35,7 @@ def deidentify(
         names = known_names(in_accounts, known)
     accounts = account_names(_in_order_of_use(books), replace(rewriter, names=names))
 
-    private = sensitive_postings(books, sensitive)
+    private = sensitive_postings(books, sensitive_accounts(books, operator))
     postings = books.postings.with_columns(memo=pl.when(~private).then(_described_memo(parties)))
     treatments: dict[str, Callable[[pl.Series], pl.Series]] = {
         "keep": lambda column: column,
@@ -61,6 +57,23 @@ def deidentify(
     lines = after.statement_lines.with_columns(description=description.otherwise("description"))
     vault.entries()  # A collision fails here.
     return replace(after, accounts=after.accounts.sort("account"), statement_lines=lines)
+
+
+def identity_words(books: Books, operator: Operator, vault: Vault, reported: Sequence[str] = ()) -> set[str]:
+    """The words that neither the operator nor a reviewer can add to the vocabulary."""
+    return _words_in(_names(books, _parties(books, operator, vault), reported, vocabulary(operator.language))[1])
+
+
+def _words_in(names: Iterable[str]) -> set[str]:
+    """With the spellings that a bank gives them."""
+    return set(spellings(word for name in names for word in words_of(name)))
+
+
+def _parties(books: Books, operator: Operator, vault: Vault) -> Parties:
+    elsewhere = _values(replace(books, postings=books.postings.clear()), "identity").to_list()
+    on_sensitive = books.postings["account"].is_in(sensitive_accounts(books, operator) if operator.pool_parties else [])
+    pooled = books.postings["party"].filter(on_sensitive).drop_nulls().unique()
+    return party_tokens(books, elsewhere, pooled, operator, vocabulary(operator.language), vault)
 
 
 def _values(books: Books, treatment: ColumnClass) -> pl.Series:

@@ -31,7 +31,7 @@ def known_names(tokens: Mapping[str, str], known: Vocabulary) -> Names:
     whole, varied, parts = [], [], set[str]()
     for name, token in tokens.items():
         words = words_of(name)
-        if token and len(words) <= 4 and not all(map(known.stands_alone, words)):
+        if token.startswith("OP_") or (token and _like_a_persons(words, known)):
             parts.update(word for word in words if word in known.words)
         whole.append((name, token, _shortest_cut(name, token)))
         varied += [(spelling, token, _shortest_cut(spelling, token)) for spelling in _variants(name, known)]
@@ -44,6 +44,12 @@ def without_legal_form(name: str, known: Vocabulary) -> str:
     while words and "".join(words_of(words[-1])) in known.legal_forms:
         words.pop()
     return " ".join(words[1:] if words and words[0].lower() == "the" else words)
+
+
+def _like_a_persons(words: list[str], known: Vocabulary) -> bool:
+    """A person is called by one word of their name. "Books by Oddleif" is not called "Books"."""
+    no_firm = all(listed.isdisjoint(words) for listed in (known.legal_forms, known.firm_endings, known.prepositions))
+    return len(words) <= 4 and no_firm and not all(map(known.stands_alone, words))
 
 
 def _variants(name: str, known: Vocabulary) -> Iterator[str]:

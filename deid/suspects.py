@@ -17,7 +17,7 @@ def named_like_somebody(language: Language, accounts: bool) -> pl.Expr:
     """Names that show by their form alone. Capitals say nothing in an account's name, or of a German noun."""
     if accounts:
         return _street()
-    return _street() | _firm() | _payee() | (pl.lit(language != "de") & _proper_noun())
+    return _street() | _firm() | _payee() | _shouted() | (pl.lit(language != "de") & _proper_noun())
 
 
 def rest_of_a_denial() -> pl.Expr:
@@ -61,15 +61,22 @@ def _proper_noun() -> pl.Expr:
     in_a_run = beside(capitalised & ~_grammar & ~_c("verb"), "in_title") & (
         _plain & (~_grammar | _c("preposition"))
     ).any().over("text")
-    shouted = ~_c("titled") & beside(capitalised & ~_c("titled") & ~_grammar, "in_title")
     led = before(_plain & _c("preposition"), "in_clause") & _everyday & (_c("lower").str.len_chars() > 3)
     unlisted = ~_c("alone") & _c("titled") & before(_plain, "in_clause")
     borne = _c("guarded") & _c("titled")
     person = borne & (before(_plain & _c("preposition"), "in_clause") | beside(borne & ~_term, "in_clause"))
     person |= borne & ~_term & beside(borne, "in_clause")
-    return (naming & (unlisted | (~_c("phrased") & (led | (in_a_run & (_c("titled") | shouted)))))) | (
+    return (naming & (unlisted | (~_c("phrased") & (led | (in_a_run & _c("titled")))))) | (
         person & ~_c("head")
     )
+
+
+def _shouted() -> pl.Expr:
+    """Words in capitals in a text that is not, as a bank or a customer list writes a name: "Refund, TAPE MEASURE"."""
+    shouted = _word & _c("capitalised") & ~_c("titled") & ~_c("phrased") & ~_c("named")
+    naming = shouted & (_everyday | _c("firm_word") | (_grammar & beside(shouted, "hyphen")))
+    in_a_run = (naming & beside(shouted & ~_grammar, "in_title")) | (shouted & ~_grammar & beside(naming, "in_title"))
+    return in_a_run & (_plain | _c("titled")).any().over("text")
 
 
 def _firm() -> pl.Expr:
@@ -93,10 +100,12 @@ def _payee() -> pl.Expr:
     leads = paying | (_c("lower") == "at")
     article = _c("lower") == "the"
     words = _content & ~_c("phrased")
-    subject = after(words & after(_grammar & ~_c("preposition"), "in_clause"), "in_clause")  # "The laptop was ..."
+    before_a_verb = words & after(_grammar & ~_c("preposition") & (_c("lower") != "and"), "in_clause")
+    subject = after(before_a_verb | (words & after(before_a_verb, "in_clause")), "in_clause")  # "The laptop was ..."
     leads |= article & (before(leads, "in_clause") | ~(before(_word & ~_term, "in_clause") | subject))
     run = _forwards(leads, words)
-    return run & (_everyday | beside(run & _everyday, "in_title"))
+    styled = before(article & leads, "in_clause") & words & after(words, "in_title")  # "The Cleaning Service"
+    return run & (_everyday | styled | beside((run & _everyday) | styled, "in_title"))
 
 
 def _street() -> pl.Expr:

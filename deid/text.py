@@ -34,14 +34,22 @@ class Rewriter:
         return mapped(texts, distinct, rewritten.replace("", None))
 
     def _rewrite(self, texts: pl.Series, accounts: bool) -> pl.Series:
-        glued_amount = rf"(?i-u)\b({'|'.join(sorted(self.known.currencies))})([0-9]+[.,][0-9]{{2}})\b"
-        frame = pieces(texts.str.replace_all(glued_amount, "$1 $2"))
+        frame = pieces(_spaced(texts, self.known))
         traits = piece_traits(frame["piece"].unique(maintain_order=True), self.known, self.names.parts, self.years)
         traits = traits.with_columns(glued=glued_tokens(traits, self.names, self.known, self.vault))
         frame = frame.join(traits.drop("shape"), on="piece", how="left", maintain_order="left")
         frame = frame.join(gap_traits(frame["gap"].unique()), on="gap", how="left", maintain_order="left").rechunk()
         frame = with_verdicts(with_mentions(frame, self.names), self.known, accounts=accounts)
         return _joined(_with_tokens(frame, self.vault))
+
+
+def _spaced(texts: pl.Series, known: Vocabulary) -> pl.Series:
+    """ "USD12.50" is no code, and "Lev.fakt" no domain."""
+    currencies, abbreviations = ("|".join(sorted(words)) for words in (known.currencies, known.abbreviations))
+    texts = texts.str.replace_all(rf"(?i-u)\b({currencies})([0-9]+[.,][0-9]{{2}})\b", "$1 $2")
+    if not abbreviations:
+        return texts
+    return texts.str.replace_all(rf"(?i)(^|[ (/])((?:{abbreviations})\.)(\p{{L}}{{3,}}(?:$|[ .,]))", "$1$2 $3")
 
 
 def _with_tokens(frame: pl.DataFrame, vault: Vault) -> pl.DataFrame:

@@ -17,6 +17,7 @@ _GAPS = {
     "in_label": r"^[ .:=-]*$",
     "in_clause": r"^ +$",
     "in_title": r"^ +(& +)?$|^-$",
+    "hyphen": r"^-$",
     "touching": r"^$",
     "numbering": r"[#*] ?$",
 }

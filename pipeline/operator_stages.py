@@ -12,7 +12,7 @@ from books.store import parquet_bytes, read_books, stored_months, write_books
 from books.tables import DEBITS, Books
 from books.vocabulary import vocabulary, words_of
 from deid.differences import differences
-from deid.ledger import deidentify
+from deid.ledger import deidentify, identity_words
 from deid.tokens import TokenCollision, Vault
 from pipeline.digests import folder_digest
 from pipeline.operators import stored_operator
@@ -84,6 +84,12 @@ def rewritten(workspace: Workspace, token: str, books: Books, vault: Vault | Non
         return deidentify(books, settings, vault, *_reviewed(workspace, token))
     except TokenCollision as error:
         raise Refused(f"Cannot de-identify {token}: {error}.") from None
+
+
+def unrestorable_words(workspace: Workspace, token: str) -> set[str]:
+    """The words of this operator's known identities, which stay tokens whatever a reviewer says."""
+    books, settings = read_books(INGEST.folder(workspace, token)), stored_operator(workspace, token).settings
+    return identity_words(books, settings, Vault(workspace.key, token), _reviewed(workspace, token)[0])
 
 
 def _reviewed(workspace: Workspace, token: str) -> tuple[list[str], list[str]]:

@@ -22,6 +22,7 @@ KEPT = [
     "DIRECT DEBIT INSURANCE 02/06",
     "Catering equipment for the new office",
     "Month end close",
+    "Rent for April, June payroll",
 ]
 REPLACED = {
     "people": {
@@ -36,7 +37,7 @@ REPLACED = {
         "please phone Bill": "please phone TEXT",
         "Lunch with Cash": "Lunch with TEXT",
         "paid mrs rent for lunch": "paid TEXT for lunch",
-        "printer paper": "TEXT",
+        "printer paper": "TEXT paper",
     },
     "firms": {
         "lunch at Sound Stage today": "lunch at TEXT",
@@ -45,6 +46,7 @@ REPLACED = {
         "Card purchase, the kitchen, paid": "Card purchase, the TEXT, paid",
         "QUICK CATERING": "TEXT",
         "cleaning solutions": "TEXT",
+        "Customer payment, ALL-DESK": "Customer payment, TEXT",
         "Paid WeWork": "Paid TEXT",
         "refund from TAPE MEASURE for tools": "refund from TEXT for tools",
     },
@@ -101,7 +103,7 @@ IN_OTHER_LANGUAGES = {
         "Virement à Madame Prime": "Virement à TEXT",
     },
     "nl": {"Afschrijvingskosten inventaris maart 2024": None, "Betaling aan Tavish van de Kas": "Betaling aan TEXT"},
-    "sv": {"Lokalhyra och bankavgifter, 500 kr": None, "Lunch med Per": "Lunch med TEXT"},
+    "sv": {"Lokalhyra och bankavgifter, 500 kr": None, "Lunch med Per": "Lunch med TEXT", "Lev.fakt hyra maj": "Lev. fakt hyra maj"},
     "no": {"Skyldig arbeidsgiveravgift av feriepenger": None, "Refusjon til Line Strøm": "Refusjon til TEXT"},
 }
 
