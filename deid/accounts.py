@@ -41,7 +41,7 @@ def account_names(accounts: pl.DataFrame, rewriter: Rewriter) -> dict[str, str]:
     texts = pl.Series([part.text for each in parts.values() for part in each], dtype=pl.String)
     rewritten = iter(rewriter.rewrite(texts, accounts=True))
     names = {
-        original: ":".join(" ".join(filter(None, [part.code, next(rewritten)])) for part in each)
+        original: ":".join(_coded(part.code, next(rewritten) or "") for part in each)
         for original, each in parts.items()
     }
     taken = set[str]()
@@ -52,6 +52,11 @@ def account_names(accounts: pl.DataFrame, rewriter: Rewriter) -> dict[str, str]:
             names[key] = f"{names[key]} {suffix}".strip()
         taken.add(names[key])
     return names
+
+
+def _coded(code: str, text: str) -> str:
+    """A code and a figure after it would read as one long number."""
+    return (" - " if re.match(r"\W*[0-9]", text) else " ").join(filter(None, [code, text]))
 
 
 def _usual_width(accounts: pl.DataFrame) -> int:

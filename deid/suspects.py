@@ -66,9 +66,7 @@ def _proper_noun() -> pl.Expr:
     borne = _c("guarded") & _c("titled")
     person = borne & (before(_plain & _c("preposition"), "in_clause") | beside(borne & ~_term, "in_clause"))
     person |= borne & ~_term & beside(borne, "in_clause")
-    return (naming & (unlisted | (~_c("phrased") & (led | (in_a_run & _c("titled")))))) | (
-        person & ~_c("head")
-    )
+    return (naming & (unlisted | (~_c("phrased") & (led | (in_a_run & _c("titled")))))) | (person & ~_c("head"))
 
 
 def _shouted() -> pl.Expr:

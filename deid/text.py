@@ -74,7 +74,10 @@ def _with_tokens(frame: pl.DataFrame, vault: Vault) -> pl.DataFrame:
         .group_by("run", maintain_order=True)
         .agg(_c("written").str.join(""), numeric.any())
     )
-    kept = frame.select("text", "shown", "piece", "possessive", "touching", token=pl.when("named").then("token"))
+    # Two figures that stay are set apart, or they would read as one long number.
+    figure = numeric & ~denied & ~_c("named")
+    shown = pl.when(figure & before(figure) & _c("tight")).then(_c("shown") + " ").otherwise("shown").alias("shown")
+    kept = frame.select("text", shown, "piece", "possessive", "touching", token=pl.when("named").then("token"))
     kept = kept.filter(frame["starts"])
     numbers, words = runs.filter(numeric), runs.filter(~numeric)
     tokens = kept["token"].scatter(numbers["run"] - 1, vault.tokens("REF", numbers["written"]))

@@ -21,7 +21,7 @@ def with_verdicts(frame: pl.DataFrame, known: Vocabulary, *, accounts: bool) -> 
     frame = frame.with_columns(denied=~_c("named") & (suspect | named_like_somebody(known.language, accounts)))
 
     # A name-like word needs a phrase or a day to vouch for it, and they do so only while they stay themselves.
-    dated = _c("named_month") & beside(_c("small") & ~_c("named") & ~_c("denied"), "in_date")
+    dated = _c("named_month") & beside((_c("day") | _c("year")) & ~_c("named") & ~_c("denied"), "in_date")
     unvouched = _c("denied") | (~_c("named") & ~_c("alone") & ~_c("phrased") & ~dated)
     for _ in range(MAX_ROUNDS):
         gone = (frame["denied"] | frame["named"]).gather(phrases["row"])

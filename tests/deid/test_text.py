@@ -103,7 +103,11 @@ IN_OTHER_LANGUAGES = {
         "Virement à Madame Prime": "Virement à TEXT",
     },
     "nl": {"Afschrijvingskosten inventaris maart 2024": None, "Betaling aan Tavish van de Kas": "Betaling aan TEXT"},
-    "sv": {"Lokalhyra och bankavgifter, 500 kr": None, "Lunch med Per": "Lunch med TEXT", "Lev.fakt hyra maj": "Lev. fakt hyra maj"},
+    "sv": {
+        "Lokalhyra och bankavgifter, 500 kr": None,
+        "Lunch med Per": "Lunch med TEXT",
+        "Lev.fakt hyra maj": "Lev. fakt hyra maj",
+    },
     "no": {"Skyldig arbeidsgiveravgift av feriepenger": None, "Refusjon til Line Strøm": "Refusjon til TEXT"},
 }
 

@@ -1,0 +1,1 @@
+"""How much de-identification hides and keeps on public data, beside Presidio alone."""
