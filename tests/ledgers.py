@@ -12,8 +12,10 @@ from books.intake import Layer, combine
 from books.operator import Operator
 from books.readers import read_export
 from faults.chance import Chance
-from faults.inject import Site, inject
-from faults.month import Origin, clean_month
+from faults.inject import inject
+from faults.month import Origin
+from faults.scopes import scopes
+from faults.sites import Site
 
 ROOT = Path(__file__).parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
@@ -80,7 +82,7 @@ def intake_of(*texts):
 
 
 def month_of(text=SHOP, period="2024-02", **options):
-    return clean_month(intake_of(text).books, period, Origin(OPERATOR, "train", True), CHANCE, **options)
+    return scopes(intake_of(text).books, period, Origin(OPERATOR, "train", True), **options)[0]
 
 
 def task_of(kind, voucher, text=SHOP):
