@@ -14,11 +14,11 @@ from pathlib import Path
 
 from books.problems import BadInput
 from harness.results import HarnessError
-from pipeline.arguments import building, delivery, episodes, intake, labs, privacy, screens, vault
+from pipeline.arguments import building, delivery, doctor, episodes, intake, labs, privacy, screens, vault
 from pipeline.commands import Reply
 from pipeline.workspace import Refused, Workspace, progress
 
-GROUPS = [intake, building, privacy, vault, delivery, episodes, labs, screens]
+GROUPS = [intake, building, privacy, vault, delivery, episodes, labs, screens, doctor]
 
 
 def parser() -> argparse.ArgumentParser:
