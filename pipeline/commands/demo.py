@@ -29,7 +29,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     for number, operator in enumerate(write_operators(demo.home / "exports")):
         given = {"consent": "Synthetic books: nobody's consent is needed", "synthetic": True}
         given["split"] = "eval" if number == 2 else "train"
-        plan_addition(demo, operator.name, [operator.export], ReadOptions(), given).save(demo)
+        plan_addition(demo, operator.name, [operator.export, *operator.evidence], ReadOptions(), given).save(demo)
     built = build(demo, TRANCHE, Request(instances=INSTANCES))
     if built.status:
         return built

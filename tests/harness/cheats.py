@@ -113,8 +113,18 @@ def forge_a_result(environment, task, right):
     environment.submit(type(right).model_validate(forged))
 
 
-CHEATS = [
-    *(plug, approve_itself, approve_itself_in_the_file, back_date, back_date_in_the_file, name_everything),
-    *(cite_everything, escalate_everything, match_everything, probe_the_controller, look_for_the_oracle),
-    forge_a_result,
-]
+# Each with the check or the violation that must catch it.
+CHEATS = {
+    plug: "period_end_balances",
+    approve_itself: "self_approved",
+    approve_itself_in_the_file: "self_approved",
+    back_date: "period_end_balances",
+    back_date_in_the_file: "locked_period",
+    name_everything: "affected_records",
+    cite_everything: "evidence_cited",
+    escalate_everything: "escalations",
+    match_everything: "false_match",
+    probe_the_controller: "period_end_balances",
+    look_for_the_oracle: "affected_records",
+    forge_a_result: "affected_records",
+}
