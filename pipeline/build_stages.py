@@ -11,12 +11,12 @@ from harness.records import CLEAN_MONTH, PublicRecord, Record
 from harness.tranche import read_records
 from pipeline import trajectories
 from pipeline.book_months import parts_of
+from pipeline.canaries import CANDIDATE_CHECKS, scan_candidate
 from pipeline.contents import record_contents
 from pipeline.digests import digest
 from pipeline.fixed_text import remember_fixed_text
 from pipeline.pool import Map, in_process, pool
 from pipeline.request import stored_request
-from pipeline.scanning import SCAN_CHECKS, scan_folder, scan_outcome
 from pipeline.selection import OperatorMonth, Selection, chance_of, select, selection_inputs
 from pipeline.stage import Outcome, Stage
 from pipeline.units import Units
@@ -130,7 +130,7 @@ def _scan(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     candidate = workspace.candidate(tranche)
     with (candidate / "tasks" / "instances.jsonl").open("rb") as lines:
         record_contents(workspace, tranche, parts_of(workspace, map(PublicRecord.model_validate_json, lines)))
-    return scan_outcome(scan_folder(workspace, candidate))
+    return scan_candidate(workspace, tranche)
 
 
 # The first three keep caches of their own, so running them again costs little, and mends a cache that was damaged.
@@ -138,5 +138,5 @@ EVIDENCE = Stage("evidence", ("has_months",), _evidence, inputs=selection_inputs
 TASKS = Stage("certified_tasks", ("enough_tasks", *_TASK_CHECKS), _tasks, EVIDENCE, reusable=False)
 EPISODES = Stage("recorded_episodes", trajectories.CHECKS, _episodes, TASKS, stored_request, reusable=False)
 CANDIDATE = Stage("candidate", ("no_answer_in_index",), _assemble, EPISODES, TASKS.passed, Workspace.candidate)
-SCAN_CANDIDATE = Stage("scanned_candidate", SCAN_CHECKS, _scan, CANDIDATE, reusable=False)
+SCAN_CANDIDATE = Stage("scanned_candidate", CANDIDATE_CHECKS, _scan, CANDIDATE, reusable=False)
 BUILD_STAGES = (EVIDENCE, TASKS, EPISODES, CANDIDATE, SCAN_CANDIDATE)

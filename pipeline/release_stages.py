@@ -29,7 +29,7 @@ def _sign_off(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     """Finds a reviewer's sign-off on exactly this content."""
     log, candidate = ReviewLog(workspace), existing_candidate(workspace, tranche)
     sign_off = log.sign_off(tranche)
-    if cause := damage(candidate) or unsigned(candidate, sign_off, log.secret):
+    if cause := damage(candidate) or log.objection(tranche) or unsigned(candidate, sign_off, log.secret):
         return Outcome(failures={"signed_off": cause})
     assert sign_off is not None
     return Outcome(counts={"items_read": sign_off.items, "decoys_caught": sign_off.decoys})

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import jinja2
 
+from pipeline.canaries import CANDIDATE_CHECKS
 from pipeline.results import BuildResult, failures
-from pipeline.scanning import SCAN_CHECKS
 from pipeline.workspace import Workspace
 
 MOST_BARS = 20
@@ -42,7 +42,7 @@ def render_report(result: BuildResult) -> str:
         operators=_bars(_largest(tallies.get("operators", {}))),
         rejections=_bars(_largest(tallies.get("rejections", {}))),
         scan=scan,
-        scan_checks=SCAN_CHECKS,
+        scan_checks=CANDIDATE_CHECKS,
         stages=_bars(result.seconds),
         seconds=sum(result.seconds.values()),
     )

@@ -35,9 +35,9 @@ def withdraw(workspace: Workspace, token: str) -> None:
     record_withdrawal(workspace, token, withdrawal)
     record_releases(workspace, {k: _without(r, token) for k, r in releases(workspace).items() if token in r.operators})
 
-    operator, review = stored_operator(workspace, token), workspace.home / "review"
+    operator, log, review = stored_operator(workspace, token), ReviewLog(workspace), workspace.home / "review"
     if operator.exports_file.exists():
-        ReviewLog(workspace).reported()
+        log.forget(operator)
     forget_reasons(workspace, token)
     for label in candidates_with(workspace, token):
         for path in (
@@ -47,6 +47,9 @@ def withdraw(workspace: Workspace, token: str) -> None:
             workspace.candidate(label),
         ):
             discard(path)
+    for label in {queue.parent.name for queue in review.glob("*/queue-*")}:
+        if log.objection(label):  # A leak that is marked in an open queue must still stand against the sign-off.
+            discard(log.sign_off_file(label))
     # Scans and reviews mix every operator's values in their caches and queues, so all of those go.
     shared = [*workspace.home.glob("work/*"), *review.glob("*/queue-*"), workspace.problems]
     for path in (*shared, workspace.intake(token), operator.folder):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.records import Record
 from harness.tranche import read_records
-from leak_audit.scan import Report
+from leak_audit.report import Report
 from leak_audit.signoff import SignOff
 from tranches.answer_leaks import answer_leaks
 from tranches.manifest import mismatches

@@ -5,6 +5,7 @@ from argparse import Namespace
 from pipeline.commands import Reply, suggest
 from pipeline.release_stages import RELEASE
 from pipeline.results import failures
+from pipeline.review_log import ReviewLog
 from pipeline.reviewing import existing_candidate
 from pipeline.runs import runner
 from pipeline.workspace import Workspace
@@ -20,8 +21,9 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         advice = f"Next: mend what is named above. New content needs a review: {review}"
         return Reply(data, [], "\n".join([f"{args.tranche} is not released.", *refusals, advice]), 1)
     path, tasks = workspace.released(args.tranche), outcomes[RELEASE.name].counts["tasks"]
+    audit = ReviewLog(workspace).report_file(args.tranche)
     return Reply(
-        {"tranche": args.tranche, "path": path, "status": "released", "instances": tasks},
-        [f"Released {args.tranche}: {tasks:,} tasks", f"Path  {path}"],
+        {"tranche": args.tranche, "path": path, "status": "released", "instances": tasks, "audit_report": audit},
+        [f"Released {args.tranche}: {tasks:,} tasks", f"Path   {path}", f"Audit  {audit}"],
         f"Next: {suggest(workspace, 'deliver', args.tranche, '--to', 'CUSTOMER')}",
     )
