@@ -24,6 +24,7 @@ class Vocabulary:
     language: Language
     terms: frozenset[str]
     words: frozenset[str]
+    things: frozenset[str]
     grammar: frozenset[str]
     guarded: frozenset[str]
     firm_words: frozenset[str]
@@ -137,6 +138,8 @@ def _combined(language: Language) -> Vocabulary:
     for name in ("terms", "words"):
         own[name] |= {w + end for w in own[name] if len(w) >= _SHORTEST_INFLECTED for end in own["inflections"]}
     own["terms"] |= own["abbreviations"]
+    if language != "en":
+        own["things"] = own["words"]
     if own["links"]:
         endings = own["terms"] | own["labels"] | {word for word in own["words"] if len(word) >= _SHORTEST_INFLECTED}
         own["stems"] |= {word for word in stems if len(word) >= _SHORTEST_PART}

@@ -17,7 +17,7 @@ def named_like_somebody(language: Language, accounts: bool) -> pl.Expr:
     """Names that show by their form alone. Capitals say nothing in an account's name, or of a German noun."""
     if accounts:
         return _street()
-    return _street() | _firm() | _payee() | _shouted() | (pl.lit(language != "de") & _proper_noun())
+    return _street() | _firm() | _payee() | _bare_clause() | _shouted() | (pl.lit(language != "de") & _proper_noun())
 
 
 def rest_of_a_denial() -> pl.Expr:
@@ -27,8 +27,10 @@ def rest_of_a_denial() -> pl.Expr:
     could_name = ~_term & (~_c("long") | _c("firm_ending") | _c("firm_opening"))
     name_like = _word & ((_c("capitalised") & could_name & ~opens_a_sentence) | _c("guarded") | _c("month"))
     name_like |= _word & ~_c("alone")
-    # "to" is a surname too, and ends no sentence.
+    # "To" and "In" are names too, where a sentence has no use for them.
     dangling = _grammar & before(unknown, "in_clause") & ~after(~_c("end") & ~_c("preposition"), "in_number")
+    stranded = _grammar & after(unknown, "in_name") & ~before(_word & ~_c("preposition"), "in_clause")
+    stranded &= _c("particle")
     in_a_name = _word & ~_grammar & ~_c("verb") & ~(_c("head") & ~_c("firm_ending"))
     return (
         (name_like & ~_c("preposition") & beside(unknown, "in_name"))
@@ -40,8 +42,8 @@ def rest_of_a_denial() -> pl.Expr:
             & beside(unknown & _plain & (~_c("listed") | _c("guarded")), "in_title")
         )
         | (_grammar & ~_c("preposition") & before(unknown, "in_name") & after(unknown, "in_name"))
-        | (dangling & (_c("guarded") | _c("preposition")))
-        | (_c("guarded") & _c("preposition") & after(unknown, "in_name") & ~before(_word, "in_clause"))
+        | dangling
+        | stranded
         | _backwards(unknown & _c("legal_form"), in_a_name)
         | _backwards(unknown & _c("street"), _word & ~_grammar, words=2)
         | _forwards(unknown & _c("title"), _word & (~_grammar | _c("guarded")) & ~_c("preposition"))
@@ -61,7 +63,7 @@ def _proper_noun() -> pl.Expr:
     in_a_run = beside(capitalised & ~_grammar & ~_c("verb"), "in_title") & (
         _plain & (~_grammar | _c("preposition"))
     ).any().over("text")
-    led = before(_plain & _c("preposition"), "in_clause") & _everyday & (_c("lower").str.len_chars() > 3)
+    led = before(_plain & _c("preposition"), "in_clause") & _everyday & ~_c("initials")
     unlisted = ~_c("alone") & _c("titled") & before(_plain, "in_clause")
     borne = _c("guarded") & _c("titled")
     person = borne & (before(_plain & _c("preposition"), "in_clause") | beside(borne & ~_term, "in_clause"))
@@ -104,6 +106,15 @@ def _payee() -> pl.Expr:
     run = _forwards(leads, words)
     styled = before(article & leads, "in_clause") & words & after(words, "in_title")  # "The Cleaning Service"
     return run & (_everyday | styled | beside((run & _everyday) | styled, "in_title"))
+
+
+def _bare_clause() -> pl.Expr:
+    """A few everyday words on their own that name nothing bought or done."""
+    clause = (_c("breaks") | _c("end").shift(1, fill_value=True)).cum_sum()
+    telling = _term | _c("thing") | _c("verb") | _c("month") | _c("phrased") | _c("named") | _c("numeric")
+    # A telling word outweighs any clause that is short enough.
+    weight = (_word.cast(pl.Int32) + telling.cast(pl.Int32) * (_NAME_WORDS + 1)).sum().over(clause)
+    return _content & weight.is_between(2, _NAME_WORDS)
 
 
 def _street() -> pl.Expr:

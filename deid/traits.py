@@ -18,6 +18,7 @@ _GAPS = {
     "in_clause": r"^ +$",
     "in_title": r"^ +(& +)?$|^-$",
     "tight": r"^[^ ]+$",
+    "breaks": r"[,;:.()/?!]| - ",
     "hyphen": r"^-$",
     "touching": r"^$",
     "numbering": r"[#*] ?$",
@@ -53,6 +54,8 @@ def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[
         quarter=_lower.str.contains(r"^[qh][1-4]$"),
         capitalised=_piece != _lower,
         titled=_piece.str.contains(r"^\p{Lu}\p{Ll}"),
+        particle=(_lower.str.len_chars() <= 4) & ~_lower.is_in(["a", "the", "our", "for", "from", "with"]),
+        initials=_lower.str.len_chars() <= 3,
         long=_lower.str.len_chars() >= _LONGER_THAN_NAMES,
         humped=_piece.str.contains(r"\p{Ll}\p{Lu}"),
     )
@@ -86,6 +89,7 @@ def _lexicon(known: Vocabulary) -> pl.DataFrame:
     lists = {
         "listed": known.standalone,
         "term": known.generic | known.currencies,
+        "thing": known.things | known.extra,
         "grammar": known.grammar,
         "guarded": known.guarded,
         "month": known.months | known.named_months,

@@ -22,6 +22,7 @@ KEPT = [
     "DIRECT DEBIT INSURANCE 02/06",
     "Catering equipment for the new office",
     "Month end close",
+    "New laptop, desk lamp",
     "Rent for April, June payroll",
 ]
 REPLACED = {
@@ -32,6 +33,7 @@ REPLACED = {
         "Gift for May": "Gift for TEXT",
         "refund tavish cash": "refund TEXT",
         "refund tavish to, paid": "refund TEXT, paid",
+        "Meeting with in tavish, or tavish him": "Meeting with TEXT, TEXT",
         "paid to tavish for rent": "paid to TEXT for rent",
         "Lunch with Oddleif Van An": "Lunch with TEXT",
         "please phone Bill": "please phone TEXT",
@@ -47,6 +49,7 @@ REPLACED = {
         "QUICK CATERING": "TEXT",
         "cleaning solutions": "TEXT",
         "Customer payment, ALL-DESK": "Customer payment, TEXT",
+        "Card purchase, just for fitness, paid": "Card purchase, just for TEXT, paid",
         "Paid WeWork": "Paid TEXT",
         "refund from TAPE MEASURE for tools": "refund from TEXT for tools",
     },
