@@ -24,12 +24,12 @@ def main() -> None:
     ordinary = frozenset(word for path in DICTIONARIES for word in path.read_text().split() if word.islower())
     held_out = not args.development
     systems = {"tieout": tieout} | ({"Presidio alone": presidio(args.spacy_model)} if args.spacy_model else {})
-    print(f"{'':<56}" + "".join(f"{name:>28}" for name in systems))
+    print(f"{'':<60}" + "".join(f"{name:>28}" for name in systems))
     for trial in (HackClub(args.corpus, ordinary), Birmingham(args.corpus, held_out), People(args.corpus, held_out)):
         results = [trial.figures(hide) for hide in systems.values()]
         for name in results[0]:
             cells = (f"{part:,} of {whole:,} {part / whole:8.2%}" for part, whole in (each[name] for each in results))
-            print(f"{name:<56}" + "".join(f"{cell:>28}" for cell in cells), flush=True)
+            print(f"{name:<60}" + "".join(f"{cell:>28}" for cell in cells), flush=True)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from books.intake import Layer, combine
 from books.operator import Operator
 from books.readers import read_export
 from books.tables import ACCOUNTS, POSTINGS, Books, conform, schema
+from books.vocabulary import vocabulary
 from deid.key import Key
 from deid.ledger import deidentify
 from deid.sensitive import sensitive_accounts, sensitive_postings
@@ -136,13 +137,13 @@ class Birmingham:
         merchants, categories = self.merchants(), self.categories()
         mentions = [(name, memo, case) for name in merchants for memo in MERCHANT_MEMOS for case in CASINGS]
         shown = hide([memo.format(case(name)) for name, memo, case in mentions])
-        left = [(name, memo) for (name, memo, _), text in zip(mentions, shown, strict=True) if stands_in(name, text)]
-        anywhere, in_a_sentence = {name for name, _ in left}, {name for name, memo in left if memo != "{}"}
+        left = {name for (name, *_), text in zip(mentions, shown, strict=True) if stands_in(name, text)}
+        named = {name for name in merchants if not vocabulary().is_generic(name)}
         rewritten = dict(zip(categories, hide(categories), strict=True))
         rows = [name for name in self._rows()["expense_category"] if name in rewritten]
         return {
-            "Birmingham: merchants hidden": (len(merchants) - len(anywhere), len(merchants)),
-            "Birmingham: in the two sentences alone": (len(merchants) - len(in_a_sentence), len(merchants)),
+            "Birmingham: merchants hidden": (len(merchants) - len(left), len(merchants)),
+            "Birmingham: of those that are more than accounting terms": (len(named - left), len(named)),
             "Birmingham: category words kept, row by row": _kept(rows, [rewritten[name] for name in rows], str.isalpha),
             "Birmingham: in distinct categories": _kept(categories, list(rewritten.values()), str.isalpha),
         }

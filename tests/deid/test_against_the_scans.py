@@ -1,6 +1,5 @@
 """A correct rewrite that a scan calls a leak would stop a build. The two share the vocabulary, and no other code."""
 
-import os
 from random import Random
 from typing import get_args
 
@@ -43,14 +42,14 @@ def blocked(texts, language):
 
 @pytest.mark.parametrize("language", get_args(Language))
 def test_the_scans_block_no_memo_that_is_written(language):
-    assert blocked(rewritten(*jumbles(language, int(os.environ.get("N", 1500))), language=language), language) == []
+    assert blocked(rewritten(*jumbles(language, 1500), language=language), language) == []
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_the_scans_block_no_account_that_is_written(language):
     random = Random(2)
     codes = ["", "", "4000 ", "4000-", "123456 ", "1000.10 ", "60610012 ", "10-20-30 "]
-    names = {random.choice(codes) + text for text in jumbles(language, int(os.environ.get("N", 500)))}
+    names = {random.choice(codes) + text for text in jumbles(language, 500)}
     books = books_of([{"account": name} for name in sorted(names)])
     assert blocked(cleaned(books, language=language, identities=PARTIES).accounts["account"], language) == []
 
