@@ -102,7 +102,7 @@ class Vocabulary:
         return all(map(self.is_term, words)) and not like_a_firm
 
     def is_description(self, payee: str) -> bool:
-        """Whether a payee is worded as a sentence about what happened, as "Rent for March" or "Paid Acme" is."""
+        """Whether a payee says what happened, as "Rent for March" or "Paid Acme for toner" is."""
         written = re.findall(r"[^\W\d_]+", payee)
         words = [word.lower() for word in written]
         if not words or not self.legal_forms.isdisjoint(set(words[-1:]) - self.grammar):
@@ -113,7 +113,7 @@ class Vocabulary:
         sentence_case = written[0][0].isupper() and any(word not in self.grammar for word in in_lower_case)
         opens = self.is_term(words[0]) or words[0] in self.verbs
         linked = not (self.prepositions.isdisjoint(in_lower_case) and self.months.isdisjoint(words))
-        acts = words[0] in self.verbs and (len(words) == 1 or bool(in_lower_case) or words[0] in self.terms)
+        acts = words[0] in self.verbs and (len(words) == 1 or bool(in_lower_case))
         return acts or (opens and linked) or (sentence_case and (opens or all(map(self.stands_alone, words))))
 
 

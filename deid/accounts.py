@@ -38,12 +38,9 @@ def account_names(accounts: pl.DataFrame, rewriter: Rewriter) -> dict[str, str]:
         for text in filter(None, (key, label)):
             parts.setdefault(text, _parts(text, max(width, MAX_CODE_DIGITS) if widest is None else widest, known))
 
-    texts = pl.Series([part.text for each in parts.values() for part in each], dtype=pl.String)
-    rewritten = iter(rewriter.rewrite(texts, accounts=True))
-    names = {
-        original: ":".join(_coded(part.code, next(rewritten) or "") for part in each)
-        for original, each in parts.items()
-    }
+    texts = pl.Series([" : ".join(part.text for part in each) for each in parts.values()], dtype=pl.String)
+    rewritten = rewriter.rewrite(texts, accounts=True).fill_null("")
+    names = {name: _coded(each, text) for (name, each), text in zip(parts.items(), rewritten, strict=True)}
     taken = set[str]()
     for key in accounts["account"]:
         if not names[key].strip(":") or names[key] in taken:
@@ -54,9 +51,15 @@ def account_names(accounts: pl.DataFrame, rewriter: Rewriter) -> dict[str, str]:
     return names
 
 
-def _coded(code: str, text: str) -> str:
-    """A code and a figure after it would read as one long number."""
-    return (" - " if re.match(r"\W*[0-9]", text) else " ").join(filter(None, [code, text]))
+def _coded(parts: list[_Part], rewritten: str) -> str:
+    """Puts the codes back. Where a name ran across a colon, only the first part's is sure of its place."""
+    texts = [text.strip() for text in rewritten.split(":")]
+    codes = [part.code for part in parts] if len(parts) == len(texts) else [parts[0].code] + [""] * (len(texts) - 1)
+    return ":".join(
+        # A code and a figure after it would read as one long number.
+        (" - " if re.match(r"\W*[0-9]", text) else " ").join(filter(None, [code, text]))
+        for code, text in zip(codes, texts, strict=True)
+    )
 
 
 def _usual_width(accounts: pl.DataFrame) -> int:

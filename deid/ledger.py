@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from books.operator import Operator
+from books.parties import without_code
 from books.tables import BOOK_TABLES, Books, Column, ColumnClass
 from books.vocabulary import Vocabulary, spellings, vocabulary, words_of
 from deid.accounts import account_names
@@ -36,7 +37,7 @@ def deidentify(
     accounts = account_names(_in_order_of_use(books), replace(rewriter, names=names))
 
     private = sensitive_postings(books, sensitive_accounts(books, operator))
-    postings = books.postings.with_columns(memo=pl.when(~private).then(_described_memo(parties)))
+    postings = books.postings.with_columns(memo=pl.when(~private).then(_described_memo(parties, known)))
     treatments: dict[str, Callable[[pl.Series], pl.Series]] = {
         "keep": lambda column: column,
         "identity": lambda column: _looked_up(column, parties.tokens),
@@ -102,7 +103,13 @@ def _names(
     """
     named = {name: token for name, token in parties.tokens.items() if name not in parties.descriptions}
     details = books.identities.filter(kind="detail")["value"].drop_nulls()
-    denied = [*reported, *sorted(known.brands), *(detail for detail in details if not known.is_generic(detail))]
+    labels = [":".join(map(without_code, text.split(":"))) for text in reported]  # A whole account may be reported.
+    denied = [
+        *reported,
+        *labels,
+        *sorted(known.brands),
+        *(detail for detail in details if not known.is_generic(detail)),
+    ]
     certain = {name: token for name, token in named.items() if name in parties.declared or not known.is_generic(name)}
     certain |= {text: named.get(text, NOBODY) for text in denied if text not in certain}
     doubtful = {name: token for name, token in named.items() if name not in certain and len(words_of(name)) > 1}
@@ -117,13 +124,15 @@ def _can_be_cited(references: pl.Series, known: Vocabulary) -> pl.Series:
     return long | references.str.contains_any(unknown) if unknown else long
 
 
-def _described_memo(parties: Parties) -> pl.Expr:
+def _described_memo(parties: Parties, known: Vocabulary) -> pl.Expr:
     """A payee such as "Rent for March" takes a token as any party does, so its words go before the memo."""
     party, memo = pl.col("party"), pl.col("memo")
-    if not parties.descriptions:
-        return memo
-    described = party.is_in(list(parties.descriptions)) & ~memo.str.starts_with(party).fill_null(False)
-    return pl.when(described).then(pl.concat_str(party, memo, separator=", ", ignore_nulls=True)).otherwise(memo)
+    # "Bank" adds nothing to a memo, and stands in only for a missing one.
+    telling = [text for text in parties.descriptions if not known.is_generic(text)]
+    if telling:
+        adds = party.is_in(telling) & ~memo.str.starts_with(party)
+        memo = pl.when(adds).then(party + ", " + memo).otherwise(memo)
+    return pl.coalesce(memo, pl.when(party.is_in(list(parties.descriptions))).then(party))
 
 
 def _looked_up(column: pl.Series, new: Mapping[str, str]) -> pl.Series:

@@ -25,7 +25,7 @@ class Parties:
 
 
 def party_tokens(
-    books: Books, elsewhere: Iterable[str], pooled: Iterable[str], operator: Operator, known: Vocabulary, vault: Vault
+    books: Books, elsewhere: list[str], pooled: Iterable[str], operator: Operator, known: Vocabulary, vault: Vault
 ) -> Parties:
     """`elsewhere` are the parties of the tables other than the ledger, and `pooled` those that share one token."""
     stated = {kind: books.identities.filter(kind=kind)["value"].drop_nulls().to_list() for kind in ("own", "party")}
@@ -33,12 +33,11 @@ def party_tokens(
     listed = [*operator.identities, *operator.aliases.values(), *operator.aliases]
     named = named_parties(books.postings, books.accounts, known)
     payees = books.postings["party"].drop_nulls().unique(maintain_order=True).to_list()
-    ledger = list(dict.fromkeys([*own, *listed, *named, *payees]))
-    others = [name for name in dict.fromkeys([*elsewhere, *stated["party"]]) if name not in {*ledger}]
+    others = [*elsewhere, *stated["party"]]
 
     aliases = {normalise(alias): name for alias, name in operator.aliases.items()}
-    spellings = _ledger_spellings(list(elsewhere), [*own, *listed, *named], known)
-    meant = {name: _followed(spellings.get(name, name), aliases) for name in [*ledger, *others]}
+    spellings = _ledger_spellings(elsewhere, [*own, *listed, *named], known)
+    meant = {name: _followed(spellings.get(name, name), aliases) for name in [*own, *listed, *named, *payees, *others]}
     in_pool = {normalise(meant[name]) for name in pooled}
     ours = {normalise(_followed(name, aliases)) for name in own}
     ours |= {normalise(core) for name in own if not known.is_generic(core := without_legal_form(name, known))}
@@ -49,7 +48,8 @@ def party_tokens(
         for (name, whom), token in zip(meant.items(), issued, strict=True)
     }
     declared = frozenset([operator.name, *operator.other_names, *listed])
-    return Parties(tokens, declared, frozenset(payees) - {*own, *listed, *named})
+    descriptions = {*payees, *filter(known.is_description, others)} - {*own, *listed, *named}
+    return Parties(tokens, declared, frozenset(descriptions))
 
 
 def _followed(name: str, aliases: Mapping[str, str]) -> str:

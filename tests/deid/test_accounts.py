@@ -90,3 +90,10 @@ def test_two_accounts_never_become_one_and_the_first_used_keeps_its_name():
     names = ["Expenses:zorblax", "Expenses:Zorblax", "Expenses:ZORBLAX", "★"]
     keys = [key for key, _ in delivered(*((name, name, "expense", None) for name in names))]
     assert keys == ["Expenses:TEXT", "Expenses:TEXT TEXT", "Expenses:TEXT TEXT", "TEXT"]
+
+
+def test_a_listed_or_reported_name_goes_even_across_a_colon_or_a_code():
+    names = ["Expenses:Office:Desk:Repairs", "6100 Tape Measure"]
+    chart = [(name, name, "expense", None) for name in names]
+    keys = [key for key, _ in delivered(*chart, identities=["Office Desk"], reported=["6100 Tape Measure"])]
+    assert keys == ["Expenses:PARTY:Repairs", "6100 TEXT"]

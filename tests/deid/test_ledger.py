@@ -76,7 +76,7 @@ def test_a_payee_that_is_a_description_keeps_its_words_and_a_name_does_not():
         "Paid Quillon Paper for toner": "Paid PARTY for toner",
         "New office chairs": "New office chairs",
         "Bank Fee": "Bank Fee",
-        **dict.fromkeys(["Quillon Paper", "Desk and Lamp", "desk lamp supplies", "Office Supplies", "Bank of Desk"]),
+        **dict.fromkeys(["Quillon Paper", "Desk and Lamp", "desk lamp supplies", "Office Supplies", "Deposit Photos"]),
     }
     after = cleaned(books_of([{"party": payee} for payee in expected])).postings
     assert list(map(shape, after["memo"])) == list(expected.values())
