@@ -66,8 +66,8 @@ def minor_units(text: str, currency: str) -> int:
 
 def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMark | None) -> Amounts:
     """Reads all the amounts of one file together, since together they settle its currency and decimal mark."""
-    if (cents := _bare_numbers(texts, DECIMALS[currency or DEFAULT_CURRENCY], decimal_mark)) is not None:
-        return Amounts(cents, texts.clear(len(texts)), currency)
+    if (bare := _bare_numbers(texts, DECIMALS[currency or DEFAULT_CURRENCY], decimal_mark)) is not None:
+        return Amounts(bare, texts.clear(len(texts)), currency)
     tidy = (
         pl.col("text")
         .str.normalize("NFKC")
