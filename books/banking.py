@@ -72,11 +72,18 @@ def banking(layers: Sequence[Layer], currency: str) -> Banking:
             kept += arriving
         kept.sort(key=lambda statement: (statement.first_day, statement.last_day))
         unusable |= dict(_doubts(kept))
-        standing += kept
+        standing += kept[:1] + [_reaching_back(later, earlier) for earlier, later in pairwise(kept)]
     rows = [{name: getattr(statement, name) for name in STATEMENTS} for statement in standing]
     lines = [conform(s.lines.with_columns(account=pl.lit(s.account)), schema(STATEMENT_LINES)) for s in standing]
     joined = pl.concat([schema(STATEMENT_LINES).to_frame(), *lines]).sort("account", "date", maintain_order=True)
     return Banking(pl.DataFrame(rows, schema(STATEMENTS)), joined, unusable)
+
+
+def _reaching_back(later: Statement, earlier: Statement) -> Statement:
+    """A table covers only the days of its entries. Where its balance goes on from the last one's, so does it."""
+    goes_on = later.opening_cents is not None and later.opening_cents == earlier.closing_cents
+    is_near = _DAY < later.first_day - earlier.last_day <= 28 * _DAY
+    return replace(later, first_day=earlier.last_day + _DAY) if goes_on and is_near else later
 
 
 def _doubts(statements: list[Statement]) -> Iterator[tuple[str, str]]:

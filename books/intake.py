@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from books.banking import banking
+from books.export import Export
 from books.layers import Days, Layer, within
 from books.openings import OPENING_DIFFERENCE, Openings, stated_balances
 from books.tables import ACCOUNTS, INVOICES, MONTH, POSTINGS, Books, conform, schema
@@ -69,7 +70,7 @@ def combine(layers: Sequence[Layer], accounts: pl.DataFrame, currency: str) -> I
         bank.lines,
         bank.statements,
         _invoices(layers).with_columns(named),
-        pl.concat(export.identities for export in exports).unique(maintain_order=True),
+        _identities(exports, replaced),
     )
     unusable = bank.unusable | openings.unusable | _doubted(layers)
     for month, count in suspense.group_by(MONTH).len().iter_rows():
@@ -149,6 +150,13 @@ def _numbered(postings: pl.DataFrame, added: list[pl.DataFrame]) -> pl.DataFrame
     # Counting within the day keeps a month's vouchers the same when other months change.
     within_day = since(date, number.rle_id()).cast(pl.String).str.zfill(7)
     return postings.with_columns(voucher=pl.format("{}.{}", date, within_day), line_no=since(number, index) + 1)
+
+
+def _identities(exports: Sequence[Export], replaced: pl.DataFrame) -> pl.DataFrame:
+    """With the parties of rows that may not be in the books, since text that is may still name them."""
+    rows = [replaced, *(frame for export in exports for frame in (export.statement_lines, export.invoices))]
+    parties = [frame.select(value=pl.col("party").unique(maintain_order=True), kind=pl.lit("party")) for frame in rows]
+    return pl.concat([*(export.identities for export in exports), *parties]).drop_nulls().unique(maintain_order=True)
 
 
 def _invoices(layers: Sequence[Layer]) -> pl.DataFrame:

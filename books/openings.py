@@ -12,6 +12,7 @@ from books.export import Export
 OPENING_DIFFERENCE = "Opening balance difference"
 
 _DIFFERS = "its opening balances differ from the balances that the earlier exports carry forward"
+_MOST_OF_A_YEAR = datetime.timedelta(days=330)
 _OPENING = pl.col("voucher_kind") == "opening"
 
 Balances = Counter[tuple[str, str | None]]  # By account and party.
@@ -33,8 +34,10 @@ class Openings:
         openings = self.postings.filter(_OPENING).group_by("date", "position").agg(pl.col("declared").any())
         for day, position, declared in openings.sort("date", "position").iter_rows():
             opens = _OPENING & (pl.col("date") == day) & (pl.col("position") == position)
-            closed = (pl.col("date") == day) & (pl.col("voucher_kind") == "closing")
-            carried, stated = self._held((pl.col("date") < day) | closed), self._held(opens)
+            # A year's opening journal may be posted weeks into that year.
+            since = starts[position] if declared and day - starts[position] < _MOST_OF_A_YEAR else day
+            closed = (pl.col("date") == since) & (pl.col("voucher_kind") == "closing")
+            carried, stated = self._held((pl.col("date") < since) | closed), self._held(opens)
             # In the middle of a file, words alone do not tell a restatement from the opening of one more account.
             if carried.keys() & stated.keys() and (declared or day == starts[position] or carried == stated):
                 if carried != stated:
@@ -52,11 +55,11 @@ class Openings:
         booked: Balances = Counter()
         for day in sorted(day for day in by_day if start <= day <= last + datetime.timedelta(days=1)):
             carried = self._held((pl.col("date") < day) | (_OPENING & (pl.col("date") == max(day, first))))
-            if is_open:
+            held = self._on_balance_sheet(by_day[day])
+            # The first voucher may open one more account, and so say nothing of those that the report opens.
+            if is_open and (day > first or carried.keys() & held.keys()):
                 carried.update(self._on_balance_sheet(booked))
-                # A report that starts before the opening voucher shows nothing yet.
-                nothing_yet = day <= first and not any(by_day[day].values())
-                if _nonzero(carried) != self._on_balance_sheet(by_day[day]) and not nothing_yet:
+                if _nonzero(carried) != held:
                     self.unusable[f"{min(max(day, first), last):%Y-%m}"] = _DIFFERS
             elif booked := self._implied(by_day[day], carried, day > first):
                 month = first.replace(day=1)

@@ -88,7 +88,7 @@ def plan_addition(
         raise BadInput(f"This operator's books are in {stored.settings.currency}. Change that in operator.toml.")
     if maps := {kind: dict(columns) for kind, columns in options.columns.items() if columns}:
         given = {**given, "columns": known["columns"] | maps}
-    columns = {**options.columns, **{kind: c for kind, c in known["columns"].items() if not options.columns.get(kind)}}
+    columns = {**options.columns, **{kind: c for kind, c in known["columns"].items() if kind not in options.columns}}
     options = replace(options, currency=known.get("currency", options.currency), columns=columns)
 
     incoming, notes = read_incoming(files, options, stored.exports), []

@@ -112,7 +112,8 @@ class StoredOperator:
             raise BadInput([replace(problem, file=f"{self.token}, export {stored.export_id}") for problem in problems])
         export = relative(export)
         shutil.rmtree(self._parsed(stored, currency), ignore_errors=True)
-        self.keep_parsed(stored, export, currency)
+        with contextlib.suppress(OSError):  # A full disk or a read-only workspace only costs time.
+            self.keep_parsed(stored, export, currency)
         return export
 
 

@@ -43,6 +43,8 @@ def _read(source: SourceFile, options: ReadOptions) -> Export:
         raise source.refuse("the file is empty")
     if is_text and (reader := next((reader for reader in READERS if reader.recognises(source)), None)):
         return reader.read(source, options)
+    if is_text and source.path.suffix.lower() in journal.SUFFIXES:
+        return journal.read(source, options)
     is_journal = is_text and journal.recognises(source)
     if export := table.read(source, options, only_ledgers=is_journal):
         return export

@@ -15,6 +15,8 @@ from books.readers.journal_syntax import Entry, parse
 from books.readers.reading import Reading
 from books.tables import conform
 
+SUFFIXES = (".ledger", ".journal", ".hledger")
+
 _SIGNATURE = re.compile(r"^(?:[0-9]{1,4}[./-][0-9]{1,2}\b.*\n[ \t]+\S|[!@]?include[ \t]+\S)", re.MULTILINE)
 _TAG = re.compile(r"(payee|receipt|invoice|reference|ref)\s*:\s*(\S.*)", re.IGNORECASE)
 _ROWS = pl.Schema(
@@ -28,7 +30,7 @@ _ROWS = pl.Schema(
 
 
 def recognises(source: SourceFile) -> bool:
-    return source.path.suffix.lower() in (".ledger", ".journal", ".hledger") or bool(_SIGNATURE.search(source.head))
+    return bool(_SIGNATURE.search(source.head))
 
 
 def read(source: SourceFile, options: ReadOptions) -> Export:

@@ -26,7 +26,7 @@ class Preset:
     marks: str = ""
     unless: str = ""  # Headers that rule the preset out.
     several_accounts: bool = False
-    columns: Mapping[str, str | list[str]] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict)
     carry: Sequence[str] = ()
     titled: bool = False  # Whether a title above the header is the business's name.
     language: Language | None = None
@@ -88,8 +88,7 @@ def fields_of(preset: Preset, keys: list[str]) -> dict[str, int]:
     """A column is one field at most. An unnamed first column holds the headings of a report's groups."""
     fields: dict[str, int] = {}
     for name, headers in [*preset.columns.items(), *_data()["fields"][preset.kind].items()]:
-        wanted = _keys(headers) if isinstance(headers, str) else map(header_key, headers)
-        free = (keys.index(key) for key in wanted if key in keys and keys.index(key) not in fields.values())
+        free = (keys.index(key) for key in _keys(headers) if key in keys and keys.index(key) not in fields.values())
         if name not in fields and (position := next(free, None)) is not None:
             fields[name] = position
     return fields | ({"heading": 0} if keys and not keys[0] else {})
@@ -154,10 +153,10 @@ def _mapped(maps: ColumnMaps) -> Iterator[Preset]:
     for kind, columns in maps.items():
         usual = [preset for preset in _presets() if preset.kind == _kind(kind) and not preset.marks]
         needs = [needed for preset in usual for needed in preset.needs]
-        needs += {"ledger": ["date account contra amount"], "statement": ["date amount"]}.get(kind, [])
+        needs += ["date amount"] if kind == "statement" else []
         side = kind if _kind(kind) == "invoices" else None
-        marks = ",".join(map(header_key, columns.values()))
-        preset = Preset(usual[0].format, usual[0].kind, needs, marks, columns={f: [h] for f, h in columns.items()})
+        keys = dict(zip(columns, _header((0, list(columns.values())))[0], strict=True))
+        preset = Preset(usual[0].format, usual[0].kind, needs, ",".join(keys.values()), columns=keys)
         yield replace(preset, side=side, needs=[*needs, "reference date amount party"]) if side else preset
 
 

@@ -1,6 +1,7 @@
 """A table's rows under the names of their fields, and the steps that tables of every kind share."""
 
 import datetime
+import re
 from dataclasses import dataclass
 
 import polars as pl
@@ -15,6 +16,7 @@ TOTAL = r"(?i)^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totaal|summa|tot
 
 _DEBIT = ["d", "dr", "db", "debit", "débit", "debet", "dbit", "s", "soll", "af", "+1", "1"]
 _CREDIT = ["c", "cr", "credit", "crédit", "kredit", "crdt", "h", "haben", "k", "bij", "-1"]
+_PRINTED = re.compile(r"(?i)generated|printed|exported|created|downloaded|run (on|date)|erstellt|gedruckt")
 _SIDE_SUFFIX = r"(?i)^(.*[0-9]) ?(dr|cr)\.?$"
 
 
@@ -30,7 +32,8 @@ class Rows:
 
     @property
     def period(self) -> tuple[datetime.date, datetime.date] | None:
-        return next(filter(None, (period_in(" ".join(cells)) for cells in self.title)), None)
+        lines = (" ".join(cells) for cells in self.title)
+        return next(filter(None, (period_in(line) for line in lines if not _PRINTED.search(line))), None)
 
     def derive(self, **columns: pl.Expr | pl.Series) -> None:
         self.frame = self.frame.with_columns(**columns)
@@ -88,7 +91,8 @@ class Rows:
             self.derive(amount=pl.coalesce(suffixed[0], "amount"), side=pl.coalesce("side", suffixed[1]))
         self.read_amounts("amount", *others, quiet=quiet)
         side, cents = pl.col("side").str.to_lowercase().str.strip_suffix("."), pl.col("amount_cents")
-        wrong = ~side.is_in(_DEBIT + _CREDIT) | (side.is_null() & self.has("side") & (cents != 0))
+        undated_total = undated() & all_empty("account")
+        wrong = ~side.is_in(_DEBIT + _CREDIT) | (side.is_null() & self.has("side") & (cents != 0) & ~undated_total)
         self.report(wrong if quiet is None else wrong & ~quiet, "side", "neither debit nor credit", "side")
         # Some tables sign their amounts and name the side as well.
         one_side = self.frame.filter(side.is_in(_CREDIT if unmarked > 0 else _DEBIT), cents != 0)["amount_cents"]

@@ -16,9 +16,6 @@ from books.readers.reading import Reading
 from books.readers.rows import Rows
 from books.readers.sheet import MAX_COLUMNS, Sheet
 
-REQUIRED = ("voucher", "date", "account", "party", "memo", "debit", "credit")
-OPTIONAL = ("reference", "currency")
-
 # By a preset's format, or else by its kind.
 _READERS: dict[str, Callable[[Rows], Export]] = {
     "datev": datev.read,
@@ -106,11 +103,16 @@ def _batches(reading: Reading, sheet: Sheet, layout: Layout) -> Iterator[pl.Data
                 values = plain(batch.select(value=pl.col(column).unique(maintain_order=True), kind=pl.lit(kind)))
                 reading.extend("identities", values.filter(pl.col("value").str.len_chars() > 1))
         cells = plain(batch.select("line", *(pl.col(str(at)).alias(name) for name, at in fields.items())))
-        for name in fields.keys() & {"voucher", "account", "reference", "contra"}:
-            # ="007" is how a text file tells a spreadsheet to keep the zeros.
-            if cells[name].str.starts_with('="').any():
-                cells = cells.with_columns(pl.col(name).str.replace('^="(.*)"$', "$1"))
+        codes = [cells[name] for name in fields.keys() & {"voucher", "date", "account", "reference", "contra"}]
+        cells = cells.with_columns(map(_as_typed, codes))
         yield cells.filter(pl.any_horizontal(pl.col(*fields).is_not_null()))
+
+
+def _as_typed(codes: pl.Series) -> pl.Series:
+    """="007" is how a text file keeps its zeros from a spreadsheet, and 6300.0 is what a float makes of a code."""
+    if codes.str.starts_with('="').any():
+        return codes.str.replace('^="(.*)"$', "$1")
+    return codes.str.strip_suffix(".0") if codes.str.contains(r"^[0-9]+\.0$").all() else codes
 
 
 def _title_identities(reading: Reading, title: list[list[str]], layout: Layout) -> None:

@@ -30,6 +30,8 @@ def read(rows: Rows) -> Export:
     # The formula of a total may have no saved value.
     rows.read_net(quiet=undated() & all_empty("account") & pl.coalesce(*_AMOUNTS).str.starts_with("=").fill_null(False))
     _without_layout(rows)
+    if rows.has("contra") and _lists_both_sides(rows):
+        del rows.layout.fields["contra"]
     _into_vouchers(rows)
     _unconverted(rows, in_another_currency & (pl.col("net_cents") != 0))
     return finish(rows)
@@ -80,6 +82,14 @@ def _without_layout(rows: Rows) -> None:
         rows.derive(block=(pl.col("layout") & ~pl.col("blank")).cum_sum(), block_name=label)
     rows.keep(~pl.col("layout") & ~pl.col("blank"))
     rows.report(account.is_null(), "account", "the account is missing")
+
+
+def _lists_both_sides(rows: Rows) -> bool:
+    """Some journals name the contra account beside each posting, and give it a row of its own as well."""
+    sums = rows.frame.group_by(pl.col("voucher", "date").forward_fill()).agg(
+        pl.sum("net_cents"), pl.n_unique("account")
+    )
+    return 2 * sums.filter(pl.col("net_cents") == 0, pl.col("account") > 1).height > sums.height
 
 
 def _check_grand_total(rows: Rows) -> None:

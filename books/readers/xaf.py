@@ -20,7 +20,8 @@ _SIDES = {"S": "receivables", "CU": "receivables", "P": "payables", "SU": "payab
 @dataclass
 class _Parser:
     reading: Reading
-    period: tuple[datetime.date, datetime.date] | None = None
+    year_start: datetime.date | None = None
+    openings: dict[str | None, dict[str, Any]] = field(default_factory=dict)
     parties: dict[str | None, str | None] = field(default_factory=dict)
     accounts: dict[str | None, dict[str, Any]] = field(default_factory=dict)
     invoices: dict[tuple[str | None, ...], dict[str, Any]] = field(default_factory=dict)
@@ -29,8 +30,8 @@ class _Parser:
 
     def header(self, header: Element) -> None:
         self.reading.state_currency(text(header, "curCode"), line_of(header))
-        first, last = (self.reading.day(text(header, tag), line_of(header), tag) for tag in ("startDate", "endDate"))
-        self.period = (first, last) if first and last else None
+        if start := text(header, "startDate"):
+            self.year_start = self.reading.day(start, line_of(header), "startDate")
 
     def company(self, company: Element) -> None:
         self.reading.name("own", text(company, "companyName"))
@@ -82,10 +83,16 @@ class _Parser:
         stated = text(line.getparent(), "opBalDate")
         day = self.reading.day(stated, line_of(line), "opBalDate") if stated else None
         # Some programs give the last day of the year before.
-        day = max(day or self.period[0], self.period[0]) if self.period else day
-        self.reading.add(
-            "balances", date=day, account=text(line, "accID"), amount_cents=self.counted(line), line=line_of(line)
-        )
+        day = max(day or self.year_start, self.year_start) if self.year_start else day
+        self.openings[text(line, "nr")] = place = {"date": day, "account": text(line, "accID"), "line": line_of(line)}
+        self.reading.add("balances", **place, amount_cents=self.counted(line))
+
+    def open_item(self, item: Element) -> None:
+        """Moves a part of an opening balance to the party that it is with."""
+        place, party = self.openings.get(text(item, "obLineNr")), text(item, "custSupID")
+        if place and party and (cents := self.signed(item)):
+            self.reading.add("balances", **place, amount_cents=-cents)
+            self.reading.add("balances", **place, party=self.parties.get(party) or party, amount_cents=cents)
 
     def transaction(self, transaction: Element) -> None:
         journal, reading = transaction.getparent(), self.reading
@@ -150,6 +157,7 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
         "customerSupplier": parser.party,
         "ledgerAccount": parser.account,
         "obLine": parser.opening,
+        "obSbLine": parser.open_item,
         "openingBalance": parser.totals,
         "journal": parser.journal,
         "transaction": parser.transaction,

@@ -1,6 +1,9 @@
+import datetime
+
 import polars as pl
 
 from books.intake import Changes, changes
+from tests.books.formats import fec
 from tests.ledgers import intake_of
 
 
@@ -45,6 +48,17 @@ def test_a_restated_opening_is_checked_and_not_booked_again():
     agreed = intake_of(first, opening("2024-01-01", 70) + entry("2024-01-05", 5))
     assert (debits(agreed), agreed.unusable) == ([100, 30, 5], {})
     assert list(intake_of(first, opening("2024-01-01", 71)).unusable) == ["2024-01"]
+
+
+def test_an_opening_journal_that_is_posted_late_is_booked_in_the_first_year_and_checked_in_the_next():
+    def year(number, opening):
+        late = fec([(datetime.date(number, 3, 1), "Solde", [("1920", opening), ("3000", -opening)])])
+        return fec([(datetime.date(number, 1, 5), "Loyer", [("6300", 100), ("1920", -100)])]) + late.replace(
+            "OD|", "AN|"
+        )
+
+    intake = intake_of(year(2023, 900), year(2024, 800))
+    assert (debits(intake), intake.unusable) == ([1, 9, 1], {})
 
 
 def test_an_opening_after_a_closing_is_booked():

@@ -86,6 +86,13 @@ def test_xaf_resolves_parties_and_keeps_their_details_and_foreign_amounts():
     assert set(read(text).identities["value"]) == {"Zephrine BV", "Orsolt BV", "Y. Brandvik", "Kade 4"}
 
 
+def test_xaf_open_items_split_an_opening_balance():
+    item = tags(obSbLine=tags(obLineNr=1, amnt="30", amntTp="C", custSupID="C1"))
+    opening = tags(obLine=tags(nr=1, accID=1600, amnt="50", amntTp="C"), obSubledgers=tags(obSubledger=item))
+    stated = rows(xaf(RENT, tags(openingBalance=opening)), "party", "amount_cents", table="balances")
+    assert stated == [(None, -5000), (None, 3000), ("C1", -3000)]
+
+
 def test_saft_resolves_parties_and_splits_the_opening_balance_among_them():
     account = tags(Account=tags(AccountID=2400, OpeningCreditBalance="50"))
     contact = tags(ContactPerson=tags(FirstName="Ysolde", LastName="Brandvik"), Email="y@example.org")

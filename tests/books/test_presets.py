@@ -87,6 +87,13 @@ def test_a_column_map_reads_any_table():
     assert export.identities.rows() == [("Ysolde", "party")]
 
 
+def test_a_contra_account_that_has_a_row_of_its_own_is_booked_once():
+    header = "Voucher,Date,Account,Contra account,Debit,Credit\n"
+    one, other = "1.0,2024-01-31,6300.0,1920.0,5,\n", "1.0,2024-01-31,1920.0,6300.0,,5\n"
+    for text in (header + one, header + one + other):
+        assert rows(read(text), "account", "amount_cents") == [("6300", 500), ("1920", -500)]
+
+
 def test_without_numbers_a_voucher_ends_where_it_balances():
     export = read("Date,Account,Memo,Debit,Credit\n" + "2024-01-31,Rent,x,5,\n2024-01-31,Bank,x,,5\n" * 2)
     assert (export.kind, export.totals["vouchers"]) == ("ledger", 2)
