@@ -1,6 +1,5 @@
 """Trajectories in a build: where they go, the scans, and what happens without a browser or OCR."""
 
-import json
 import shutil
 
 import pytest
@@ -68,9 +67,9 @@ class TestWithScreenshots:
         tieout("scan", alone, expect=1)
 
     def test_screenshots_reach_the_review_and_are_not_released_without_ocr(self, tieout, monkeypatch):
-        tieout.review()
-        (queue,) = (json.loads(path.read_text()) for path in tieout.home.glob(f"review/{TRANCHE}/queue-*.json"))
-        assert any(".png" in json.dumps(item) for item in queue["items"])
+        read = []
+        tieout.review(lambda text: read.append(text) or "clear")
+        assert any(text.endswith(".png") for text in read)
         with monkeypatch.context() as without:
             without.setenv("PATH", str(tieout.folder))
             assert "Tesseract" in tieout("release", TRANCHE, expect=1).err
