@@ -68,10 +68,10 @@ def visible_tree(snapshot: Sequence[Any], title: str, path: str, size: tuple[int
 
 
 def _nodes(items: Sequence[Any], parent: Box, window: Box, focus: Box | None) -> Iterator[Node]:
-    labels = {item.get("name") for item in items if not isinstance(item, str)}
+    labels = [item["name"] for item in items if not isinstance(item, str) and "name" in item]
     for item in items:
-        if isinstance(item, str):  # Loose text has no box but its parent's.
-            if item not in labels:
+        if isinstance(item, str):  # Loose text has no box but its parent's. The labels of fields are their names.
+            if not _only(labels, item):
                 yield Node(role="text", name=item, state={}, box=parent)
             continue
         whole: Box = (item["box"]["x"], item["box"]["y"], item["box"]["width"], item["box"]["height"])
@@ -90,6 +90,12 @@ def _nodes(items: Sequence[Any], parent: Box, window: Box, focus: Box | None) ->
         if whole == focus and role in CONTROL_ROLES:
             state["focused"] = True
         yield Node(role=role, name=name, state=state, box=box, children=list(_nodes(children, box, window, focus)))
+
+
+def _only(labels: Sequence[str], text: str) -> bool:
+    for label in sorted(labels, key=len, reverse=True):
+        text = text.replace(label, "")
+    return not text.strip()
 
 
 def _value(field: Mapping[str, Any]) -> str:
