@@ -23,7 +23,9 @@ def breaches(books: Books, set_aside: pl.DataFrame, source_totals: Mapping[str, 
     import great_expectations.expectations as gxe  # Takes seconds, so only a run that validates pays for it.
 
     postings = books.postings
-    vouchers = postings.group_by("voucher").agg(difference=pl.sum("amount_cents"))
+    differences = postings.group_by("voucher").agg(difference=pl.sum("amount_cents")).select("difference")
+    # One balanced voucher stands for all of them, since the framework takes seconds for each million rows.
+    vouchers = pl.concat([differences.filter(difference=0).head(1), differences.filter(pl.col("difference") != 0)])
     ingested = (
         pl.concat([frame.select("export", "amount_cents") for frame in (postings, set_aside)])
         .drop_nulls("export")

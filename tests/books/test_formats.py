@@ -103,3 +103,21 @@ def test_real_exports_match_their_published_totals():
             export.refusals,
         ]
         assert read_as == [row["kind"], *(int(row[name]) for name in ("count", "debit_cents", "credit_cents")), []]
+
+
+@needs_corpus
+def test_real_general_ledger_detail_with_flaws_can_be_added():
+    export = read_export(next(CORPUS.glob("aicpa/*.csv")))
+    unbalanced = [problem for problem in export.problems if "does not balance" in problem.cause]
+    assert (export.totals["vouchers"], len(unbalanced), export.refusals) == (13295, 4, [])
+    assert export.postings["date"].dt.year().unique().to_list() == [2007]
+
+
+@needs_corpus
+def test_real_quickbooks_reports_agree_with_one_another():
+    journal, chart, ledger = (
+        read_export(next(CORPUS.glob(f"quickbooks/*{name}.csv"))) for name in ("Journal", "List", "Ledger")
+    )
+    posted = set(journal.postings["account"])
+    assert posted <= set(chart.accounts.drop_nulls("type")["account"])
+    assert posted <= set(ledger.balances["account"])
