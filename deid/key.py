@@ -3,7 +3,7 @@
 import hmac
 import re
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from books.problems import BadInput
@@ -24,15 +24,16 @@ class Key:
         return cls(bytes.fromhex(text.strip()))
 
     def derive(self, *purpose: str) -> bytes:
-        return hmac.digest(self.secret, b"".join(map(_framed, purpose)), "sha256")
+        return hmac.digest(self.secret, _framed(purpose), "sha256")
 
-    def derive_each(self, *purpose: str, values: Iterable[str]) -> Iterator[bytes]:
+    def derive_each(self, *purpose: str, values: Iterable[str]) -> list[bytes]:
         """The same as `derive(*purpose, value)` for each value, without keying the hash again."""
-        keyed = hmac.new(self.secret, b"".join(map(_framed, purpose)), "sha256")
+        keyed, digests = hmac.new(self.secret, _framed(purpose), "sha256"), []
         for value in values:
             each = keyed.copy()
-            each.update(_framed(value))
-            yield each.digest()
+            each.update(f"{len(value)}:{value}".encode())
+            digests.append(each.digest())
+        return digests
 
     @property
     def fingerprint(self) -> str:
@@ -40,5 +41,5 @@ class Key:
         return self.derive("fingerprint").hex()[:32]
 
 
-def _framed(part: str) -> bytes:
-    return f"{len(part)}:{part}".encode(errors="surrogatepass")
+def _framed(parts: Iterable[str]) -> bytes:
+    return "".join(f"{len(part)}:{part}" for part in parts).encode(errors="surrogatepass")

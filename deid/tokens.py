@@ -14,6 +14,7 @@ TokenKind = Literal["PARTY", "REF", "TEXT"]
 TOKEN_HEX_DIGITS = 16  # 64 bits
 TOKEN = r"\b(?:OP|PARTY|REF|TEXT)_[0-9a-f]{16}\b"
 _COLUMNS = pl.Schema({"token": pl.String, "normalised": pl.String, "original": pl.String})
+_BATCH = 100_000  # So many values are Python objects at a time.
 _FORMAT = {"format_version": "1"}
 
 
@@ -59,13 +60,18 @@ class Vault:
         """Two spellings share a token if `normalise` or, for a reference, `citation` makes them equal."""
         distinct = originals.drop_nulls().unique(maintain_order=True).cast(pl.String)
         normalised = citation(distinct) if kind == "REF" else pl.Series(map(normalise, distinct), dtype=pl.String)
-        digests = self.key.derive_each("token", self.operator, kind, values=normalised)
-        tokens = pl.Series((f"{kind}_{digest.hex()[:TOKEN_HEX_DIGITS]}" for digest in digests), dtype=pl.String)
+        digests = [pl.Series(dtype=pl.Binary)] + [
+            pl.Series(self.key.derive_each("token", self.operator, kind, values=normalised.slice(at, _BATCH).to_list()))
+            for at in range(0, len(normalised), _BATCH)
+        ]
+        tokens = f"{kind}_" + pl.concat(digests).bin.encode("hex").str.head(TOKEN_HEX_DIGITS)
         self.issued.append(pl.DataFrame({"token": tokens, "normalised": normalised, "original": distinct}))
         return mapped(originals, distinct, tokens)
 
     def entries(self) -> pl.DataFrame:
         """Each token with the first spelling that it was issued for. Raises if two values share one."""
+        if len(self.issued) == 1:
+            return self.issued[0]
         entries = pl.concat(self.issued).unique(["token", "normalised"], keep="first").sort("token")
         if (shared := entries["token"].filter(entries["token"] == entries["token"].shift(1))).len():
             raise TokenCollision(f"two different values share the token {shared[0]}")

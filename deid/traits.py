@@ -84,6 +84,14 @@ def beside(test: pl.Expr, gap: str) -> pl.Expr:
     return before(test, gap) | after(test, gap)
 
 
+def total(values: pl.Expr, starts: pl.Expr | None = None) -> pl.Expr:
+    """The sum over each piece's text, or over its stretch from one of `starts` to the next. `over` takes far longer."""
+    first = pl.col("end").shift(1, fill_value=True)
+    first, running = first if starts is None else first | starts, values.cast(pl.Int32).cum_sum()
+    at_the_end = pl.when(first.shift(-1, fill_value=True)).then(running).backward_fill()
+    return at_the_end - pl.when(first).then(running.shift(1, fill_value=0)).forward_fill()
+
+
 @lru_cache(maxsize=8)
 def _lexicon(known: Vocabulary) -> pl.DataFrame:
     lists = {

@@ -68,10 +68,10 @@ def _source_totals(workspace: Workspace, token: str) -> dict[str, dict[str, int]
 def _deidentify(workspace: Workspace, token: str, folder: Path) -> Outcome:
     """Replaces identities with tokens, and checks that amounts, dates and structure are unchanged."""
     before, vault = read_books(INGEST.folder(workspace, token)), stored_vault(workspace, token)
-    write_books(rewritten(workspace, token, before, vault), folder)
-    tokens = store_vault(workspace, vault)
-    after = read_books(folder)
-    changed = differences(before, after)
+    after = rewritten(workspace, token, before, vault)
+    changed, tokens = differences(before, after), store_vault(workspace, vault)
+    del before, vault
+    write_books(after, folder)
     counts = {"lines": after.postings.height, "parties": after.postings["party"].drop_nulls().n_unique()}
     failures = {"amounts_dates_structure": "; ".join(changed)} if changed else {}
     return Outcome(counts={**counts, "tokens": tokens}, failures=failures)

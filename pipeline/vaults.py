@@ -43,7 +43,7 @@ def stored_vault(workspace: Workspace, token: str) -> Vault:
 def store_vault(workspace: Workspace, vault: Vault) -> int:
     """Returns how many tokens it holds."""
     write_private(stored_operator(workspace, vault.operator).vault_file, vault.to_parquet())
-    return sum(frame.height for frame in vault.issued)
+    return vault.entries().height
 
 
 def token_originals(workspace: Workspace, token: str) -> dict[str, str]:
