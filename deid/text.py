@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import polars as pl
 
 from books.vocabulary import Vocabulary
+from deid.context import Context
 from deid.mentions import glued_tokens, with_mentions
 from deid.names import Names
 from deid.pieces import pieces
 from deid.tokens import Vault, mapped
-from deid.traits import before, gap_traits, piece_traits
+from deid.traits import gap_traits, piece_traits
 from deid.verdicts import with_verdicts
 
 BATCH_BYTES = 2**22  # So much text is cut into pieces at a time, which bounds the memory.
@@ -57,27 +58,28 @@ def _with_tokens(frame: pl.DataFrame, vault: Vault) -> pl.DataFrame:
 
     A number keeps a token of its own beside a name, so that it is the same wherever it is cited.
     """
-    denied, numeric, group = _c("denied"), _c("numeric"), _c("group")
+    p = Context(frame)
+    word, number, month = (p["denied"] & test for test in (p["word"] | p["possessive"], p["numeric"], p["month"]))
+    grouped = p.before(number & p["group"], "in_number") | (p["group"] & p.before(number, "in_number"))
     continues = (
-        (_c("word") | _c("possessive")) & before(denied & (_c("word") | _c("possessive")), "in_name")
-        | (numeric & before(denied & numeric & (group | group.shift(-1)), "in_number"))
-        | (numeric & before(denied & _c("word"), "in_code"))
-        | (_c("month") & before(denied & numeric, "in_date"))
-        | (numeric & before(denied & _c("month"), "in_date"))
+        (word & p.before(word, "in_name"))
+        | (number & (grouped | p.before(word, "in_code") | p.before(month, "in_date")))
+        | (month & p.before(number, "in_date"))
+        | (p["named"] & (p["mention"] == p["mention"].shift(1)).fill_null(False))
     )
-    same_mention = _c("named") & (_c("mention") == _c("mention").shift(1)).fill_null(False)
-    frame = frame.with_columns(starts=~(denied & continues) & ~same_mention).with_columns(run=_c("starts").cum_sum())
+    # Two figures that stay are set apart, or they would read as one long number.
+    figure, numeric = p["numeric"] & ~p["denied"] & ~p["named"], _c("numeric")
+    shown = pl.when(figure & p.before(figure, "tight")).then(_c("shown") + " ").otherwise("shown").alias("shown")
+    frame = frame.with_columns(shown, starts=~continues, run=(~continues).cum_sum())
     written = pl.when("starts").then("piece").otherwise(_c("gap") + _c("piece"))
     runs = (
         frame.select("run", written.alias("written"), numeric)
         .filter(frame["denied"])
+        .set_sorted("run")
         .group_by("run", maintain_order=True)
         .agg(_c("written").str.join(""), numeric.any())
     )
-    # Two figures that stay are set apart, or they would read as one long number.
-    figure = numeric & ~denied & ~_c("named")
-    shown = pl.when(figure & before(figure) & _c("tight")).then(_c("shown") + " ").otherwise("shown").alias("shown")
-    kept = frame.select("text", shown, "piece", "possessive", "touching", token=pl.when("named").then("token"))
+    kept = frame.select("shown", "piece", "possessive", "touching", token=pl.when("named").then("token"))
     kept = kept.filter(frame["starts"])
     numbers, words = runs.filter(numeric), runs.filter(~numeric)
     tokens = kept["token"].scatter(numbers["run"] - 1, vault.tokens("REF", numbers["written"]))

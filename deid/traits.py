@@ -34,6 +34,8 @@ def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[
     compound = _lower.is_in(list(filter(known.is_compound, unlisted)) if known.endings else [])
     short_year = _lower.str.extract(r"^[0-9]+[/.][0-9]+[/.]([0-9]{2})$").cast(pl.Int64) + 2000
     year = pl.coalesce(_lower.str.extract("([0-9]{4})").cast(pl.Int64), short_year)
+    count = _lower.str.contains(r"^[0-9]{1,3}$|^[0-9]{1,2}(st|nd|rd|th|[.,][0-9])$")
+    a_year = _lower.is_in([str(each) for each in years])
     return frame.with_columns(pl.col(pl.Boolean).fill_null(False)).with_columns(
         listed=pl.col("listed") | compound,
         term=pl.col("term") | compound,
@@ -47,8 +49,8 @@ def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[
         round_sum=_lower.str.contains(r"^[1-9][0-9]{0,5}$|^[1-9][0-9]{0,2}\.[0-9]{3}$"),
         group=_lower.str.contains(r"^\p{N}{1,4}$|^[a-z]{2}[0-9]{2}$"),  # As in a spaced phone number or IBAN.
         date=(_shape == "date") & year.is_in(years).fill_null(True),
-        year=_lower.is_in([str(each) for each in years]),
-        count=_lower.str.contains(r"^[0-9]{1,3}$|^[0-9]{1,2}(st|nd|rd|th|[.,][0-9])$"),
+        year=a_year,
+        small=count | a_year,
         day=_lower.str.contains(r"^[0-3]?[0-9](st|nd|rd|th)?$"),
         day_and_month=_lower.str.contains(r"^[0-3]?[0-9]\.(0[1-9]|1[0-2])$|^[0-9]{1,2}/[0-9]{1,2}$"),
         quarter=_lower.str.contains(r"^[qh][1-4]$"),
@@ -68,28 +70,6 @@ def gap_traits(distinct: pl.Series) -> pl.DataFrame:
     tests = {name: pl.col("gap" if name == "in_code" else "shown").str.contains(gaps) for name, gaps in _GAPS.items()}
     # A full stop between two pieces would make a domain.
     return frame.with_columns(**tests, shown=pl.col("shown").str.replace(r"\.$", ". ").str.replace_all(":+", ":"))
-
-
-def before(test: pl.Expr, gap: str | None = None) -> pl.Expr:
-    """Whether the previous piece passes the test, across this kind of gap. Each text's end piece passes none."""
-    passes = (test & ~pl.col("end")).shift(1, fill_value=False)
-    return passes & pl.col(gap) if gap else passes
-
-
-def after(test: pl.Expr, gap: str) -> pl.Expr:
-    return (test & pl.col(gap)).shift(-1, fill_value=False) & ~pl.col("end")
-
-
-def beside(test: pl.Expr, gap: str) -> pl.Expr:
-    return before(test, gap) | after(test, gap)
-
-
-def total(values: pl.Expr, starts: pl.Expr | None = None) -> pl.Expr:
-    """The sum over each piece's text, or over its stretch from one of `starts` to the next. `over` takes far longer."""
-    first = pl.col("end").shift(1, fill_value=True)
-    first, running = first if starts is None else first | starts, values.cast(pl.Int32).cum_sum()
-    at_the_end = pl.when(first.shift(-1, fill_value=True)).then(running).backward_fill()
-    return at_the_end - pl.when(first).then(running.shift(1, fill_value=0)).forward_fill()
 
 
 @lru_cache(maxsize=8)

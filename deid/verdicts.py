@@ -3,68 +3,61 @@
 import polars as pl
 
 from books.vocabulary import Vocabulary
+from deid.context import Context
 from deid.mentions import phrase_rows
 from deid.names import NOBODY
-from deid.suspects import named_like_somebody, rest_of_a_denial
-from deid.traits import after, before, beside
+from deid.neighbours import rest_of_a_denial
+from deid.suspects import named_like_somebody
 
 MAX_ROUNDS = 12  # A text that has not settled by then is no sentence, and goes whole.
-_c = pl.col
+_PRIVATE_REACH = 4  # "Balance is now EUR 12.50"
 
 
 def with_verdicts(frame: pl.DataFrame, known: Vocabulary, *, accounts: bool) -> pl.DataFrame:
-    """Adds `denied` to pieces: true for each that is no known name and may not stay."""
-    phrases = phrase_rows(frame, known)
-    frame = frame.with_columns(named=_c("token").fill_null(NOBODY) != NOBODY, phrased=_marked(frame, phrases))
-    frame = _with_allowances(frame)
-    suspect = _c("token").is_not_null() | _spaced_number() | _glued()
-    frame = frame.with_columns(denied=~_c("named") & (suspect | named_like_somebody(known.language, accounts)))
+    """Adds `named` to each piece that a known name's token replaces, and `denied` to each other that may not stay."""
+    phrases, named = phrase_rows(frame, known), frame["token"].fill_null(NOBODY) != NOBODY
+    frame = frame.with_columns(named=named, phrased=_marked(frame, phrases))
+    p = Context(frame.with_columns(alone=_allowed_alone(Context(frame))))
+    suspect = _spaced_number(p) | _glued(p) | named_like_somebody(p, known.language, accounts=accounts)
+    denied = ~named & (p["token"].is_not_null() | suspect)
 
     # A name-like word needs a phrase or a day to vouch for it, and they do so only while they stay themselves.
-    dated = _c("named_month") & beside((_c("day") | _c("year")) & ~_c("named") & ~_c("denied"), "in_date")
-    unvouched = _c("denied") | (~_c("named") & ~_c("alone") & ~_c("phrased") & ~dated)
     for _ in range(MAX_ROUNDS):
-        gone = (frame["denied"] | frame["named"]).gather(phrases["row"])
-        phrases = phrases.with_columns(gone=gone).filter(~_c("gone").any().over("start", "length"))
-        earlier = frame["denied"]
-        frame = frame.with_columns(phrased=_marked(frame, phrases)).with_columns(denied=unvouched)
-        frame = frame.with_columns(denied=_c("denied") | (~_c("named") & rest_of_a_denial()))
-        if frame["denied"].equals(earlier):
-            return frame
-    unsettled = _c("text").is_in(frame["text"].filter(frame["denied"] != earlier).implode())
-    return frame.with_columns(denied=_c("denied") | (unsettled & ~_c("named") & ~_c("end")))
+        earlier, gone = denied, denied | named
+        phrases = phrases.with_columns(gone=gone.gather(phrases["row"]))
+        phrases = phrases.filter(~pl.col("gone").any().over("start", "length"))
+        dated = p["named_month"] & p.beside((p["day"] | p["year"]) & ~gone, "in_date")
+        denied = denied | ~(named | p["alone"] | _marked(frame, phrases) | dated)
+        denied = denied | (~named & rest_of_a_denial(p, denied))
+        if denied.equals(earlier):
+            return frame.with_columns(denied=denied)
+    return frame.with_columns(denied=denied | (p.in_text(denied != earlier) & ~named & ~p["end"]))
 
 
 def _marked(frame: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
     return pl.repeat(False, frame.height, eager=True).scatter(rows["row"].unique().sort(), True)
 
 
-def _with_allowances(frame: pl.DataFrame) -> pl.DataFrame:
-    """`alone` pieces need nothing to vouch for them, and `small` ones are counts and years."""
+def _allowed_alone(p: Context) -> pl.Series:
+    """The pieces that need nothing to vouch for them."""
     # A running balance would give a fault away, and a birthday can be written as an amount is.
-    private = before(_c("private"))
-    for _ in range(3):
-        private = before(_c("private") | (private & (~_c("term") | _c("currency") | _c("month") | _c("numeric"))))
-    labelled = before(_c("label"), "in_label") | _c("numbering")
-    priced = _c("round_sum") & beside(_c("currency"), "in_label") & ~beside(_c("numeric"), "in_number")
-    frame = frame.with_columns(small=_c("count") | _c("year"))
-    figure = _c("amount") | _c("date") | ((_c("small") | priced) & ~labelled)
-    return frame.with_columns(
-        alone=(_c("listed") & ~_c("name_part") & ~_c("humped"))
-        | _c("end")
-        | _c("possessive")
-        | _c("quarter")
-        | (figure & ~private)
-    )
+    private, passed_over = p.before(p["private"]), ~p["term"] | p["currency"] | p["month"]
+    for _ in range(_PRIVATE_REACH - 1):
+        private = p.before(p["private"] | (private & passed_over))
+    labelled = p.before(p["label"], "in_label") | p["numbering"]
+    priced = p["round_sum"] & p.beside(p["currency"], "in_label") & ~p.beside(p["numeric"], "in_number")
+    figure = p["amount"] | p["date"] | ((p["small"] | priced) & ~labelled)
+    word = p["listed"] & ~p["name_part"] & ~p["humped"]
+    return word | p["end"] | p["possessive"] | p["quarter"] | (figure & ~private)
 
 
-def _spaced_number() -> pl.Expr:
+def _spaced_number(p: Context) -> pl.Series:
     """A short number beside another is a group of a phone, card or account number."""
-    day = before(_c("month"), "in_date") & after(_c("year"), "in_date") & _c("count")
-    year = _c("year") & (before(_c("month") | _c("quarter"), "in_date") | before(day, "in_date"))
-    return _c("small") & beside(_c("numeric") & ~_c("quarter"), "in_number") & ~day & ~year
+    day = p["day"] & p.before(p["month"], "in_date") & p.after(p["year"], "in_date")
+    year = p["year"] & p.before(p["month"] | p["quarter"] | day, "in_date")
+    return p["small"] & p.beside(p["numeric"] & ~p["quarter"], "in_number") & ~day & ~year
 
 
-def _glued() -> pl.Expr:
+def _glued(p: Context) -> pl.Series:
     """A word with digits stuck to it is a code or a user's name, unless it says what they are: "Invoice1023"."""
-    return _c("word") & after(_c("numeric"), "touching") & ~(_c("label") | _c("month"))
+    return p["word"] & p.after(p["numeric"], "touching") & ~(p["label"] | p["month"])

@@ -9,7 +9,7 @@ from books.contracts import CONTRACTS, breaches
 from books.intake import combine
 from books.problems import Problem
 from books.store import parquet_bytes, read_books, stored_months, write_books
-from books.tables import DEBITS, Books
+from books.tables import DEBITS, POSTINGS, Books
 from books.vocabulary import vocabulary, words_of
 from deid.differences import differences
 from deid.ledger import deidentify, identity_words
@@ -53,7 +53,8 @@ def _ingest_inputs(workspace: Workspace, token: str) -> object:
 def _validate(workspace: Workspace, token: str, folder: Path) -> Outcome:
     """Holds the books, as they were written, to their Great Expectations contracts."""
     ingested = INGEST.folder(workspace, token)
-    books, set_aside = read_books(ingested), pl.read_parquet(ingested / "set_aside.parquet", glob=False)
+    books = read_books(ingested, ["voucher", "account", "amount_cents", "export"])
+    set_aside = pl.read_parquet(ingested / "set_aside.parquet", glob=False)
     found = breaches(books, set_aside, _source_totals(workspace, token))
     if found:
         workspace.keep_problems([Problem(token, None, None, b.cause, value) for b in found for value in b.values])
@@ -67,7 +68,7 @@ def _source_totals(workspace: Workspace, token: str) -> dict[str, dict[str, int]
 
 def _deidentify(workspace: Workspace, token: str, folder: Path) -> Outcome:
     """Replaces identities with tokens, and checks that amounts, dates and structure are unchanged."""
-    before, vault = read_books(INGEST.folder(workspace, token)), stored_vault(workspace, token)
+    before, vault = _deliverable(workspace, token), stored_vault(workspace, token)
     after = rewritten(workspace, token, before, vault)
     changed, tokens = differences(before, after), store_vault(workspace, vault)
     del before, vault
@@ -75,6 +76,12 @@ def _deidentify(workspace: Workspace, token: str, folder: Path) -> Outcome:
     counts = {"lines": after.postings.height, "parties": after.postings["party"].drop_nulls().n_unique()}
     failures = {"amounts_dates_structure": "; ".join(changed)} if changed else {}
     return Outcome(counts={**counts, "tokens": tokens}, failures=failures)
+
+
+def _deliverable(workspace: Workspace, token: str) -> Books:
+    """The ingested books, without the columns that are dropped anyway."""
+    columns = [name for name, column in POSTINGS.items() if column.treatment != "drop"]
+    return read_books(INGEST.folder(workspace, token), columns)
 
 
 def rewritten(workspace: Workspace, token: str, books: Books, vault: Vault | None = None) -> Books:
@@ -88,7 +95,7 @@ def rewritten(workspace: Workspace, token: str, books: Books, vault: Vault | Non
 
 def unrestorable_words(workspace: Workspace, token: str) -> set[str]:
     """The words of this operator's known identities, which stay tokens whatever a reviewer says."""
-    books, settings = read_books(INGEST.folder(workspace, token)), stored_operator(workspace, token).settings
+    books, settings = _deliverable(workspace, token), stored_operator(workspace, token).settings
     return identity_words(books, settings, Vault(workspace.key, token), _reviewed(workspace, token)[0])
 
 
