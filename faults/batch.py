@@ -1,6 +1,8 @@
 """The unit of work: some sites of one month, injected and certified. It depends on its arguments alone."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from random import Random
@@ -33,6 +35,18 @@ class Attempt(BaseModel):
     rejection: str | None = None
 
 
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """A task makes tens of thousands of short-lived tuples, which are slow to search for cycles."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_rare_collections()
 def build_batch(month: Month, sites: Sequence[Site], chance: Chance, mix: Mix, folder: Path) -> list[Attempt]:
     """Leaves each certified task in `folder`, under its id."""
     attempts, writer = [], TaskWriter()

@@ -20,6 +20,7 @@ class SiteIndex(BaseModel):
     """All that planning needs to know of a month."""
 
     format_version: Literal[1] = 1
+    vouchers: int
     scopes: list[dict[str, list[str]]]  # Voucher keys by kind, in the order to try them.
 
     @classmethod
@@ -32,9 +33,10 @@ def cut_month(books: Books, period: str, origin: Origin, chance: Chance, mix: Mi
     months = scopes(books, period, origin, mix.max_lines)
     for month in months:
         month.write(folder / str(month.facts.scope))
-    index = SiteIndex(scopes=[_shuffled_sites(month, chance) for month in months])
+    vouchers = sum(len(month.vouchers) for month in months)
+    index = SiteIndex(vouchers=vouchers, scopes=[_shuffled_sites(month, chance) for month in months])
     (folder / "sites.json").write_text(index.model_dump_json())
-    return {"scopes": len(months), "vouchers": sum(len(month.vouchers) for month in months)}
+    return {"scopes": len(months), "vouchers": vouchers}
 
 
 def _shuffled_sites(month: Month, chance: Chance) -> dict[str, list[str]]:

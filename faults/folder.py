@@ -36,19 +36,29 @@ def pages(task: Task, scene: Scene) -> dict[str, str]:
 
 
 class TaskWriter:
-    """Encodes a table again only if it is not the very one that the last task had."""
+    """Encodes a table again only if it is not the very one that the last task had.
+
+    Tables that no fault can change are hard links. The others never are, or the count of links would show which did.
+    """
 
     def __init__(self) -> None:
         self._frames: dict[str, pl.DataFrame] = {}
         self._files: dict[str, bytes] = {}
+        self._written: dict[str, Path] = {}
 
     def write(self, task: Task, scene: Scene, folder: Path) -> None:
         for name, frame in task.tables.items():
             if frame is not self._frames.get(name):
                 self._frames[name], self._files[f"ledger/{name}.parquet"] = frame, parquet_bytes(frame)
+                self._written.pop(f"ledger/{name}.parquet", None)
                 if name == "bank_lines":
                     self._files.update(zip(STATEMENT_FILES, map(str.encode, statement_files(task)), strict=True))
         self._files |= {path: page.encode() for path, page in pages(task, scene).items()}
         (folder / "ledger").mkdir(parents=True)
         for path, data in self._files.items():
-            (folder / path).write_bytes(data)
+            if path in self._written:
+                (folder / path).hardlink_to(self._written[path])
+            else:
+                (folder / path).write_bytes(data)
+        unfaulted = [*scene.tables, *(scene.papers.tables if scene.level < 3 else ())]
+        self._written = {path: folder / path for path in (f"ledger/{name}.parquet" for name in unfaulted)}

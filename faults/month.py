@@ -115,6 +115,10 @@ class Month:
         return {key: self.chart.needs(voucher) for key, voucher in self.nearby.items()}
 
     @cached_property
+    def largest(self) -> int:
+        return max(voucher.cents for voucher in self.vouchers.values())
+
+    @cached_property
     def cash_accounts(self) -> list[str]:
         return [account for account, role in self.chart.roles.items() if role == "cash"]
 

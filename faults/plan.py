@@ -5,6 +5,7 @@ Sites are tried in fixed slices that depend on their month alone, so a new month
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from faults.chance import Chance
@@ -15,6 +16,7 @@ from harness.records import CLEAN_MONTH
 
 T = TypeVar("T")
 OperatorMonth = tuple[str, str]
+SMALL_MONTH = 20  # vouchers
 
 
 class Slice(NamedTuple):
@@ -52,10 +54,12 @@ class Plan:
         return taken
 
     def _queue(self, level: int, kind: str) -> Iterator[Slice]:
-        operators = defaultdict(list)
+        """Above level 1 an operator's small months come last, since they can hide little."""
+        operators = defaultdict[str, tuple[list[Iterator[Slice]], ...]](lambda: ([], []))
         for month in sorted(self._months, key=lambda month: self._chance.digest("plan", str(level), kind, *month)):
-            operators[month[0]].append(self._of_month(level, kind, month))
-        return _in_turns(map(_in_turns, operators.values()))
+            is_small = level > 1 and self._index(month).vouchers < SMALL_MONTH
+            operators[month[0]][is_small].append(self._of_month(level, kind, month))
+        return _in_turns(chain(*map(_in_turns, months)) for months in operators.values())
 
     def _of_month(self, level: int, kind: str, month: OperatorMonth) -> Iterator[Slice]:
         scopes = list(enumerate(self._index(month).scopes, 1))

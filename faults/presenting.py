@@ -40,7 +40,7 @@ def present(made: Draft, instance_id: str, family: Family, measure: Measure, ran
     tables = {
         **scene.tables,
         **bank.tables,
-        **scene.papers.with_changes(made.documents).tables,
+        **scene.papers.tables_with(made.documents),
         "close": _close(month, instance_id, measure, family, scene.level),
         "journal": journal.drop("voucher"),
         "subledger": _subledger(scene, combine(source.closing_balances, unbooked)),

@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from harness.task import Task
 
 LINES_PER_MATCH = 4  # One match of everything would add up, and show nothing. policy.md states this limit.
 _MAX_GROUPINGS = 20_000  # Four batches of four need fewer.
+Pair = tuple[frozenset[str], frozenset[str]]  # A match's bank lines and vouchers.
 
 
 class Leg(NamedTuple):
@@ -47,9 +49,15 @@ def cash_legs(task: Task) -> list[Leg]:
     return [Leg(*row) for row in legs.collect().iter_rows()]
 
 
+def reconciliation(task: Task, clearing: Clearing, matches: Sequence[Match]) -> "Reconciliation":
+    """Several checks ask about the same matches, so the last verdict is kept."""
+    pairs = tuple((frozenset(match.bank_lines), frozenset(match.vouchers)) for match in matches)
+    return _kept(task, clearing.days_early, clearing.days_late, frozenset(clearing.unsettled), pairs)
+
+
 class Reconciliation:
-    def __init__(self, task: Task, clearing: Clearing, matches: Sequence[Match]) -> None:
-        self._terms, self._clearing, self._unsettled = task.terms, clearing, set(clearing.unsettled)
+    def __init__(self, task: Task, early: int, late: int, unsettled: frozenset[str], matches: Sequence[Pair]) -> None:
+        self._terms, self._lags, self._unsettled = task.terms, range(-early, late + 1), set(unsettled)
         self._lines = {row["line_id"]: row for row in task.tables["bank_lines"].iter_rows(named=True)}
         self._remitted = defaultdict[str, list[tuple[str | None, int]]](list)
         for line_id, party, _, cents in task.tables["remittances"].iter_rows():
@@ -68,10 +76,9 @@ class Reconciliation:
         self.false: list[int] = []
         seen = set()
         for position, match in enumerate(matches):
-            key = frozenset(match.bank_lines), frozenset(match.vouchers)
-            if key not in seen and not self._take(*key):
+            if match not in seen and not self._take(*match):
                 self.false.append(position)
-            seen.add(key)
+            seen.add(match)
 
     @property
     def is_complete(self) -> bool:
@@ -153,8 +160,11 @@ class Reconciliation:
         if leg.account != line["account"] or leg.record in self._unsettled:
             return bool(leg.account == line["account"])
         return (
-            -self._clearing.days_early <= (line["date"] - leg.date).days <= self._clearing.days_late
+            (line["date"] - leg.date).days in self._lags
             and (leg.cents > 0) == (line["amount_cents"] > 0)
             and line["party"] in (None, leg.party)
             and (line["reference"] is None or leg.reference in (None, line["reference"]))
         )
+
+
+_kept = lru_cache(maxsize=1)(Reconciliation)

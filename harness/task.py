@@ -46,7 +46,7 @@ class Terms:
     minor_units: int  # Cents to one unit of the currency.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Task:
     tables: Mapping[str, pl.DataFrame]
 

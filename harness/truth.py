@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from harness.clearing import Reconciliation
+from harness.clearing import reconciliation
 from harness.records import Record
 from harness.submission import Match
 from harness.task import Balances, Task, combine
@@ -36,16 +36,16 @@ def grades_matches(record: Record) -> bool:
 
 def false_matches(task: Task, record: Record, matches: Sequence[Match]) -> list[int]:
     """The positions, from 0, of the matches that the policy does not allow."""
-    return Reconciliation(task, record.oracle.clearing, matches).false if matches else []
+    return reconciliation(task, record.oracle.clearing, matches).false if matches else []
 
 
 def matches_every_line(task: Task, record: Record, matches: Sequence[Match]) -> bool:
-    return Reconciliation(task, record.oracle.clearing, matches).is_complete
+    return reconciliation(task, record.oracle.clearing, matches).is_complete
 
 
 def lists_the_outstanding(task: Task, record: Record, matches: Sequence[Match], listed: Collection[str]) -> bool:
     """Of two vouchers that fit one line, either may be outstanding, so whole matches decide which one is."""
-    done = Reconciliation(task, record.oracle.clearing, matches)
+    done = reconciliation(task, record.oracle.clearing, matches)
     if done.is_complete:
         return set(listed) ^ done.outstanding <= done.undecided
     return set(listed) ^ set(record.oracle.reference_submission.outstanding) <= set(record.oracle.clearing.unsettled)

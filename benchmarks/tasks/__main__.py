@@ -37,11 +37,13 @@ class Trial:
     misjudged: Counter[str] = field(default_factory=Counter)
 
     def run(self, batches: Sequence[Batch]) -> Iterator[tuple[Path, list[Attempt]]]:
+        """Later rounds would count the kinds that the gate rejects several times over."""
+        is_first_round = not self.counts["before the gate"]
         for batch in batches:
             month, attempts = _read(batch.month), batch.run(self.folder)
             for site, attempt in zip(batch.sites, attempts, strict=True):
                 scene = scene_of(month, site.level, site.variant, CHANCE)
-                if site.level == 2 and site.kind != CLEAN_MONTH and is_clean(scene):
+                if site.level == 2 and site.kind != CLEAN_MONTH and is_first_round and is_clean(scene):
                     try:
                         task, record = inject(month, site, CHANCE, batch.mix)
                         self.counts.update(["before the gate", *solving(task, proved(task, record, scene.policy))])

@@ -49,11 +49,15 @@ class Ledger:
         self._excepted = {(row[0], row[2]) for row in task.tables["known_exceptions"].iter_rows()}
 
         self.entries = _entries(task)
-        self.claims_by_voucher = {voucher_id: self.claims_of(entry) for voucher_id, entry in self.entries.items()}
+        self.claims_by_voucher: dict[str, list[Claim]] = {}
+        self.miscoded = []
+        for voucher_id, entry in self.entries.items():
+            claims = self.claims_by_voucher[voucher_id] = self.claims_of(entry)
+            if self.breaks_a_rule(entry, claims):
+                self.miscoded.append(voucher_id)
         self.claims = [claim for claims in self.claims_by_voucher.values() for claim in claims]
         for item_id, account, *rest in task.tables["outstanding_items"].iter_rows():
             self.claims.append(Claim(item_id, OnAccount(account, None), *rest))
-        self.miscoded = [v for v, entry in self.entries.items() if self.breaks_a_rule(entry, self.claims_by_voucher[v])]
 
     def claims_of(self, entry: Entry) -> list[Claim]:
         owner, date, party, reference, _ = entry
@@ -95,10 +99,12 @@ class Ledger:
     def breaks_a_rule(self, entry: Entry, claims: list[Claim]) -> bool:
         if not (allowed := self.allowed(entry, claims)):
             return False
-        others = entry.net.keys() - allowed.keys()
+        others = {line[0] for line in entry.lines if line[0] not in allowed}
         if isinstance(claims[-1].place, OnDocument):
-            return not others.isdisjoint(self.results)
-        return bool(others - self.cash - {self.policy.refunds_account})
+            others &= self.results
+        else:
+            others -= {*self.cash, self.policy.refunds_account}
+        return bool(others) and not others.isdisjoint(entry.net)
 
     def likeness(self, owner: str) -> object:
         """Equal for vouchers that nothing tells apart."""

@@ -5,7 +5,7 @@ and not with the size of the month.
 """
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -39,7 +39,11 @@ class Matching:
 def match(claims: list[Claim], pieces: list[Piece], likeness: Callable[[str], object], budget: Budget) -> Matching:
     """Pieces for one claim come first, as the policy says. Batches then draw on the claims that may be left."""
     options = _single_options(claims, pieces)
-    free, anonymous = set(range(len(claims))), set[Claim]()
+    demand = Counter(claim for found in options.values() for (claim,) in found)
+    plain = {p: found[0][0] for p, found in options.items() if len(found) == 1 and demand[found[0][0]] == 1}
+    options = {piece: found for piece, found in options.items() if piece not in plain}
+    free = set(range(len(claims))).difference(plain.values())
+    anonymous = {claims[claim] for piece, claim in plain.items() if pieces[piece].party is None}
 
     def settle() -> Iterator[list[int]]:
         """Takes out the clusters that match in full, and gives the others."""
@@ -69,12 +73,13 @@ def match(claims: list[Claim], pieces: list[Piece], likeness: Callable[[str], ob
 
 def _single_options(claims: list[Claim], pieces: list[Piece]) -> Options:
     index = defaultdict(list)
+    nameless = {piece.cents for piece in pieces if piece.party is None}
     for number, claim in enumerate(claims):
-        index[claim.place, claim.cents, claim.party].append(number)
-        if claim.party is not None:
-            index[claim.place, claim.cents, None].append(number)
+        index[claim.cents, claim.party].append(number)
+        if claim.party is not None and claim.cents in nameless:
+            index[claim.cents, None].append(number)
     return {
-        number: [(c,) for c in index.get((piece.place, piece.cents, piece.party), ()) if piece.admits(claims[c])]
+        number: [(c,) for c in index.get((piece.cents, piece.party), ()) if piece.admits(claims[c])]
         for number, piece in enumerate(pieces)
         if piece.items == 1
     }

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
@@ -63,8 +63,15 @@ def money_text(cents: int, currency: str) -> str:
 class Papers:
     documents: Mapping[str, Document]  # By id, in order.
 
-    def with_changes(self, changed: Sequence[Document]) -> "Papers":
-        return replace(self, documents={**self.documents, **{d.key: d for d in changed}}) if changed else self
+    def tables_with(self, changed: Sequence[Document]) -> dict[str, pl.DataFrame]:
+        """The tables, with these documents in place of those that have their ids."""
+        if not changed:
+            return self.tables
+        others = ~pl.col("document_id").is_in([document.key for document in changed])
+        return {
+            name: pl.concat([self.tables[name].filter(others), rows]).sort("document_id", maintain_order=True)
+            for name, rows in Papers({document.key: document for document in changed}).tables.items()
+        }
 
     @cached_property
     def by_voucher(self) -> dict[str, list[Document]]:

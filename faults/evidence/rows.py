@@ -6,6 +6,8 @@ import polars as pl
 
 from harness.tables import RECORD_IDS, TABLES
 
+_EMPTY = {table: schema.to_frame() for table, schema in TABLES.items()}
+
 
 def record_id(table: str, number: int) -> str:
     return f"{RECORD_IDS[table][1]}{number:05}"
@@ -18,7 +20,7 @@ def record_ids(table: str, numbers: pl.Expr) -> pl.Expr:
 
 def frame(table: str, rows: Iterable[Sequence[object]]) -> pl.DataFrame:
     columns = list(zip(*rows, strict=True))
-    return pl.DataFrame(columns, TABLES[table], orient="col") if columns else TABLES[table].to_frame()
+    return pl.DataFrame(columns, TABLES[table], orient="col") if columns else _EMPTY[table]
 
 
 def numbered(table: str, rows: Iterable[Sequence[object]]) -> pl.DataFrame:

@@ -14,7 +14,10 @@ def applies(voucher: Voucher, month: Month) -> bool:
 
 
 def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
-    return Injection(voucher, (voucher.at(random.choice(slides(voucher.cents))),))
+    """An amount above all others would have been noticed, so it is the last choice."""
+    amounts = slides(voucher.cents)
+    believable = [cents for cents in amounts if cents < scene.month.largest] or [min(amounts)]
+    return Injection(voucher, (voucher.at(random.choice(believable)),))
 
 
 KIND = Kind(
