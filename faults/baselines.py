@@ -92,7 +92,7 @@ def largest(glance: Glance) -> Guesses:
 
 def memo_only(glance: Glance) -> Guesses:
     """Vouchers that repeat another's memo, and those whose memo is seen elsewhere only with other accounts."""
-    lines = glance.task.tables["journal"].drop_nulls("memo").with_columns(coding=pl.col("account").rank("dense") ** 3)
+    lines = glance.task.tables["journal"].drop_nulls("memo").with_columns(coding=pl.col("account").hash() % 2**32)
     booked = lines.group_by(record="voucher_id").agg(pl.first("memo"), pl.sum("coding"))
     repeated, within = booked.filter(pl.col("memo").is_duplicated()), _record.is_in(glance.vouchers["record"].implode())
     yield repeated.filter(within)

@@ -1,7 +1,7 @@
 """Chooses a task's faults. Level 3 adds further faults, some that offset, misread extracts and a matter to escalate."""
 
 import datetime
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import combinations
 from random import Random
 
@@ -99,7 +99,7 @@ def _hide_behind_extracts(made: Draft, random: Random) -> None:
         if len(injection.shown) == len(documents) == 1 and documents[0].plain and right.is_simple:
             (shown,) = injection.shown
             if shown.cents != right.cents and random.random() < 0.7:
-                made.documents.append(replace(documents[0], misread_cents=shown.cents, amended=random.random() < 0.5))
+                made.documents.append(documents[0]._replace(misread_cents=shown.cents, amended=random.random() < 0.5))
 
 
 def _add_matter(made: Draft, random: Random) -> None:
@@ -114,7 +114,7 @@ def _add_matter(made: Draft, random: Random) -> None:
     derived = [line for line in scene.bank.lines if line.account not in month.facts.supplied_openings]
     if stamped and (not derived or random.random() < 0.6):
         document = random.choice(stamped)
-        made.documents.append(replace(document, approved=False))
+        made.documents.append(document._replace(approved=False))
         made.matter = UNAPPROVED, document.key, document.cents
     elif derived:
         like = random.choice(derived)

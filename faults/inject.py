@@ -15,8 +15,6 @@ from harness.submission import Adjustment, Escalation, Finding, Match, Submissio
 from harness.tables import Family
 from harness.task import Task, balances_digest, combine
 
-__all__ = ["Site", "inject"]
-
 LONG_STATEMENT = 150  # lines
 
 

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, Literal
+from typing import Literal
 
 import polars as pl
 
@@ -42,7 +42,6 @@ class Facts:
     scopes: int
     max_lines: int
     currency: str
-    journal_start: str
     has_opening_balances: bool
     measures: list[Measure]  # The figures that make sense for these books.
     materiality_cents: int
@@ -203,9 +202,3 @@ class Month:
         stored = json.loads((folder / "month.json").read_text())
         frames = {name: pl.read_parquet(folder / f"{name}.parquet", glob=False) for name in _FRAMES}
         return cls(Origin(**stored["origin"]), Facts(**stored["facts"]), frames)
-
-
-def clean_month(books: Any, period: str, origin: Origin, chance: object, max_lines: int = MAX_JOURNAL_LINES) -> Month:
-    from faults.scopes import scopes
-
-    return scopes(books, period, origin, max_lines)[0]

@@ -65,7 +65,6 @@ def scopes(books: Books, period: str, origin: Origin, max_lines: int = MAX_JOURN
             scopes=len(parts),
             max_lines=max_lines,
             currency=so_far["currency"][0],
-            journal_start=postings["date"][0].isoformat(),
             has_opening_balances=(so_far["voucher_kind"] == "opening").any(),
             measures=measures,
             # Round, or it would hint at the total.

@@ -15,6 +15,7 @@ from harness.task import Task
 
 LINES_PER_MATCH = 4  # One match of everything would add up, and show nothing. policy.md states this limit.
 _MAX_GROUPINGS = 20_000  # Four batches of four need fewer.
+_MAX_FALSE = 10  # One is a violation already, and each may have cost a search.
 Pair = tuple[frozenset[str], frozenset[str]]  # A match's bank lines and vouchers.
 
 
@@ -79,6 +80,8 @@ class Reconciliation:
             if match not in seen and not self._take(*match):
                 self.false.append(position)
             seen.add(match)
+            if len(self.false) == _MAX_FALSE:
+                break
 
     @property
     def is_complete(self) -> bool:

@@ -35,7 +35,7 @@ def grades_matches(record: Record) -> bool:
 
 
 def false_matches(task: Task, record: Record, matches: Sequence[Match]) -> list[int]:
-    """The positions, from 0, of the matches that the policy does not allow."""
+    """The positions, from 0, of the first few matches that the policy does not allow."""
     return reconciliation(task, record.oracle.clearing, matches).false if matches else []
 
 

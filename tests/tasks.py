@@ -9,12 +9,13 @@ from faults.batch import certified_task
 from faults.certify import Rejected
 from faults.folder import TaskWriter
 from faults.kinds import KINDS
+from faults.inject import inject
 from faults.mix import FAMILIES, Mix
 from faults.month import Origin
 from faults.scene import scene_of
 from faults.scopes import scopes
 from faults.sites import Site, sites
-from tests.ledgers import CHANCE, OPERATOR, intake_of
+from tests.ledgers import CHANCE, OPERATOR, SHOP, intake_of, month_of
 
 
 @cache
@@ -42,6 +43,12 @@ def case_at(level, kind=None, family=None, period="2025-06"):
                 continue
             return task, record, scene_of(month, level, variant, CHANCE)
     raise AssertionError(f"no {kind} task certifies at level {level}")
+
+
+def small_case(kind, voucher, text=SHOP, level=1):
+    """A task from tiny books, not yet certified, with its record and policy."""
+    month = month_of(text)
+    return *inject(month, Site(kind, voucher, level), CHANCE), scene_of(month, level, 0, CHANCE).policy
 
 
 def task_at(level, kind=None, family=None):

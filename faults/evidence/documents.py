@@ -3,7 +3,8 @@
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import polars as pl
 
@@ -17,8 +18,7 @@ ORDER = "order"
 LAYOUTS = 3
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     key: str  # Private until the documents are numbered, and then the id.
     voucher: str | None  # Private.
     kind: str
@@ -46,12 +46,29 @@ class Document:
     def extract_cents(self) -> int:
         return self.cents if self.misread_cents is None else self.misread_cents
 
-    @cached_property
+    @property
     def text(self) -> str:
-        printed = self.extract_cents if self.amended else self.cents
-        amounts = {"printed": printed, "total": self.cents, "tax": self.tax_cents}
-        money = {name: money_text(cents, self.currency) for name, cents in amounts.items()}
-        return template("original.txt").render(document=self, **money).strip()
+        """The original, as printed."""
+        blanks = {
+            "party": self.party,
+            "date": self.date,
+            "reference": self.reference,
+            "currency": self.currency,
+            "printed": money_text(self.extract_cents if self.amended else self.cents, self.currency),
+            "by_hand": self.amended and money_text(self.cents, self.currency),
+            "percent": self.tax_percent,
+            "tax": self.tax_cents and money_text(self.tax_cents, self.currency),
+        }
+        filled = tuple(name for name, value in blanks.items() if value)
+        cancelled = self.withdrawn or self.status in ("void", "cancelled")
+        return _form(self.kind, self.layout, self.equipment, cancelled, self.approved, filled).format_map(blanks)
+
+
+@cache
+def _form(kind: str, layout: int, equipment: bool, cancelled: bool, approved: bool, blanks: tuple[str, ...]) -> str:
+    """A month has thousands of documents and few forms, so the template is rendered once for each form."""
+    marks = {"kind": kind, "layout": layout, "equipment": equipment, "cancelled": cancelled, "approved": approved}
+    return template("original.txt").render(marks | {name: f"{{{name}}}" for name in blanks}).strip()
 
 
 def money_text(cents: int, currency: str) -> str:

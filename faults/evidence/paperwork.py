@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 from faults.evidence.documents import LAYOUTS, ORDER, Document, Papers
@@ -37,8 +37,7 @@ class Paperwork:
         ids = {document.key: record_id("documents", number) for number, document in enumerate(documents, 1)}
         return Papers(
             {
-                ids[d.key]: replace(
-                    d,
+                ids[d.key]: d._replace(
                     key=ids[d.key],
                     part_of=d.part_of and ids[d.part_of],
                     replaces=d.replaces and ids[d.replaces],
@@ -67,12 +66,12 @@ class Paperwork:
         document, random = self._faithful(voucher), self.random
         if invoice := self.supplied.invoices.get(voucher.key):
             reference = invoice["reference"] if voucher.reference in (None, invoice["reference"]) else None
-            yield replace(document, date=invoice["date"], reference=reference)
+            yield document._replace(date=invoice["date"], reference=reference)
             return
         if self.level > 1:
             early = datetime.timedelta(days=0 if voucher.foreign else random.randint(0, self.policy.document_days))
             date = max(voucher.date - early, voucher.date.replace(day=1))
-            document = replace(document, date=date, reference=voucher.reference if random.random() < 0.3 else None)
+            document = document._replace(date=date, reference=voucher.reference if random.random() < 0.3 else None)
         document = self._priced(document, voucher)
         if self.level == 1:
             yield document
@@ -82,10 +81,10 @@ class Paperwork:
         if draw < 0.15 and document.plain and document.cents >= 200:
             yield from self._parts(document)
         elif draw < 0.3 and not document.tax_cents:
-            first = replace(document, key=self._key(), cents=self._near(document.cents), plain=False)
-            yield from (first, replace(document, replaces=first.key))
+            first = document._replace(key=self._key(), cents=self._near(document.cents), plain=False)
+            yield from (first, document._replace(replaces=first.key))
         elif draw < 0.42 and document.plain and self.level == 3:
-            yield replace(document, misread_cents=self._near(document.cents), amended=random.random() < 0.5)
+            yield document._replace(misread_cents=self._near(document.cents), amended=random.random() < 0.5)
         else:
             yield document
 
@@ -106,23 +105,23 @@ class Paperwork:
         if tax:
             percent = round(100 * tax / (cents - tax))
             exact = self.level > 1 and percent > 0 and (200 * cents * percent // (100 + percent) + 100) // 200 == tax
-            return replace(document, tax_percent=percent) if exact else document
+            return document._replace(tax_percent=percent) if exact else document
         if document.equipment:
             return document
         if voucher.foreign and self.rates.converts(voucher, document.date):
-            return replace(document, currency=voucher.foreign[0], cents=voucher.foreign[1])
+            return document._replace(currency=voucher.foreign[0], cents=voucher.foreign[1])
         if listed := self.correspondence.list_price(document):
-            return replace(document, cents=listed)
+            return document._replace(cents=listed)
         small = self.policy.capital_account and document.kind == "expense" and cents < self.policy.capital_cents
         if small and self.random.random() < 0.1:
-            return replace(document, equipment=True)
-        return replace(document, plain=True)
+            return document._replace(equipment=True)
+        return document._replace(plain=True)
 
     def _parts(self, document: Document) -> Iterator[Document]:
         cuts = sorted(self.random.sample(range(1, document.cents), self.random.choice([1, 1, 2])))
         for number, (low, high) in enumerate(zip([0, *cuts], [*cuts, document.cents], strict=True)):
-            part = replace(document, cents=high - low, plain=False)
-            yield replace(part, key=self._key(), part_of=document.key) if number else part
+            part = document._replace(cents=high - low, plain=False)
+            yield part._replace(key=self._key(), part_of=document.key) if number else part
 
     def _look_alikes(self, document: Document) -> Iterator[Document]:
         """Papers that were never to be booked. Each has the party of a real one, and its amount or one near it."""
@@ -130,14 +129,14 @@ class Paperwork:
         if random.random() < 0.25 and not document.tax_cents:
             cents = document.cents if random.random() < 0.5 else self._near(document.cents)
             date = min(document.date + datetime.timedelta(days=random.randint(0, 6)), self.month.end)
-            other = replace(document, key=self._key(), voucher=None, date=date, cents=cents, plain=False)
-            other = replace(other, reference=None)
+            other = document._replace(key=self._key(), voucher=None, date=date, cents=cents, plain=False)
+            other = other._replace(reference=None)
             if self.level == 3 and random.random() < 0.3:
-                yield replace(other, withdrawn=True)
+                yield other._replace(withdrawn=True)
             elif random.random() < 0.5:
-                yield replace(other, status="void")
+                yield other._replace(status="void")
             else:
-                yield replace(other, kind=ORDER, through=None, status=random.choice(["open", "cancelled"]))
+                yield other._replace(kind=ORDER, through=None, status=random.choice(["open", "cancelled"]))
 
     def _near(self, cents: int) -> int:
         if (slips := swaps(cents)) and self.random.random() < 0.5:

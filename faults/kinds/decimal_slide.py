@@ -9,15 +9,17 @@ from faults.scene import Scene
 from faults.vouchers import Voucher
 
 
+def _believable(voucher: Voucher, month: Month) -> list[int]:
+    """An amount above all the month's others would have been noticed."""
+    return [cents for cents in slides(voucher.cents) if cents < month.largest]
+
+
 def applies(voucher: Voucher, month: Month) -> bool:
-    return voucher.is_simple and month.has_evidence(voucher)
+    return voucher.is_simple and month.has_evidence(voucher) and bool(_believable(voucher, month))
 
 
 def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
-    """An amount above all others would have been noticed, so it is the last choice."""
-    amounts = slides(voucher.cents)
-    believable = [cents for cents in amounts if cents < scene.month.largest] or [min(amounts)]
-    return Injection(voucher, (voucher.at(random.choice(believable)),))
+    return Injection(voucher, (voucher.at(random.choice(_believable(voucher, scene.month))),))
 
 
 KIND = Kind(

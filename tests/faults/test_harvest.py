@@ -1,0 +1,88 @@
+from collections import Counter
+
+import pytest
+
+from faults.chance import Chance
+from faults.cut import SiteIndex, cut_month
+from faults.harvest import harvest
+from faults.mix import Mix
+from faults.month import Origin
+from faults.plan import Plan
+from harness.task import Task
+from tests.ledgers import CHANCE, OPERATOR, SHOP, intake_of
+from tests.tasks import wholesaler
+from tranches.answer_leaks import task_leaks
+from tranches.manifest import file_hashes
+
+
+def harvested(folder, books, periods, wanted, chance=CHANCE, **settings):
+    mix, months = Mix(**settings), {(OPERATOR, period): folder / period for period in periods}
+    for (_, period), path in months.items():
+        cut_month(books, period, Origin(OPERATOR, "train", True), chance, mix, path)
+    return harvest(months, wanted, mix, chance, lambda batches: [(folder, batch.run(folder)) for batch in batches])
+
+
+def has_faults_that_offset(record, path):
+    types, entries = Task.read(path).types, record.oracle.reference_submission.adjustments
+    results = {sum(p.amount_cents for p in e.lines if types[p.account] in ("income", "expense")) for e in entries}
+    return any(cents and -cents in results for cents in results)
+
+
+def test_the_default_mix(tmp_path):
+    found = harvested(tmp_path, wholesaler(), ["2025-04", "2025-06"], 20)
+    records = [record for record, _ in found.tasks]
+    assert Counter(record.level for record in records) == {2: 10, 3: 10}
+    assert sum(not record.faults for record in records) == 1
+    assert max(Counter((record.level, record.fault.kind) for record in records).values()) == 1
+    assert [cause for record, path in found.tasks for cause in task_leaks(path, record)] == []
+    assert any(has_faults_that_offset(*each) for each in found.tasks)
+
+
+def test_kinds_take_their_shares(tmp_path):
+    kinds = {"transposition": 3, "omission": 1}
+    found = harvested(tmp_path, wholesaler(), ["2025-06"], 8, level=1, kinds=kinds, families=["period_close"])
+    assert Counter(record.fault.kind for record, _ in found.tasks) == {"transposition": 6, "omission": 2}
+    assert {record.family for record, _ in found.tasks} == {"period_close"}
+
+
+def test_tiny_books_fall_back_to_other_levels_only_in_the_default_mix(tmp_path):
+    books = intake_of(SHOP).books
+    found = harvested(tmp_path / "a", books, ["2024-02"], 36)
+    assert (len(found.tasks), min(record.level for record, _ in found.tasks)) == (36, 1)
+    assert any(cause.startswith("level 2: these books give") for cause in found.skipped)
+    assert f"wrong_rate is skipped for {OPERATOR}: it needs a document in a foreign currency" in found.skipped
+    strict = harvested(tmp_path / "b", books, ["2024-02"], 30, level=2)
+    assert len(strict.tasks) < 30
+    assert any("the baseline" in cause for cause in strict.rejections)
+
+
+def test_the_secret_decides_the_tasks(tmp_path):
+    def files(name, secret):
+        found = harvested(tmp_path / name, wholesaler(), ["2025-06"], 2, Chance(secret))
+        return [(record, file_hashes(path)) for record, path in found.tasks]
+
+    assert files("a", b"one") == files("b", b"one") != files("c", b"two")
+
+
+def test_operators_take_turns_and_a_new_month_keeps_the_other_slices():
+    index = SiteIndex(vouchers=50, scopes=[{"omission": [str(n) for n in range(40)]}])
+
+    def slices(*months):
+        return Plan(months, lambda month: index, 4, CHANCE).take(2, {"omission": 1}, 48, Counter())
+
+    before, after = slices(("a", "1"), ("a", "2"), ("b", "1")), slices(("a", "1"), ("a", "2"), ("a", "3"), ("b", "1"))
+    assert Counter(taken.month[0] for taken in before) == {"a": 6, "b": 6}
+    assert all(taken in before for taken in after if taken.month != ("a", "3"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (["--kinds", "transposition,typo"], "'typo' is not one of"),
+        (["--level", "2=0"], "must be a number above 0"),
+        (["--level", "4"], "'4' is not one of 1, 2, 3"),
+        (["--clean-share", "5%"], "a share from 0 to 1"),
+    ],
+)
+def test_a_bad_setting_is_named(tieout, flags, said):
+    assert said in tieout.build(1, *flags, expect=2).err
