@@ -17,7 +17,7 @@ from faults.plan import OperatorMonth, Plan, slice_length
 from faults.sites import Site
 from harness.records import CLEAN_MONTH, Record
 
-PATIENCE = 40  # Rejections in a row after which a kind is given up, while other kinds can take its place.
+PATIENCE = 200  # Rejections in a row after which a kind is given up at a level.
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,9 @@ def harvest(months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance:
         """Adds tasks until the level has `quota` in all, or its sites are used up."""
         while (short := quota - counts[level].total()) > 0:
             hopeful = {kind: weight for kind, weight in weights.items() if failing[level, kind] < PATIENCE}
-            slices = plan.take(level, hopeful, short, counts[level]) or plan.take(level, weights, short, counts[level])
-            if not slices:
+            # A kind that keeps failing gives up its turn, or a small tranche would wait for it.
+            standing = counts[level] + Counter({kind: failing[level, kind] // 2 for kind in hopeful})
+            if not (slices := plan.take(level, hopeful, short, standing)):
                 return
             for folder, attempts in run([Batch(months[s.month] / str(s.scope), s.sites, chance, mix) for s in slices]):
                 for attempt in attempts:

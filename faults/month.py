@@ -137,7 +137,8 @@ class Month:
             needs = self.needs[key]
             if voucher.party and needs.costs:
                 counts[voucher.party] += key in self.vouchers
-                if needs.net < 0 or needs.tax or voucher.foreign or not self.is_expense(needs):
+                is_pay = any(self.chart.roles[account] == "payroll" for account in needs.costs)
+                if needs.net < 0 or needs.tax or voucher.foreign or is_pay or not self.is_expense(needs):
                     unfit.add(voucher.party)
         return [party for party, count in counts.most_common() if count and party not in unfit][:3]
 

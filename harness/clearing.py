@@ -114,27 +114,22 @@ class Reconciliation:
         lines = [self._lines[line_id] for line_id in sorted(line_ids)]
         settled = [line for line in lines if line["line_id"] not in self._unsettled]
         loose = [line for line in lines if line["line_id"] in self._unsettled]
-        accounts = {line["account"] for line in lines}
-        legs = [leg for v in sorted(vouchers) for leg in self._legs.get(v, ()) if leg.account in accounts]
+        legs = [leg for voucher in sorted(vouchers) for leg in self._legs.get(voucher, ())]
+        legs = [leg for leg in legs if leg not in self._cleared or leg.record in self._unsettled]
         # An unsettled line may be matched to the entry that corrects it, whose id the journal does not hold.
-        strangers = vouchers - {leg.record for leg in legs} - self._unsettled
-        if (strangers and not loose) or strangers & self._legs.keys():
-            return False
-        if any(leg in self._cleared and leg.record not in self._unsettled for leg in legs):
-            return False
+        due = {voucher for voucher in vouchers - self._unsettled if not loose or voucher in self._legs}
         self._groupings = 0
         for dates in self._assignments(settled, legs, loose):
-            self._cleared |= dates
-            self._matched |= line_ids
-            return True
+            if due <= {leg.record for leg in dates}:
+                self._cleared |= dates
+                self._matched |= line_ids
+                return True
         return False
 
     def _assignments(self, lines: list[Any], legs: list[Leg], loose: list[Any]) -> Iterator[dict[Leg, datetime.date]]:
-        """Each way to share the legs among the lines, as the day on which each leg clears."""
+        """Each way to share legs among the lines, as the day on which each leg clears."""
         if not lines:
-            homes = {leg: [line["date"] for line in loose if self._fits(leg, line)] for leg in legs}
-            if all(dates or leg.record in self._unsettled for leg, dates in homes.items()):
-                yield {leg: dates[0] for leg, dates in homes.items() if dates}
+            yield {leg: line["date"] for leg in legs for line in loose if self._fits(leg, line)}
             return
         line, *others = lines
         for group in self._groups(line, [leg for leg in legs if self._fits(leg, line)]):

@@ -25,6 +25,7 @@ from faults.plan import OperatorMonth
 from faults.scene import scene_of
 from harness.grader import grade
 from harness.records import CLEAN_MONTH, Record
+from harness.tables import RESULT_TYPES
 from harness.task import Task
 
 
@@ -59,6 +60,9 @@ class Trial:
             yield self.folder, attempts
 
     def _judge(self, task: Task, record: Record) -> None:
+        entries = record.oracle.reference_submission.adjustments
+        results = {sum(p.amount_cents for p in e.lines if task.types[p.account] in RESULT_TYPES) for e in entries}
+        self.counts["offsetting"] += any(cents and -cents in results for cents in results)
         for name, answer, passes in variations(task, record, Random(record.instance_id)):
             self.counts["answers"] += 1
             if grade(task, record, answer).passed != passes:
@@ -82,6 +86,7 @@ def measure(
         "Tasks at level 2, and at level 3": f"{leading.total()}, {len(tasks) - leading.total()}",
         f"Kinds that occur, of {len(KINDS)}": len(kinds),
         "The commonest kind's share of level 2": f"{max(leading.values(), default=0) / (leading.total() or 1):.1%}",
+        "Level 3 tasks with faults that offset": trial.share("offsetting", "level 3"),
         "Provable level 2 faults before the gate": trial.counts["before the gate"],
         **{f"... diagnosed by `{name}`": trial.share(name, "before the gate") for name in BASELINES},
         "Greedy matcher, level 2": trial.share("greedy 2 False", "level 2"),

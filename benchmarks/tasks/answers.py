@@ -100,8 +100,7 @@ def _other_reconciliations(task: Task, record: Record, right: Submission, random
         Match(bank_lines=[b for m in group for b in m.bank_lines], vouchers=[v for m in group for v in m.vouchers])
         for group in (matches[at : at + size] for at in range(0, len(matches), size))
     ]
-    if len(task.tables["statements"]) == 1:  # Or a transfer's other leg could come into a match that lacks its line.
-        yield "matches joined", {"matches": joined}
+    yield "matches joined", {"matches": joined}
     yield "matches in another order", {"matches": matches}
 
     legs = cash_legs(task)

@@ -20,15 +20,15 @@ from faults.month import Month, Origin
 from faults.scopes import scopes
 from faults.sites import Site, sites
 from harness.records import Record
-from harness.tables import RECORD_IDS
+from harness.tables import CONTROL_ROLES, RECORD_IDS
 from harness.task import Task
 
 PATH = Path(__file__).parents[2] / "docs" / "gallery.md"
 PERIOD = "2025-06"
 _INTRODUCTION = """# Gallery of faults
 
-One certified task of each kind, from the synthetic wholesaler's books, at the lowest level above 1 that has the kind. Each
-shows the vouchers at fault, the evidence that proves it, and the fix. Amounts are debit positive, and tokens are shortened.
+One certified task of each kind, from the synthetic wholesaler's books, at level 2 if it has the kind. Each shows the
+vouchers at fault, the evidence that proves it, and the fix. Amounts are debit positive, and tokens are shortened.
 `python -m benchmarks.tasks.gallery` writes this page. [Tasks](tasks.md) explains the rules.
 """
 _LEFT_OUT = ("line_no", "memo", "voucher_kind", "description", "status")
@@ -63,9 +63,9 @@ def _section(kind: Kind, task: Task, record: Record) -> Iterator[str]:
             shown = [c for c in rows if c.name not in _LEFT_OUT and any(c) and set(c) != {currency}]
             yield _table([c.name for c in shown], pl.DataFrame(shown).rows(), currency)
     lines = record.oracle.reference_submission.adjustments[0].lines
-    fix = "; ".join(
-        f"{money_text(p.amount_cents, currency)} to {' for '.join(filter(None, [p.account, p.party]))}" for p in lines
-    )
+    parties = [f" for {p.party}" if p.party and task.roles[p.account] in CONTROL_ROLES else "" for p in lines]
+    amounts = [f"{money_text(p.amount_cents, currency)} to {p.account}" for p in lines]
+    fix = "; ".join(map(str.__add__, amounts, parties))
     yield f"**Name** {' or '.join(sorted(fault.records))}. **Book** {fix}."
 
 

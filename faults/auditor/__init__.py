@@ -52,14 +52,19 @@ def audit(task: Task, policy: Policy, steps: int = STEP_BUDGET) -> Audit:
     alike = defaultdict[object, list[Repair]](list)
     for repairs in explanations(troubles, workshop, MOST_ERRORS[task.terms.level], budget):
         alike[frozenset((r.effect, r.records if r.escalates else None) for r in repairs)] += repairs
-    answers = [_answer(repairs, sources.unapproved) for repairs in alike.values()]
+    answers = [_answer(repairs, ledger, sources) for repairs in alike.values()]
     return Audit(answers, workshop.unsettled, steps - budget.left)
 
 
-def _answer(repairs: list[Repair], unapproved: list[str]) -> Answer:
+def _answer(repairs: list[Repair], ledger: Ledger, sources: Sources) -> Answer:
     errors: dict[Effect, Proof] = {}
     for repair in repairs:
         if not repair.escalates:
             known = errors.get(repair.effect, Proof(frozenset(), frozenset()))
             errors[repair.effect] = Proof(known.records | repair.records, known.evidence | repair.evidence)
-    return Answer(errors, frozenset(unapproved).union(*(repair.records for repair in repairs if repair.escalates)))
+    for effect, proof in errors.items():
+        claims = (claim for name in proof.records for claim in ledger.claims_by_voucher.get(name, ()))
+        errors[effect] = Proof(proof.records, proof.evidence.union(*map(sources.could_answer, claims)))
+    return Answer(
+        errors, frozenset(sources.unapproved).union(*(repair.records for repair in repairs if repair.escalates))
+    )

@@ -8,7 +8,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-from faults.auditor.items import OnAccount, OnDocument, OnSchedule, Piece
+from faults.auditor.items import Claim, OnAccount, OnDocument, OnSchedule, Piece
 from faults.policy import Policy, Rounding
 from harness.tables import DOCUMENT_SIGNS
 from harness.task import Task
@@ -29,6 +29,11 @@ class Sources:
         self._messages = task.tables["messages"].filter(sender=policy.terms_sender or "")["message_id", "body"].rows()
         self.unapproved: list[str] = []
         self.pieces = [*self._bank_lines(), *self._documents(), *self._schedules()]
+
+    def could_answer(self, claim: Claim) -> set[str]:
+        """The records that could be a claim's own evidence. Among look-alikes there is no telling which is."""
+        fitting = (piece for piece in self.pieces if piece.items > 1 or piece.cents == claim.cents)
+        return {name for piece in fitting if piece.admits(claim) for name in piece.records}
 
     def _bank_lines(self) -> Iterator[Piece]:
         remitted = defaultdict(list)

@@ -107,3 +107,9 @@ def test_level_3_cannot_be_solved_without_its_prose(table):
     assert len(record.oracle.must_escalate) == 1
     with pytest.raises(Rejected):
         proved(changed(task, **{table: task.tables[table].clear()}), record, scene.policy)
+
+
+def test_the_evidence_of_any_look_alike_may_be_cited():
+    task, record, policy = small_case("duplicate_payment", "2024-02-11.0000000", SHOP + COFFEE * 2)
+    receipts = task.tables["documents"].filter(party="Cafe")["document_id"]
+    assert (len(receipts), set(receipts) <= set(certified(task, record, policy).fault.evidence)) == (2, True)

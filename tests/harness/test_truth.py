@@ -72,6 +72,22 @@ def test_false_matches(text, false):
     assert false_matches(TASK, record(), matches(text)) == false
 
 
+def test_a_transfer_may_be_in_a_joined_match_that_lacks_its_other_line():
+    rows = {
+        "journal": [
+            ("V1", 2, day(26), "Savings", "Cab", 5, "USD", None, None, "ordinary"),
+            ("V5", 1, day(9), "Savings", None, 2, "USD", None, None, "ordinary"),
+        ],
+        "bank_lines": [
+            ("B4", "Savings", day(9), 2, "", None, None, "", 1),
+            ("B5", "Savings", day(26), 5, "", None, None, "", 1),
+        ],
+        "accounts": [("Savings", "Savings", "asset", "cash")],
+    }
+    more = {name: TASK.tables[name].vstack(pl.DataFrame(rows[name], TABLES[name], orient="row")) for name in rows}
+    assert false_matches(Task({**TASK.tables, **more}), record(), matches("B1 B4=V1 V5, B5=V1")) == []
+
+
 def test_an_unsettled_line_may_be_left_or_matched_to_its_correction_but_not_to_a_stranger():
     assert not matches_every_line(TASK, record(), matches("B0=O1, B1=V1"))
     assert matches_every_line(TASK, record("B2", "V3"), matches("B0=O1, B1=V1"))
