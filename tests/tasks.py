@@ -8,8 +8,8 @@ from books.synthetic import write_operators
 from faults.batch import certified_task
 from faults.certify import Rejected
 from faults.folder import TaskWriter
-from faults.kinds import KINDS
 from faults.inject import inject
+from faults.kinds import KINDS
 from faults.mix import FAMILIES, Mix
 from faults.month import Origin
 from faults.scene import scene_of
