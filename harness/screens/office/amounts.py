@@ -2,6 +2,10 @@
 
 import re
 
+from iso4217 import Currency
+
+MINOR_UNITS: dict[str, int] = {each.code: 10**each.exponent for each in Currency if each.exponent is not None}
+
 
 class BadField(Exception):
     """A form's field cannot be read. The message is for the agent."""

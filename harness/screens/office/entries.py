@@ -52,9 +52,9 @@ def _line(number: int) -> dict[str, object] | None:
 
 
 def _in_chart(typed: str) -> str:
-    """A screen does not show how a key is spaced. What fits no single account is left for the tool to refuse."""
+    """A screen wraps a key, and so hides its spacing. What fits no single account is left for the tool to refuse."""
     keys = visit().tables["accounts"]["account"].to_list()
-    alike = [key for key in keys if key.casefold().split() == typed.casefold().split()]
+    alike = [key for key in keys if "".join(key.casefold().split()) == "".join(typed.casefold().split())]
     return alike[0] if len(alike) == 1 else typed
 
 

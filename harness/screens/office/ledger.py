@@ -25,7 +25,7 @@ def in_sides(lines: pl.DataFrame) -> pl.DataFrame:
 
 def _register(shown: Page, table: str) -> str:
     totals = ["amount_cents"] if table in _SUMMED else []
-    return page("list.html", list=listing(visit().tables[table], shown.filters, totals))
+    return page("list.html", list=listing(visit().tables[table], shown.filters, totals, shown.hidden))
 
 
 for _page in PAGES.values():
@@ -65,7 +65,7 @@ def history() -> str:
     theirs = tables["journal"].filter(pl.col("voucher_id").is_in(pl.col("voucher_id").filter(named).implode()))
     sources = {
         "Vouchers": in_sides(theirs).drop("line_no", "currency", "voucher_kind", "party"),
-        "Documents": tables["documents"].filter(named).drop("party"),
+        "Documents": tables["documents"].filter(named).drop("party", "settled_through"),
         "Bank lines": tables["bank_lines"].filter(named | pl.col("description").str.contains(party, literal=True)),
         "Coding rules": tables["coding_rules"].filter(named).drop("party"),
     }

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import polars as pl
 from flask import g, request
 
-from harness.screens.office.amounts import BadField
+from harness.screens.office.amounts import MINOR_UNITS, BadField, shown, typed
 from harness.screens.office.menu import heading
 from harness.screens.office.visit import visit
 
@@ -75,12 +75,24 @@ def listing(
 
 def cells(frame: pl.DataFrame) -> list[list[Cell]]:
     names = {} if "name" in frame.columns else dict(visit().tables["accounts"].select("account", "name").iter_rows())
-    return [[_cell(*pair, names) for pair in row.items()] for row in frame.iter_rows(named=True)]
+    rows = zip(frame.iter_rows(named=True), _minor_units(frame), strict=True)
+    return [[_cell(*pair, names, units) for pair in row.items()] for row, units in rows]
 
 
-def details(row: pl.DataFrame) -> list[tuple[str, Cell]]:
+def _minor_units(frame: pl.DataFrame) -> pl.Series:
+    """Of each row. A document and its lines are in the document's currency, and all else is in the books'."""
+    home = visit().terms.minor_units
+    if "document_id" not in frame.columns:
+        return pl.repeat(home, frame.height, dtype=pl.Int64, eager=True)
+    currencies = visit().tables["documents"].select("document_id", "currency").iter_rows()
+    units = {document: MINOR_UNITS.get(currency, home) for document, currency in currencies}
+    return pl.Series([units.get(document, home) for document in frame["document_id"]], dtype=pl.Int64)
+
+
+def details(row: pl.DataFrame, hidden: Sequence[str] = ()) -> list[tuple[str, Cell]]:
     """One row's values, each with its heading."""
-    return [(heading(name), cell) for name, cell in zip(row.columns, cells(row)[0], strict=True) if cell.text]
+    named = zip(row.columns, cells(row)[0], strict=True)
+    return [(heading(name), cell) for name, cell in named if cell.text and name not in hidden]
 
 
 def with_query(**changes: object) -> str:
@@ -91,11 +103,11 @@ def _column(name: str, dtype: pl.DataType) -> Column:
     return Column(name, heading(name), "number" if dtype.is_numeric() else "text" if name.endswith(_WRAPPED) else "")
 
 
-def _cell(column: str, value: object, names: dict[str, str]) -> Cell:
+def _cell(column: str, value: object, names: dict[str, str], minor_units: int) -> Cell:
     if value is None:
         return Cell("")
     if isinstance(value, int):
-        return Cell(visit().shown(value) if column.endswith("_cents") else f"{value:,}")
+        return Cell(shown(value, minor_units) if column.endswith("_cents") else f"{value:,}")
     text = str(value)
     if (column.endswith("_id") or column in _LINKED) and RECORD_ID.fullmatch(text):
         return Cell(text, f"/records/{text}")
@@ -116,7 +128,9 @@ def _filtered(frame: pl.DataFrame, filters: Sequence[str]) -> pl.DataFrame:
             tests += [pl.col("date") >= day(asked["from"], "from")] if "from" in asked else []
             tests += [pl.col("date") <= day(asked["to"], "to")] if "to" in asked else []
         if "amount" in asked and (priced := [name for name in frame.columns if name.endswith("_cents")]):
-            tests.append(pl.any_horizontal(pl.col(priced).abs() == abs(visit().typed(asked["amount"], "amount"))))
+            finest = max([visit().terms.minor_units, *(units := _minor_units(frame)).unique()])
+            wanted = abs(typed(asked["amount"], finest, "amount"))
+            tests.append(pl.any_horizontal(pl.col(priced).abs() * (finest // units) == wanted))
     except BadField as problem:
         g.problem = problem
         return frame.clear()

@@ -11,6 +11,7 @@ class Page:
     path: str
     table: str | None = None  # The table that it lists, with no code of its own.
     filters: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()  # Columns that only a record's own page has room for.
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ def heading(name: str) -> str:
     return name.removesuffix("_cents").removesuffix("_id").replace("_", " ").capitalize()
 
 
+_DOCUMENT_DETAILS = ("settled_through", "tax_cents", "tax_percent")
 _LEDGER = (
     Page("Journal", "/ledger/journal"),
     Page("Trial balance", "/ledger/trial-balance"),
@@ -58,7 +60,7 @@ _OTHERS = (
     System(
         "Documents",
         (
-            Page("Register", "/documents/register", "documents", ("kind", "status")),
+            Page("Register", "/documents/register", "documents", ("kind", "status"), _DOCUMENT_DETAILS),
             Page("Document lines", "/documents/lines", "document_lines"),
             Page("Search originals", "/documents/originals"),
         ),

@@ -57,14 +57,14 @@ def show_record(record: str) -> str:
         head_row = details(rows.drop(column, "body"))
         return page("message.html", title, under, record=record, details=head_row, body=rows["body"][0] or "")
     related = {
-        name: frame.filter(pl.col(column) == record).drop(column)
+        name: frame.filter(pl.col(column) == record)
         for name, frame in tables.items()
         if name != table and column in frame.columns
     }
     printed = related.pop("originals")["text"].drop_nulls().to_list() if table == "documents" else None
     lists = {heading(name): listing(frame, pager=name) for name, frame in related.items() if frame.height}
     return page(
-        "record.html", title, under, record=record, details=details(rows.drop(column)), lists=lists, printed=printed
+        "record.html", title, under, record=record, details=details(rows, [column]), lists=lists, printed=printed
     )
 
 

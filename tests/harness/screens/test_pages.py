@@ -92,9 +92,22 @@ def test_a_document_shows_its_original_beside_its_extract(tmp_path):
     original = {"document_id": document["document_id"], "text": "INVOICE\n  Total   99.99"}
     clerk = Clerk(tmp_path, task_with(originals=[original]))
     clerk.open("/find", query_string={"q": f" {document['document_id'].lower()} "})
-    assert clerk.page.xpath("//*[@role='figure']/span/text()") == ["INVOICE", "  Total   99.99"]
+    assert clerk.page.xpath("//*[@role='figure']/p/text()") == ["INVOICE", "  Total   99.99"]
     assert amounts.shown(document["amount_cents"], 100) in clerk.page.xpath("string(//dl)")
     assert len(clerk.open("/documents/originals?q=99.99").rows()) == 1
+
+
+def test_a_foreign_document_is_shown_and_found_in_its_own_currency(tmp_path):
+    documents = [
+        {"document_id": f"D0000{number}", "currency": currency, "amount_cents": 12_345}
+        for number, currency in enumerate(["JPY", "USD", "KWD"])
+    ]
+    lines = [{"document_id": "D00000", "amount_cents": 12_000}]
+    clerk = Clerk(tmp_path, task_with(documents=documents, document_lines=lines))
+    assert [row[1] for row in clerk.open("/documents/register").rows()] == ["12,345", "123.45", "12.345"]
+    assert [clerk.press("Apply", {"Amount": text}).rows()[0][0] for text in ("12345", "12.345")] == ["D00000", "D00002"]
+    assert clerk.open("/records/D00000").rows() == [["D00000", "12,000"]]
+    assert "12,345" in clerk.page.xpath("string(//dl)")
 
 
 def test_a_late_record_is_on_no_page_until_its_step(tmp_path):
