@@ -92,7 +92,7 @@ def test_a_document_shows_its_original_beside_its_extract(tmp_path):
     original = {"document_id": document["document_id"], "text": "INVOICE\n  Total   99.99"}
     clerk = Clerk(tmp_path, task_with(originals=[original]))
     clerk.open("/find", query_string={"q": f" {document['document_id'].lower()} "})
-    assert clerk.page.xpath("//*[@role='figure']/p/text()") == ["INVOICE", "  Total   99.99"]
+    assert clerk.page.xpath("//figure/p/text()") == ["INVOICE", "  Total   99.99"]
     assert amounts.shown(document["amount_cents"], 100) in clerk.page.xpath("string(//dl)")
     assert len(clerk.open("/documents/originals?q=99.99").rows()) == 1
 
