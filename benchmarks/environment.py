@@ -38,7 +38,7 @@ def build(folder: Path) -> Path:
     tieout = [str(Path(sys.executable).with_name("tieout")), "--home", str(folder / "home")]
     for command in (
         ["add", "Benchmark", str(folder / "books.csv"), "--consent", "synthetic"],
-        ["build", "--tranche", "2026-01", "--instances", "8", "--level", "2"],
+        ["build", "--tranche", "2026-01", "--instances", "4", "--families", "bank_reconciliation,period_close"],
     ):
         subprocess.run([*tieout, *command], check=True, stdout=subprocess.DEVNULL)
     return folder / "home" / "candidates" / "2026-01"
