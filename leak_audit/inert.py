@@ -18,6 +18,7 @@ _FIGURE = "|".join(
         r"[0-9]\.[0-9]{1,6}",  # A rate.
     ]
 )
+_SPACED_AMOUNT = r"\b[0-9]{1,3}(?: [0-9]{3}){1,2},[0-9]{2}\b"
 _TIME = r"T[0-2][0-9]:[0-5][0-9]:[0-5][0-9](?:\.[0-9]{1,6})?(?:Z|[-+][01][0-9]:[0-9]{2})?"
 
 
@@ -28,7 +29,7 @@ def masked(text: pl.Expr) -> pl.Expr:
         .str.replace_all(r"\b\t+\b", " | ")
         .str.replace_all(r"\s{2,}|[^\S ]", " ")
         .str.strip_chars()
-        .str.replace_all(_TIME, NUMBER)
+        .str.replace_all(rf"{_TIME}|{_SPACED_AMOUNT}", NUMBER)
         .str.replace_all(r"[0-9]+(?:[-/.,][0-9]+)*", "\x01${0}\x02")
         .str.replace_all(rf"\x01(?:{_FIGURE})(?:,(?:{_FIGURE}))*\x02|^\x01[1-9]0+\x02$", NUMBER)
         .str.replace_all(r"\x01[0-9]+\x02 cents\b", f"{NUMBER} cents")

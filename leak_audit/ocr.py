@@ -26,7 +26,7 @@ _HEX = "[0-9a-fA-FOoIlSsTtZz@¢€£§()%&/?]"
 # A token as OCR gives it, perhaps broken in two or cut short; and any other jumble of letters and digits, as an id is.
 _MISREAD = re.compile(
     rf"\b(?:[O0]P|PARTY|REF|TEXT|TASK)[_. ]*(?:\S*[0-9]\S*|{_HEX}*(?:\.\.\.|…|$))(?: {_HEX}*[0-9]{_HEX}*(?!\S))*"
-    rf"|(?<!\S)(?=\S*[0-9][a-zA-Z]|\S*[a-zA-Z][0-9])[A-Z¥]?{_HEX}{{5,}}(?![\w@])"
+    rf"|(?<!\S)(?=\S*[0-9][a-zA-Z]|\S*[a-zA-Z][0-9])[A-Zv¥]?{_HEX}{{5,}}(?![\w@])"
 )
 
 
@@ -103,7 +103,7 @@ def _read(sheet: dict[str, Pixels]) -> dict[str, str]:
     if not table.startswith("level\t"):
         raise Unreadable("Tesseract gave no table of words; check that its `tsv` configuration is installed")
     words = defaultdict(list)
-    for *_, top, height, _, word in (line.split("\t") for line in table.split("\n")[1:] if line.startswith("5\t")):
+    for *_, top, _, height, _, word in (line.split("\t") for line in table.split("\n")[1:] if line.startswith("5\t")):
         middle = (int(top) + int(height) / 2) / scale + _MARGIN / 2
         words[min(max(int(np.searchsorted(tops, middle)) - 1, 0), len(sheet) - 1)].append(word)
     return {key: " ".join(words[number]) for number, key in enumerate(sheet)}

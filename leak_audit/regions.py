@@ -9,9 +9,10 @@ from PIL import Image
 Pixels = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 _CONTRAST = 6  # Of 255, between neighbouring pixels.
-_RULE = 96  # Pixels. A straight edge this long is a border, and no part of a letter.
-_LINE_GAP, _WORD_GAP = 1, 14
-_SMALLEST = 5
+_RULE = 41  # Pixels. A level edge this long is a border, and no part of a letter.
+_THIN, _TALL = 12, 80  # What is left of a border is thin. So is an upright one, which is taller than a letter.
+_SMALLEST = 7
+_NEIGHBOURS = np.ones((3, 3), bool)
 
 
 def regions(image: Image.Image) -> Iterator[Pixels]:
@@ -21,58 +22,37 @@ def regions(image: Image.Image) -> Iterator[Pixels]:
         layers.append(image.convert("RGBA").getchannel("A"))
     for layer in layers:
         pixels = np.asarray(layer)
-        ink = _ink(pixels)
-        for top, bottom, left, right in _cut(ink, 0, 0):
-            region = pixels[top:bottom, max(left - 1, 0) : right + 1]
-            if min(region.shape) >= _SMALLEST and (plain := _plain(region)) is not None:
+        for box in _boxes(pixels):
+            if min(pixels[box].shape) >= _SMALLEST and (plain := _plain(pixels[box])) is not None:
                 yield plain
 
 
-def _ink(pixels: Pixels) -> Mask:
-    """Where a pixel differs from the one to its left, less long upright borders. Level ones make no such edge."""
-    edges = np.zeros(pixels.shape, bool)
+def _boxes(pixels: Pixels) -> Iterator[tuple[slice, slice]]:
+    """Each blot of edges that is no border reaches half its height to either side. Those that meet are one run."""
+    from scipy import ndimage  # It takes a while to load, and most scans meet no picture.
+
+    across, down = _edges(pixels), _edges(pixels.T).T
+    level = ndimage.minimum_filter1d(down & ~across, _RULE, axis=1, mode="constant")
+    rules = ndimage.maximum_filter1d(level, _RULE + 2, axis=1)
+    beside_rules = ndimage.maximum_filter(rules, (3, 5))
+    ink, reach = np.zeros(pixels.shape, bool), np.zeros(pixels.shape, bool)
+    for rows, columns in ndimage.find_objects(ndimage.label((across | down) & ~rules, _NEIGHBOURS)[0]):
+        height, width = rows.stop - rows.start, columns.stop - columns.start
+        if (width <= _THIN and (height >= _TALL or beside_rules[rows, columns].any())) or (height <= 3 < _THIN < width):
+            continue
+        ink[rows, columns], margin = True, max(height // 2, 4)
+        reach[rows, max(columns.start - margin, 0) : columns.stop + margin] = True
+    for rows, columns in ndimage.find_objects(ndimage.label(reach)[0]):
+        inked = np.flatnonzero(ink[rows, columns].any(axis=0)) + columns.start
+        yield slice(max(rows.start - 1, 0), rows.stop), slice(max(inked[0] - 1, 0), inked[-1] + 1)
+
+
+def _edges(pixels: Pixels) -> Mask:
+    """Where a pixel differs from the one to its left."""
+    edges = np.zeros_like(pixels, bool)
     left, right = pixels[:, :-1], pixels[:, 1:]
     edges[:, 1:] = np.maximum(left, right) - np.minimum(left, right) > _CONTRAST
-    for column in np.flatnonzero(np.count_nonzero(edges, axis=0) >= _RULE):
-        for start, stop in _spans(edges[:, column], 1):
-            if stop - start >= _RULE:
-                edges[start:stop, column] = False
     return edges
-
-
-def _spans(marked: Mask, gap: int) -> list[tuple[int, int]]:
-    """The stretches of marks, parted wherever `gap` or more in a row are unmarked."""
-    at = np.flatnonzero(marked)
-    if not len(at):
-        return []
-    breaks = np.flatnonzero(at[1:] - at[:-1] > gap)
-    return list(zip([int(at[0]), *at[breaks + 1].tolist()], [*(at[breaks] + 1).tolist(), int(at[-1]) + 1], strict=True))
-
-
-def _cut(ink: Mask, top: int, left: int) -> Iterator[tuple[int, int, int, int]]:
-    """Parts lines, then columns, then lines again, until nothing parts. A box is opened to reach what it holds."""
-    for start, stop in _spans(np.asarray(ink.any(axis=1)), _LINE_GAP + 1):
-        band = ink[start:stop]
-        for first, last in _spans(np.asarray(band.any(axis=0)), max(_WORD_GAP, min(stop - start, 4 * _WORD_GAP))):
-            part = band[:, first:last]
-            if part.shape != ink.shape:
-                yield from _cut(part, top + start, left + first)
-            elif (inside := _unboxed(part)) is not None:
-                yield from _cut(inside, top, left)
-            else:
-                yield top, top + stop, left, left + last
-
-
-def _unboxed(ink: Mask) -> Mask | None:
-    """Without the upright edges of a button or field, which are taller than all that stands between them."""
-    height = len(ink)
-    sides = np.count_nonzero(ink, axis=0) >= 0.7 * height
-    if height < 16 or not sides.any():
-        return None
-    near = np.convolve(sides, np.ones(9), "full")[4:-4] > 0  # Rounded corners too.
-    inside = ink & ~near
-    margins = inside[:3].any() or inside[-3:].any()
-    return inside if inside.any() and not margins else None
 
 
 def _plain(region: Pixels) -> Pixels | None:

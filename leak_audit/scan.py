@@ -210,8 +210,11 @@ class _Scan:
 
 
 def _walk(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Raises where a folder cannot be listed, which `rglob` would pass over in silence."""
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+    """Raises where a folder cannot be listed, which `rglob` would pass over in silence.
+
+    Tasks come first, since a string is shown where it first stands, and other files repeat theirs out of context.
+    """
+    for entry in sorted(os.scandir(folder), key=lambda entry: (entry.name != "tasks", entry.name)):
         yield (path := prefix + clean(entry.name)), entry
         if entry.is_dir(follow_symlinks=False):
             yield from _walk(entry.path, f"{path}/")

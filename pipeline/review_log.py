@@ -48,7 +48,7 @@ class _Entry(BaseModel):
 class Step(_Entry):
     """One thing done to one item. A later step on the same item overrules an earlier one."""
 
-    action: Literal["clear", "leak", "reveal", "restore"]
+    action: Literal["clear", "leak", "restore"]
     item_id: str
     leak_text: str = ""
     restored: dict[str, list[str]] = {}

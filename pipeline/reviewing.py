@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import SystemRandom
 from typing import Any
@@ -16,7 +16,6 @@ from leak_audit.layers.ner import installed_model, model_name
 from leak_audit.queue import SAMPLE, Coverage, Draw, Queue, real_items, with_decoys
 from leak_audit.sheet import read_sheet
 from leak_audit.signoff import Judgement, Signature, SignOff, Way, judge, leak_rate_bound
-from leak_audit.verdicts import Verdict
 from pipeline.atomic import write_private
 from pipeline.canaries import output_canaries
 from pipeline.review_log import Decision, ReviewLog, Step, person
@@ -24,6 +23,8 @@ from pipeline.scanning import scan_outcome, scanner
 from pipeline.workspace import Refused, Workspace, progress, read_stored, write_stored
 from tranches.release import damage
 from tranches.writer import content_digest
+
+_FEWEST_DECOYS_MET = 3
 
 
 class ScansFail(Refused):
@@ -56,22 +57,39 @@ def open_queue(workspace: Workspace, tranche: str, reviewer: str) -> Queue:
     log, digest = ReviewLog(workspace), reviewable_digest(workspace, tranche)
     for stale in log.open_queues(tranche):
         if stale.digest != digest:
-            _abandon(log, tranche, stale)
+            abandon(log, tranche, stale)
     queue = read_stored(log.queue_file(tranche, reviewer), Queue) or _new_queue(workspace, tranche, reviewer, digest)
     write_stored(log.queue_file(tranche, reviewer), queue)
     return queue
 
 
-def _abandon(log: ReviewLog, tranche: str, queue: Queue) -> None:
-    """The candidate was built again under this attempt. A leak that was marked in it still becomes a rule."""
-    if leaks := judge(list(log.verdicts(queue).values())).leaks:
-        log.record(Decision(**entry(tranche, queue), **_reports(leaks)))
+def abandon(log: ReviewLog, tranche: str, queue: Queue) -> None:
+    """Ends an attempt at content that is replaced. Its leaks count, and so does the rest if it met enough decoys."""
+    judgement = judge(list(log.verdicts(queue).values()))
+    if judgement.decoys < _FEWEST_DECOYS_MET:
+        judgement = replace(judgement, cleared=[])
+    _end(log, tranche, queue, judgement, signed=False)
+
+
+def _end(log: ReviewLog, tranche: str, queue: Queue, judgement: Judgement, *, signed: bool) -> Decision:
+    cleared, restored = [verdict.item for verdict in judgement.cleared], defaultdict(set)
+    latest = {step.item_id: step.restored for step in log.steps(queue) if step.action == "restore"}
+    for token, words in (pair for chosen in latest.values() for pair in chosen.items()):
+        restored[token].update(words)
+    decision = Decision(
+        **entry(tranche, queue),
+        missed_decoys=judgement.missed_decoys,
+        signed=signed,
+        cleared=[text for item in cleared for text in (item.flagged if item.picture else [item.text])],
+        words=sorted({word for item in cleared for word in words_of(item.rest)}),
+        keys=[item.key for item in cleared],
+        reported=[phrase for verdict in judgement.leaks for phrase in verdict.phrases()],
+        leaks={verdict.item.key: verdict.item.sampled for verdict in judgement.leaks},
+        restored={token: sorted(words) for token, words in restored.items()} if cleared else {},
+    )
+    log.record(decision)
     log.queue_file(tranche, queue.reviewer).unlink()
-
-
-def _reports(leaks: Sequence[Verdict]) -> dict[str, Any]:
-    phrases = [phrase for verdict in leaks for phrase in verdict.phrases()]
-    return {"reported": phrases, "leaks": {verdict.item.key: verdict.item.sampled for verdict in leaks}}
+    return decision
 
 
 def _new_queue(workspace: Workspace, tranche: str, reviewer: str, digest: str) -> Queue:
@@ -141,22 +159,7 @@ def finish(workspace: Workspace, tranche: str, queue: Queue, way: Way) -> Judgem
     if left := len(queue.items) - len(verdicts):
         raise BadInput(f"{left:,} items have no verdict yet.")
     judgement = judge(list(verdicts.values()))
-    cleared, restored = [verdict.item for verdict in judgement.cleared], defaultdict(set)
-    latest = {step.item_id: step.restored for step in log.steps(queue) if step.action == "restore"}
-    for token, words in (pair for chosen in latest.values() for pair in chosen.items()):
-        restored[token].update(words)
-    decision = Decision(
-        **entry(tranche, queue),
-        **_reports(judgement.leaks),
-        missed_decoys=judgement.missed_decoys,
-        signed=judgement.signs,
-        cleared=[text for item in cleared for text in (item.flagged if item.picture else [item.text])],
-        words=sorted({word for item in cleared for word in words_of(item.rest)}),
-        keys=[item.key for item in cleared],
-        restored={} if judgement.missed_decoys else {token: sorted(words) for token, words in restored.items()},
-    )
-    log.record(decision)
-    log.queue_file(tranche, queue.reviewer).unlink()
+    decision = _end(log, tranche, queue, judgement, signed=judgement.signs)
     if judgement.signs:
         _sign(log, queue, judgement, decision, way)
     elif judgement.leaks:  # It would still say that the content is signed off.

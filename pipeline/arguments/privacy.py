@@ -15,7 +15,7 @@ def declare(command: NewCommand) -> None:
         "--port", type=between(1, 65535), default=0, help="the desk's port on this computer; default: a free one"
     )
     sub.add_argument("--no-browser", action="store_true", help="only print the link")
-    way = sub.add_mutually_exclusive_group(required=True)
+    way = sub.add_mutually_exclusive_group()
     way.add_argument("--export", type=Path, metavar="F.csv", help="write the queue, and open no desk")
     way.add_argument(
         "--import", type=Path, metavar="F.csv", dest="verdicts", help="take the verdicts, accept the risk, and sign"

@@ -1,14 +1,19 @@
 """`tieout review`."""
 
+import contextlib
+import threading
+import webbrowser
 from argparse import Namespace
 from pathlib import Path
 
 from books.problems import BadInput
 from leak_audit.sheet import render_sheet
 from pipeline.commands import Reply, suggest
+from pipeline.desk import Desk
 from pipeline.review_log import ReviewLog, person
 from pipeline.reviewing import existing_candidate, open_queue, take_sheet
-from pipeline.workspace import Workspace
+from pipeline.workspace import Workspace, progress
+from tranches.writer import content_digest
 
 _INSTRUCTIONS = """\
 Read each row's text, and write in its verdict column:
@@ -20,12 +25,29 @@ Some rows are invented leaks. Clearing one voids the review."""
 def run(args: Namespace, workspace: Workspace) -> Reply:
     existing_candidate(workspace.require(), args.tranche)
     reviewers = list({person(name): name for name in args.reviewer}.values())
+    if not args.export and not args.verdicts:
+        return _desk(workspace, args.tranche, reviewers, args.port, not args.no_browser)
     if len(reviewers) > 1:
         raise BadInput("A file is one reviewer's. Give --reviewer once with --export or --import.")
     with workspace.locked():
         if args.export:
             return _export(workspace, args.tranche, reviewers[0], args.export)
         return _import(workspace, args.tranche, reviewers[0], args.verdicts)
+
+
+def _desk(workspace: Workspace, tranche: str, reviewers: list[str], port: int, browser: bool) -> Reply:
+    desk = Desk(workspace, tranche, reviewers)
+    with desk.serving(port) as links, contextlib.suppress(KeyboardInterrupt):
+        for reviewer, link in links.items():
+            progress.info("The desk for %s: %s", reviewer, link)
+        progress.info("Keep a link secret: whoever has it reviews under that name. Ctrl-C closes the desk.")
+        if browser and len(links) == 1:
+            threading.Thread(target=webbrowser.open, args=[*links.values()], daemon=True).start()
+        desk.work()
+    sign_off = ReviewLog(workspace).sign_off(tranche)
+    if sign_off and sign_off.digest == content_digest(workspace.candidate(tranche)):
+        return Reply({"signed": True}, [f"{tranche} is signed off."], f"Next: {suggest(workspace, 'release', tranche)}")
+    return Reply({"signed": False}, [], "The desk is closed, and every answer is saved. Run this again to go on.")
 
 
 def _export(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Reply:

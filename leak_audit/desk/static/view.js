@@ -1,0 +1,85 @@
+// Draws the page. Text from the books only ever becomes a text node.
+
+export const TOKEN = /\b((?:OP|PARTY|REF|TEXT|TASK)_[0-9a-f]{16})\b/;
+export const $ = (id) => document.getElementById(id);
+const WHY = { flag: "Flagged by a scan", new_word: "Has a word not cleared before", sample: "Random sample" };
+const SHORT_CELL = 24;
+
+export function element(tag, children, className = "") {
+  const node = document.createElement(tag);
+  node.append(...children);
+  node.className = className;
+  return node;
+}
+
+function withTokens(text) {
+  return text.split(TOKEN).map((part, at) => (at % 2 ? element("span", [part], "token") : part));
+}
+
+export function say(id, text) {
+  $(id).textContent = text ?? "";
+  $(id).hidden = !text;
+}
+
+export function show(name) {
+  for (const section of document.querySelectorAll("section")) section.hidden = section.id !== name;
+  document.body.dataset.page = name;
+}
+
+export function table(id, { columns, rows, row, column }) {
+  const cell = (text, here) => element("td", withTokens(text), `${here ? "here" : ""} ${text.length < SHORT_CELL ? "short" : ""}`);
+  const head = element("tr", columns.map((name) => element("th", [name])));
+  const body = rows.map((cells, at) => element("tr", cells.map((text, n) => cell(text, n === column)), at === row ? "here" : ""));
+  $(id).replaceChildren(...(rows.length ? [head, ...body] : []));
+}
+
+export function item(shown, context) {
+  $("why").textContent = WHY[shown.shown_as];
+  $("why").className = `badge ${shown.shown_as}`;
+  $("causes").textContent = shown.causes.join("; ");
+  const restored = shown.restored.length && `to restore: ${shown.restored.join(", ")}`;
+  say("verdict", [shown.verdict && `You said: ${shown.verdict}`, shown.leak_text, restored].filter(Boolean).join(" · "));
+  $("verdict").className = `badge ${shown.verdict ?? ""}`;
+  const read = shown.flagged.length ? ` The scan read: ${shown.flagged.join(" · ")}` : "";
+  $("text").replaceChildren(...(shown.picture ? [`Read the whole screenshot.${read}`] : withTokens(shown.text)));
+  $("text").className = shown.picture ? "caption" : "";
+  $("path").textContent = `Delivered in ${shown.path}`;
+  $("zoom").hidden = !shown.picture;
+  if (shown.picture) $("picture").src = $("zoom").href = `items/${shown.item_id}/picture`;
+  $("restore").disabled = shown.picture || !/\bTEXT_[0-9a-f]{16}/.test(shown.text);
+  table("context", context);
+}
+
+// One toggle for each word. The first nine answer to their digit, and all to Tab and Space.
+export function choices(question, words, typed) {
+  $("question").textContent = question;
+  $("words").replaceChildren(
+    ...words.map((word, at) => {
+      const button = element("button", at < 9 ? [word, element("kbd", [at + 1])] : [word]);
+      button.dataset.key = at < 9 ? at + 1 : "";
+      button.ariaPressed = "false";
+      button.onclick = () => (button.ariaPressed = String(button.ariaPressed !== "true"));
+      return button;
+    }),
+  );
+  $("typed").hidden = !typed;
+  $("typed").value = "";
+  choosing(true);
+  if (typed) $("typed").focus();
+}
+
+export function choosing(open) {
+  $("choosing").hidden = !open;
+  $("answers").hidden = open;
+}
+
+export function chosen() {
+  return [...$("words").children].map((button) => button.ariaPressed === "true");
+}
+
+export function pace(done, total, secondsEach) {
+  const minutes = Math.ceil(((total - done) * secondsEach) / 60);
+  const left = done < total ? ` · about ${minutes} min left` : "";
+  $("pace").textContent = total ? `${done} of ${total} read${left}` : "";
+  Object.assign($("progress"), { max: total || 1, value: done });
+}
