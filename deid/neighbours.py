@@ -31,10 +31,14 @@ def _particles(p: Context, unknown: pl.Series) -> pl.Series:
 
 
 def _marked_names(p: Context, unknown: pl.Series) -> pl.Series:
-    """Even accounting terms go before "Ltd" or "Street", and after "Mrs"."""
+    """Even accounting terms go before "Ltd" or "Street", and after "Mrs" or a card processor's star."""
     words = p["word"] & ~p["grammar"]
+    joins = p["grammar"] & ~p["preposition"] & p.before(words & p["titled"] & ~p["head"], "in_clause")
+    merchant = p["word"] & p.before(unknown, "starred")
     return (
-        p.backwards(unknown & p["legal_form"], words & ~p["verb"] & (~p["head"] | p["firm_ending"]))
+        p.backwards(unknown & p["legal_form"], joins | (words & ~p["verb"] & (~p["head"] | p["firm_ending"])))
+        | merchant
+        | p.forwards(merchant, words)
         | p.backwards(unknown & p["street"], words, words=2)
         | p.forwards(unknown & p["title"], (words | p["guarded"]) & ~p["preposition"])
     )

@@ -10,7 +10,7 @@ from deid.neighbours import rest_of_a_denial
 from deid.suspects import named_like_somebody
 
 MAX_ROUNDS = 12  # A text that has not settled by then is no sentence, and goes whole.
-_PRIVATE_REACH = 4  # "Balance is now EUR 12.50"
+_REACH = 5  # "Born on the 3rd of March"
 
 
 def with_verdicts(frame: pl.DataFrame, known: Vocabulary, *, accounts: bool) -> pl.DataFrame:
@@ -18,7 +18,7 @@ def with_verdicts(frame: pl.DataFrame, known: Vocabulary, *, accounts: bool) -> 
     phrases, named = phrase_rows(frame, known), frame["token"].fill_null(NOBODY) != NOBODY
     frame = frame.with_columns(named=named, phrased=_marked(frame, phrases))
     p = Context(frame.with_columns(alone=_allowed_alone(Context(frame))))
-    suspect = _spaced_number(p) | _glued(p) | named_like_somebody(p, known.language, accounts=accounts)
+    suspect = _spaced_number(p) | _glued(p) | _birth_date(p) | named_like_somebody(p, known.language, accounts=accounts)
     denied = ~named & (p["token"].is_not_null() | suspect)
 
     # A name-like word needs a phrase or a day to vouch for it, and they do so only while they stay themselves.
@@ -40,15 +40,30 @@ def _marked(frame: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
 
 def _allowed_alone(p: Context) -> pl.Series:
     """The pieces that need nothing to vouch for them."""
-    # A running balance would give a fault away, and a birthday can be written as an amount is.
-    private, passed_over = p.before(p["private"]), ~p["term"] | p["currency"] | p["month"]
-    for _ in range(_PRIVATE_REACH - 1):
-        private = p.before(p["private"] | (private & passed_over))
-    labelled = p.before(p["label"], "in_label") | p["numbering"]
+    label = p["label"] | (p["grammar"] & p.before(p["lower"].is_in(["ending", "ends"]), "in_clause"))
     priced = p["round_sum"] & p.beside(p["currency"], "in_label") & ~p.beside(p["numeric"], "in_number")
-    figure = p["amount"] | p["date"] | ((p["small"] | priced) & ~labelled)
+    number = (p["small"] | priced) & ~p.before(label, "in_label") & ~p["numbering"]
+    rate = p["rate"] & p["percent"].shift(-1, fill_value=False)
+    when = p["date"] | (number & (p["year"] | (p["day"] & p.beside(p["month"], "in_date"))))
+    # A running balance would give a fault away.
+    figure = when | ((p["amount"] | number | rate) & ~_soon_after(p, p["balance"]))
     word = p["listed"] & ~p["name_part"] & ~p["humped"]
-    return word | p["end"] | p["possessive"] | p["quarter"] | (figure & ~private)
+    return word | p["end"] | p["possessive"] | p["quarter"] | figure
+
+
+def _birth_date(p: Context) -> pl.Series:
+    """Even in a year that the books span, or written as an amount is. And "3 March 85" needs no word to announce it."""
+    day_and_month = (p["month"] & p.before(p["day"], "in_date")) | (p["day"] & p.before(p["month"], "in_date"))
+    announced = (p["numeric"] | p["month"]) & _soon_after(p, p["birth"])
+    return announced | (p["other_year"] & p.before(day_and_month, "in_date"))
+
+
+def _soon_after(p: Context, word: pl.Series) -> pl.Series:
+    """Up to the next accounting term, which starts another subject."""
+    reached, passed_over = p.before(word), ~p["term"] | p["currency"] | p["month"]
+    for _ in range(_REACH - 1):
+        reached = p.before(word | (reached & passed_over))
+    return reached
 
 
 def _spaced_number(p: Context) -> pl.Series:
