@@ -1,13 +1,12 @@
 """Runs the review desk: serves each reviewer's seat, and does the slow work (scan, sign, rebuild) one job at a time."""
 
-import logging
 import secrets
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
-from werkzeug.serving import make_server
+from werkzeug.serving import WSGIRequestHandler, make_server
 
 from books.problems import BadInput
 from leak_audit.desk import HOST, create_app
@@ -20,6 +19,11 @@ from pipeline.seat import Job, Page, ReviewerSeat, problems
 from pipeline.workspace import Refused, Workspace, progress
 
 _WORK = {"finish": "Checking your answers", "again": "Scanning the tranche", "rebuild": "Building the tranche again"}
+
+
+class _Silent(WSGIRequestHandler):
+    def log(self, *args: object) -> None:
+        """A logged request would show the link's secret."""
 
 
 class Desk:
@@ -35,9 +39,8 @@ class Desk:
     @contextmanager
     def serving(self, port: int) -> Iterator[dict[str, str]]:
         """Yields each reviewer's link."""
-        logging.getLogger("werkzeug").disabled = True  # It would print each request, with the link's secret.
         try:
-            server = make_server(HOST, port, create_app(self.seats), threaded=True)
+            server = make_server(HOST, port, create_app(self.seats), threaded=True, request_handler=_Silent)
         except SystemExit:  # Werkzeug's answer to a port that it cannot have.
             raise BadInput(f"Port {port} cannot be used. Name another with --port, or leave that out.") from None
         threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 
 import flask
 from pydantic import BaseModel, Field, ValidationError
+from werkzeug.exceptions import HTTPException
 
 from books.problems import BadInput
 from leak_audit.context import Context
@@ -56,7 +57,6 @@ def create_app(seats: Mapping[str, Seat]) -> flask.Flask:
     app = flask.Flask(__name__, static_folder=None)
     # The host check stops a site that points its own name at this computer.
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=_MAX_REQUEST_BYTES)
-    app.logger.disabled = True  # It would print the link's secret, and a library's error may quote the books.
 
     def seat(secret: str) -> Seat:
         found = [seat for known, seat in seats.items() if hmac.compare_digest(known.encode(), secret.encode())]
@@ -107,4 +107,7 @@ def create_app(seats: Mapping[str, Seat]) -> flask.Flask:
     app.register_error_handler(ValidationError, lambda _: ({"error": "The desk cannot read this request."}, 400))
     app.register_error_handler(Stale, lambda _: ({"error": "This attempt has ended."}, 409))
     app.register_error_handler(404, lambda _: ("Open the whole link that `tieout review` printed this time.", 404))
+    # Flask would log the link's secret, and a library's error may quote the books.
+    app.register_error_handler(HTTPException, lambda error: error)
+    app.register_error_handler(Exception, lambda error: ({"error": f"The desk failed: {type(error).__name__}."}, 500))
     return app

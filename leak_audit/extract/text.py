@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from importlib.resources import files
 from typing import Any
@@ -18,6 +18,7 @@ NESTED = r"""^\s*(?:\{\s*"|\[\s*["\[{]|<[?!A-Za-z]|01,.*\n|- [a-z]+[ :])"""
 _ROLES = "|".join(files("leak_audit").joinpath("data/roles.txt").read_text("utf-8").split())
 _STATE = r" \[(?:box=[-0-9.,]+|level=\d|ref=e\d+|cursor=pointer|checked|selected|disabled|expanded|pressed|active)\]"
 _NODE = re.compile(rf"""\s*- '?(?:{_ROLES})(?: (".*"))?(?:{_STATE})*'?(?::(?: (.*))?)?""")
+_TREE_KEY = "a11y_tree"
 _AMOUNT = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
 # By record type, the fields of BAI2 that are not amounts, counts or codes, and so may say who.
 _BAI2_TEXT = {"01": slice(1, 3), "02": slice(1, 3), "03": slice(1, 2), "16": slice(4, None), "88": slice(1, None)}
@@ -27,11 +28,8 @@ def read_text(name: str, text: str) -> Iterator[Texts]:
     if "\0" in text:
         raise Unreadable("this kind of file cannot be scanned")
     kind: Kind = "screen" if ".a11y." in name or name.endswith((".html", ".htm")) else "text"
-    if name.endswith(".json"):
-        yield Texts(_json(text), "a key or value", kind)
-    elif name.endswith(".jsonl"):
-        lines = (line for line in text.split("\n") if line.strip())
-        yield Texts(list({value: None for line in lines for value in _json(line)}), "a key or value", kind)
+    if name.endswith((".json", ".jsonl")):
+        yield from _json_file([text] if name.endswith(".json") else filter(str.strip, text.split("\n")), kind)
     elif name.endswith((".xml", ".svg", ".rels")):
         yield Texts(_xml(text), "a name or text")
     elif name.endswith((".html", ".htm")):
@@ -58,6 +56,22 @@ def nested(text: str) -> tuple[list[str], Kind | None] | None:
         return (tree, "screen") if (tree := _tree(text)) is not None else None
     except (ValueError, RecursionError, etree.XMLSyntaxError, Unreadable):
         return None
+
+
+def _json_file(documents: Iterable[str], kind: Kind) -> Iterator[Texts]:
+    """What stands under the key of an accessibility tree is a screen's text."""
+    strings: dict[str, None] = {}
+    trees: dict[str, None] = {}
+
+    def pairs(found: list[tuple[str, object]]) -> list[tuple[str, object]]:
+        trees.update((text, None) for key, value in found if key == _TREE_KEY for text in leaves(value))
+        return [(key, None if key == _TREE_KEY else value) for key, value in found]
+
+    for document in documents:
+        hook = pairs if _TREE_KEY in document else list
+        strings.update(dict.fromkeys(leaves(json.loads(document, object_pairs_hook=hook))))
+    yield Texts(list(strings), "a key or value", kind)
+    yield Texts(list(trees), "an accessibility tree", "screen")
 
 
 def _json(text: str) -> list[str]:

@@ -106,6 +106,7 @@ PLACES = {
     "a BAI2 detail": file("a.bai", lambda t: f"01,,,240201,0000,1,,,2/\n16,399,1200,Z,,,{t}\n99,1200,1,3/\n"),
     "an accessibility tree": file("a.a11y.yaml", tree),
     "a tree inside a trajectory": file("a.jsonl", lambda t: json.dumps({"memo": tree(t)})),
+    "a tree as JSON": file("a.json", lambda t: json.dumps({"a11y_tree": [{"item": "Zounds rent"}, {"item": t}]})),
     "a zip member": file("a.zip", lambda t: zipped("a.txt", t)),
     "a zip member's name": file("a.zip", lambda t: zipped(f"{t}.txt", "rent")),
     "a zip comment": file("a.zip", lambda t: zipped("a.txt", "rent", t)),

@@ -113,7 +113,7 @@ def test_a_review_survives_a_restart_and_is_signed_only_with_the_risk_accepted(b
 
 @pytest.mark.slow
 @needs("chromium")
-def test_a_leak_is_rebuilt_away_and_a_restored_word_comes_back(tieout, page):
+def test_a_leak_is_rebuilt_away_and_a_restored_word_comes_back(tieout, page, caplog):
     tieout.add(SHOP.replace("Rent for February", "Rent for the xylophone"))
     tieout.build()
 
@@ -130,7 +130,7 @@ def test_a_leak_is_rebuilt_away_and_a_restored_word_comes_back(tieout, page):
         memos = set(pl.read_parquet(tieout.candidate / "tasks/*/ledger/journal.parquet")["memo"].drop_nulls())
         assert "Rent for the xylophone" in memos and not any("catering" in memo for memo in memos)
         new = [item.text for item in read_stored(queue_file(tieout), Queue).items if item.reason == "new_word"]
-        assert new == ["Rent for the xylophone"]
+        assert sorted(text[:17] for text in new) == ["Invoice for TEXT_", "Rent for the xylo"]
         read(page, tieout)
         press(page, "a", "Enter")
         expect(page.locator("#headline")).to_have_text("Signed")
@@ -139,6 +139,7 @@ def test_a_leak_is_rebuilt_away_and_a_restored_word_comes_back(tieout, page):
         read(page, tieout, lambda item: ["c"], "second script")
         press(page, "a", "Enter")
         expect(page.locator("#message")).to_contain_text("does not count")
+    assert link.split("/")[-2] not in caplog.text
     assert "review desk" in (tieout.home / "reveals.jsonl").read_text()
     assert json.loads((tieout.home / "review" / TRANCHE / "audit.json").read_text())["leaks_reported"] == 1
 
