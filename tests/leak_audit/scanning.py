@@ -18,7 +18,9 @@ from leak_audit.words import Words
 from tests.ledgers import SHOP, operator_of
 
 NAME, TOKEN = "Vantrell Foods", "PARTY_4111111111111111"
-FIXED = FixedText.of({"memo", "element", "item", "list", "Ccy", "a11y_tree", "_PL_ENUM_VALUES2"}, ["Zounds, for {{ operator }}!"])
+FIXED = FixedText.of(
+    {"memo", "element", "item", "list", "Ccy", "a11y_tree", "_PL_ENUM_VALUES2"}, ["Zounds, for {{ operator }}!"]
+)
 WORDS = Words((vocabulary(),), FIXED.words)
 MODEL_FOLDER = os.environ.get("TIEOUT_TEST_NER_MODEL")
 
