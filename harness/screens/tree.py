@@ -68,6 +68,7 @@ def visible_tree(snapshot: Sequence[Any], title: str, path: str, size: tuple[int
 
 
 def _nodes(items: Sequence[Any], parent: Box, window: Box, focus: Box | None) -> Iterator[Node]:
+    items = [item if isinstance(item, str) or "box" in item else item.get("text", "") for item in items]
     labels = [item["name"] for item in items if not isinstance(item, str) and "name" in item]
     for item in items:
         if isinstance(item, str):  # Loose text has no box but its parent's. The labels of fields are their names.

@@ -15,7 +15,7 @@ class BadField(Exception):
         self.field = field
 
 
-_AMOUNT = re.compile(r"([-+]?)([0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{0,18})(?:\.([0-9]*))?")
+_AMOUNT = re.compile(r"([-+]?)([0-9]{1,3}(?:,[0-9]{3}){1,4}|[0-9]{0,15})(?:\.([0-9]*))?")
 
 
 def shown(cents: int, minor_units: int) -> str:

@@ -15,7 +15,7 @@ from harness.screens.office import bank, closing, entries, ledger, records
 from harness.screens.office.listing import with_query
 from harness.screens.office.look import Look
 from harness.screens.office.prose import prose
-from harness.screens.office.visit import ENVIRON_KEY, ROLE, Visit, page, visit
+from harness.screens.office.visit import ENVIRON_KEY, ROLE, Visit, entered, page, visit
 
 HOST = "office.test"
 HOME = "/close/brief"
@@ -67,13 +67,13 @@ def _admit() -> Response | None:
 
 
 def _sign_in() -> ResponseReturnValue:
-    user = request.form.get("user", ROLE)
-    refused = user.strip().lower() != ROLE
-    if request.method == "POST" and not refused:
+    if request.method == "POST" and entered("user").lower() == ROLE:
         visit().signed_in = True
     if visit().signed_in:
         return redirect(HOME, 303)
-    return render_template("sign_in.html", look=visit().look, user=user, refused=refused), 403 if refused else 200
+    if request.method == "POST":
+        return redirect("/?refused=1", 303)
+    return render_template("sign_in.html", look=visit().look, user=ROLE, refused="refused" in request.args)
 
 
 def _sign_out() -> Response:

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import wraps
 
 import polars as pl
@@ -32,6 +33,15 @@ _PAGE_OF_TOOL = {
 }
 
 
+@dataclass(frozen=True)
+class _Sent:
+    """A form, and how it was answered."""
+
+    form: object = None
+    following: str = ""
+    again: str | None = None  # The form's page with what was typed, if it is to be shown again.
+
+
 class Visit:
     def __init__(self, environment: Environment, look: Look) -> None:
         self.environment, self.look = environment, look
@@ -40,7 +50,8 @@ class Visit:
         self.signed_in = False
         self.received = False  # Whether the next page confirms a request.
         self.late_seen = 0
-        self.last_form: tuple[object, str] | None = None
+        self.last_sent = _Sent()
+        self.held: dict[str, str | None] = {}  # By path, a page that waits for its redirect.
         self._address = ""
 
     @property
@@ -100,26 +111,28 @@ def page(template: str, title: str | None = None, under: str | None = None, **va
 
 
 def takes(submit: Callable[..., str | None]) -> Callable[[Callable[..., str]], Callable[..., ResponseReturnValue]]:
-    """For a page with a form. `submit` acts on it, and gives the path to go on to, or None to show the form again."""
+    """For a page with a form. `submit` acts on it, and gives the path to go on to, or None to show the form again.
+
+    Every form is answered by a redirect, since a browser cannot go back to a page that answered one.
+    """
 
     def decorate(show: Callable[..., str]) -> Callable[..., ResponseReturnValue]:
         @wraps(show)
         def view(**parts: str) -> ResponseReturnValue:
+            current = visit()
             if request.method != "POST":
-                return show(**parts)
-            current, form = visit(), (request.path, list(request.form.items(multi=True)))
+                held, current.held = current.held, {}
+                return held.get(request.path) or show(**parts)
             # Every form carries the length of the audit log, so the same form twice is a double click.
-            if current.last_form and current.last_form[0] == form:
-                return redirect(current.last_form[1], 303)
-            try:
-                following = submit(**parts)
-            except BadField as problem:
-                g.problem = problem
-                return show(**parts), 422
-            if following is None:
-                return show(**parts)
-            current.last_form, current.received = (form, following), True
-            return redirect(following, 303)
+            if (form := (request.path, list(request.form.items(multi=True)))) != current.last_sent.form:
+                try:
+                    following = submit(**parts)
+                except BadField as problem:
+                    g.problem, following = problem, None
+                current.last_sent = _Sent(form, following or request.full_path, None if following else show(**parts))
+            sent = current.last_sent
+            current.held, current.received = {request.path: sent.again}, sent.again is None
+            return redirect(sent.following, 303)
 
         return view
 

@@ -37,6 +37,10 @@ def test_the_tools_work_the_page(computer):
     assert screen.tree.find("cell", SUPPLIES)
 
     screen.do("navigate", path="/ledger/new-entry")
+    computer.step("click", dict(zip("xy", screen.tree.find("button", "Submit entry").centre, strict=True)))
+    assert screen.tree.find("alert", "The entry has no lines.")
+    screen.click("link", "Mail")
+    screen.do("back")
     screen.fill("Account 1", PAYABLE)
     screen.do("type", text=f"\t{PARTY}\t45.10\t\t{SUPPLIES}\t\t\t45.10")
     screen.at("double_click", "button", "Submit entry")
@@ -70,7 +74,7 @@ def test_the_browser_reaches_no_other_server_and_boxes_are_in_screenshot_pixels(
     other.before_request(lambda: reached.append(request.path) or "reached")
     with serving(other) as address:
         page = f"""<img src="{address}/image"><a href="/away" style="position: fixed; left: 60px; top: 80px;
-            width: 50px; height: 900px; background: #000">Away</a><h1 style="margin-top: 400px">Below</h1>"""
+            width: 50px; height: 900px; background: #000">Away</a><h1 style="margin-top: 400px">Below</h1>Loose"""
         application.add_url_rule("/", "page", lambda: page)
         application.add_url_rule("/away", "away", lambda: redirect(f"{address}/page"))
         with browser.window(application, Look("tabs", "blue", (300, 200), 10)) as window:
@@ -79,6 +83,7 @@ def test_the_browser_reaches_no_other_server_and_boxes_are_in_screenshot_pixels(
             assert window.look(False).tree.name == "404 Not Found"
     assert reached == []
     assert (sight.tree.at(70, 150).box, sight.tree.find("heading")) == ((60, 80, 50, 120), None)
+    assert sight.tree.find("text", "Loose")
     image = Image.open(io.BytesIO(sight.png))
     greys = [image.convert("L").getpixel((x, 150)) > 128 for x in (59, 60, 109, 110)]
     assert (image.size, image.info, greys) == ((300, 200), {}, [True, False, False, True])

@@ -140,7 +140,7 @@ def test_the_look_varies_with_the_seed_and_with_nothing_else():
         assert {getattr(look, part) for look in looks} == set(choices)
 
 
-@given(st.integers(-(10**17), 10**17), st.sampled_from([1, 100, 1000]))
+@given(st.integers(-(10**15) + 1, 10**15 - 1), st.sampled_from([1, 100, 1000]))
 def test_an_amount_is_read_as_it_is_shown(cents, minor_units):
     shown = amounts.shown(cents, minor_units)
     assert amounts.typed(shown, minor_units, "") == amounts.typed(shown.replace(",", ""), minor_units, "") == cents
