@@ -72,7 +72,8 @@ def _payee(p: Context) -> pl.Series:
 def _bare_clause(p: Context) -> pl.Series:
     """A few everyday words on their own that name nothing bought or done."""
     telling = p["term"] | p["thing"] | p["verb"] | p["month"] | p["phrased"] | p["named"] | p["numeric"]
-    return p.content & (p.in_clause(telling) == 0) & p.in_clause(p["word"]).is_between(2, NAME_WORDS)
+    words = p.in_clause(p["word"])
+    return p.content & (p.in_clause(telling) == 0) & (words <= NAME_WORDS) & ((words > 1) | ~p["initials"])
 
 
 def _street(p: Context) -> pl.Series:

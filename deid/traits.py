@@ -18,7 +18,7 @@ _GAPS = {
     "in_clause": r"^ +$",
     "in_title": r"^ +(& +)?$|^-$",
     "tight": r"^[^ ]+$",
-    "breaks": r"[,;:.()/?!]| - ",
+    "breaks": r"[,;:.()?!]| [-/] ",
     "starred": r"^ ?\* ?$",
     "percent": r"^ ?%",
     "hyphen": r"^-$",

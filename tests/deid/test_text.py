@@ -54,6 +54,7 @@ REPLACED = {
         "Card purchase, just for fitness, paid": "Card purchase, just for TEXT, paid",
         "ZQ *OFFICE LUNCH": "TEXT *TEXT",
         "Invoice Office and Catering Ltd": "Invoice TEXT",
+        "Card purchase, portal": "Card purchase, TEXT",
         "Paid WeWork": "Paid TEXT",
         "refund from TAPE MEASURE for tools": "refund from TEXT for tools",
     },
