@@ -1,8 +1,8 @@
 """Chooses a task's faults. Level 3 adds further faults, some that offset, misread extracts and a matter to escalate."""
 
 import datetime
+from collections import Counter
 from dataclasses import dataclass, field
-from itertools import combinations
 from random import Random
 
 from faults.evidence.bank import BankLine, line_key
@@ -70,26 +70,36 @@ def _injected(kind: Kind, voucher: Voucher, scene: Scene, random: Random) -> Fau
 
 
 def _add_faults(made: Draft, mix: Mix, random: Random) -> None:
-    scene, month = made.scene, made.scene.month
-    places = sites(month)
+    scene, places = made.scene, sites(made.scene.month)
     weights = {name: mix.kinds.get(name, 1.0) for name in mix.kinds or KINDS if places[name]}
-    drawn = []
-    for name in random.choices(list(weights), list(weights.values()), k=CANDIDATES) if weights else ():
-        if fault := _injected(KINDS[name], month.nearby[random.choice(places[name])], scene, random):
-            drawn.append(fault)
+
+    def drawn(kinds: list[str]) -> list[Fault]:
+        found = (_injected(KINDS[k], scene.month.nearby[random.choice(places[k])], scene, random) for k in kinds)
+        return [fault for fault in found if fault]
+
     wanted = random.randint(2, MOST_ERRORS[3])
-    results = [
-        sum(line.amount_cents for line in injection.fix(month.end) if month.chart.types[line.account] in RESULT_TYPES)
-        for _, injection in drawn
-    ]
-    for one, other in combinations(range(len(drawn)), 2) if wanted > 2 else ():
-        if results[one] == -results[other] != 0 and made.add(drawn[one], drawn[other]):
-            break
-    for fault in drawn:
+    others = drawn(random.choices(list(weights), list(weights.values()), k=CANDIDATES) if weights else [])
+    if wanted > 3:  # Two swaps of digits often differ by the same amount.
+        _add_offsetting(made, others + drawn([name for name in weights if name == "transposition"] * CANDIDATES))
+    for fault in others:
         if len(made.faults) < wanted:
             made.add(fault)
     if len(made.faults) < 2:
         raise Unsuitable("the month is too small for a second fault")
+
+
+def _add_offsetting(made: Draft, candidates: list[Fault]) -> None:
+    """Adds the first two faults that cancel out in the net result, or in cash."""
+    month, seen = made.scene.month, dict[tuple[str, int], Fault]()
+    for fault in candidates:
+        totals = Counter[str]()
+        for line in fault[1].fix(month.end):
+            totals["result"] += line.amount_cents * (month.chart.types[line.account] in RESULT_TYPES)
+            totals["cash"] += line.amount_cents * (month.chart.roles[line.account] == "cash")
+        for total, cents in totals.items():
+            if cents and (total, -cents) in seen and made.add(seen[total, -cents], fault):
+                return
+            seen[total, cents] = fault
 
 
 def _hide_behind_extracts(made: Draft, random: Random) -> None:

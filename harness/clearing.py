@@ -97,10 +97,14 @@ class Reconciliation:
 
     @property
     def undecided(self) -> set[str]:
-        """Records that may be listed as outstanding or not: the unsettled, and any that such a line may clear."""
+        """Records that may be listed as outstanding or not: the unsettled, and their stand-ins in unsettled batches."""
         loose = [self._lines[name] for name in self._unsettled & self._lines.keys()]
-        left = (leg for legs in self._legs.values() for leg in legs if leg not in self._cleared)
         batches = [line for line in loose if line["items"] > 1 and line["date"] <= self._terms.period_end]
+        amounts = {leg.cents for name in self._unsettled for leg in self._legs.get(name, ())}
+        amounts |= {cents for line in batches for _, cents in self._remitted.get(line["line_id"], ())}
+        left = (
+            leg for legs in self._legs.values() for leg in legs if leg.cents in amounts and leg not in self._cleared
+        )
         return self._unsettled | {leg.record for leg in left if any(self._fits(leg, line) for line in batches)}
 
     def _take(self, line_ids: frozenset[str], vouchers: frozenset[str]) -> bool:

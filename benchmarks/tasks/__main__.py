@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.tasks import detector, greedy
-from benchmarks.tasks.answers import variations
+from benchmarks.tasks.answers import has_faults_that_offset, variations
 from benchmarks.tasks.operators import CHANCE, cut, cut_synthetic
 from faults.baselines import BASELINES, solving
 from faults.batch import Attempt, is_clean
@@ -25,7 +25,6 @@ from faults.plan import OperatorMonth
 from faults.scene import scene_of
 from harness.grader import grade
 from harness.records import CLEAN_MONTH, Record
-from harness.tables import RESULT_TYPES
 from harness.task import Task
 
 
@@ -60,9 +59,7 @@ class Trial:
             yield self.folder, attempts
 
     def _judge(self, task: Task, record: Record) -> None:
-        entries = record.oracle.reference_submission.adjustments
-        results = {sum(p.amount_cents for p in e.lines if task.types[p.account] in RESULT_TYPES) for e in entries}
-        self.counts["offsetting"] += any(cents and -cents in results for cents in results)
+        self.counts["offsetting"] += has_faults_that_offset(task, record)
         for name, answer, passes in variations(task, record, Random(record.instance_id)):
             self.counts["answers"] += 1
             if grade(task, record, answer).passed != passes:

@@ -9,7 +9,7 @@ import polars as pl
 from harness.clearing import LINES_PER_MATCH, cash_legs
 from harness.records import Record
 from harness.submission import Adjustment, Escalation, Finding, Line, Match, Submission
-from harness.tables import CONTROL_ROLES
+from harness.tables import CONTROL_ROLES, RESULT_TYPES
 from harness.task import Task
 
 Changes = Iterator[tuple[str, dict[str, Any]]]
@@ -24,6 +24,17 @@ def variations(task: Task, record: Record, random: Random) -> Iterator[tuple[str
     for make, passes in makers:
         for name, changes in make(task, record, right, random):
             yield name, right.model_copy(update=changes), passes
+
+
+def has_faults_that_offset(task: Task, record: Record) -> bool:
+    """In the net result, or in cash."""
+    results = {account for account, kind in task.types.items() if kind in RESULT_TYPES}
+    for accounts in (results, {account for account, role in task.roles.items() if role == "cash"}):
+        entries = record.oracle.reference_submission.adjustments
+        totals = {sum(line.amount_cents for line in entry.lines if line.account in accounts) for entry in entries}
+        if any(cents and -cents in totals for cents in totals):
+            return True
+    return False
 
 
 def _with(entry: Adjustment, **changes: object) -> Adjustment:

@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from benchmarks.tasks.answers import has_faults_that_offset
 from faults.chance import Chance
 from faults.cut import SiteIndex, cut_month
 from faults.harvest import harvest
@@ -22,12 +23,6 @@ def harvested(folder, books, periods, wanted, chance=CHANCE, **settings):
     return harvest(months, wanted, mix, chance, lambda batches: [(folder, batch.run(folder)) for batch in batches])
 
 
-def has_faults_that_offset(record, path):
-    types, entries = Task.read(path).types, record.oracle.reference_submission.adjustments
-    results = {sum(p.amount_cents for p in e.lines if types[p.account] in ("income", "expense")) for e in entries}
-    return any(cents and -cents in results for cents in results)
-
-
 def test_the_default_mix(tmp_path):
     found = harvested(tmp_path, wholesaler(), ["2025-04", "2025-06"], 20)
     records = [record for record, _ in found.tasks]
@@ -35,7 +30,7 @@ def test_the_default_mix(tmp_path):
     assert sum(not record.faults for record in records) == 1
     assert max(Counter((record.level, record.fault.kind) for record in records).values()) == 1
     assert [cause for record, path in found.tasks for cause in task_leaks(path, record)] == []
-    assert any(has_faults_that_offset(*each) for each in found.tasks)
+    assert any(has_faults_that_offset(Task.read(path), record) for record, path in found.tasks)
 
 
 def test_kinds_take_their_shares(tmp_path):

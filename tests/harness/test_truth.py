@@ -88,6 +88,11 @@ def test_a_transfer_may_be_in_a_joined_match_that_lacks_its_other_line():
     assert false_matches(Task({**TASK.tables, **more}), record(), matches("B1 B4=V1 V5, B5=V1")) == []
 
 
+def test_an_unsettled_batch_does_not_excuse_an_outstanding_item_of_another_amount():
+    assert lists_the_outstanding(TASK, record("B2", "V2", "V3"), matches("B0=O1, B1=V2"), ["V4"])
+    assert not lists_the_outstanding(TASK, record("B2", "V2", "V3"), matches("B0=O1, B1=V2"), [])
+
+
 def test_an_unsettled_line_may_be_left_or_matched_to_its_correction_but_not_to_a_stranger():
     assert not matches_every_line(TASK, record(), matches("B0=O1, B1=V1"))
     assert matches_every_line(TASK, record("B2", "V3"), matches("B0=O1, B1=V1"))
