@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from leak_audit.cache import Cache
-from leak_audit.extract.piece import Unreadable
+from leak_audit.extract.piece import Kind, Unreadable
 from leak_audit.inert import BARRIER
 from leak_audit.regions import Pixels, regions
 
@@ -27,6 +27,7 @@ _HEX = "[0-9a-fA-FOoIlSsTtZz@¢€£§()%&/?]"
 _MISREAD = re.compile(
     rf"\b(?:[O0]P|PARTY|REF|TEXT|TASK)[_. ]*(?:\S*[0-9]\S*|{_HEX}*(?:\.\.\.|…|$))(?: {_HEX}*[0-9]{_HEX}*(?!\S))*"
     rf"|(?<!\S)(?=\S*[0-9][a-zA-Z]|\S*[a-zA-Z][0-9])[A-Zv¥]?{_HEX}{{5,}}(?![\w@])"
+    r"|(?<!\w)[A-Za-z¥][oO0]{2}(?=[oO0]|\w*[0-9])[0-9oOlIisSgbz]{3,4}\b"
 )
 
 
@@ -42,13 +43,14 @@ class Ocr:
         self._waiting: dict[str, Pixels] = {}
         self.waiting_bytes = self.regions_read = 0
 
-    def add(self, image: Image.Image) -> list[str]:
-        """The keys of a picture's regions. Those that are new wait for `read`."""
+    def add(self, image: Image.Image) -> dict[Kind, list[str]]:
+        """The keys of a picture's regions. Those that are new wait for `read`. Half a line reads as noise does."""
         if not tesseract_version():
             raise Unreadable("a picture cannot be scanned without Tesseract; install it (Debian: tesseract-ocr)")
-        keys = []
-        for region in regions(image):
-            keys.append(key := hashlib.sha256(b"%d " % len(region) + region.tobytes()).hexdigest()[:32])
+        keys: dict[Kind, list[str]] = {"ocr": [], "raw": []}
+        for region, is_cut in regions(image):
+            key = hashlib.sha256(b"%d " % len(region) + region.tobytes()).hexdigest()[:32]
+            keys["raw" if is_cut else "ocr"].append(key)
             if key not in self._cache.results and key not in self._waiting:
                 self._waiting[key] = region
                 self.waiting_bytes += region.size

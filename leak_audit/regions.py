@@ -15,16 +15,20 @@ _SMALLEST = 7
 _NEIGHBOURS = np.ones((3, 3), bool)
 
 
-def regions(image: Image.Image) -> Iterator[Pixels]:
-    """Each as dark letters on white. What transparency hides, and what it alone draws, are both included."""
+def regions(image: Image.Image) -> Iterator[tuple[Pixels, bool]]:
+    """Each as dark letters on white, and whether the picture's top or bottom edge cuts through it.
+
+    What transparency hides, and what it alone draws, are both included.
+    """
     layers = [image.convert("RGBA").convert("L") if image.has_transparency_data else image.convert("L")]
     if image.has_transparency_data:
         layers.append(image.convert("RGBA").getchannel("A"))
     for layer in layers:
         pixels = np.asarray(layer)
-        for box in _boxes(pixels):
-            if min(pixels[box].shape) >= _SMALLEST and (plain := _plain(pixels[box])) is not None:
-                yield plain
+        for rows, columns in _boxes(pixels):
+            region = pixels[max(rows.start - 1, 0) : rows.stop, columns]
+            if min(region.shape) >= _SMALLEST and (plain := _plain(region)) is not None:
+                yield plain, rows.start == 0 or rows.stop == len(pixels)
 
 
 def _boxes(pixels: Pixels) -> Iterator[tuple[slice, slice]]:
@@ -44,7 +48,7 @@ def _boxes(pixels: Pixels) -> Iterator[tuple[slice, slice]]:
         reach[rows, max(columns.start - margin, 0) : columns.stop + margin] = True
     for rows, columns in ndimage.find_objects(ndimage.label(reach)[0]):
         inked = np.flatnonzero(ink[rows, columns].any(axis=0)) + columns.start
-        yield slice(max(rows.start - 1, 0), rows.stop), slice(max(inked[0] - 1, 0), inked[-1] + 1)
+        yield rows, slice(max(inked[0] - 1, 0), inked[-1] + 1)
 
 
 def _edges(pixels: Pixels) -> Mask:

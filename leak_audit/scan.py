@@ -25,7 +25,7 @@ from leak_audit.report import Report as Report
 
 READER = "reader"  # Stands for a layer where a file could not be read.
 _BATCH_STRINGS, _BATCH_BYTES = 1_000_000, 2**27
-_NAME = "its name"
+_NAME, _DRAWN = "its name", ", its text"
 
 
 class _Source(NamedTuple):
@@ -121,8 +121,9 @@ class _Scan:
             return
         for piece in extract(path, data):
             if isinstance(piece, Picture):
-                self._regions.append((len(self._sources), self._ocr.add(piece.image)))
-                self._sources.append(_Source(path, f"{piece.place}, its text", "ocr", digest))
+                for kind, keys in self._ocr.add(piece.image).items():
+                    self._regions.append((len(self._sources), keys))
+                    self._sources.append(_Source(path, piece.place + _DRAWN, kind, digest))
                 self._counts["pictures"] += 1
             else:
                 self._add(piece, path, digest)
@@ -192,9 +193,9 @@ class _Scan:
 
         hits = [Finding(READER, shown(p), "its content", cause, "leak", p, p) for p, cause in self.unreadable]
         for row, (value, form, source) in zip(rows, lines, strict=True):
-            path, place, kind, _ = self._sources[source]
+            path, place, *_ = self._sources[source]
             hits += [
-                Finding(layer, shown(path), place, hit.cause, hit.weight, value, path, kind == "ocr")
+                Finding(layer, shown(path), place, hit.cause, hit.weight, value, path, place.endswith(_DRAWN))
                 for layer, hit in self._judge.hits[row]
                 if path and (hit.weight == "leak" or form not in settled)
             ]

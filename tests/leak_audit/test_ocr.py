@@ -42,6 +42,7 @@ DRAWINGS = {
     "light on dark": lambda: written(screen(paper="#101820", ink="white"), ink="white"),
     "on a button": lambda: written(screen(), ink="white", button="navy"),
     "faint": lambda: written(screen(), ink="#e8e8e8"),
+    "at the edge": lambda: written(screen(), "Pay Vantrell Foods", at=(30, 404)),
     "small": lambda: written(screen(), size=11),
     "large": lambda: written(screen(), size=72),
     "under transparency": hidden_by_transparency,
@@ -83,10 +84,12 @@ def test_tokens_raise_no_flag_and_each_region_is_read_once(tmp_path):
     (folder := tmp_path / "out").mkdir()
     screen().save(folder / "000.png")
     first = report(folder, ocr=Cache(tmp_path / "cache", "1"))
-    written(screen(), "Office supplies").save(folder / "001.png")
+    written(written(screen(), "Office supplies"), "Payment of supplies by cheque", at=(30, 409)).save(
+        folder / "001.png"
+    )
     second = report(folder, ocr=Cache(tmp_path / "cache", "1"))
     assert (first.hits, second.hits, second.pictures) == ([], [], ["000.png", "001.png"])
-    assert (first.counts["regions_read"], second.counts["regions_read"]) == (19, 1)
+    assert (first.counts["regions_read"], second.counts["regions_read"]) == (19, 2)
 
 
 def test_without_tesseract_a_picture_fails(tmp_path, monkeypatch):
