@@ -126,6 +126,8 @@ def _by_number(chart: str | None, what: str, number: str) -> str | None:
 @lru_cache(maxsize=65_536)
 def _by_name(label: str, language: str) -> tuple[str | None, bool]:
     """The type, and whether the rule that gave it is weak."""
+    if label.isdecimal():
+        return None, False
     if root := next(
         (kind for kind, words in _rules()["roots"].items() if _has(f"^({words})$", label.split(":")[0])), None
     ):

@@ -44,7 +44,13 @@ def _facts(exports: Sequence[Export]) -> dict[str, Facts]:
     facts = {}
     for account, cents, mostly in used.select("account", "amount_cents", "mostly").iter_rows():
         parts = account.split(":")
-        own = stated.get(account) or by_name.get(account) or _numbered(account, by_name) or {}
+        own = (
+            stated.get(account)
+            or stated.get(account.lstrip("0"))
+            or by_name.get(account)
+            or _numbered(account, by_name)
+            or {}
+        )
         ancestors = (stated.get(":".join(parts[:depth]), {}) for depth in range(len(parts) - 1, 0, -1))
         typed = next((row for row in (own, *ancestors) if row.get("type")), {})
         facts[account] = Facts(own.get("name"), typed.get("type"), typed.get("role"), own.get("code"), mostly, cents)

@@ -115,6 +115,7 @@ def stated_balances(exports: Sequence[Export]) -> list[pl.DataFrame]:
     posted = pl.concat(export.postings["account"].unique() for export in exports).drop_nulls().unique().sort()
     listed = pl.concat(export.accounts for export in exports).drop_nulls(["account", "name"])
     spellings = [(account.rpartition(":")[2], account) for account in posted]
+    spellings += [(account.lstrip("0"), account) for account in posted if account.startswith("0")]
     spellings += [(name, key) for key, name in listed.select("account", "name").rows() if key in posted]
     spellings += [(key, name) for key, name in listed.select("account", "name").rows() if name in posted]
     counts = Counter(spelling for spelling, _ in set(spellings))

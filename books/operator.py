@@ -3,6 +3,7 @@
 import datetime
 import re
 import tomllib
+import uuid
 from collections.abc import Mapping
 from functools import lru_cache
 from importlib.resources import files
@@ -135,9 +136,19 @@ def render_operator(path: Path, settings: Mapping[str, object], accounts: Mappin
     for name, value in settings.items():
         document[name] = _inline(value)
     table = document.setdefault("accounts", tomlkit.table())
+    added, has_header = [], re.search(r"(?m)^\[accounts\]", text)
     for name, account in sorted(accounts.items()):
-        table[name] = _inline(account.model_dump(exclude_none=True))
-    return tomlkit.dumps(document)
+        entry = _inline(account.model_dump(exclude_none=True))
+        if name in table or not has_header:
+            table[name] = entry
+        else:
+            added.append(tomlkit.dumps({name: entry}))
+    if not added:
+        return tomlkit.dumps(document)
+    # tomlkit takes minutes to add thousands of keys to a table, so it only finds their place.
+    place = f"{(marker := uuid.uuid4().hex)} = 0\n"
+    table[marker] = 0
+    return tomlkit.dumps(document).replace(place, "".join(added))
 
 
 def _inline(value: object) -> object:

@@ -15,7 +15,7 @@ from books.tables import Language
 
 HEADER_WITHIN = 50  # rows
 _DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}\b")
-_BANK_NUMBER = re.compile(r"[A-Z]{2}[0-9]{2}[A-Z0-9 ]{10,}|[0-9][0-9 .-]{8,}|.*[*xX.]{3} ?[0-9]{4}")
+_BANK_NUMBER = re.compile(r"[A-Z]{2}[0-9]{2}[A-Z0-9 ]{10,}|[0-9][0-9 .-]{7,}|.*[*xX.]{3} ?[0-9]{4}")
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,12 @@ class Preset:
     kind: str
     needs: Sequence[str]
     marks: str = ""
-    unless: str = ""  # Headers that rule the preset out.
+    above: str | None = None
+    unless: str = ""
     several_accounts: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)
     carry: Sequence[str] = ()
-    titled: bool = False  # Whether a title above the header is the business's name.
+    titled: bool = False
     language: Language | None = None
     chart: str | None = None
     currency: str | None = None
@@ -65,11 +66,14 @@ def layout_of(sheet: Sheet, maps: ColumnMaps) -> Layout | None:
     """The first row that a preset fits is the header. A list of names fits too easily to go before any other table."""
     presets, rows = [*_mapped(maps), *_presets()], sheet.head[:HEADER_WITHIN]
     candidates = [(index, *_header(row)) for index, row in enumerate(rows) if len(row[1]) > 1]
+    # A header that did not fit the rows below it must not fit where it is repeated, above the last of them.
+    candidates = sorted({tuple(candidate[1]): candidate for candidate in reversed(candidates)}.values())
     for lists in (False, True):
         for index, keys, currency in candidates:
+            above = next((text for _, cells in reversed(rows[:index]) if (text := "".join(cells).strip())), "")
             for preset in (preset for preset in presets if (preset.kind in ("accounts", "parties")) == lists):
                 fields = fields_of(preset, keys)
-                if _fits(preset, keys, fields, sheet.head[index + 1 :]):
+                if re.match(preset.above or "", above) and _fits(preset, keys, fields, sheet.head[index + 1 :]):
                     return Layout(preset, rows[index], keys, fields, currency)
     return None
 
@@ -122,11 +126,13 @@ def _fits(preset: Preset, keys: list[str], fields: dict[str, int], below: list[R
         return False
     if preset.kind in ("balances", "accounts", "parties") and not preset.marks:
         return _is_list(preset, fields, [cells for _, cells in below if any(cells)])
-    if not preset.several_accounts:
+    if preset.kind != "ledger" or preset.marks:
         return True
     dated = (cells for _, cells in below if len(cells) > max(fields["account"], fields["date"]))
     accounts = {cells[fields["account"]].strip() for cells in dated} - {""}
-    return len(accounts) > 1 and ("voucher" in fields or not any(map(_BANK_NUMBER.fullmatch, accounts)))
+    # A bank's table has the same headers, and one account, or a few with long numbers.
+    is_banks = 0 < len(accounts) <= (1 if "voucher" in fields else 3) and all(map(_BANK_NUMBER.fullmatch, accounts))
+    return not is_banks and (len(accounts) > 1 or not preset.several_accounts)
 
 
 def _is_list(preset: Preset, fields: dict[str, int], rows: list[list[str]]) -> bool:

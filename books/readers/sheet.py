@@ -43,4 +43,4 @@ def body_frame(rows: list[Row], width: int) -> pl.DataFrame:
 
 def header_key(header: str) -> str:
     """A header without its case, accents, spaces and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", header.replace("#", "no")))).lower()
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", header.replace("#", "no").casefold())))

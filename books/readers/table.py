@@ -10,7 +10,7 @@ import polars as pl
 from books.dates import period_in
 from books.export import EXPORT_TABLES, MAX_FIELD_CHARS, TOO_LONG, Export, ReadOptions, SourceFile, plain
 from books.problems import BadInput, problems_in
-from books.readers import datev, delimited, parquet, table_ledger, table_lists, table_statement, workbook
+from books.readers import datev, delimited, parquet, table_ledger, table_lists, table_statement, workbook, xero
 from books.readers.presets import Layout, all_fields, identity_kind, lacking, layout_of
 from books.readers.reading import Reading
 from books.readers.rows import Rows
@@ -19,6 +19,7 @@ from books.readers.sheet import MAX_COLUMNS, Sheet
 # By a preset's format, or else by its kind.
 _READERS: dict[str, Callable[[Rows], Export]] = {
     "datev": datev.read,
+    "xero-journal-classic": xero.read,
     "quickbooks-general-ledger": table_lists.read_general_ledger,
     "ledger": table_ledger.read,
     "statement": table_statement.read,
@@ -29,7 +30,8 @@ _READERS: dict[str, Callable[[Rows], Export]] = {
 }
 _REPORT_WORDS = re.compile(
     r"(?i)\W*((journal|general|ledger|trial|balance|account|accounts|chart|of|list|report|all|dates|detail|"
-    r"transactions?|export|statement|accrual|cash|basis|sep)\b\W*)*"
+    r"transactions?|export|statement|accrual|cash|basis|sep|summary|aging|a/[pr]|contact|vendor|customer|supplier|invoices?|bills?|"
+    r"sales|purchases?|total|amt)\b\W*)*"
 )
 
 
@@ -116,7 +118,8 @@ def _as_typed(codes: pl.Series) -> pl.Series:
 
 
 def _title_identities(reading: Reading, title: list[list[str]], layout: Layout) -> None:
-    texts = [cell.strip() for cells in title for cell in cells if cell.strip() and not cell.strip().endswith(":")]
+    filled = [[cell.strip() for cell in cells if cell.strip()] for cells in title]
+    texts = [text for cells in filled for text in (cells[1:] or cells) if not text.endswith(":")]  # Less any label.
     names = [text for text in texts if not _REPORT_WORDS.fullmatch(text) and not period_in(text)]
     names = [name for name in names if not re.fullmatch(r"[\W\d]{0,7}|[-+]?[\d.,' ]+[.,]\d\d\D{0,4}", name)]
     own = names[:1] if layout.preset.titled else []

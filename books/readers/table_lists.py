@@ -71,6 +71,9 @@ def read_balances(rows: Rows) -> Export:
         rows.derive(net_cents=pl.col("opening_cents"))
     else:
         rows.read_net()
+        if rows.has("debit", "credit") and not rows.reading.problems and (cents := rows.frame["net_cents"].sum()):
+            cause = f"the trial balance's debits less its credits are {cents} cents; rows named Total do not count"
+            rows.reading.report(rows.layout.header[0], None, cause)
     day = None
     if period := rows.period:
         day = period[1] + datetime.timedelta(days=1) if not rows.has("opening") else None

@@ -42,14 +42,17 @@ def read(rows: Rows) -> Export:
         account = entries["bank_account"][0] or (in_title and in_title[0])
         rows.reading.name("detail", account)
         entries, opening, closing = _in_order(entries)
+        first, last = entries.select(first=pl.min("date"), last=pl.max("date")).row(0)
+        if first and (period := rows.period) and period[0] <= first and last <= period[1]:
+            first, last = period
         rows.reading.extend("statement_lines", entries.filter(~pl.col("states_balance")).with_columns(statement=number))
         rows.reading.add(
             "statements",
             statement=number,
             bank_account=account,
             currency=rows.reading.stated_currency,
-            first_day=entries["date"].min(),
-            last_day=entries["date"].max(),
+            first_day=first,
+            last_day=last,
             opening_cents=opening,
             closing_cents=closing,
             line=rows.layout.header[0],

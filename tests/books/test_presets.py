@@ -109,6 +109,32 @@ def test_the_classic_quickbooks_journal_states_a_voucher_on_its_first_row():
     assert (export.covers, export.identities.rows()) == ((DAY.replace(day=1), DAY), [("Zephrine Works", "own")])
 
 
+def test_the_classic_xero_journal_report_has_a_heading_for_each_journal():
+    journal = "ID {} Orsolt (Manual Journal: Posted by Ysolde on 1 Feb 2024),,31 Jan 2024\nAccount,Debit,Credit\n"
+    journal += "Rent (469),5.00,\nBank (090),,5.00\n,5.00,5.00\n\n"
+    export = read("Journal Report\nZephrine Works\n\n" + journal.format(7) + journal.format(8))
+    assert rows(export, "source_id", "date", "account", "memo", "amount_cents") == [
+        (number, DAY, account, "Orsolt", cents) for number in "78" for account, cents in (("469", 500), ("090", -500))
+    ]
+    assert export.identities.rows() == [("Zephrine Works", "own"), ("Ysolde", "party")]
+
+
+@pytest.mark.parametrize(
+    ("text", "format"),
+    [
+        ("Transaction ID,Date,Account,Description,Debit,Credit\n1,2024-01-31,12345678,Rent,5.00,\n", "bank-table"),
+        ("Vendor,Email,Full name,Account #\nOrsolt,y@example.org,Ysolde Brandvik,77\n", "party-list"),
+        ("Konto;Kontenbeschriftung\n1200;Bank\n", "chart-of-accounts"),
+    ],
+)
+def test_tables_that_look_alike(text, format):
+    assert read(text).format == format
+
+
+def test_a_trial_balance_must_balance():
+    assert "are 500 cents" in read("Account,Debit,Credit\nBank,5,\nTotal Gas,,5\n").refusals[0].cause
+
+
 def test_a_quickbooks_journal_that_lost_a_voucher_differs_from_its_total():
     assert "total row differs" in read(quickbooks(VOUCHERS) + ",TOTAL,,,,,,$9000.00,$9000.00\n").problems[0].cause
 
