@@ -25,7 +25,9 @@ _OPENING_ACCOUNT = r"(?i)opening[ _/-]?(closing[ _-]?)?bal|^equity:(opening|star
 _CLOSING_TEXT = (
     r"(?i)^(closing (balances?|entr)|retain earnings|schlussbilanz|årets resultat|[ée]criture de cl[ôo]ture)"
 )
-_RETAINED = r"(?i)retained|årets resultat|årsresultat|résultat de l|gewinnvortrag|onverdeeld|resultaat boekjaar"
+_RETAINED = (
+    r"(?i)retained|(årets|redovisat) resultat|årsresultat|résultat de l|gewinnvortrag|onverdeeld|resultaat boekjaar"
+)
 
 
 @dataclass(frozen=True)

@@ -132,6 +132,8 @@ def _problem(source: SourceFile, details: ErrorDetails) -> Problem:
 def render_operator(path: Path, settings: Mapping[str, object], accounts: Mapping[str, Classification]) -> str:
     """The file at `path`, or a new one, with these settings and further accounts. The user's comments stay."""
     text = SourceFile(path).text if path.exists() else files("books").joinpath("data/operator.toml").read_text("utf-8")
+    for name in settings.keys() - tomllib.loads(text).keys():  # A setting takes the place of its example.
+        text = re.sub(rf"(?m)^# {name} = .*$", f"{name} = 0", text, count=1)
     document = tomlkit.parse(text)
     for name, value in settings.items():
         document[name] = _inline(value)

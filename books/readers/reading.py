@@ -91,7 +91,7 @@ class Reading:
         """`differences` holds each account's stated closing balance, less its opening balance and its postings."""
         if count := sum(map(bool, differences.values())):
             self.notes.append(
-                f"On {count:,} accounts, the closing balance that the file states is not the opening balance plus "
+                f"On {count:,} of its accounts, the closing balance that the file states is not the opening balance plus "
                 "the vouchers. The vouchers are taken as they are; check that the export is complete."
             )
 

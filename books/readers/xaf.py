@@ -1,4 +1,4 @@
-"""XAF, the Dutch audit file, in versions 3 and 4."""
+"""XAF, the Dutch audit file, in version 3."""
 
 import datetime
 from collections import Counter
@@ -149,7 +149,7 @@ def recognises(source: SourceFile) -> bool:
 
 def read(source: SourceFile, options: ReadOptions) -> Export:
     if "CLAIR2" in source.head:
-        raise source.refuse("this audit file is of version 2; export it as XAF 3 or 4")
+        raise source.refuse("this audit file is of version 2; export it as XAF 3")
     parser = _Parser(Reading(source, options, "EUR"))
     handlers = {
         "header": parser.header,

@@ -12,7 +12,7 @@ from books.chart import chart_title
 from books.tables import DEBITS, Books
 from pipeline.arguments.intake import read_options
 from pipeline.commands import Reply, suggest
-from pipeline.commands.inspect import money
+from pipeline.commands.inspect import counted, money
 from pipeline.onboarding import Addition, plan_addition
 from pipeline.releases import releases
 from pipeline.workspace import KeyChanged, Workspace
@@ -55,7 +55,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         f"Roles     {', '.join(f'{count} {role}' for role, count in sorted(roles.items())) or 'none'}",
         f"Balances  at {postings['date'].max()!s}",
         *(
-            f"  {kind:<12} {count:>5,} accounts {money(cents, settings.currency):>24}"
+            f"  {kind:<12} {counted(count, 'accounts'):>14} {money(cents, settings.currency):>24}"
             for kind, (count, cents) in balances.items()
         ),
         *notes,
@@ -87,7 +87,8 @@ def _balances(books: Books) -> dict[str, tuple[int, int]]:
 def _evidence(books: Books) -> Iterator[str]:
     if (statements := books.statements).height:
         yield (
-            f"Bank      {books.statement_lines.height:,} lines on {statements['account'].n_unique()} accounts, "
+            f"Bank      {counted(books.statement_lines.height, 'lines')} on "
+            f"{counted(statements['account'].n_unique(), 'accounts')}, "
             f"from {statements['first_day'].min()!s} to {statements['last_day'].max()!s}"
         )
     if sides := sorted(books.invoices["side"].value_counts().rows()):
@@ -105,10 +106,10 @@ def _warnings(addition: Addition, closed: list[str]) -> Iterator[str]:
     statements = pl.concat(layer.statements for layer in addition.layers)
     is_foreign = pl.col("currency").fill_null(currency) != currency
     if foreign := statements.filter(is_foreign)["bank_account"].n_unique():
-        yield f"The statements of {foreign} bank accounts are not in {currency}, so they are kept but not used."
+        yield f"The statements of {counted(foreign, 'bank accounts')} are not in {currency}, so they are kept but not used."
     if untied := statements.filter(~is_foreign, pl.col("account").is_null())["bank_account"].n_unique():
         yield (
-            f"The statements of {untied} bank accounts match no ledger account, so they are kept but not used. "
+            f"The statements of {counted(untied, 'bank accounts')} match no ledger account, so they are kept but not used. "
             "`tieout inspect FILE` names them; list each under `statements` of its account in operator.toml."
         )
     if books.postings.filter(voucher_kind="opening").is_empty():

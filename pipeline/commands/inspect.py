@@ -25,6 +25,10 @@ def money(cents: int, currency: str | None) -> str:
     return f"{Decimal(cents).scaleb(-DECIMALS[currency or DEFAULT_CURRENCY]):,} {currency or ''}".strip()
 
 
+def counted(count: int, plural: str) -> str:
+    return f"{count:,} {plural if count != 1 else plural.replace('parties', 'party').removesuffix('s')}"
+
+
 def run(args: Namespace, workspace: Workspace) -> Reply:
     if args.file is None:
         return _last_failure(workspace.require())
@@ -49,9 +53,9 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     data |= {"currency": export.currency, "first_date": dates.min(), "last_date": dates.max()}
     data |= {"bank_accounts": _bank_accounts(export), "notes": export.notes, "problems": [*map(asdict, problems)]}
     counts = {"vouchers": totals["vouchers"], "lines": totals["lines"], **holds}
-    counted = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+    held = ", ".join(counted(count, name) for name, count in counts.items() if count)
     debits, credits = ("Out     ", "In      ") if is_statement else ("Debits  ", "Credits ")
-    text = [f"A {export.kind} in the {export.format} format: {counted or 'nothing that could be read'}"]
+    text = [f"A {export.kind} in the {export.format} format: {held or 'nothing that could be read'}"]
     text += [f"Dates    {dates.min()!s} to {dates.max()!s}"] if dates.count() else []
     if lines.height:
         text.append(f"{debits} {money(totals['debit_cents'], export.currency)}")

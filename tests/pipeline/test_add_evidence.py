@@ -125,6 +125,7 @@ def test_consent_scope_and_expiry_are_recorded(tieout):
     add(tieout, RENT, flags=["--consent-scope", "eval", "--consent-expires", "2030-12-31"])
     recorded = [settings(tieout)[name] for name in ("consent_scope", "consent_expires", "split")]
     assert recorded == [["eval"], datetime.date(2030, 12, 31), "eval"]
+    assert "it does not end.\nconsent_expires = 2030-12-31\n" in tieout.settings.read_text()
 
 
 def test_a_ledger_in_another_currency_is_refused(tieout):
