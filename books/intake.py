@@ -163,7 +163,7 @@ def _identities(exports: Sequence[Export], replaced: pl.DataFrame) -> pl.DataFra
 
 def _invoices(layers: Sequence[Layer]) -> pl.DataFrame:
     """Payables and receivables are replaced apart, since they come as separate lists."""
-    frames = []
+    frames, layers = [schema(INVOICES).to_frame()], [layer for layer in layers if layer.export.invoices.height]
     for layer in layers:
         invoices = layer.export.invoices
         for later in (other.export.invoices for other in layers if other.batch > layer.batch):

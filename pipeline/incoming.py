@@ -77,7 +77,8 @@ def _refuse_shared_vouchers(exports: Sequence[Export]) -> None:
     # A few identical vouchers under different numbers can be chance. Many are the same books, numbered again.
     same_books = pl.col("source_id").eq_missing(pl.col("source_id_right")) | (pl.len() >= 3)
     for what, rows in (("voucher", _vouchers), ("invoice", _invoices)):
-        for (path, first), (_, second) in combinations([(export.files[0], rows(export)) for export in exports], 2):
+        holding = [(export.files[0], frame) for export in exports if (frame := rows(export)).height]
+        for (path, first), (_, second) in combinations(holding, 2):
             if shared := second.join(first.unique("content"), on="content").filter(same_books).head(1).to_dicts():
                 cause = f"this {what} is also in {path}. If one file replaces the other, add them one at a time"
                 raise BadInput([Problem(shared[0]["file"], shared[0]["line"], None, cause)], "Nothing was added.")

@@ -91,8 +91,8 @@ class Reading:
         """`differences` holds each account's stated closing balance, less its opening balance and its postings."""
         if count := sum(map(bool, differences.values())):
             self.notes.append(
-                f"On {count:,} of its accounts, the closing balance that the file states is not the opening balance plus "
-                "the vouchers. The vouchers are taken as they are; check that the export is complete."
+                f"On {count:,} of its accounts, the closing balance that the file states is not the opening balance "
+                "plus the vouchers. The vouchers are taken as they are; check that the export is complete."
             )
 
     def check_total(self, stated: str | None, line: int | None, column: str, *sums: int) -> None:

@@ -106,10 +106,10 @@ def _warnings(addition: Addition, closed: list[str]) -> Iterator[str]:
     statements = pl.concat(layer.statements for layer in addition.layers)
     is_foreign = pl.col("currency").fill_null(currency) != currency
     if foreign := statements.filter(is_foreign)["bank_account"].n_unique():
-        yield f"The statements of {counted(foreign, 'bank accounts')} are not in {currency}, so they are kept but not used."
+        yield f"The statements of {counted(foreign, 'accounts')} are not in {currency}, so they are kept but not used."
     if untied := statements.filter(~is_foreign, pl.col("account").is_null())["bank_account"].n_unique():
         yield (
-            f"The statements of {counted(untied, 'bank accounts')} match no ledger account, so they are kept but not used. "
+            f"The statements of {counted(untied, 'bank accounts')} match no ledger account, so they are not used. "
             "`tieout inspect FILE` names them; list each under `statements` of its account in operator.toml."
         )
     if books.postings.filter(voucher_kind="opening").is_empty():
