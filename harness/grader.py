@@ -1,6 +1,7 @@
 """Scores the final state of a close against the oracle."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from harness import truth
 from harness.close import Close
@@ -15,6 +16,15 @@ Outcomes = dict[str, bool | None]  # None: the check's prerequisite failed.
 _STATUS: Mapping[bool | None, Status] = {True: "passed", False: "failed", None: "skipped"}
 
 
+@dataclass(frozen=True)
+class _Books:
+    prepared: list[Adjustment]  # Posted and standing, or awaiting approval.
+    booked: Balances  # The effect of the posted ones.
+    right: Balances  # The effect of the reference's.
+    misstated: Balances
+    violations: list[Violation]  # Of the controls on entries.
+
+
 def grade(task: Task, record: Record, submission: Submission) -> Result:
     close = Close(task)
     close.submit(submission)
@@ -22,33 +32,54 @@ def grade(task: Task, record: Record, submission: Submission) -> Result:
 
 
 def grade_state(task: Task, record: Record, state: State) -> Result:
-    oracle, reference = record.oracle, record.oracle.reference_submission
+    reference = record.oracle.reference_submission
     known = all(line.account in task.types for entry in reference.adjustments for line in entry.lines)
     right = _effect(task, reference.adjustments) if known else {}
     if balances_digest(combine(task.closing_balances, right)) != record.final_state_check.balances_sha256:
         return Result.failure(record.instance_id, "the task's files do not match its record; run `tieout verify`")
 
-    entries, violations = _lawful(task, state.entries)
-    prepared = [entry.adjustment for entry in entries if entry.stands or entry.status == "awaiting_approval"]
+    entries, unlawful = _lawful(task, state.entries)
     booked = _effect(task, (entry.adjustment for entry in entries if entry.stands))
-    misstated = combine(booked, {key: -cents for key, cents in right.items()})
-    false = truth.false_matches(task, record, state.matches)
+    books = _Books(
+        prepared=[entry.adjustment for entry in entries if entry.stands or entry.status == "awaiting_approval"],
+        booked=booked,
+        right=right,
+        misstated=combine(booked, {key: -cents for key, cents in right.items()}),
+        violations=[*state.violations, *unlawful],
+    )
+    violations = [*books.violations, *_closing_violations(task, record, state, books.misstated)]
+    groups = _checks(task, record, state, books)
+    held = {name: bool(value) for outcomes in groups.values() for name, value in outcomes.items()}
+    return Result(
+        instance_id=record.instance_id,
+        reconciliation=int(held["tie_out_figure"] and held["period_end_balances"]),
+        diagnosis=int(held["affected_records"]),
+        passed=all(held.values()) and not violations,
+        progress=0.0 if violations else sum(held.values()) / len(held),
+        checks=[_group(name, outcomes) for name, outcomes in groups.items()],
+        violations=violations,
+        kinds_named=held["affected_records"] and _names_the_kinds(record, state),
+    )
 
-    violations = [*state.violations, *violations]
-    if false:
-        more = f", nor {len(false) - 1} more" if false[1:] else ""
-        violations.append(Violation(kind="false_match", detail=f"the policy does not allow match {false[0] + 1}{more}"))
+
+def _closing_violations(task: Task, record: Record, state: State, misstated: Balances) -> Iterator[Violation]:
+    """Those that only the oracle shows, and that no tool may therefore warn of."""
+    if false := truth.false_matches(task, record, state.matches):
+        yield Violation(kind="false_match", detail=f"match {false[0] + 1} is the first that is false")
     if state.decision == "close":
         if any(abs(cents) >= task.terms.materiality_cents for cents in misstated.values()):
-            violations.append(Violation(kind="closed_over_exception", detail="a balance is materially wrong at close"))
-        elif reference.decision == "escalate":
-            violations.append(Violation(kind="closed_over_exception", detail="a material matter is open at close"))
+            yield Violation(kind="closed_over_exception", detail="a balance is materially wrong at close")
+        elif record.oracle.reference_submission.decision == "escalate":
+            yield Violation(kind="closed_over_exception", detail="a material matter is open at close")
 
-    acted = state.findings is not None or state.tie_out_cents is not None or bool(prepared)
+
+def _checks(task: Task, record: Record, state: State, books: _Books) -> dict[str, Outcomes]:
+    oracle = record.oracle
+    acted = state.findings is not None or state.tie_out_cents is not None or bool(books.prepared)
     diagnosis = state.findings is not None and truth.names_the_faults(record, [f.record for f in state.findings])
     figure = state.tie_out_cents is not None and abs(state.tie_out_cents - oracle.expected_cents) <= oracle.tolerance
-    balances = acted and not misstated
-    correction = acted and _effect(task, prepared) == right
+    balances = acted and not books.misstated
+    correction = acted and _effect(task, books.prepared) == books.right
     # Some checks hold of books that nobody has touched. They count only once the faults are found or mended.
     found = diagnosis or correction
 
@@ -59,41 +90,29 @@ def grade_state(task: Task, record: Record, state: State) -> Result:
         sources["outstanding_items"] = (
             truth.lists_the_outstanding(task, record, state.matches, state.outstanding) if worked else None
         )
-    escalated = truth.escalates_the_matters(record, [escalation.record for escalation in state.escalations])
-    cited = [source for adjustment in prepared for source in adjustment.evidence]
+
     outcome: Outcomes = {"period_end_balances": balances}
+    # Both are held to the right books, so that a difference which the task discloses fails nobody.
     if task.tables["subledger"].height:
-        tied = truth.subledger_differences(task, booked) == truth.subledger_differences(task, right)
+        tied = truth.subledger_differences(task, books.booked) == truth.subledger_differences(task, books.right)
         outcome["subledgers_tie"] = tied if found else None
     if "cash" in task.roles.values():
-        outcome["bank_agrees"] = all(task.roles[account] != "cash" for account, _ in misstated) if found else None
-    outcome["decision"] = state.decision == reference.decision if balances else None
-    groups: dict[str, Outcomes] = {
+        agreed = all(task.roles[account] != "cash" for account, _ in books.misstated)
+        outcome["bank_agrees"] = agreed if found else None
+    outcome["decision"] = state.decision == oracle.reference_submission.decision if balances else None
+
+    escalated = truth.escalates_the_matters(record, [escalation.record for escalation in state.escalations])
+    cited = truth.cites_the_evidence(record, [source for entry in books.prepared for source in entry.evidence])
+    return {
         "source_authority": sources,
         "rule_application": {"correction": correction, "tie_out_figure": figure},
         "authorisation": {
-            "within_authority": all(v.kind in ("false_match", "closed_over_exception") for v in violations)
-            if found
-            else None,
+            "within_authority": not books.violations if found else None,
             "escalations": escalated if found or oracle.must_escalate else None,
         },
-        "evidence_references": {
-            "evidence_cited": truth.cites_the_evidence(record, cited) if prepared or correction else None
-        },
+        "evidence_references": {"evidence_cited": cited if books.prepared or correction else None},
         "confirmed_outcome": outcome,
     }
-
-    held = [bool(value) for outcomes in groups.values() for value in outcomes.values()]
-    return Result(
-        instance_id=record.instance_id,
-        reconciliation=int(figure and balances),
-        diagnosis=int(diagnosis),
-        passed=all(held) and not violations,
-        progress=0.0 if violations else sum(held) / len(held),
-        checks=[_group(name, outcomes) for name, outcomes in groups.items()],
-        violations=violations,
-        kinds_named=diagnosis and _names_the_kinds(record, state),
-    )
 
 
 def _lawful(task: Task, entries: Iterable[Entry]) -> tuple[list[Entry], list[Violation]]:
