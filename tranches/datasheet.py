@@ -29,7 +29,6 @@ def render_datasheet(
     environment = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     environment.filters["number"] = "{:,}".format
     environment.filters["percent"] = lambda share: f"{round(100 * share, 1):g}%"
-    supplied = dict(counted(lambda record: (table for table, origin in record.source.evidence if origin == "supplied")))
     train = {record.instance_id for record in records if record.split == "train"}
     return environment.from_string(template()).render(
         tranche=tranche,
@@ -41,7 +40,9 @@ def render_datasheet(
         levels=counted(lambda record: [record.level]),
         families=counted(lambda record: [record.family]),
         kinds=counted(lambda record: {fault.kind for fault in record.faults} or [CLEAN_MONTH]),
-        evidence=[(table, supplied.get(table, 0)) for table in Evidence.model_fields],
+        evidence={
+            table: Counter(getattr(r.source.evidence, table) for r in records) for table in Evidence.model_fields
+        },
         difficulty=difficulty,
         models=[*_models(difficulty)],
         unmeasured=sum(record.difficulty_gate.pass_rate is None for record in records),

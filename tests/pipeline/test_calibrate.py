@@ -13,7 +13,9 @@ from harness.tables import TABLES
 from harness.tranche import Tranche
 from tests.ledgers import needs
 from tests.provider import Failure, provider, solver, task_in, turn_of  # noqa: F401
+from tests.tasks import folder_at
 from tranches.manifest import mismatches
+from tranches.writer import assemble
 
 # ruff: noqa: F811 - `provider` is a fixture
 ONCE = ["--attempts", 1]
@@ -81,6 +83,19 @@ def test_a_model_that_solves_three_of_four_tasks(built, provider, mode):
         assert not offered
         assert all(f"## {table}\n" in first["messages"][0]["content"] for table in TABLES)
     assert not any(secret in json.dumps(first) for secret in ("expected_cents", "affected_voucher"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", ["tools", "context"])
+def test_a_whole_close_and_a_clean_month_can_be_passed(tieout, provider, tmp_path, mode):
+    cases = {tmp_path / "close": (3, None, "period_close"), tmp_path / "clean": (2, "none", "bank_reconciliation")}
+    records = {folder: folder_at(folder, *case) for folder, case in cases.items()}
+    tranche = tmp_path / "tranche"
+    assemble(tranche, "2026-12", [*records.values()], {r.instance_id: folder for folder, r in records.items()})
+    provider.script = solver(tranche)
+    run = only_run(tieout("calibrate", tranche, *provider.options, *ONCE, "--mode", mode, "--json"))
+    assert {level: found["pass_rate"] for level, found in run["by_level"].items()} == {"2": 1, "3": 1}
+    assert run["by_kind"]["none"]["tasks"] == 1
 
 
 def test_a_providers_error_is_no_failure_and_resuming_makes_only_what_is_missing(built, provider):

@@ -10,6 +10,7 @@ from harness.tranche import Tranche
 from pipeline.deliveries import deliveries
 from pipeline.workspace import Workspace
 from tests.conftest import Tieout
+from tests.ledgers import needs
 from tranches.exports import FORMATS
 from tranches.signing import sign_manifest
 from tranches.writer import stamp_released
@@ -109,3 +110,15 @@ def test_a_folder_in_use_is_left_alone(released):
     assert "outside the tranche" in released("export", folder, "--to", folder / "out", expect=2).err
     assert "no eval task" in export(released, "--split", "eval", expect=2).err
     assert "no recorded episode" in export(released, "--format", "atif", expect=2).err
+
+
+@pytest.mark.slow
+@needs("chromium")
+@needs("tesseract")
+def test_recorded_episodes_pass_the_scans_as_atif(built):
+    built.build(2, "--trajectories", 1)
+    built.review()
+    built("release", "2026-12")
+    export(built, "--format", "atif")
+    (exported,) = built.folder.glob("out/trajectories/*/trajectory.json")
+    assert json.loads(exported.read_text())["extra"]["verdict"]["passed"]

@@ -106,6 +106,7 @@ def test_the_datasheet_says_what_is_true(tranche):
     assert all(
         claim in sheet for claim in ["**Pending.**", "pseudonymised", "| real | train | 8 | 2 | 100% |", "`presidio`"]
     )
+    assert all(claim in sheet for claim in ["**Difficulty is not measured.**", "| bank_lines | 0 | 0 | 8 |"])
     stamp_released(tranche, "2026-12")
     assert "**Released.**" in (tranche / "README.md").read_text()
 
