@@ -20,6 +20,7 @@ SAMPLE = 299  # That many clean items bound the leak rate at 1%, with 95% confid
 PICTURES = 20
 FEWEST_ITEMS = 20  # Among fewer, the decoys would stand out.
 FEWEST_DECOYS, ITEMS_PER_DECOY = 5, 25
+_HOST_CHARS = 120  # A decoy tests attention, and is not hidden in a paragraph.
 Reason = Literal["flag", "new_word", "sample"]
 
 
@@ -83,6 +84,7 @@ class Draw:
 
 
 class _String(NamedTuple):
+    shape: str
     value: str
     rest: str
     path: str
@@ -90,7 +92,7 @@ class _String(NamedTuple):
 
 def real_items(report: Report, past: Past, draw: Draw) -> tuple[list[Item], int]:
     """The riskiest first, and the number of distinct strings."""
-    strings = {draw.key(shape): _String(*row) for shape, *row in _shapes(report.strings).iter_rows()}
+    strings = {draw.key(row[0]): _String(*row) for row in _shapes(report.strings).iter_rows()}
     sample = set(heapq.nsmallest(SAMPLE, strings))
     flags = _flags(report, past, draw)
     flagged = {item.text for item in flags}
@@ -108,8 +110,8 @@ def real_items(report: Report, past: Past, draw: Draw) -> tuple[list[Item], int]
     in_sample = {strings[key].value: key for key in sample}
     items = [i.model_copy(update={"sampled": i.text in in_sample, "key": in_sample.get(i.text, i.key)}) for i in flags]
     met, later = set(past.words), list[Item]()
-    for key in sorted(chosen, key=lambda key: (-_risk(strings[key].rest, past.words), key)):
-        value, rest, path = strings[key]
+    for key in sorted(chosen, key=lambda key: (-_risk(strings[key].shape, past.words), key)):
+        _, value, rest, path = strings[key]
         if value not in flagged:
             reason: Reason = "new_word" if words[key] - met else "sample"
             item = Item(
@@ -135,9 +137,9 @@ def _shapes(strings: pl.DataFrame) -> pl.DataFrame:
     beside = pl.col("value").str.contains(TOKEN.pattern) & (rest == masked(pl.col("value")))
     beside &= rest.str.contains(f"[0-9{NUMBER}]") & ~rest.str.contains("/")
     shape = rest.str.replace_all("[0-9]", "0").str.replace_all(f"{BARRIER}[{BARRIER} ]*", BARRIER)
-    framed = pl.when(rest != masked(pl.col("value"))).then(shape.str.strip_chars(f"{BARRIER} ")).otherwise(shape)
+    framed = pl.when(rest != masked(pl.col("value"))).then(shape.str.strip_chars(f"{MARKS} .,:`")).otherwise(shape)
     ranked = strings.filter(rest.str.contains(r"\p{L}") | beside).sort(pl.col("value").str.len_chars(), "value")
-    return ranked.select(framed.alias("shape"), *_String._fields).unique("shape", keep="first", maintain_order=True)
+    return ranked.with_columns(shape=framed).select(_String._fields).unique("shape", keep="first", maintain_order=True)
 
 
 def _flags(report: Report, past: Past, draw: Draw) -> list[Item]:
@@ -157,20 +159,20 @@ def _flags(report: Report, past: Past, draw: Draw) -> list[Item]:
     return list(items.values())
 
 
-def _risk(rest: str, cleared: Collection[str]) -> float:
+def _risk(shape: str, cleared: Collection[str]) -> float:
     """Names are capitalised, are rare, and stand beside other names."""
-    words = re.findall(r"[^\W\d_]+", rest)
+    words = re.findall(r"[^\W\d_]+", shape)
     new = [word for word in words if word.lower() not in cleared]
-    beside = len(re.findall(rf"[^\W_] ?[{MARKS[0]}]|[{MARKS[0]}] ?[^\W_]", rest))
-    inner_capitals = len(re.findall(r"(?<=[^\W\d_] )[A-ZÀ-Þ]", rest))
-    return 2 * inner_capitals + 2 * beside + min(len(new), 3) + bool(re.search("[0-9]", rest))
+    beside = len(re.findall(rf"[^\W_] ?{BARRIER}|{BARRIER} ?[^\W_]", shape))
+    inner_capitals = len(re.findall(r"(?<=[^\W\d_] )[A-ZÀ-Þ]", shape))
+    return 2 * inner_capitals + 2 * beside + min(len(new), 3) + bool(re.search("[0-9]", shape))
 
 
 def with_decoys(
     items: Sequence[Item], languages: Sequence[str], is_innocent: Callable[[str], bool], random: Random
 ) -> list[Item]:
     """Each decoy has a real string's context, and its place in the queue says nothing about it."""
-    hosts = [item for item in items if not item.picture and " " in item.text.strip()]
+    hosts = [item for item in items if not item.picture and " " in item.text and len(item.text) <= _HOST_CHARS]
     hosts = hosts or [item for item in items if not item.picture] or [Item(text="", reason="sample")]
     count, names = max(FEWEST_DECOYS, len(items) // ITEMS_PER_DECOY), invented_names(languages, is_innocent, random)
     mixed = list(items)

@@ -66,7 +66,6 @@ async function open(index) {
   at = index;
   view.item(state.items[at], context);
   view.choosing(false);
-  view.show("reading");
   $("back").disabled = at === 0;
   shownSince = performance.now();
 }

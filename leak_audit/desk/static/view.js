@@ -3,7 +3,8 @@
 export const TOKEN = /\b((?:OP|PARTY|REF|TEXT|TASK)_[0-9a-f]{16})\b/;
 export const $ = (id) => document.getElementById(id);
 const WHY = { flag: "Flagged by a scan", new_word: "Has a word not cleared before", sample: "Random sample" };
-const SHORT_CELL = 24;
+const SHORT_CELL = 60;
+const HEX_DIGITS_HIDDEN = 12; // In a table, where the room is needed for words.
 
 export function element(tag, children, className = "") {
   const node = document.createElement(tag);
@@ -12,8 +13,9 @@ export function element(tag, children, className = "") {
   return node;
 }
 
-function withTokens(text) {
-  return text.split(TOKEN).map((part, at) => (at % 2 ? element("span", [part], "token") : part));
+function withTokens(text, short = false) {
+  const token = (whole) => element("span", [short ? `${whole.slice(0, -HEX_DIGITS_HIDDEN)}…` : whole], "token");
+  return text.split(TOKEN).map((part, at) => (at % 2 ? token(part) : part));
 }
 
 export function say(id, text) {
@@ -27,7 +29,11 @@ export function show(name) {
 }
 
 export function table(id, { columns, rows, row, column }) {
-  const cell = (text, here) => element("td", withTokens(text), `${here ? "here" : ""} ${text.length < SHORT_CELL ? "short" : ""}`);
+  const cell = (text, here) => {
+    const node = element("td", withTokens(text, true), here ? "here" : "");
+    node.classList.toggle("long", node.textContent.length > SHORT_CELL);
+    return node;
+  };
   const head = element("tr", columns.map((name) => element("th", [name])));
   const body = rows.map((cells, at) => element("tr", cells.map((text, n) => cell(text, n === column)), at === row ? "here" : ""));
   $(id).replaceChildren(...(rows.length ? [head, ...body] : []));
@@ -48,6 +54,10 @@ export function item(shown, context) {
   if (shown.picture) $("picture").src = $("zoom").href = `items/${shown.item_id}/picture`;
   $("restore").disabled = shown.picture || !/\bTEXT_[0-9a-f]{16}/.test(shown.text);
   table("context", context);
+  show("reading");
+  const here = $("context").querySelector("tr.here td.here");
+  const frame = $("context").parentElement;
+  frame.scrollLeft = here ? here.offsetLeft + here.offsetWidth - frame.clientWidth : 0;
 }
 
 // One toggle for each word. The first nine answer to their digit, and all to Tab and Space.
