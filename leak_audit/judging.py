@@ -43,7 +43,7 @@ class Judge:
         fresh = pl.concat(
             [written.with_columns(text=self._fixed.rest(written["masked"])), raw.with_columns(text="masked")]
         )
-        texts = fresh.with_row_index("row", self.judged.height).select("row", "text", "kind")
+        texts = fresh.with_row_index("row", self.judged.height).select("row", "text", "masked", "kind")
         self.judged = pl.concat([self.judged, fresh.select(list(_JUDGED))])
         texts = texts.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]"))
         for layer in self._layers if texts.height else ():

@@ -21,4 +21,4 @@ class Layer(Protocol):
     name: str
 
     def hits(self, texts: pl.DataFrame) -> Iterator[tuple[int, Hit]]:
-        """Given `row`, `text` with all that is inert or fixed masked, and its `kind`. Yields rows with their hits."""
+        """Given `row`, `kind`, the string with all that is inert `masked`, and as `text` less its fixed text too."""

@@ -10,7 +10,7 @@ from leak_audit.words import Words, folded
 
 _GLUED_LENGTH = 8  # A shorter name turns up inside other words, and in compressed bytes, by chance.
 _OCR_LENGTH = 6  # A shorter one turns up in misread letters.
-_MOST_WORDS = 12
+_MOST_WORDS, _SHORT_TEMPLATE = 12, 2
 _HITS = {
     "strange": Hit("a name or reference from an operator's exports"),
     "declared": Hit("a name that is listed as an identity, or was reported as a leak"),
@@ -33,7 +33,13 @@ class KnownOriginals:
         if self._originals.is_empty():
             return
         words = self._split(texts)
-        for row, verdict in self._runs(words).select("row", "verdict").drop_nulls().unique().sort("row").iter_rows():
+        runs = [self._runs(words)]
+        # A short template, such as "{{ a }} to {{ b }}", also fits a name that happens to hold its words.
+        fixed_words = pl.col("masked").str.count_matches(r"\p{L}+") - pl.col("text").str.count_matches(r"\p{L}+")
+        if (parted := texts.filter(pl.col("text") != pl.col("masked")).filter(fixed_words <= _SHORT_TEMPLATE)).height:
+            whole = self._runs(self._split(parted.with_columns(text="masked")))
+            runs.append(whole.filter(pl.col("at") > pl.col("start"), pl.col("sort") != "other"))
+        for row, verdict in pl.concat(runs).select("row", "verdict").drop_nulls().unique().sort("row").iter_rows():
             yield row, _HITS[verdict]
         if len(self._long_names):
             long = words.filter("strange", pl.col("word").str.len_chars() > _GLUED_LENGTH)
@@ -63,7 +69,7 @@ class KnownOriginals:
         """Every run of neighbouring words that spells an original, with its verdict."""
         starts = self._originals["solid"].str.head(2).unique().implode()
         longest = self._originals.select(pl.col("solid").str.len_bytes().max()).item()
-        runs = words.with_row_index("at").rename({"word": "solid"})
+        runs = words.with_row_index("at").with_columns(start="at").rename({"word": "solid"})
         runs = runs.filter(pl.col("solid").str.head(2).is_in(starts) | (pl.col("solid").str.len_chars() == 1))
         every = [runs]
         for _ in range(_MOST_WORDS - 1):

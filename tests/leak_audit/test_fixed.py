@@ -56,6 +56,12 @@ def test_no_template_takes_a_name_apart(page):
     assert rest(FixedText.of(pages=[page]), NAME) == NAME
 
 
+def test_a_short_template_hides_no_known_name(tmp_path):
+    (tmp_path / "a.txt").write_text("Safe Storage")
+    found = findings(tmp_path, "known_originals", fixed=FixedText.of(pages=["Safe {{ a }}"]))
+    assert [finding.weight for finding in found] == ["leak"]
+
+
 def test_each_part_of_a_path_is_judged_alone():
     fixed = FixedText.of(["harness/screens/app.py", "steps"])
     assert rest(fixed, "screens/steps/000.a11y.json") == "//000"
