@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
@@ -51,10 +51,15 @@ class Desk:
 
     def work(self) -> None:
         """Until `close`. A build wants the main thread, where Ctrl-C reaches it."""
+        work: dict[Job, Callable[[ReviewerSeat], None]] = {
+            "finish": self._finish,
+            "again": self._open,
+            "rebuild": self._rebuild,
+        }
         while asked := self._next():
             seat, job = asked
             with self._workspace.locked(), self._reporting(seat):
-                {"finish": self._finish, "again": self._open, "rebuild": self._rebuild}[job](seat)
+                work[job](seat)
 
     def close(self) -> None:
         self._jobs.put(None)
