@@ -17,7 +17,7 @@ BOOKS = "".join(
     "  Expenses:Rent  $12.50\n  Assets:Bank:Zqaccount\n"
     for month in (1, 2, 3)
 )
-PRIVATE = ("operators", "problems.json")
+PRIVATE = {"operators", "parsed", "problems.json"}  # The exports, as given and as read, and the offending values.
 
 
 def fail_with_a_cell(*args):
@@ -62,7 +62,9 @@ def test_no_marker_reaches_a_log_a_dagster_record_or_a_report(tieout, monkeypatc
     said = {"output": "".join([*capfd.readouterr(), caplog.text, *(run.out + run.err for run in runs)]).encode()}
     for path in tieout.home.rglob("*"):
         name = path.relative_to(tieout.home)
-        is_record = name.parts[0] == "dagster" or (path.suffix == ".json" and name.parts[0] not in PRIVATE)
+        is_record = name.parts[0] in ("dagster", "builds") or (
+            path.suffix == ".json" and PRIVATE.isdisjoint(name.parts)
+        )
         if path.is_file() and is_record:
             said[str(name)] = path.read_bytes() + b"".join(inflated(path.read_bytes()))
     assert failure == "bad settings" or any(name.startswith("dagster/event_log.db") for name in said)
@@ -103,6 +105,7 @@ sys.exit(main(sys.argv[1:]))
 """
 
 
+@pytest.mark.slow
 def test_building_and_scanning_never_touch_the_network(tieout, tmp_path, monkeypatch):
     """The hook ends the process before any connection or look-up is made."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
