@@ -12,8 +12,7 @@ from pydantic_core import from_json
 
 from harness.grader import grade, grade_state
 from harness.records import FORMAT_VERSION, Record
-from harness.results import HarnessError as HarnessError
-from harness.results import Result
+from harness.results import HarnessError, Result
 from harness.state import State
 from harness.submission import Submission, causes
 from harness.task import Task

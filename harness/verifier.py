@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from harness.episode import read_answer
-from harness.results import Result
-from harness.tranche import HarnessError, Tranche
+from harness.results import HarnessError, Result
+from harness.tranche import Tranche
 
 
 def verify(tranche: Tranche, instance_id: str, submission: Path) -> Result:

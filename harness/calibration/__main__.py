@@ -12,7 +12,7 @@ from harness.calibration.content import Content
 from harness.calibration.locality import HostedModel, require_local
 from harness.calibration.measure import Outcome, measure, model_name
 from harness.calibration.settings import Settings, read_settings
-from harness.tranche import HarnessError
+from harness.results import HarnessError
 
 _say = partial(print, file=sys.stderr, flush=True)
 

@@ -5,7 +5,8 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
-from harness.tranche import HarnessError, Tranche
+from harness.results import HarnessError
+from harness.tranche import Tranche
 
 
 class Content:

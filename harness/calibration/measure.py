@@ -15,7 +15,7 @@ from harness.calibration.report import Report, lines, report
 from harness.calibration.runs import Run, Setup, open_run, read_runs
 from harness.calibration.settings import Price, Settings
 from harness.calibration.tally import Tally
-from harness.tranche import HarnessError
+from harness.results import HarnessError
 
 _NAME = re.compile(r"[A-Za-z0-9_-]+(/[A-Za-z0-9][A-Za-z0-9_.:@+-]*){1,3}")
 
