@@ -32,6 +32,10 @@ check: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.build
+	$(BIN)/python -m benchmarks.tranche
+	$(BIN)/python -m benchmarks.tasks
+	$(BIN)/python -m benchmarks.environment
+	$(BIN)/python -m benchmarks.screens
 
 lock: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \

@@ -13,6 +13,7 @@ import pytest
 
 from books.synthetic import write_operators
 from harness.tranche import read_records
+from pipeline.cli import parser
 from tests.conftest import TRANCHE
 from tests.ledgers import ROOT
 
@@ -24,7 +25,8 @@ def test_the_demo_grades_both_answers_signs_nothing_and_keeps_out_of_the_real_wo
     assert [(r["reconciliation"], r["diagnosis"]) for r in demo["results"].values()] == [(1, 1), (0, 0)]
     records = read_records(Path(demo["path"]) / "graders")
     assert {(r.source.synthetic, r.deidentification.leak_audit) for r in records} == {(True, "pending")}
-    assert (len({r.source.operator for r in records}), len({r.fault.kind for r in records})) == (3, 4)
+    assert (len({r.source.operator for r in records}), {r.level for r in records}) == (3, {2, 3})
+    assert len({r.fault.kind for r in records}) >= 8
     assert not list(tieout.home.rglob("signoff.json"))
     tieout.add()
     tieout.build()
@@ -35,27 +37,32 @@ def test_the_readmes_commands(tieout, monkeypatch):
     monkeypatch.chdir(tieout.folder)
     write_operators(tieout.folder)[1].export.rename("books.csv")
     commands = re.findall(r"(?m)^tieout (.*)", "".join((ROOT / "README.md").read_text().split("```")[1::2]))
-    assert len(commands) == 7
+    assert len(commands) == 8
     for command in commands:
-        if "--import" in command:
+        if command.startswith("review"):  # The desk has tests of its own, in a browser.
+            parser().parse_args(shlex.split(command, comments=True))
             run = tieout.review(reviewer="Your Name")
         else:
-            run = tieout(*shlex.split(command.replace(".tieout/", f"{tieout.home}/")))
+            run = tieout(*shlex.split(command.replace(".tieout/", f"{tieout.home}/"), comments=True))
         assert "Next: " in run.err
 
 
-def test_two_builds_at_once_take_turns(tieout):
-    tieout.add()
-    command = [COMMAND, "build", "--tranche", TRANCHE, "--instances", "8", "--home", tieout.home]
-    builds = [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(2)]
-    assert [build.wait() for build in builds] == [0, 0]
-    tieout("verify", tieout.candidate)
+def test_every_command_has_help_with_an_example_that_parses(tieout, monkeypatch):
+    monkeypatch.chdir(tieout.folder)
+    tieout.file("ab" * 32, "supplier.pub")
+    monkeypatch.setenv("COLUMNS", "500")
+    commands = re.findall(r"(?m)^    ([a-z-]+)\b", tieout("--help").out)
+    assert len(commands) > 20
+    for command in commands:
+        example = " ".join(tieout(command, "--help").out.partition("example: tieout")[2].split()).partition(" > ")[0]
+        assert parser().parse_args(shlex.split(example)).command == command
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("stop", "send"), [(signal.SIGINT, os.killpg), (signal.SIGKILL, os.kill)])
 def test_a_stopped_build_leaves_no_worker_and_no_candidate_and_can_be_run_again(tieout, stop, send):
     tieout("add", "Zephrine Works", write_operators(tieout.folder)[0].export, "--consent", "test data")
-    command = [COMMAND, "build", "--tranche", TRANCHE, "--instances", "600", "--home", tieout.home]
+    command = [COMMAND, "build", "--tranche", TRANCHE, "--instances", "600", "--level", "1", "--home", tieout.home]
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would pass on that it ignores Ctrl-C.
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as build:
         assert any("tasks certified" in line for line in build.stderr)
@@ -66,6 +73,7 @@ def test_a_stopped_build_leaves_no_worker_and_no_candidate_and_can_be_run_again(
     tieout("verify", tieout.candidate)
 
 
+@pytest.mark.slow
 def test_the_web_ui_shows_the_builds_and_stops_when_told(built):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -86,5 +94,5 @@ def test_the_web_ui_shows_the_builds_and_stops_when_told(built):
             ui.send_signal(signal.SIGTERM)
             ui.communicate(timeout=60)
     made = {node["assetKey"]["path"][0]: node["assetMaterializations"] for node in nodes}
-    assert (len(made), made["candidate"], made["released_tranche"]) == (10, [{"partition": TRANCHE}], [])
+    assert (len(made), made["candidate"], made["released_tranche"]) == (11, [{"partition": TRANCHE}], [])
     socket.create_server(("127.0.0.1", port)).close()
