@@ -117,7 +117,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         home, to = Path(scratch, "home"), Path(scratch, "episodes")
         tranche = Tranche(args.tranche or build(home, args.episodes))
+        before = sum(os.times()[2:4])
         recording = seconds(lambda: tieout(home, "record", tranche.folder, "--episodes", args.episodes, "--to", to))
+        processor = sum(os.times()[2:4]) - before  # Of the command, its workers and their browsers.
         replaying = seconds(lambda: tieout(home, "replay", to, "--tranche", tranche.folder))  # Exits on a difference.
         folders = episode_folders(to)
         episodes = [Trajectory.read(folder).episode for folder in folders]
@@ -137,10 +139,10 @@ def main() -> None:
         reading = compare_ocr(folders[: args.ocr]) * steps if args.ocr else 0
 
     scale = PRODUCTION / len(episodes)
-    hours = f"{recording * scale / 3600:.0f} h to record" + (
-        f", {reading * scale / 3600:.0f} h of OCR" if reading else ""
-    )
-    print(f"Extrapolated to {PRODUCTION:,} episodes, not measured: {hours}, {size * scale / 1e9:.0f} GB")
+    print(f"Extrapolated to {PRODUCTION:,} episodes, not measured: {size * scale / 1e9:.0f} GB")
+    print(f"         {recording * scale / 3600:.0f} h to record, with {processor * scale / 3600:.0f} h of CPU time")
+    if reading:
+        print(f"         {reading * scale / 3600:.0f} h of OCR, or less as more of its regions repeat")
     if passed < args.episodes or whole / bare > MOST_RATIO:
         sys.exit("A target is missed.")
 
