@@ -49,8 +49,10 @@ def _figures(p: Context, denied: pl.Series) -> pl.Series:
     number, touches = denied & p["numeric"], p.beside(denied, "in_date")
     of_a_date = p.before(number & p["small"], "in_date") | p.after(number & p["group"], "in_date")
     year_of_a_month = p["year"] & p.before(p["month"] & ~denied, "in_date")
+    street_named_as_a_party = p.backwards(denied & p["word"], p["named"] & p["word"])
     return (
         (p["month"] & of_a_date)
+        | (p["small"] & p.after(street_named_as_a_party, "in_date"))
         | (p["named_month"] & p.beside(number, "in_date") & ~p.after(year_of_a_month & ~denied, "in_date"))
         | (touches & ((p["small"] & ~year_of_a_month) | p["day_and_month"]))
         | (p["numeric"] & p.before(number, "in_number") & p.after(number, "in_number"))

@@ -62,6 +62,7 @@ REPLACED = {
         "Rent, 12 Station Oddleif Road": "Rent, REF TEXT",
         "rent 12 station road": "rent REF TEXT",
         "rent 5 school close": "rent REF TEXT",
+        "Repairs at 402 Ysolde Printer Road": "Repairs at REF PARTY TEXT",
         "1 Market Place": "REF TEXT",
         "Rent, Bank Street": "Rent, TEXT",
     },
