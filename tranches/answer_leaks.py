@@ -61,13 +61,3 @@ def _in_task(folder: Path, record: Record) -> Iterator[str]:
 
 def reference_passes(folder: Path, record: Record) -> bool:
     return bool(grade(Task.read(folder), record, record.oracle.reference_submission).passed)
-
-
-def failing_references(folder: Path) -> list[str]:
-    """The tasks whose reference solution does not pass, as the tranche stands on disk."""
-    tranche = Tranche(folder)
-    return [
-        instance_id
-        for instance_id, record in tranche.records.items()
-        if not tranche.grade(record.oracle.reference_submission.model_dump_json().encode()).passed
-    ]

@@ -7,8 +7,8 @@ import sys
 import polars as pl
 import pytest
 
-from harness.tranche import read_records
-from tranches.answer_leaks import answer_leaks, failing_references
+from harness.tranche import Tranche, read_records
+from tranches.answer_leaks import answer_leaks, reference_passes
 from tranches.manifest import mismatches
 from tranches.writer import content_digest, stamp_released
 
@@ -98,7 +98,7 @@ def test_a_planted_answer_is_found(tranche, plant, cause):
 
 def test_a_task_that_no_longer_fits_its_record_is_found(tranche):
     rewrite(a_task(tranche) / "ledger/journal.parquet", lambda frame: frame.with_columns(pl.col("amount_cents") * 2))
-    assert failing_references(tranche) == [a_task(tranche).name]
+    assert not reference_passes(a_task(tranche), Tranche(tranche).records[a_task(tranche).name])
 
 
 def test_the_datasheet_says_what_is_true(tranche):
