@@ -38,7 +38,8 @@ TABLES: Mapping[str, pl.Schema] = {
     # The month's lines, and those that clear the journal's vouchers after it. `items` counts the vouchers in a line.
     "bank_lines": _table("line_id account date amount_cents description party reference kind items"),
     "remittances": _table("line_id party reference amount_cents"),  # The items of a large batch.
-    "statements": _table("account first_day last_day opening_cents closing_cents"),
+    # The last column is how far a supplied statement was already above the books, after last month's outstanding items.
+    "statements": _table("account first_day last_day opening_cents closing_cents earlier_difference_cents"),
     "outstanding_items": _table("item_id account date party reference amount_cents"),  # From last month.
     "documents": _table(  # The machine-read extract.
         "document_id kind date party amount_cents reference settled_through currency tax_cents tax_percent"

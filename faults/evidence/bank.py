@@ -162,17 +162,18 @@ class Bank:
             "statements": frame("statements", self._statements()),
         }
 
-    def _statements(self) -> Iterator[tuple[str, datetime.date, datetime.date, int, int]]:
+    def _statements(self) -> Iterator[tuple[str, datetime.date, datetime.date, int, int, int]]:
         month = self.month
         agreed = (pl.col("date") < month.start) | (pl.col("voucher_kind") != "ordinary")
         before = month.frames["postings"].filter(agreed, pl.col("date") <= month.end)
         for account in month.cash_accounts:
+            parts = (month.frames["opening_balances"], before)
+            cleared = sum(int(part.filter(account=account)["amount_cents"].sum()) for part in parts)
+            cleared -= sum(leg.cents for _, leg in self.brought_forward.values() if leg.account == account)
             if (opening := month.facts.supplied_openings.get(account)) is None:
-                parts = (month.frames["opening_balances"], before)
-                opening = sum(int(part.filter(account=account)["amount_cents"].sum()) for part in parts)
-                opening -= sum(leg.cents for _, leg in self.brought_forward.values() if leg.account == account)
+                opening = cleared
             moved = sum(line.cents for line in self.lines if line.account == account and line.date <= month.end)
-            yield account, month.start, month.end, opening, opening + moved
+            yield account, month.start, month.end, opening, opening + moved, opening - cleared
 
 
 def in_order(lines: Sequence[BankLine]) -> list[BankLine]:

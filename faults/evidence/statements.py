@@ -40,7 +40,7 @@ def statement_files(task: Task) -> tuple[str, str]:
             entries[account].append(Entry(*entry))
     statements = [
         Statement(f"A{number:05}", account, opening, closing, entries[account])
-        for number, (account, _, _, opening, closing) in enumerate(task.tables["statements"].rows(), 1)
+        for number, (account, _, _, opening, closing, _) in enumerate(task.tables["statements"].rows(), 1)
     ]
 
     def money(cents: int) -> str:

@@ -44,7 +44,7 @@ def test_level_2_has_lags_batches_and_items_in_transit_at_both_ends():
 def test_the_statements_reconcile_to_the_books_of_a_clean_month():
     task, record = task_at(2, "none", "bank_reconciliation")
     in_transit = task.month.filter(pl.col("voucher_id").is_in(record.oracle.reference_submission.outstanding))
-    for account, *_, closing in task.tables["statements"].rows():
+    for account, *_, closing, _ in task.tables["statements"].rows():
         outstanding = in_transit.filter(account=account)["amount_cents"].sum()
         assert closing + outstanding == task.closing_balances[account, None]
 
@@ -91,5 +91,18 @@ def test_a_synthetic_operator_supplies_statements_and_invoices_as_raw_exports(tm
     scenes = [scene_of(scopes(books, period, ORIGIN)[0], 2, 1, CHANCE) for period in periods]
     assert all(map(is_clean, scenes))
     assert {(scene.labels.bank_lines, scene.labels.documents) for scene in scenes} == {("mixed", "mixed")}
+    for scene in scenes:
+        task, record = certified_task(
+            scene.month, Site("none", "0", 2, 1), CHANCE, Mix(families=["bank_reconciliation"])
+        )
+        known = task.tables["known_exceptions"].drop_nulls("account")["record"].to_list()
+        uncleared = task.month.filter(
+            pl.col("voucher_id").is_in(known + record.oracle.reference_submission.outstanding)
+        )
+        unbooked = task.tables["bank_lines"].filter(pl.col("line_id").is_in(known))
+        for account, *_, closing, earlier in task.tables["statements"].rows():
+            ours, theirs = (rows.filter(account=account)["amount_cents"].sum() for rows in (uncleared, unbooked))
+            assert closing - earlier + ours - theirs == task.closing_balances[account, None]
+    assert any(scene.bank.tables["statements"]["earlier_difference_cents"].sum() for scene in scenes)
     lacking = {known.missing_from for scene in scenes for known in scene.exceptions}
     assert lacking == {"journal", "bank_lines", "documents"}
