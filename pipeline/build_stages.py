@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 from faults.harvest import Harvest, harvest
@@ -15,7 +14,7 @@ from pipeline.canaries import CANDIDATE_CHECKS, scan_candidate
 from pipeline.contents import record_contents
 from pipeline.digests import digest
 from pipeline.fixed_text import remember_fixed_text
-from pipeline.pool import Map, in_process, pool
+from pipeline.pool import in_process, pool
 from pipeline.request import stored_request
 from pipeline.selection import OperatorMonth, Selection, chance_of, select, selection_inputs
 from pipeline.stage import Outcome, Stage
@@ -24,17 +23,15 @@ from pipeline.workspace import Workspace
 from tranches.answer_leaks import index_leaks
 from tranches.writer import assemble
 
-POOL_FROM = 150  # tasks; for fewer, starting processes takes longer than the work
+# For less work than either of these, starting processes takes longer than the work.
+POOL_FROM = 150  # tasks
+POOL_FROM_LINES = 40_000  # journal lines in all the tasks
 _TASK_CHECKS = ("no_answer_leak", "references_pass")
-
-
-def _pool(workspace: Workspace, tranche: str) -> AbstractContextManager[Map]:
-    return pool(workspace, small=stored_request(workspace, tranche).instances < POOL_FROM)
 
 
 def _evidence(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     """Cuts closed months that are not yet released out of the books, and derives their evidence."""
-    with _pool(workspace, tranche) as mapped:
+    with pool(workspace, small=stored_request(workspace, tranche).instances < POOL_FROM) as mapped:
         selection = select(workspace, tranche, mapped)
     (folder / "inputs").write_text(digest(selection_inputs(workspace, tranche)))  # The months are in their cache.
     failures = {} if selection.months else {"has_months": "no month can be used"}
@@ -43,10 +40,11 @@ def _evidence(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
 
 def _tasks(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     """Injects faults, and keeps the tasks that the blind auditor proves and the grader judges rightly."""
-    wanted = stored_request(workspace, tranche).instances
-    with _pool(workspace, tranche) as mapped:
+    request, selection = stored_request(workspace, tranche), select(workspace, tranche, in_process)
+    wanted, lines = request.instances, min(selection.counts["lines"] // len(selection.months), request.mix.max_lines)
+    with pool(workspace, small=wanted < POOL_FROM and wanted * lines < POOL_FROM_LINES) as mapped:
         units = Units(workspace.work(tranche) / "units", mapped, wanted)
-        selection, harvested = _harvest(workspace, tranche, units)
+        selection, harvested = _harvest(workspace, tranche, selection, units)
     units.prune()
     records = [record for record, _ in harvested.tasks]
     with (folder / "instances.jsonl").open("wb") as file:
@@ -74,10 +72,10 @@ def _tasks(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     )
 
 
-def _harvest(workspace: Workspace, tranche: str, units: Units) -> tuple[Selection, Harvest]:
+def _harvest(workspace: Workspace, tranche: str, selection: Selection, units: Units) -> tuple[Selection, Harvest]:
     """While the tranche falls short, months that were left uncut come in, and barren ones give up their quota."""
     mix, chance = stored_request(workspace, tranche).mix, chance_of(workspace, tranche)
-    selection, barren = select(workspace, tranche, in_process), set[OperatorMonth]()
+    barren = set[OperatorMonth]()
     while True:
         harvested = harvest(selection.months, units.wanted, mix, chance, units.run)
         if len(harvested.tasks) >= units.wanted:

@@ -19,6 +19,7 @@ from pipeline.workspace import Refused, Workspace
 
 CONNECT_SECONDS = 30
 _MOST_PROCESSES = 16
+_THREADS = "POLARS_MAX_THREADS"
 T = TypeVar("T")
 
 
@@ -46,11 +47,15 @@ def pool(workspace: Workspace, *, small: bool = False) -> Iterator[Map]:
     elif small or processes == 1:
         yield in_process
     else:
+        given = _THREADS in os.environ
+        os.environ.setdefault(_THREADS, "1")  # For the workers, which read it as they start: they have a core each.
         executor = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _follow_parent)
         try:
             yield executor.map
         finally:
             executor.shutdown(cancel_futures=True)
+            if not given:
+                del os.environ[_THREADS]
 
 
 def in_process(function: Callable[..., T], /, *arguments: Iterable[Any]) -> Iterator[T]:

@@ -10,7 +10,7 @@ from pipeline.canaries import CANDIDATE_CHECKS
 from pipeline.results import BuildResult, failures
 from pipeline.workspace import Workspace
 
-MOST_BARS = 20
+MOST_BARS = 30
 
 
 @dataclass(frozen=True)

@@ -120,7 +120,7 @@ def _take(selection: Selection, cutting: Cutting, cuts: dict[str, Cut], skipped:
     token, usable = cutting.origin.operator, {period: cut for period, cut in cuts.items() if not cut.unusable}
     for period, cut in usable.items():
         selection.months[token, period] = cutting.folder(period)
-        selection.counts.update(cut.counts, months=1, months_reused=cut.reused)
+        selection.counts.update(cut.counts, lines=cut.lines, months=1, months_reused=cut.reused)
     later = f"over the quota of {cutting.quota}" if len(usable) == cutting.quota else "not needed for so few tasks"
     skipped = skipped | {period: cut.unusable for period, cut in cuts.items() if cut.unusable}
     skipped |= {period: f"{later}; kept for a later tranche" for period in cutting.periods if period not in cuts}

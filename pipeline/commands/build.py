@@ -13,6 +13,8 @@ from pipeline.results import failures
 from pipeline.superseded import superseded
 from pipeline.workspace import Workspace
 
+_CAUSES_SHOWN = 6
+
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
     given = {name: getattr(args, name) for name in ("instances", "seed", "trajectories", "months_per_operator")}
@@ -44,8 +46,10 @@ def build(workspace: Workspace, tranche: str, request: Request) -> Reply:
         *([f"Screens {episodes:,} scripted episodes"] if episodes else []),
         f"Scans   {scan['files']:,} files, no leak, {scan['flags']} flags for the reviewer",
         f"Report  {report}",
-        *(f"Passed over: {cause}" for cause in result.tasks.causes),
+        *(f"Passed over: {cause}" for cause in result.tasks.causes[:_CAUSES_SHOWN]),
     ]
+    if (more := len(result.tasks.causes) - _CAUSES_SHOWN) > 0:
+        text.append(f"... and {more} more, in the report")
     warnings = [
         *(f"Left out: {cause}" for cause in result.setbacks),
         *recorded.causes,
