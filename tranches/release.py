@@ -61,9 +61,11 @@ def prepare_release(
 
     stamp(folder)
     gates["no_answer_leak"] = "; ".join(answer_leaks(folder)[:5]) or None
-    findings = len(scan(folder).findings)
-    cause = f"the scans have {findings} findings that no review covers; build and review again"
-    gates["scans_pass"] = cause if findings else None
+    findings = scan(folder).findings
+    causes = "; ".join(sorted({finding.cause for finding in findings})[:3])
+    gates["scans_pass"] = (
+        f"the scans have {len(findings)} findings that no review covers: {causes}" if findings else None
+    )
     return gates
 
 
