@@ -23,8 +23,9 @@ def scan_candidate(workspace: Workspace, tranche: str) -> Outcome:
     scans, candidate = scanner(workspace), workspace.candidate(tranche)
     report = scans.scan(candidate)
     outcome, (planted, missed) = scan_outcome(report), output_canaries(scans, candidate, report)
+    index = (candidate / "tasks" / "instances.jsonl").read_text("utf-8")
     for operator in scans.operators:
-        if INGEST.folder(workspace, operator.token).is_dir():
+        if operator.token in index:
             books = canaries.in_books(_first_rows(INGEST.folder(workspace, operator.token)))
             left = canaries.traces(rewritten(workspace, operator.token, books))
             planted += sum(canaries.traces(books).values())

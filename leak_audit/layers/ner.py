@@ -62,10 +62,13 @@ class Ner:
         self.read, self.unread = self.read + chosen.height, self.unread + ranked.height - chosen.height
         if chosen.is_empty():
             return
-        prose = chosen["text"].str.head(_MOST_CHARS).str.replace_many({BARRIER: " ; ", NUMBER: "0"}).to_list()
+        start = chosen["text"].str.replace(rf"^(.{{{_MOST_CHARS}}}\S*) .*", "${1}").str.head(2 * _MOST_CHARS)
+        prose = start.str.replace_many({BARRIER: " ; ", NUMBER: "0"}).to_list()
         results = _analyser(self._model).analyze_iterator(prose, "en", batch_size=256, entities=_ENTITIES)
         for rows, kind, said, entities in zip(chosen["row"].to_list(), chosen["kind"], prose, results, strict=True):
-            hits = (self._hit(said[found.start : found.end], found.entity_type, kind) for found in entities)
+            hits = (
+                self._hit(_whole_words(said, found.start, found.end), found.entity_type, kind) for found in entities
+            )
             yield from ((row, hit) for hit in hits if hit for row in rows)
 
     def _hit(self, span: str, entity: str, kind: str) -> Hit | None:
@@ -74,6 +77,15 @@ class Ner:
         if not all(map(self._words.may_stay, words)):
             return Hit(cause, "hint" if kind == "ocr" else "leak")
         return Hit(cause, "hint") if len(words) > 1 and kind == "text" and not self._words.is_generic(span) else None
+
+
+def _whole_words(text: str, start: int, end: int) -> str:
+    """The model parts some words, as "dont" into "do" and "nt"."""
+    while start and text[start - 1].isalpha():
+        start -= 1
+    while text[end : end + 1].isalpha():
+        end += 1
+    return text[start:end]
 
 
 @cache
