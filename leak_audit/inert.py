@@ -38,9 +38,5 @@ def masked(text: pl.Expr) -> pl.Expr:
     )
 
 
-def mask(text: str) -> str:
-    return mask_all([text])[0]
-
-
 def mask_all(texts: list[str]) -> list[str]:
     return pl.select(masked(pl.lit(pl.Series(texts, dtype=pl.String)))).to_series().to_list()

@@ -20,8 +20,7 @@ from leak_audit.judging import Judge, clean
 from leak_audit.layers.hit import Layer
 from leak_audit.layers.ner import Ner
 from leak_audit.ocr import Ocr
-from leak_audit.report import Finding
-from leak_audit.report import Report as Report
+from leak_audit.report import Finding, Report
 
 READER = "reader"  # Stands for a layer where a file could not be read.
 _BATCH_STRINGS, _BATCH_BYTES = 1_000_000, 2**27

@@ -55,6 +55,7 @@ def cache():
     return Cache()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("drawing", DRAWINGS)
 def test_a_known_name_that_is_drawn_into_a_screenshot_is_a_leak(tmp_path, cache, drawing):
     DRAWINGS[drawing]().save(tmp_path / "000.png")

@@ -21,7 +21,7 @@ LEAKS = {
     "presidio": ("4111 1111 1111 1111", "4111"),
     "ner": ("We paid Margaret Oddleif today", "Oddleif"),
 }
-LAYERS = [*list(LEAKS)[:3], pytest.param("ner", marks=needs_model)]
+LAYERS = [*list(LEAKS)[:3], pytest.param("ner", marks=[needs_model, pytest.mark.slow])]
 ALL_PLACES = [*PLACES, *(pytest.param(place, marks=needs("tesseract")) for place in IMAGE_PLACES)]
 
 

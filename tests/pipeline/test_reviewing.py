@@ -33,6 +33,7 @@ def mark(log, queue, items, action):
     log.record(*(Step(**entry(TRANCHE, queue), action=action, item_id=item.item_id) for item in items))
 
 
+@pytest.mark.slow
 def test_two_reviewers_must_be_two_and_each_reads_everything(built, workspace, log):
     workspace.settings_file.write_text("[review]\nreviewers = 2\n")
     assert "1 of the 2 reviewers" in built.review().err
@@ -106,6 +107,7 @@ def test_a_blind_layer_is_noticed(workspace, monkeypatch, layer):
     assert f"{layer.name} missed a canary" in canaries.scan_candidate(workspace, TRANCHE).failures["canaries"]
 
 
+@pytest.mark.slow
 def test_a_canary_that_gets_through_the_rewriting_fails_the_build(built, monkeypatch):
     real = canaries.rewritten
 
@@ -117,6 +119,7 @@ def test_a_canary_that_gets_through_the_rewriting_fails_the_build(built, monkeyp
     assert "got through the rewriting of postings.memo" in built.build(expect=1).err
 
 
+@pytest.mark.slow
 @needs_model
 @needs("tesseract")
 def test_with_a_model_and_pictures_every_layer_catches_its_canaries(built, log, monkeypatch):
