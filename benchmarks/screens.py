@@ -117,9 +117,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         home, to = Path(scratch, "home"), Path(scratch, "episodes")
         tranche = Tranche(args.tranche or build(home, args.episodes))
-        before = sum(os.times()[2:4])
         recording = seconds(lambda: tieout(home, "record", tranche.folder, "--episodes", args.episodes, "--to", to))
-        processor = sum(os.times()[2:4]) - before  # Of the command, its workers and their browsers.
         replaying = seconds(lambda: tieout(home, "replay", to, "--tranche", tranche.folder))  # Exits on a difference.
         folders = episode_folders(to)
         episodes = [Trajectory.read(folder).episode for folder in folders]
@@ -140,7 +138,7 @@ def main() -> None:
 
     scale = PRODUCTION / len(episodes)
     print(f"Extrapolated to {PRODUCTION:,} episodes, not measured: {size * scale / 1e9:.0f} GB")
-    print(f"         {recording * scale / 3600:.0f} h to record, with {processor * scale / 3600:.0f} h of CPU time")
+    print(f"         {recording * scale / 3600:.0f} h to record, at the pace of this run")
     if reading:
         print(f"         {reading * scale / 3600:.0f} h of OCR, or less as more of its regions repeat")
     if passed < args.episodes or whole / bare > MOST_RATIO:
