@@ -41,8 +41,8 @@ def schedules(month: Month, level: int, policy: Policy, random: Random) -> list[
         residual = round(abs(spread) // random.randint(8, 20), -2) if kind == "depreciation" else 0
         started = months_ago(random.randrange(months - 1) + policy.starts_next_month)
         rows.append(Schedule(kind, *pair, started, months, spread + residual, residual, key))
-        if level > 1 and random.random() < 0.6:  # One that has just run out, or is just about to start.
-            idle = months_ago(random.choice([months, -1]) + policy.starts_next_month)
+        if level > 1 and random.random() < 0.6:  # One that ran out before the history shown, or is about to start.
+            idle = months_ago(random.choice([months + 1, -1]) + policy.starts_next_month)
             cost = abs(spread) * random.randint(40, 160) // 100
             rows.append(Schedule(kind, *pair, idle, months, cost + residual, residual, None))
     return sorted(rows, key=lambda row: row[:-1])
