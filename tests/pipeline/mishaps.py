@@ -1,30 +1,28 @@
-"""Builds that are killed, run out of disk, or run at once: `python -m tests.pipeline.mishaps MISHAP FOLDER`.
+"""Builds that are killed, run out of disk, or run at once: `python -m tests.pipeline.mishaps MISHAP FOLDER < BOOKS`.
 
-Each build is forked from this process, which has paid for the imports. So this process must never run Polars itself:
-its threads would not survive a fork.
+Each build is forked from this process, which has imported the slow libraries. Polars' threads would not survive a
+fork, and importing tieout may start them, so each build imports that for itself.
 """
 
 import gc
+import importlib
 import json
 import os
 import shutil
 import signal
 import sys
+import tempfile
+import traceback
 from collections import Counter
 from pathlib import Path
 from random import Random
 
-import dagster._core.storage.legacy_storage  # noqa: F401
-import great_expectations  # noqa: F401
-
-import pipeline.commands.build
-import pipeline.event_log  # noqa: F401
-from pipeline.cli import main
-from tests.pipeline.operating import books
 from tranches.manifest import file_hashes, mismatches
 
 KILLS = 50
 TRANCHE = "2026-12"
+LIBRARIES = ("dagster", "dagster._core.storage.event_log", "great_expectations", "pyarrow.parquet", "presidio_analyzer")
+HANG_SECONDS = 240
 
 
 class Command:
@@ -35,8 +33,15 @@ class Command:
         if self.pid == 0:
             os.dup2(writer, 1)
             os.dup2(writer, 2)
-            signal.setitimer(signal.ITIMER_PROF, kill_after)
-            os._exit(main([*map(str, words), "--home", str(home)]))
+            signal.alarm(HANG_SECONDS)
+            try:
+                importlib.import_module(f"pipeline.commands.{words[0]}")
+                main = importlib.import_module("pipeline.cli").main
+                signal.setitimer(signal.ITIMER_PROF, kill_after)
+                os._exit(main([*map(str, words), "--home", str(home)]))
+            except BaseException:  # noqa: BLE001 - a fork must not return into its parent's code
+                traceback.print_exc()
+                os._exit(70)
         os.close(writer)
 
     def wait(self):
@@ -72,7 +77,7 @@ def copy(source, home):
 
 def prepare(folder):
     """Two starting points, each with the seconds that the build takes from it, and the two candidates in play."""
-    (folder / "books.csv").write_text(books(1, 2, 3))
+    (folder / "books.csv").write_text(sys.stdin.read())
     Command(folder / "new", "add", "Zephrine Works", folder / "books.csv", "--consent", "test data").succeed()
     first = build(copy(folder / "new", folder / "old"), seed=1).succeed()
     second = build(copy(folder / "old", folder / "home")).succeed()
@@ -128,5 +133,10 @@ def at_once(folder):
 
 
 if __name__ == "__main__":
+    os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""  # As tieout sets it before it imports Presidio.
+    for library in LIBRARIES:
+        importlib.import_module(library)
     gc.freeze()
-    print(json.dumps(globals()[sys.argv[1]](Path(sys.argv[2]))))
+    with tempfile.TemporaryDirectory() as sys.pycache_prefix:
+        sys.dont_write_bytecode = False
+        print(json.dumps(globals()[sys.argv[1]](Path(sys.argv[2]))))

@@ -5,13 +5,14 @@ import sys
 import pytest
 
 from tests.ledgers import ROOT, needs
+from tests.pipeline.operating import books
 
 pytestmark = pytest.mark.slow
 
 
 def survive(mishap, folder, *wrapper):
     command = [*wrapper, sys.executable, "-m", "tests.pipeline.mishaps", mishap, folder]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=1500)
+    done = subprocess.run(command, cwd=ROOT, input=books(1, 2, 3), capture_output=True, text=True, timeout=1500)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
