@@ -1,5 +1,6 @@
 """Where pure work is mapped: in this process, on a process pool, or on a Dask cluster. `[cluster]` chooses."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -49,7 +50,9 @@ def pool(workspace: Workspace, *, small: bool = False) -> Iterator[Map]:
     else:
         given = _THREADS in os.environ
         os.environ.setdefault(_THREADS, "1")  # For the workers, which read it as they start: they have a core each.
-        executor = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _follow_parent)
+        executor = ProcessPoolExecutor(
+            processes, multiprocessing.get_context("spawn"), _start_worker, gc.get_threshold()
+        )
         try:
             yield executor.map
         finally:
@@ -66,8 +69,9 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _follow_parent() -> None:
+def _start_worker(*collector_thresholds: int) -> None:
     """A worker leaves Ctrl-C to its parent, and ends with it: an orphan would write without the workspace's lock."""
+    gc.set_threshold(*collector_thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent is not None
