@@ -3,11 +3,13 @@
 import csv
 import datetime
 import io
+import zipfile
 from decimal import Decimal
 from html import escape
 
 import openpyxl
 import polars as pl
+from openpyxl.writer.excel import ExcelWriter
 
 DAY = datetime.date(2024, 1, 31)
 IBAN = "NL02TEST0123456789"
@@ -42,7 +44,9 @@ def workbook(*sheets, creator="Ysolde Brandvik"):
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
-    book.save(data)
+    # `book.save` would write the time, and the length of the file would change with it.
+    book.properties.created = book.properties.modified = datetime.datetime(2024, 1, 1)
+    ExcelWriter(book, zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED)).save()
     return data.getvalue()
 
 

@@ -1,6 +1,8 @@
+import contextlib
 import json
 import os
 import shutil
+import sys
 
 import polars as pl
 import pytest
@@ -49,7 +51,9 @@ def test_a_split_with_no_task_has_no_file(tranche):
 
 
 def test_croissant_is_valid_and_loads_the_records_and_every_table(tranche):
-    import mlcroissant
+    # Its logger takes standard error on import, and would later close pytest's capture.
+    with contextlib.redirect_stderr(sys.__stderr__):
+        import mlcroissant
 
     dataset = mlcroissant.Dataset(tranche / "croissant.json")
     assert not dataset.metadata.issues.errors
