@@ -59,7 +59,9 @@ class Plan:
         for month in sorted(self._months, key=lambda month: self._chance.digest("plan", str(level), kind, *month)):
             is_small = level > 1 and self._index(month).vouchers < SMALL_MONTH
             operators[month[0]][is_small].append(self._of_month(level, kind, month))
-        return _in_turns(chain(*map(_in_turns, months)) for months in operators.values())
+        turns = deque(chain(*map(_in_turns, operators[token])) for token in sorted(operators))
+        turns.rotate(len(self._queues))  # Each kind starts with another operator, so that a small tranche has them all.
+        return _in_turns(turns)
 
     def _of_month(self, level: int, kind: str, month: OperatorMonth) -> Iterator[Slice]:
         scopes = list(enumerate(self._index(month).scopes, 1))

@@ -98,8 +98,9 @@ def build_monthly(workspace: Workspace, tranche: str) -> None:
             held=_held(workspace, tranche),
         )
         result = run_build(workspace, tranche, request)
-        tasks = result.tasks.counts.get("tasks", 0)
-        if result.status == "shortfall" and tasks >= (schedule.fewest_instances or schedule.instances):
+        fewest = schedule.fewest_instances or schedule.instances
+        # A smaller tranche has fewer clean months and other evidence, so it may fall short again.
+        while result.status == "shortfall" and (tasks := result.tasks.counts.get("tasks", 0)) >= fewest:
             result = run_build(workspace, tranche, request.model_copy(update={"instances": tasks}))
     if result.status != "pending":
         raise Refused("\n".join([*result.setbacks, *failures(result.stages), *result.causes]))

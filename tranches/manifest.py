@@ -38,16 +38,21 @@ class Manifest(BaseModel):
 
 def file_hashes(folder: Path) -> dict[str, str]:
     """A link or a special file has no hash, so it matches no manifest."""
-    return dict(sorted(_hashes(folder, "")))
+    return dict(sorted(_hashes(folder, "", {})))
 
 
-def _hashes(folder: Path, prefix: str) -> Iterator[tuple[str, str]]:
+def _hashes(folder: Path, prefix: str, read: dict[tuple[int, ...], str]) -> Iterator[tuple[str, str]]:
+    """Half of a candidate's files are hard links to others, and those are read once."""
     for entry in os.scandir(folder):
         if entry.is_dir(follow_symlinks=False):
-            yield from _hashes(Path(entry.path), f"{prefix}{entry.name}/")
+            yield from _hashes(Path(entry.path), f"{prefix}{entry.name}/", read)
         elif entry.is_file(follow_symlinks=False):
-            with open(entry, "rb", buffering=0) as file:  # noqa: PTH123 - a Path for each of a million files is slow
-                yield prefix + entry.name, hashlib.sha256(file.readall()).hexdigest()
+            status = entry.stat(follow_symlinks=False)
+            node = (status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns)
+            if status.st_nlink == 1 or node not in read:
+                with open(entry, "rb", buffering=0) as file:  # noqa: PTH123 - a Path for each of a million is slow
+                    read[node] = hashlib.sha256(file.readall()).hexdigest()
+            yield prefix + entry.name, read[node]
         else:
             yield prefix + entry.name, ""
 

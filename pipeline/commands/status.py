@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from pipeline.commands import Reply
+from pipeline.commands import Reply, suggest
 from pipeline.overview import OperatorState, TrancheState, operator_states, tranche_states
 from pipeline.roster import readable_operators
 from pipeline.superseded import superseded
@@ -27,7 +27,23 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     text += ["", *(_table(_TRANCHES, [*map(_tranche, tranches)]) if tranches else ["No tranche yet."])]
     notes = [f"{each.operator}: {note}" for each in operators for note in each.notes]
     notes += [f"{each.tranche}: {note}" for each in tranches for note in each.notes]
-    return Reply(data, [*text, "", *notes] if notes else text, "")
+    return Reply(data, [*text, "", *notes] if notes else text, f"Next: {_next(workspace, operators, tranches)}")
+
+
+def _next(workspace: Workspace, operators: Sequence[OperatorState], tranches: Sequence[TrancheState]) -> str:
+    """The step that is nearest to a delivery."""
+    for tranche in tranches:
+        if tranche.state == "signed":
+            return suggest(workspace, "release", tranche.tranche)
+    for tranche in tranches:
+        if tranche.state == "in review":
+            return suggest(workspace, "review", tranche.tranche, "--reviewer", "NAME")
+    for tranche in tranches:
+        if tranche.state == "released" and not tranche.recipients:
+            return suggest(workspace, "deliver", tranche.tranche, "--to", "CUSTOMER")
+    if any(each.state == "ready" and each.months["available"] for each in operators):
+        return suggest(workspace, "build", "--tranche", "YYYY-MM", "--instances", "N")
+    return suggest(workspace, "add", "NAME", "FILE", "--consent", "TEXT")
 
 
 def _operator(state: OperatorState) -> list[str]:
