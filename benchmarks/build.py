@@ -49,9 +49,11 @@ def compare_with_presidio(books: Path, model: Path, cost: Cost) -> None:
     distinct = pl.concat([table["party"], table["memo"]]).unique(maintain_order=True)
     analyser.analyze_iterator(rows.head(50).to_list(), "en")
     for name, texts in (("row", rows), ("distinct string", distinct)):
-        sample, start = texts.sample(min(PRESIDIO_SAMPLE, len(texts)), seed=1).to_list(), time.perf_counter()
+        sample = texts.sample(min(PRESIDIO_SAMPLE, len(texts)), seed=1).to_list()
+        wall, cpu = time.perf_counter(), time.process_time()
         analyser.analyze_iterator(sample, "en", batch_size=256)
-        rate = len(sample) / (time.perf_counter() - start)
+        # The lesser, so that other work on the machine cannot count against Presidio.
+        rate = len(sample) / min(time.perf_counter() - wall, time.process_time() - cpu)
         seconds = len(texts) / rate
         print(f"  Presidio by {name}: {rate:,.0f} a second, so {seconds:,.0f} s for {len(texts):,};", end=" ")
         print(f"tieout is {seconds / cost.seconds:.1f} times as fast")
