@@ -15,7 +15,7 @@ MAX_WORD_LETTERS = 48
 _SHORTEST_PART, _SHORTEST_INFLECTED = 3, 6  # Shorter words would make names by chance.
 SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe"})
 _STANDING = ("terms", "words", "grammar", "currencies")
-_FOR = frozenset({"for", "für", "pour", "voor", "för"})
+FOR = frozenset({"for", "für", "pour", "voor", "för"})
 _PLAIN = str.maketrans({"ß": "ss", "ø": "o", "æ": "ae", "œ": "oe"})
 
 
@@ -30,6 +30,10 @@ class Vocabulary:
     firm_words: frozenset[str]
     firm_openings: frozenset[str]
     firm_endings: frozenset[str]
+    brand_words: frozenset[str]
+    never_names: frozenset[str]
+    channels: frozenset[str]
+    channel_words: frozenset[str]
     heads: frozenset[str]
     streets: frozenset[str]
     titles: frozenset[str]
@@ -153,7 +157,7 @@ def _combined(language: Language) -> Vocabulary:
 
 
 def _monthly(lists: dict[str, frozenset[str]]) -> set[str]:
-    forms = ("{0} {1}", "{1} {0}", *(f"{{0}} {word} {{1}}" for word in lists["prepositions"] & _FOR))
+    forms = ("{0} {1}", "{1} {0}", *(f"{{0}} {word} {{1}}" for word in lists["prepositions"] & FOR))
     return {form.format(*pair) for form in forms for pair in product(lists["periodic"], lists["named_months"])}
 
 
@@ -164,9 +168,9 @@ def _lists(language: Language) -> dict[str, frozenset[str]]:
 
 
 def spellings(words: Iterable[str]) -> frozenset[str]:
-    """Banks write "Gebühr" as "Gebuehr" and "Gebuhr" too."""
+    """Banks write "Gebühr" as "Gebuehr" and "Gebuhr" too, and French leaves the accent off a capital: "Echéance"."""
     found = set(words)
     for word in [word for word in found if not word.isascii()]:
         unaccented = unicodedata.normalize("NFKD", word.translate(_PLAIN)).encode("ascii", "ignore").decode()
-        found |= {word.translate(SPELLED_OUT), unaccented}
+        found |= {word.translate(SPELLED_OUT), unaccented, unicodedata.normalize("NFD", word)[0] + word[1:]}
     return frozenset(found)

@@ -38,11 +38,12 @@ def deidentify(
 
     private = sensitive_postings(books, sensitive_accounts(books, operator))
     postings = books.postings.with_columns(memo=pl.when(~private).then(_described_memo(parties, known)))
+    source = replace(books, postings=postings)
     treatments: dict[str, Callable[[pl.Series], pl.Series]] = {
         "keep": lambda column: column,
         "identity": lambda column: _looked_up(column, parties.tokens),
         "reference": lambda column: mapped(column, references, cited),
-        "text": rewriter.rewrite,
+        "text": rewriter.having_read(_values(source, "text")).rewrite,
         "account": lambda column: _looked_up(column, accounts),
     }
 
@@ -51,7 +52,6 @@ def deidentify(
         treated = [treatments[c](frame[name]) for name, c in classes.items() if c != "drop"]
         return pl.DataFrame(treated) if treated else frame.select(*classes).clear()
 
-    source = replace(books, postings=postings)
     after = Books(**{name: treat(getattr(source, name), table) for name, table in BOOK_TABLES.items()})
     who_and_which = pl.col("description").str.extract_all(r"(OP|PARTY|REF)_\w+").list.join(" ").replace("", None)
     description = pl.when(sensitive_bank_lines(books, private)).then(who_and_which)

@@ -21,6 +21,11 @@ class Names:
     keys: pl.DataFrame
     parts: frozenset[str]  # Everyday words that are part of somebody's name here, and so do not stay on their own.
 
+    def with_denied(self, names: pl.Series) -> "Names":
+        """With further names that must go, and stand for no party."""
+        denied = _keys(names).to_frame().with_columns(token=pl.lit(NOBODY), cut=pl.lit(_NEVER_CUT))
+        return Names(_ordered(pl.concat([self.keys, denied])), self.parts)
+
     def with_references(self, references: pl.Series, tokens: pl.Series) -> "Names":
         cited = pl.DataFrame({"key": solid(cleaned(references)), "token": tokens})
         return Names(_ordered(pl.concat([self.keys, cited.with_columns(cut=pl.lit(_NEVER_CUT))])), self.parts)
@@ -35,7 +40,8 @@ def known_names(tokens: Mapping[str, str], known: Vocabulary) -> Names:
             parts.update(word for word in words if word in known.words)
         whole.append((name, token, _shortest_cut(name, token)))
         varied += [(spelling, token, _shortest_cut(spelling, token)) for spelling in _variants(name, known)]
-    frame = pl.DataFrame(whole + varied, _SPELLINGS, orient="row")
+    somebody_first = sorted(whole + varied, key=lambda spelling: spelling[1] == NOBODY)
+    frame = pl.DataFrame(somebody_first, _SPELLINGS, orient="row")
     return Names(_ordered(frame.select("token", "cut").insert_column(0, _keys(frame["spelling"]))), frozenset(parts))
 
 

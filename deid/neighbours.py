@@ -16,7 +16,8 @@ def _name_words(p: Context, unknown: pl.Series) -> pl.Series:
     opens_a_sentence = p["grammar"] & ~p["in_title"] & p.before(p["word"]) & ~p.after(unknown, "in_name")
     name_like = (could_name & p["capitalised"] & ~opens_a_sentence) | p["guarded"] | p["month"] | ~p["alone"]
     in_lower_case = unknown & p.plain & (~p["listed"] | p["guarded"])
-    return (p["word"] & name_like & ~p["preposition"] & p.beside(unknown, "in_name")) | (
+    touches = p.beside(unknown, "in_term") | (~p["term"] & p.beside(unknown, "in_name"))  # "Sales - Xyz" are two.
+    return (p["word"] & name_like & ~p["preposition"] & touches) | (
         p.content & could_name & ~p["verb"] & p.beside(in_lower_case, "in_title")
     )
 

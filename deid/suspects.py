@@ -4,14 +4,25 @@ import polars as pl
 
 from books.tables import Language
 from deid.context import NAME_WORDS, Context
+from deid.merchants import after_a_banks_prefix, brand_word, numbered_name
+from deid.people import surnames
 
 
 def named_like_somebody(p: Context, language: Language, *, accounts: bool) -> pl.Series:
     """An account's name is a bare title by its nature, and German gives every noun a capital."""
+    german = language == "de"
+    found = _street(p) | surnames(p, german=german) | brand_word(p, accounts=accounts)
+    firm = _firm(p) if german else _firm(p) | numbered_name(p)
     if accounts:
-        return _street(p)
-    found = _street(p) | _firm(p) | _payee(p) | _bare_clause(p) | _shouted(p)
-    return found if language == "de" else found | _proper_noun(p) | _person(p)
+        return found | (firm & _qualifier(p))
+    found |= firm | _payee(p) | after_a_banks_prefix(p) | _bare_clause(p) | _shouted(p)
+    return found if german else found | _proper_noun(p) | _person(p)
+
+
+def _qualifier(p: Context) -> pl.Series:
+    """Where an account's name says whose it is: "Rent - Quick Storage", "Loan (City Finance)", "Due to Card Shop"."""
+    first = ~p["end"] & ((p["aside"] & p.before(~p["end"])) | p.before(p["lower"].is_in(["to", "from"]), "in_clause"))
+    return first | p.forwards(first, ~p["end"])
 
 
 def _proper_noun(p: Context) -> pl.Series:

@@ -1,6 +1,6 @@
 """Rewrites free text: known names become their tokens, allowed pieces stay, and all else becomes a stable token."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -14,6 +14,7 @@ from deid.traits import gap_traits, piece_traits
 from deid.verdicts import with_verdicts
 
 BATCH_BYTES = 2**22  # So much text is cut into pieces at a time, which bounds the memory.
+_TITLED = r"\p{Lu}\p{Ll}+"
 _c = pl.col
 
 
@@ -29,19 +30,39 @@ class Rewriter:
         distinct = texts.drop_nulls().unique(maintain_order=True)
         if distinct.is_empty():
             return texts
-        batch = (_c("text").str.len_bytes().cast(pl.Int64).cum_sum() // BATCH_BYTES).alias("batch")
-        batches = distinct.to_frame("text").with_columns(batch).partition_by("batch")
-        rewritten = pl.concat([self._rewrite(each["text"], accounts) for each in batches])
+        judged = (self._judged(batch, accounts) for batch in _batches(distinct))
+        rewritten = pl.concat([_joined(_with_tokens(frame, self.vault)) for frame in judged])
         return mapped(texts, distinct, rewritten.replace("", None))
 
-    def _rewrite(self, texts: pl.Series, accounts: bool) -> pl.Series:
+    def having_read(self, texts: pl.Series) -> "Rewriter":
+        """Two ordinary words that one of these texts writes as a name then go in every casing."""
+        ordinary = list(self.known.standalone - self.known.grammar - self.known.verbs)
+        texts = texts.filter(texts.str.contains(rf"{_TITLED} +{_TITLED}"))
+        listed = texts.str.extract_all(_TITLED).list.eval(pl.element().str.to_lowercase().is_in(ordinary))
+        pairs = [_name_pairs(self._judged(batch, False)) for batch in _batches(texts.filter(listed.list.sum() > 1))]
+        return replace(self, names=self.names.with_denied(pl.concat(pairs))) if pairs else self
+
+    def _judged(self, texts: pl.Series, accounts: bool) -> pl.DataFrame:
         frame = pieces(_spaced(texts, self.known))
         traits = piece_traits(frame["piece"].unique(maintain_order=True), self.known, self.names.parts, self.years)
         traits = traits.with_columns(glued=glued_tokens(traits, self.names, self.known, self.vault))
         frame = frame.join(traits.drop("shape"), on="piece", how="left", maintain_order="left")
         frame = frame.join(gap_traits(frame["gap"].unique()), on="gap", how="left", maintain_order="left").rechunk()
-        frame = with_verdicts(with_mentions(frame, self.names), self.known, accounts=accounts)
-        return _joined(_with_tokens(frame, self.vault))
+        return with_verdicts(with_mentions(frame, self.names), self.known, accounts=accounts)
+
+
+def _batches(texts: pl.Series) -> list[pl.Series]:
+    batch = (_c("text").str.len_bytes().cast(pl.Int64).cum_sum() // BATCH_BYTES).alias("batch")
+    return [each["text"] for each in texts.to_frame("text").with_columns(batch).partition_by("batch")]
+
+
+def _name_pairs(frame: pl.DataFrame) -> pl.Series:
+    """Neighbours in Title Case within a sentence, of which one was denied, and not for a stranger beside them."""
+    p = Context(frame)
+    word = p.content & p["titled"] & p["listed"] & ~(p["phrased"] | p["verb"] | p["name_part"] | p["never_name"])
+    word &= p.in_text(p.plain) & ~p.beside(p["word"] & ~p["listed"], "in_name")
+    second = word & p.before(word, "in_clause") & (p["denied"] | p.before(p["denied"]))
+    return (p["piece"].shift(1) + " " + p["piece"]).filter(second)
 
 
 def _spaced(texts: pl.Series, known: Vocabulary) -> pl.Series:

@@ -11,6 +11,9 @@ from deid.pieces import described
 # The gaps that can stand inside each of these.
 _GAPS = {
     "in_name": r"^[ &+'-]*$|^\. ?$",
+    "in_term": r"^[ &+']*$|^ ?-$|^[-.] ?$",
+    "in_person": r"^ +$|^\. *$",
+    "surname_first": r"^,? +$",
     "in_number": r"^[ ()./+#*-]*$",
     "in_code": r"^[-/_#]?$",
     "in_date": r"^[ ,./#-]*$",
@@ -19,6 +22,8 @@ _GAPS = {
     "in_title": r"^ +(& +)?$|^-$",
     "tight": r"^[^ ]+$",
     "breaks": r"[,;:.()?!]| [-/] ",
+    "aside": r" - |\(",
+    "dotted": r"^\.",
     "starred": r"^ ?\* ?$",
     "percent": r"^ ?%",
     "hyphen": r"^-$",
@@ -26,6 +31,7 @@ _GAPS = {
     "numbering": r"[#*] ?$",
 }
 _LONGER_THAN_NAMES = 8  # Ordinary words of so many letters are hardly ever a forename or a surname.
+_ABBREVIATION = 5  # Up to so many letters, a listed word may have a capital inside it: "AfA", "GewSt".
 _piece, _lower, _shape = pl.col("piece"), pl.col("lower"), pl.col("shape")
 
 
@@ -62,8 +68,9 @@ def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[
         titled=_piece.str.contains(r"^\p{Lu}\p{Ll}"),
         particle=(_lower.str.len_chars() <= 4) & ~_lower.is_in(["a", "the", "our", "for", "from", "with"]),
         initials=_lower.str.len_chars() <= 3,
+        letter=_lower.str.len_chars() == 1,
         long=_lower.str.len_chars() >= _LONGER_THAN_NAMES,
-        humped=_piece.str.contains(r"\p{Ll}\p{Lu}"),
+        humped=_piece.str.contains(r"\p{Ll}\p{Lu}") & (_lower.str.len_chars() > _ABBREVIATION),
     )
 
 
@@ -89,6 +96,10 @@ def _lexicon(known: Vocabulary) -> pl.DataFrame:
         "firm_word": known.firm_words,
         "firm_opening": known.firm_openings,
         "firm_ending": known.firm_endings,
+        "brand_word": known.brand_words,
+        "never_name": known.never_names,
+        "channel": known.channels,
+        "channel_word": known.channel_words,
         "legal_form": known.legal_forms,
         "head": known.heads,
         "street": known.streets,
