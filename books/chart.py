@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -13,6 +13,8 @@ from pydantic import BaseModel, ConfigDict
 from books.tables import AccountType, Role
 
 _SECTIONS = {"balance": ("asset", "liability", "equity"), "result": ("income", "expense")}
+_QUALIFIER = re.compile(r"\s-|-\s|[\N{EN DASH}\N{EM DASH}(]")
+_AGREEING = 0.9
 
 
 class Classification(BaseModel):
@@ -21,6 +23,7 @@ class Classification(BaseModel):
     name: str | None = None  # Where the account's key is only a number.
     type: AccountType
     role: Role | None = None
+    guessed: bool | None = None  # Whether the type comes from how the account moves.
     sensitive: bool | None = None  # Left unset, payroll accounts are.
     statements: list[str] | None = None  # The bank's numbers for this account, as its statements give them.
 
@@ -35,6 +38,7 @@ class Facts:
     code: str | None = None
     mostly_credited: bool = False
     balance_cents: int = 0
+    moves_like: str | None = None  # A type, and perhaps a role; see movement.py.
 
 
 def classify(
@@ -43,8 +47,10 @@ def classify(
     facts = facts or Facts()
     label = facts.name or account
     named, is_weak = _by_name(label, language)
-    if is_weak and named == "expense" and facts.mostly_credited:
-        named = "income"
+    is_sold = is_weak and named == "expense" and facts.mostly_credited
+    is_bought = is_weak and named == "income" and facts.moves_like == "expense"
+    if is_sold or is_bought:
+        named = "income" if is_sold else "expense"
     if re.match("[BW][A-Z][a-z]", facts.code or ""):
         chart = "rgs"
     number = (facts.code or "") if chart == "rgs" else _number(account, facts)
@@ -53,17 +59,25 @@ def classify(
     if section := _SECTIONS.get(facts.type or ""):
         by_balance = section[(facts.balance_cents < 0) == ("asset" in section)]
         guesses = [guess for guess in [*guesses, by_balance] if guess in section]
-    kind: Any = next(filter(None, [None if section else facts.type, *guesses]), "unclassified")
+    kind: Any = next(filter(None, [None if section else facts.type, *guesses]), None)
+    is_guess = (is_sold or is_bought) and not facts.type and not numbered
+    moved_role = None
+    if not kind:
+        kind, _, moved_role = (facts.moves_like or "unclassified").partition(" ")
+        is_guess = bool(facts.moves_like)
 
-    rules = (rule for rule in _rules()["roles"] if kind in rule["types"])
-    by_name: Any = next((rule["role"] for rule in rules if _has(rule["words"], label)), None)
+    by_name = _role(label, kind)
+    head = _parts(label)[0]
+    if by_name == "cash" and _typed(head, language)[0] and _role(head, kind) != "cash":
+        by_name = None  # The bank in "Equipment - Bank Street" is only a qualifier.
     by_number = _by_number(chart, "roles", number) if kind == numbered else None
     if numbered and not is_loose:
         role: Any = by_number or (by_name if len(number) < 3 or kind != numbered else None)
     else:
         role = by_name or (by_number if not named else None)
-    stated_role: Any = facts.role
-    return Classification(name=facts.name if facts.name != account else None, type=kind, role=stated_role or role)
+    role = facts.role or role or moved_role or None
+    name = facts.name if facts.name != account else None
+    return Classification(name=name, type=kind, role=role, guessed=is_guess or None)
 
 
 def best_chart(accounts: Mapping[str, Facts], language: str, currency: str, stated: str | None) -> str | None:
@@ -99,6 +113,29 @@ def best_chart(accounts: Mapping[str, Facts], language: str, currency: str, stat
     return best if is_bare or agreement(best) >= 0 else None
 
 
+def numbered_purposes(accounts: Sequence[tuple[str, str, str | None]]) -> dict[str, str]:
+    """What the national chart keeps each account for. The accounts' types and roles show which chart it is."""
+    rows = [(key, number, kind, role) for key, kind, role in accounts if (number := _number(key, Facts()))]
+
+    def agreement(chart: str) -> tuple[int, int]:
+        types = sum(_by_number(chart, "types", number) == kind for _, number, kind, _ in rows)
+        return types, sum(_by_number(chart, "roles", number) == role for _, number, _, role in rows if role)
+
+    scores = {chart: agreement(chart) for chart in _charts()}
+    types, roles = best = max(scores.values())
+    if not roles or types < _AGREEING * len(rows):
+        return {}
+    charts = [chart for chart, score in scores.items() if score == best]
+    # Where charts fit equally well, only what they all say counts.
+    meanings = {key: {_by_number(chart, "purposes", number) or "" for chart in charts} for key, number, *_ in rows}
+    return {key: min(found) for key, found in meanings.items() if len(found) == 1 and min(found)}
+
+
+def spelled_out(name: str) -> str:
+    """A name's words in lower case, with English abbreviations written in full."""
+    return _in_full(_spaced(name))
+
+
 def chart_title(chart: str) -> str:
     return str(_charts()[chart]["title"])
 
@@ -129,22 +166,60 @@ def _by_name(label: str, language: str) -> tuple[str | None, bool]:
     if label.isdecimal():
         return None, False
     if root := next(
-        (kind for kind, words in _rules()["roots"].items() if _has(f"^({words})$", label.split(":")[0])), None
+        (kind for kind, words in _rules()["roots"].items() if _has(f"^({words})$", _spaced(label.split(":")[0]))), None
     ):
         return root, False
+    head, *qualifiers = _parts(label)
+    whole = _typed(label, language)
+    if not qualifiers:
+        return whole
+    if deciding := [part for part in qualifiers if _has(f"^({_rules()['deciding']})$", spelled_out(part))]:
+        return whole if whole[0] else _typed(deciding[0], language)
+    kind, is_weak = _typed(head, language)
+    if not kind:
+        return whole[0], bool(whole[0])
+    if (kind, is_weak) == ("asset", True) and "expense" in (_typed(part, language)[0] for part in qualifiers):
+        return "expense", True  # What a thing costs to run, as in "Truck - Fuel".
+    return kind, is_weak
+
+
+def _parts(label: str) -> list[str]:
+    """The head of a name such as "6100 - Rent - Unit 4", and then its qualifiers."""
+    return [part for part in _QUALIFIER.split(label[:300]) if re.search(r"[^\W\d]", part)] or [label]
+
+
+def _typed(text: str, language: str) -> tuple[str | None, bool]:
     own = [rule for rule in _rules()["types"] if rule.get("language") == language]
     english = [rule for rule in _rules()["types"] if "language" not in rule]
-    return next(((r["type"], r.get("weak", False)) for r in own + english if _has(r["words"], label)), (None, False))
+    readings = (own, _spaced(text)), (english, spelled_out(text))
+    fitting = (rule for rules, words in readings for rule in rules if _has(rule["words"], words))
+    return next(((rule["type"], rule.get("weak", False)) for rule in fitting), (None, False))
 
 
-def _has(words: str, name: str) -> bool:
+def _role(text: str, kind: str) -> str | None:
+    rules = (rule for rule in _rules()["roles"] if kind in rule["types"])
+    return next((rule["role"] for rule in rules if _has(rule["words"], spelled_out(text))), None)
+
+
+def _has(words: str, spaced: str) -> bool:
+    return bool(re.search(rf"\b(?:{words})\b", spaced))
+
+
+@lru_cache(maxsize=65_536)
+def _in_full(spaced: str) -> str:
+    for full, short in _rules()["abbreviations"].items():
+        spaced = re.sub(rf"\b(?:{short})\b", full, spaced)
+    return spaced
+
+
+def _spaced(name: str) -> str:
     spaced = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:300]).lower()))
-    return bool(re.search(rf"\b(?:{words})\b", re.sub(r"^[0-9 ]+ (?=[^0-9 ])", "", spaced)))
+    return re.sub(r"^[0-9 ]+ (?=[^0-9 ])", "", spaced)
 
 
 @cache
 def _starts(chart: str, what: str) -> dict[str, str]:
-    return {start: meaning for meaning, starts in _charts()[chart][what].items() for start in starts.split()}
+    return {start: meaning for meaning, starts in _charts()[chart].get(what, {}).items() for start in starts.split()}
 
 
 @cache

@@ -1,12 +1,13 @@
 """The accounts of an operator, worked out from all of its exports together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from books.chart import Classification, Facts, best_chart, classify
 from books.export import Export
+from books.movement import moves_like
 from books.openings import stated_balances
 
 _MOSTLY = 2 / 3
@@ -23,7 +24,15 @@ def infer_accounts(exports: Sequence[Export], language: str, currency: str) -> I
         return Inferred({}, None)
     facts = _facts(exports)
     chart = best_chart(facts, language, currency, next(filter(None, (export.chart for export in exports)), None))
-    return Inferred({account: classify(account, known, chart, language) for account, known in facts.items()}, chart)
+    accounts = {account: classify(account, known, chart, language) for account, known in facts.items()}
+    doubtful = {
+        key: facts[key].balance_cents
+        for key, account in accounts.items()
+        if account.type == "unclassified" or (account.type == "income" and facts[key].balance_cents > 0)
+    }
+    for key, meaning in moves_like([export.postings for export in exports], accounts, doubtful).items():
+        accounts[key] = classify(key, replace(facts[key], moves_like=meaning), chart, language)
+    return Inferred(accounts, chart)
 
 
 def _facts(exports: Sequence[Export]) -> dict[str, Facts]:

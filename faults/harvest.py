@@ -46,7 +46,7 @@ RunBatches = Callable[[Sequence[Batch]], Iterable[tuple[Path, list[Attempt]]]]
 class Harvest:
     tasks: list[tuple[Record, Path]] = field(default_factory=list)
     rejections: Counter[str] = field(default_factory=Counter)
-    skipped: list[str] = field(default_factory=list)  # Kinds and levels that the books cannot support, each with why.
+    skipped: list[str] = field(default_factory=list)  # Kinds and levels that gave too few tasks, each with why.
 
 
 def harvest(months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance: Chance, run: RunBatches) -> Harvest:
@@ -54,6 +54,7 @@ def harvest(months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance:
     index = cache(lambda month: SiteIndex.read(months[month]))
     plan, found = Plan(months, index, slice_length(wanted), chance), Harvest()
     counts, failing = defaultdict[int, Counter[str]](Counter), Counter[tuple[int, str]]()
+    tried, certified = Counter[str](), set[str]()
 
     def fill(level: int, weights: Mapping[str, float], quota: int) -> None:
         """Adds tasks until the level has `quota` in all, or its sites are used up."""
@@ -66,6 +67,8 @@ def harvest(months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance:
             for folder, attempts in run([Batch(months[s.month] / str(s.scope), s.sites, chance, mix) for s in slices]):
                 for attempt in attempts:
                     failing[level, attempt.kind] = 0 if attempt.record else failing[level, attempt.kind] + 1
+                    tried[attempt.kind] += 1
+                    certified.update([attempt.kind] if attempt.record else [])
                     if not attempt.record:
                         found.rejections[f"{attempt.kind} rejected: {attempt.rejection}"] += 1
                     elif counts[level].total() < quota:
@@ -83,7 +86,9 @@ def harvest(months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance:
             found.skipped.append(f"level {level}: these books give {built} of {quota} fair tasks{then}")
     for level in () if mix.chosen_levels else (2, 3, 1):
         fill(level, mix.weights(level), counts[level].total() + wanted - len(found.tasks))
-    found.skipped += _unsupported(months, index, mix)
+    certified.update(fault.kind for record, _ in found.tasks for fault in record.faults)
+    sites = _site_counts(months, index)
+    found.skipped += [*_unsupported(sites, mix), *_unused(sum(sites.values(), Counter()), tried, certified, mix)]
     return found
 
 
@@ -92,13 +97,29 @@ def _shared_out(total: int, weights: Mapping[int, float]) -> dict[int, int]:
     return dict(zip(weights, (high - low for low, high in pairwise(marks)), strict=True))
 
 
-def _unsupported(
-    months: Iterable[OperatorMonth], index: Callable[[OperatorMonth], SiteIndex], mix: Mix
-) -> Iterator[str]:
-    supported = defaultdict[str, set[str]](set)
+def _site_counts(
+    months: Iterable[OperatorMonth], index: Callable[[OperatorMonth], SiteIndex]
+) -> dict[str, Counter[str]]:
+    """By operator and kind."""
+    sites = defaultdict[str, Counter[str]](Counter)
     for month in months:
-        supported[month[0]].update(*index(month).scopes)
+        for scope in index(month).scopes:
+            sites[month[0]].update({kind: len(keys) for kind, keys in scope.items()})
+    return sites
+
+
+def _unsupported(sites: Mapping[str, Counter[str]], mix: Mix) -> Iterator[str]:
     for name in mix.kinds or KINDS:
-        if lacking := [operator for operator, kinds in supported.items() if name not in kinds]:
+        if lacking := [operator for operator, counts in sites.items() if not counts[name]]:
             whom = ", ".join(lacking) if len(lacking) <= 2 else f"{len(lacking)} operators"
-            yield f"{name} is skipped for {whom}: it needs {KINDS[name].needs}"
+            yield f"{name} is skipped for {whom}: no site exists in the months used; it needs {KINDS[name].needs}"
+
+
+def _unused(sites: Counter[str], tried: Counter[str], certified: set[str], mix: Mix) -> Iterator[str]:
+    """The kinds that the books support, and that gave no task all the same."""
+    absent = [name for name in mix.kinds or KINDS if sites[name] and name not in certified]
+    for name in absent:
+        if tried[name]:
+            yield f"{name} has sites, but none was certified (sites: {sites[name]:,}, tries: {tried[name]:,})"
+    if untried := [name for name in absent if not tried[name]]:
+        yield f"sites exist, but none was tried at this number of tasks, levels and families: {', '.join(untried)}"

@@ -72,9 +72,9 @@ def keyed_again(voucher: Voucher, scene: Scene, random: Random) -> Voucher:
 
 
 def control_account(voucher: Voucher, month: Month) -> str | None:
-    """The voucher's one control account, if all its lines name its party."""
+    """The voucher's one control account, if its lines there name its party. The other lines need not."""
     accounts = [account for account in voucher.net if month.chart.roles[account] in CONTROL_ROLES]
-    named = voucher.party and all(line.party == voucher.party for line in voucher.lines)
+    named = voucher.party and all(line.party == voucher.party for line in voucher.lines if line.account in accounts)
     return accounts[0] if named and len(accounts) == 1 else None
 
 

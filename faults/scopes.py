@@ -1,11 +1,6 @@
 """Cuts a month out of the books: as one scope with history round it or, if it is too long, as several."""
 
 import datetime
-import re
-import tomllib
-from functools import cache
-from importlib.resources import files
-from typing import Any
 
 import polars as pl
 
@@ -22,6 +17,7 @@ from faults.month import (
     Origin,
     UnusableMonth,
 )
+from faults.purposes import purposes_of
 from harness.tables import CONTROL_ROLES, RESULT_TYPES, Measure
 
 _DAY = datetime.timedelta(days=1)
@@ -39,7 +35,7 @@ def scopes(books: Books, period: str, origin: Origin, max_lines: int = MAX_JOURN
         raise UnusableMonth("it has no ordinary voucher on a cash, income or expense account; check operator.toml")
 
     year = so_far.filter(_date > end - 365 * _DAY, voucher_kind="ordinary")
-    purposes = _purposes(accounts, year)
+    purposes = purposes_of(accounts, year)
     capital = [account for account, purpose in purposes.items() if purpose == "capital"]
     refunds = pl.DataFrame(
         {"account": REFUNDS_ACCOUNT, "name": REFUNDS_ACCOUNT, "type": "asset", "role": "receivables"}
@@ -126,19 +122,6 @@ def _measures(accounts: pl.DataFrame, month: pl.DataFrame) -> list[Measure]:
     return measures + [role for role in by_role if role in accounts["role"]]
 
 
-def _purposes(accounts: pl.DataFrame, year: pl.DataFrame) -> dict[str, str]:
-    """The policy names one account each for charges, interest and capital: the busiest that fits."""
-    uses = dict(year.group_by("account").len().iter_rows())
-    found: dict[str, str] = {}
-    plain = accounts.filter(pl.col("role").is_null()).select("account", "name", "type").rows()
-    for account, name, kind in sorted(plain, key=lambda row: (-uses.get(row[0], 0), row[0])):
-        fits = (p for p, rule in _words().items() if rule["type"] == kind and re.search(rule["words"], name.lower()))
-        purpose = next(fits, None)
-        if purpose and not (purpose in ("charges", "interest", "capital") and purpose in found.values()):
-            found[account] = purpose
-    return found
-
-
 def _supplied_openings(
     books: Books, start: datetime.date, end: datetime.date, accounts: pl.DataFrame
 ) -> dict[str, int | None]:
@@ -153,8 +136,3 @@ def _supplied_openings(
             earlier = books.statement_lines.filter(_date >= stated["first_day"][0], _date < start, account=account)
             openings[account] = stated["opening_cents"][0] + int(earlier["amount_cents"].sum())
     return openings
-
-
-@cache
-def _words() -> dict[str, Any]:
-    return tomllib.loads(files("faults").joinpath("data/accounts.toml").read_text("utf-8"))

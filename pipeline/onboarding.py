@@ -24,7 +24,7 @@ from pipeline.incoming import Incoming, currency_of, read_incoming
 from pipeline.operators import Exports, StoredExport, StoredOperator, stored_operator
 from pipeline.workspace import Refused, Workspace, write_stored
 
-_CASH = {"type": "asset", "role": "cash"}
+_CASH = {"type": "asset", "role": "cash", "guessed": None}
 
 
 @dataclass(frozen=True)
@@ -155,7 +155,7 @@ def _accounts(
     accounts = dict(settings.accounts)
     for key, inferred in after.accounts.items():
         current, earlier = accounts.setdefault(key, inferred), before.accounts.get(key)
-        for names in (("name",), ("type", "role")):
+        for names in (("name",), ("type", "role"), ("guessed",)):
             if earlier and all(getattr(current, name) == getattr(earlier, name) for name in names):
                 accounts[key] = accounts[key].model_copy(update={name: getattr(inferred, name) for name in names})
     tied = [replace(layer, ties=settings.ties) for layer in layers]

@@ -15,14 +15,15 @@ def applies(voucher: Voucher, month: Month) -> bool:
 def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
     _, schedule = scene.schedules[voucher.key]
     cost, months = schedule.amount_cents, schedule.months
-    charges = [cost // months, *((cost - schedule.residual_cents) // (months + more) for more in (-12, 12))]
+    charges = [(cost - schedule.residual_cents) // (months + more) for more in (-12, 12)]
+    charges += [cost // months] if schedule.residual_cents else []
     return Injection(voucher, (voucher.at(max(random.choice(charges), 1)),))
 
 
 KIND = Kind(
     "wrong_depreciation",
     "Charge depreciation as its schedule says",
-    "an expense charged to an account for accumulated depreciation",
+    "a two-line voucher that charges depreciation",
     applies,
     inject,
     (JOURNAL,),

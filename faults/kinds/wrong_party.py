@@ -16,7 +16,7 @@ def applies(voucher: Voucher, month: Month) -> bool:
 def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
     parties = scene.month.control_parties[str(control_account(voucher, scene.month))]
     wrong = random.choice([party for party in parties if party != voucher.party])
-    return Injection(voucher, (voucher.edited(lambda line: line._replace(party=wrong)),))
+    return Injection(voucher, (voucher.edited(lambda line: line._replace(party=line.party and wrong)),))
 
 
 KIND = Kind(

@@ -114,6 +114,12 @@ def _warnings(addition: Addition, closed: list[str]) -> Iterator[str]:
         )
     if books.postings.filter(voucher_kind="opening").is_empty():
         yield "The files hold no opening balances. If the business had any, add a trial balance."
+    if guessed := Counter(account.type for account in addition.settings.accounts.values() if account.guessed):
+        yield (
+            f"The type of {counted(guessed.total(), 'accounts')} is a guess from the postings "
+            f"({', '.join(f'{count} {kind}' for kind, count in sorted(guessed.items()))}). "
+            "Check those marked `guessed` in operator.toml, and remove the mark."
+        )
     if unclassified := books.accounts.filter(type="unclassified").height:
         yield f"{unclassified} accounts have no type. Months that use them get no net result to tie out."
     ordinary = books.postings.select("account", "amount_cents", "voucher_kind").filter(voucher_kind="ordinary")

@@ -118,3 +118,8 @@ def test_the_same_books_numbered_again_are_not_counted_twice(tieout):
     rows = "{0}{1},2024-01-0{1},Rent,,,5,\n{0}{1},2024-01-0{1},Bank,,,,5\n"
     files = [tieout.file(HEADER + "".join(rows.format(p, day) for day in (1, 2, 3)), f"{p}.csv") for p in "ab"]
     assert "also in" in tieout("add", "A", *files, "--consent", "x", expect=2).err
+
+
+def test_a_guessed_type_is_said_to_be_one(tieout):
+    notes = tieout.add(SHOP + "2024-02-21 x\n  Linen  $4\n  Assets:Bank\n" * 2, "--json").json["notes"]
+    assert any(note.startswith("The type of 1 account is a guess from the postings (1 expense).") for note in notes)
