@@ -10,6 +10,7 @@ import polars as pl
 
 from books.export import Export, SourceFile
 from books.readers import markup, ofx, parquet, workbook
+from books.tables import BOOK_TABLES, LINKED_TABLES
 
 _PIECE_LINES = 100_000
 
@@ -42,9 +43,15 @@ def contents(export: Export) -> Contents:
     rows = (export.postings, export.statement_lines, export.invoices)
     parties = _distinct(*(frame["party"] for frame in rows)).to_frame("value").with_columns(kind=pl.lit("party"))
     texts = (export.postings["memo"], export.statement_lines["description"], export.invoices["memo"])
+    keys = [
+        getattr(export, name)[column]
+        for name in (*LINKED_TABLES, "linked_details")
+        for column, declared in BOOK_TABLES[name].items()
+        if declared.treatment == "reference"
+    ]
     return Contents(
         pl.concat([export.identities, parties]).unique(maintain_order=True),
-        _distinct(*(frame["reference"] for frame in rows)),
+        _distinct(*(frame["reference"] for frame in rows), *keys),
         _distinct(*texts, export.postings["account"], export.accounts["account"], export.accounts["name"]),
         export.files,
     )

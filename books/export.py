@@ -14,6 +14,7 @@ from bs4.dammit import UnicodeDammit
 
 from books import tables
 from books.dates import DateOrder
+from books.mapping import Declared, LinkedName
 from books.money import DecimalMark
 from books.problems import BadInput, Problem
 from books.tables import CREDITS, DEBITS, Language, schema
@@ -59,6 +60,8 @@ EXPORT_TABLES = {
     "invoices": _columns(tables.INVOICES),
     "doubts": _columns(date=pl.Date, cause=pl.String),  # Days whose months cannot be used.
     "identities": schema(tables.IDENTITIES),
+    **{name: _columns(table) for name, table in tables.LINKED_TABLES.items()},
+    "linked_details": _columns(tables.LINKED_DETAILS),
 }
 
 
@@ -70,6 +73,7 @@ class ReadOptions:
     decimal_mark: DecimalMark | None = None
     date_order: DateOrder | None = None
     columns: ColumnMaps = field(default_factory=dict)  # The header of each field, by kind of table.
+    linked: Mapping[LinkedName, Declared] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -152,6 +156,13 @@ class Export:
     invoices: pl.DataFrame = field(default_factory=EXPORT_TABLES["invoices"].to_frame)
     doubts: pl.DataFrame = field(default_factory=EXPORT_TABLES["doubts"].to_frame)
     identities: pl.DataFrame = field(default_factory=EXPORT_TABLES["identities"].to_frame)
+    cases: pl.DataFrame = field(default_factory=EXPORT_TABLES["cases"].to_frame)
+    authorisations: pl.DataFrame = field(default_factory=EXPORT_TABLES["authorisations"].to_frame)
+    services: pl.DataFrame = field(default_factory=EXPORT_TABLES["services"].to_frame)
+    claims: pl.DataFrame = field(default_factory=EXPORT_TABLES["claims"].to_frame)
+    rate_cards: pl.DataFrame = field(default_factory=EXPORT_TABLES["rate_cards"].to_frame)
+    case_messages: pl.DataFrame = field(default_factory=EXPORT_TABLES["case_messages"].to_frame)
+    linked_details: pl.DataFrame = field(default_factory=EXPORT_TABLES["linked_details"].to_frame)
 
     @property
     def kind(self) -> Literal["ledger", "statement"]:

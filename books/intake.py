@@ -8,6 +8,7 @@ import polars as pl
 from books.banking import banking
 from books.export import Export
 from books.layers import Days, Layer, within
+from books.links import Orphans, linked_tables
 from books.openings import OPENING_DIFFERENCE, Openings, stated_balances
 from books.tables import ACCOUNTS, INVOICES, MONTH, POSTINGS, Books, conform, schema
 
@@ -36,6 +37,7 @@ class Intake:
     set_aside: pl.DataFrame  # Postings that a later export replaced, or that restate an opening balance.
     unusable: dict[str, str]  # Months, each with its cause.
     notes: list[str]
+    orphans: list[Orphans]
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ def combine(layers: Sequence[Layer], accounts: pl.DataFrame, currency: str) -> I
     )
     rows = pl.DataFrame([(name, name, _ADDED_TYPES[name], None) for name in extra], schema(ACCOUNTS), orient="row")
     bank = banking(layers, currency)
+    linked, orphans = linked_tables(layers, postings)
     books = Books(
         conform(postings.with_columns(named), schema(POSTINGS)),
         pl.concat([accounts, rows]),
@@ -73,12 +76,13 @@ def combine(layers: Sequence[Layer], accounts: pl.DataFrame, currency: str) -> I
         bank.statements,
         _invoices(layers).with_columns(named),
         _identities(exports, replaced),
+        **linked,
     )
     unusable = bank.unusable | openings.unusable | _doubted(layers)
     for month, count in suspense.group_by(MONTH).len().iter_rows():
         unusable[month] = f"{count:,} of its vouchers do not balance" if count > 1 else "a voucher does not balance"
     set_aside = pl.concat(frame.select(replaced.columns) for frame in (replaced, *openings.restated))
-    return Intake(books, set_aside, dict(sorted(unusable.items())), openings.notes)
+    return Intake(books, set_aside, dict(sorted(unusable.items())), openings.notes, orphans)
 
 
 def _replacing(layer: Layer, layers: Sequence[Layer]) -> list[Days]:

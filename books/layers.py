@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from books.export import EXPORT_TABLES, Export
+from books.tables import LINKED_TABLES
 
 Days = tuple[datetime.date, datetime.date]
 
@@ -44,6 +45,8 @@ def says_the_same(one: Export, other: Export) -> bool:
 
 def may_replace(later: Export, earlier: Export) -> bool:
     if earlier.postings.filter(within([later.covers])).height:
+        return True
+    if any(getattr(later, name).height and getattr(earlier, name).height for name in LINKED_TABLES):
         return True
     tables = ((getattr(later, name), getattr(earlier, name)) for name in ("statement_lines", "invoices", "balances"))
     return any(

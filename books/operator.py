@@ -18,6 +18,7 @@ from pydantic_core import ErrorDetails
 from books.chart import Classification
 from books.dates import month_bounds
 from books.export import SourceFile, TableKind
+from books.mapping import Declared, LinkedName, check_declared
 from books.money import DECIMALS
 from books.problems import BadInput, Problem
 from books.readers.presets import check_fields
@@ -44,6 +45,7 @@ class Operator(BaseModel):
     words: list[str] = []  # Harmless words that the vocabulary lacks.
     pool_parties: bool = False  # Whether the parties on sensitive accounts share one token.
     columns: dict[TableKind, dict[str, str]] = {}  # The header of each field, for tables that no preset fits.
+    linked: dict[LinkedName, Declared] = {}
     accounts: dict[str, Classification] = {}
 
     @field_validator("currency")
@@ -70,6 +72,13 @@ class Operator(BaseModel):
         for kind, columns in maps.items():
             check_fields(kind, columns)
         return maps
+
+    @field_validator("linked")
+    @classmethod
+    def _whole_maps(cls, linked: dict[LinkedName, Declared]) -> dict[LinkedName, Declared]:
+        for table, declared in linked.items():
+            check_declared(table, declared)
+        return linked
 
     @field_validator("accounts")
     @classmethod

@@ -79,6 +79,32 @@ IDENTITIES: Mapping[str, Column] = {
     "kind": Column(pl.String, "drop"),  # own (a name of the business), party (another name) or detail (anything else)
 }
 
+_KEY, _WHO = Column(pl.String, "reference"), Column(pl.String, "identity")
+_DAY, _COUNT = Column(pl.Date, "keep"), Column(pl.Int64, "keep")
+
+# A service business's records. Keys are references, so each has one token in every table, and in the ledger.
+LINKED_TABLES: Mapping[str, Mapping[str, Column]] = {
+    "cases": {"case": _KEY, "client": _WHO, "payer": _WHO},
+    "authorisations": {"authorisation": _KEY, "case": _KEY, "service": _KEY}
+    | {"first_day": _DAY, "last_day": _DAY, "units": _COUNT},
+    "services": {"service_record": _KEY, "authorisation": _KEY, "date": _DAY, "units": _COUNT, "worker": _WHO},
+    "claims": {"claim": _KEY, "case": _KEY, "service_record": _KEY, "date": _DAY}
+    | {"units": _COUNT, "rate_cents": _COUNT, "amount_cents": _COUNT},
+    "rate_cards": {"payer": _WHO, "service": _KEY, "first_day": _DAY, "rate_cents": _COUNT},
+    "case_messages": {"message": _KEY, "case": _KEY, "date": _DAY, "sender": _WHO},
+}
+
+# The cells of further columns that operator.toml keeps. Each is in the one of the last four columns that has its class.
+LINKED_DETAILS: Mapping[str, Column] = {
+    "table": Column(pl.String, "keep"),
+    "record": _KEY,
+    "name": Column(pl.String, "text"),  # The column's header.
+    "party": _WHO,
+    "reference": _KEY,
+    "text": Column(pl.String, "text"),
+    "figure": Column(pl.String, "keep"),
+}
+
 # By field of `Books`.
 BOOK_TABLES = {
     "postings": POSTINGS,
@@ -87,6 +113,8 @@ BOOK_TABLES = {
     "statements": STATEMENTS,
     "invoices": INVOICES,
     "identities": IDENTITIES,
+    **LINKED_TABLES,
+    "linked_details": LINKED_DETAILS,
 }
 
 MONTH = pl.col("date").dt.strftime("%Y-%m").alias("month")
@@ -112,3 +140,10 @@ class Books:
     statements: pl.DataFrame = field(default_factory=schema(STATEMENTS).to_frame)
     invoices: pl.DataFrame = field(default_factory=schema(INVOICES).to_frame)
     identities: pl.DataFrame = field(default_factory=schema(IDENTITIES).to_frame)
+    cases: pl.DataFrame = field(default_factory=schema(BOOK_TABLES["cases"]).to_frame)
+    authorisations: pl.DataFrame = field(default_factory=schema(BOOK_TABLES["authorisations"]).to_frame)
+    services: pl.DataFrame = field(default_factory=schema(BOOK_TABLES["services"]).to_frame)
+    claims: pl.DataFrame = field(default_factory=schema(BOOK_TABLES["claims"]).to_frame)
+    rate_cards: pl.DataFrame = field(default_factory=schema(BOOK_TABLES["rate_cards"]).to_frame)
+    case_messages: pl.DataFrame = field(default_factory=schema(BOOK_TABLES["case_messages"]).to_frame)
+    linked_details: pl.DataFrame = field(default_factory=schema(BOOK_TABLES["linked_details"]).to_frame)

@@ -14,6 +14,7 @@ from books.inference import infer_accounts
 from books.intake import Changes, Intake, changes, combine
 from books.language import language_of
 from books.layers import Layer, export_id, may_replace, says_the_same
+from books.mapping import Declared
 from books.money import DEFAULT_CURRENCY
 from books.operator import Operator, render_operator
 from books.parsed import relative
@@ -89,7 +90,8 @@ def plan_addition(
     if maps := {kind: dict(columns) for kind, columns in options.columns.items() if columns}:
         given = {**given, "columns": known["columns"] | maps}
     columns = {**options.columns, **{kind: c for kind, c in known["columns"].items() if kind not in options.columns}}
-    options = replace(options, currency=known.get("currency", options.currency), columns=columns)
+    linked = {name: Declared.model_validate(each) for name, each in (known | given).get("linked", {}).items()}
+    options = replace(options, currency=known.get("currency", options.currency), columns=columns, linked=linked)
 
     incoming, notes = read_incoming(files, options, stored.exports), []
     if not stored.exports:
@@ -129,7 +131,7 @@ def plan_addition(
         chart=chart,
         intake=intake,
         changes=changes(intake.books.postings.clear() if before is None else before, intake.books.postings),
-        notes=[*notes, *_file_notes(incoming), *intake.notes],
+        notes=[*notes, *_file_notes(incoming), *intake.notes, *map(str, intake.orphans)],
     )
 
 

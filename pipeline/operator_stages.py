@@ -41,12 +41,13 @@ def _ingest(workspace: Workspace, token: str, folder: Path) -> Outcome:
         "debit_cents": postings.select(DEBITS).item(),
     }
     moved = postings["amount_cents"].cast(pl.Boolean).any()
-    return Outcome(counts=counts, failures={} if moved else {"has_amounts": "every amount in the books is zero"})
+    failures = {} if moved else {"has_amounts": "every amount in the books is zero"}
+    return Outcome(counts=counts, causes=[*map(str, intake.orphans)], failures=failures)
 
 
 def _ingest_inputs(workspace: Workspace, token: str) -> object:
     operator = stored_operator(workspace, token)
-    settings = operator.settings.model_dump(include={"accounts", "currency"})
+    settings = operator.settings.model_dump(include={"accounts", "currency", "linked"})
     return settings, [export.model_dump() for export in operator.exports], folder_digest(operator.folder / "raw")
 
 

@@ -17,8 +17,8 @@ from books.intake import Layer
 from books.money import DecimalMark
 from books.operator import Operator, read_operator
 from books.parsed import read_parsed, relative, write_parsed
-from books.problems import BadInput
-from books.readers import read_export
+from books.problems import BadInput, Problem
+from books.readers import linked, read_export
 from pipeline.digests import code_version, digest, folder_digest
 from pipeline.workspace import Workspace, read_stored
 
@@ -96,16 +96,26 @@ class StoredOperator:
                 Path(partial).rename(folder)
 
     def _parsed(self, stored: StoredExport, currency: str) -> Path:
-        key = digest(code_version(), folder_digest(self.raw(stored.export_id)), asdict(stored.options(currency)))
+        options = self._options(stored, currency)
+        key = digest(code_version(), folder_digest(self.raw(stored.export_id)), asdict(options))
         return Workspace(self.folder.parents[1]).work(self.token) / "parsed" / f"{stored.export_id}-{key[:16]}"
+
+    def _options(self, stored: StoredExport, currency: str) -> ReadOptions:
+        """A linked table is read as operator.toml declares it now, so that a column can be dropped at any time."""
+        declared = read_operator(self.settings_file).linked if stored.format == linked.FORMAT else {}
+        return replace(stored.options(currency), linked=declared)
 
     def _export(self, stored: StoredExport) -> Export:
         raw, currency = self.raw(stored.export_id), self.settings.currency
         with contextlib.suppress(OSError, ValueError, pl.exceptions.PolarsError):  # What is missing is made again.
             return read_parsed(self._parsed(stored, currency), raw)
         try:
-            export = read_export(raw / stored.file, stored.options(currency))
+            export = read_export(raw / stored.file, self._options(stored, currency))
             problems = export.refusals
+            if stored.format == linked.FORMAT != export.format:
+                problems = [
+                    Problem("", None, None, "its headers no longer fit a table under [linked] in operator.toml")
+                ]
         except BadInput as error:
             problems = error.problems
         if problems:

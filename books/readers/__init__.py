@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from books.export import EXPORT_TABLES, Export, ReadOptions, SourceFile
-from books.readers import bai2, camt, iif, journal, mt940, ofx, parquet, saft, sie, table, workbook, xaf
+from books.readers import bai2, camt, iif, journal, linked, mt940, ofx, parquet, saft, sie, table, workbook, xaf
 from books.readers.checks import checked
 
 
@@ -22,7 +22,8 @@ READERS: list[Reader] = [camt, saft, xaf, ofx, bai2, mt940, sie, iif]
 
 _KNOWN = (
     "tieout reads ledger journals, IIF, SIE 4, SAF-T, XAF, camt.053, BAI2, MT940, OFX, and tables with known headers, "
-    "such as voucher,date,account,party,memo,debit,credit. Name other headers with --column FIELD=HEADER"
+    "such as voucher,date,account,party,memo,debit,credit. Name other headers with --column FIELD=HEADER, "
+    "and every header of a linked table under [linked] in operator.toml"
 )
 
 
@@ -41,6 +42,8 @@ def _read(source: SourceFile, options: ReadOptions) -> Export:
     is_text = not (workbook.is_workbook(source) or parquet.is_parquet(source))
     if is_text and not source.head.strip():
         raise source.refuse("the file is empty")
+    if options.linked and (declared := linked.read(source, options)):
+        return declared
     if is_text and (reader := next((reader for reader in READERS if reader.recognises(source)), None)):
         return reader.read(source, options)
     if is_text and source.path.suffix.lower() in journal.SUFFIXES:

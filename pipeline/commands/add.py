@@ -9,7 +9,7 @@ from dataclasses import asdict
 import polars as pl
 
 from books.chart import chart_title
-from books.tables import DEBITS, Books
+from books.tables import DEBITS, LINKED_TABLES, Books
 from pipeline.arguments.intake import read_options
 from pipeline.commands import Reply, suggest
 from pipeline.commands.inspect import counted, money
@@ -45,6 +45,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     data |= {"balances_cents": {kind: cents for kind, (_, cents) in balances.items()}}
     data |= {"statement_lines": books.statement_lines.height, "invoices": books.invoices.height}
     data |= {"closed_months": closed, "unusable_months": unusable, "notes": notes}
+    data |= {"linked": _linked(books), "orphans": [*map(asdict, addition.intake.orphans)]}
     chart = f", {chart_title(addition.chart)} chart" if addition.chart else ""
     text = [
         f"Operator  {addition.stored.token} ({settings.split}, {settings.currency}, {settings.language}{chart})",
@@ -93,6 +94,12 @@ def _evidence(books: Books) -> Iterator[str]:
         )
     if sides := sorted(books.invoices["side"].value_counts().rows()):
         yield f"Invoices  {', '.join(f'{count:,} {side}' for side, count in sides)}"
+    if linked := _linked(books):
+        yield f"Linked    {', '.join(f'{count:,} {name}' for name, count in linked.items())}"
+
+
+def _linked(books: Books) -> dict[str, int]:
+    return {name: rows for name in LINKED_TABLES if (rows := getattr(books, name).height)}
 
 
 def _warnings(addition: Addition, closed: list[str]) -> Iterator[str]:
