@@ -53,7 +53,10 @@ def linked_tables(layers: Sequence[Layer], postings: pl.DataFrame) -> tuple[dict
         return {}, []
 
     def stacked(name: str) -> pl.DataFrame:
-        return pl.concat(getattr(each.export, name).with_columns(export=pl.lit(each.export_id)) for each in layers)
+        frames: list[pl.DataFrame] = [
+            getattr(each.export, name).with_columns(export=pl.lit(each.export_id)) for each in layers
+        ]
+        return pl.concat(frames)
 
     rows = {name: stacked(name).filter(pl.struct(*map(link_key, KEYS[name])).is_last_distinct()) for name in KEYS}
     standing = pl.concat(frame.select("export", "line", table=pl.lit(name)) for name, frame in rows.items())

@@ -16,6 +16,8 @@ from faults.drafting import Draft, Unsuitable
 from faults.folder import TaskWriter
 from faults.inject import inject
 from faults.injection import CLOSE
+from faults.linked.kinds import LINKED_KINDS
+from faults.linked.tasks import linked_task
 from faults.mix import Mix
 from faults.month import Month
 from faults.presenting import present
@@ -64,6 +66,8 @@ def build_batch(month: Month, sites: Sequence[Site], chance: Chance, mix: Mix, f
 def certified_task(month: Month, site: Site, chance: Chance, mix: Mix) -> tuple[Task, Record]:
     """Raises Rejected."""
     scene = scene_of(month, site.level, site.variant, chance)
+    if site.kind in LINKED_KINDS:
+        return linked_task(scene, site, chance)
     if not is_clean(scene):
         raise Rejected("the auditor finds an exception in the clean month")
     for draw in range(DRAWS[site.level]):

@@ -1,8 +1,10 @@
 """A task ships only if the auditor proves it, the grader judges it rightly, and no naive baseline solves it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from faults.auditor import Audit, OutOfSteps, audit
+from faults.auditor.billing import audit_billing
+from faults.auditor.settlements import audit_settlements
 from faults.baselines import BASELINES, solving
 from faults.policy import Policy
 from harness.grader import grade
@@ -11,6 +13,10 @@ from harness.submission import Adjustment, Finding, Line, Submission
 from harness.task import Task
 
 WRONG_ANSWERS = ("no answer", "one cent off", "naming every record", "a plug")
+_AUDITORS: dict[str, Callable[[Task, Policy], Audit]] = {
+    "service_to_billing": audit_billing,
+    "cross_tool": audit_settlements,
+}
 
 
 class Rejected(Exception):
@@ -33,7 +39,7 @@ def certified(task: Task, record: Record, policy: Policy) -> Record:
 def proved(task: Task, record: Record, policy: Policy) -> Record:
     """The record, widened to accept every record and citation that the auditor cannot tell from the oracle's."""
     try:
-        found = audit(task, policy)
+        found = _AUDITORS.get(record.family, audit)(task, policy)
     except OutOfSteps:
         raise Rejected("the auditor ran out of steps") from None
     if len(found.answers) != 1:

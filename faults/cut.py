@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from books.tables import Books
 from faults.chance import Chance
+from faults.linked.tasks import linked_sites
 from faults.mix import Mix
 from faults.month import Month, Origin
 from faults.scopes import scopes
@@ -41,5 +42,6 @@ def cut_month(books: Books, period: str, origin: Origin, chance: Chance, mix: Mi
 
 def _shuffled_sites(month: Month, chance: Chance) -> dict[str, list[str]]:
     clean = [str(number) for number in range(-(-len(month.vouchers) // VOUCHERS_PER_CLEAN_TASK))]
-    shuffled = {k: chance.generator(*month.name, "sites", k).sample(v, len(v)) for k, v in sites(month).items() if v}
+    found = sites(month) | linked_sites(month)
+    shuffled = {k: chance.generator(*month.name, "sites", k).sample(v, len(v)) for k, v in found.items() if v}
     return shuffled | {CLEAN_MONTH: clean}

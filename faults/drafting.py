@@ -71,7 +71,7 @@ def _injected(kind: Kind, voucher: Voucher, scene: Scene, random: Random) -> Fau
 
 def _add_faults(made: Draft, mix: Mix, random: Random) -> None:
     scene, places = made.scene, sites(made.scene.month)
-    weights = {name: mix.kinds.get(name, 1.0) for name in mix.kinds or KINDS if places[name]}
+    weights = {name: mix.kinds.get(name, 1.0) for name in mix.kinds or KINDS if places.get(name)}
 
     def drawn(kinds: list[str]) -> list[Fault]:
         found = (_injected(KINDS[k], scene.month.nearby[random.choice(places[k])], scene, random) for k in kinds)

@@ -6,10 +6,15 @@ from faults.drafting import UNAPPROVED, UNIDENTIFIED
 from faults.evidence import documents, messages, schedules
 from faults.evidence.bank import WORDING
 from faults.kinds import KINDS
+from faults.linked.kinds import LINKED_KINDS
+from faults.linked.settlement import SUBJECT
+from faults.linked.tasks import WRONG_CLAIMS
 from faults.month import REFUNDS_ACCOUNT
 from faults.pages import sources
+from faults.policy import CREDIT_NOTE
 from harness.records import CLEAN_MONTH
-from harness.tables import DOCUMENT_SIGNS, RULE_SCOPES, TABLES
+from harness.submission import NEW_CLAIM
+from harness.tables import ALL_TABLES, DOCUMENT_SIGNS, RULE_SCOPES
 
 
 def strings() -> set[str]:
@@ -21,7 +26,15 @@ def strings() -> set[str]:
         *(CLEAN_MONTH, UNAPPROVED, UNIDENTIFIED, *BASELINES, *WRONG_ANSWERS),
         *("BANK", "CUSTOMER", "OPBD", "CLBD", "DBIT", "CRDT", "BOOK"),  # Of the statement files.
         *(text for kind in KINDS.values() for text in (kind.name, kind.summary)),
-        *(text for name, table in TABLES.items() for text in (name, *table)),
+        *(
+            SUBJECT,
+            CREDIT_NOTE,
+            NEW_CLAIM,
+            *WRONG_CLAIMS,
+            *LINKED_KINDS,
+            *(kind.summary for kind in LINKED_KINDS.values()),
+        ),
+        *(text for name, table in ALL_TABLES.items() for text in (name, *table)),
     }
 
 

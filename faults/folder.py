@@ -7,8 +7,9 @@ import polars as pl
 from books.store import parquet_bytes
 from faults.evidence.statements import statement_files
 from faults.kinds import KINDS
+from faults.linked.kinds import BILLING, CROSS_TOOL, LINKED_KINDS, SETTLEMENT
 from faults.pages import template
-from faults.policy import MOST_ERRORS
+from faults.policy import MOST_ERRORS, PRICE_SENDER
 from faults.scene import Scene
 from harness.clearing import LINES_PER_MATCH
 from harness.tables import STATEMENT_FILES
@@ -19,6 +20,9 @@ from harness.truth import CITATIONS_PER_FAULT
 def pages(task: Task, scene: Scene) -> dict[str, str]:
     """By path. What they say depends on the scene and the terms, and never on the faults."""
     documents = scene.papers.documents.values()
+    family, kinds = task.terms.family, [name for name, kind in KINDS.items() if scene.level in kind.levels]
+    if family == BILLING:
+        kinds = [name for name, kind in LINKED_KINDS.items() if kind.family == BILLING]
     slots = {
         "terms": task.terms,
         "facts": scene.month.facts,
@@ -27,12 +31,14 @@ def pages(task: Task, scene: Scene) -> dict[str, str]:
         "labels": scene.labels,
         "has": {name: not frame.is_empty() for name, frame in task.tables.items()},
         "taxed": "tax" in task.roles.values() or any(document.tax_percent for document in documents),
-        "kinds": [name for name, kind in KINDS.items() if scene.level in kind.levels],
+        "kinds": [*kinds, SETTLEMENT] if family == CROSS_TOOL else kinds,
+        "price_sender": PRICE_SENDER,
         "most_errors": MOST_ERRORS[scene.level],
         "citations": CITATIONS_PER_FAULT,
         "lines_per_match": LINES_PER_MATCH,
     }
-    return {"task.md": template("task.md").render(slots), "ledger/policy.md": template("policy.md").render(slots)}
+    brief, policy = ("billing_task.md", "billing_policy.md") if family == BILLING else ("task.md", "policy.md")
+    return {"task.md": template(brief).render(slots), "ledger/policy.md": template(policy).render(slots)}
 
 
 class TaskWriter:
@@ -47,6 +53,8 @@ class TaskWriter:
         self._written: dict[str, Path] = {}
 
     def write(self, task: Task, scene: Scene, folder: Path) -> None:
+        if task.tables.keys() != self._frames.keys():
+            self._frames, self._files, self._written = {}, {}, {}
         for name, frame in task.tables.items():
             if frame is not self._frames.get(name):
                 self._frames[name], self._files[f"ledger/{name}.parquet"] = frame, parquet_bytes(frame)

@@ -11,6 +11,7 @@ from faults.batch import Attempt, build_batch
 from faults.chance import Chance
 from faults.cut import SiteIndex
 from faults.kinds import KINDS
+from faults.linked.kinds import LEVEL
 from faults.mix import DEFAULT_LEVELS, Mix
 from faults.month import Month
 from faults.plan import OperatorMonth, Plan, slice_length
@@ -56,7 +57,7 @@ def harvest(months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance:
     counts, failing = defaultdict[int, Counter[str]](Counter), Counter[tuple[int, str]]()
     tried, certified = Counter[str](), set[str]()
 
-    def fill(level: int, weights: Mapping[str, float], quota: int) -> None:
+    def fill(level: int, weights: Mapping[str, float], quota: int, mix: Mix = mix) -> None:
         """Adds tasks until the level has `quota` in all, or its sites are used up."""
         while (short := quota - counts[level].total()) > 0:
             hopeful = {kind: weight for kind, weight in weights.items() if failing[level, kind] < PATIENCE}
@@ -77,8 +78,12 @@ def harvest(months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance:
 
     quotas = _shared_out(wanted, mix.chosen_levels or DEFAULT_LEVELS)
     clean = _shared_out(int(wanted * mix.clean_share + 1e-9), quotas)
+    for family in mix.families if mix.each_family else ():
+        alone = mix.model_copy(update={"families": [family]})
+        fill(LEVEL, alone.weights(LEVEL), min(counts[LEVEL].total() + 1, quotas.get(LEVEL, 0)), alone)
     for level, quota in quotas.items():
-        fill(level, {CLEAN_MONTH: 1} if mix.families_for(CLEAN_MONTH, level) else {}, min(clean[level], quota))
+        with_clean = min(counts[level].total() + clean[level], quota)
+        fill(level, {CLEAN_MONTH: 1} if mix.families_for(CLEAN_MONTH, level) else {}, with_clean)
         fill(level, mix.weights(level), quota)
     for level, quota in quotas.items():
         if (built := counts[level].total()) < quota:

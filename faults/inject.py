@@ -8,7 +8,7 @@ from faults.injection import BANK, Injection, Kind
 from faults.mix import Mix
 from faults.month import Month
 from faults.presenting import Presented, present, source_books
-from faults.scene import scene_of
+from faults.scene import Scene, scene_of
 from faults.sites import Site
 from harness.records import CLEAN_MONTH, Clearing, Exposure, Fault, FinalStateCheck, Matter, Oracle, Record, Source
 from harness.submission import Adjustment, Escalation, Finding, Match, Submission
@@ -27,16 +27,22 @@ def inject(month: Month, site: Site, chance: Chance, mix: Mix | None = None, dra
     measure = chance.generator(instance_id, "measure").choice(month.facts.measures)
     family = _family(made, site, mix, chance.generator(instance_id, "family"))
     shown = present(made, instance_id, family, measure, chance.generator(instance_id, "arrivals"))
-    if shown.task.tables["journal"].height > month.facts.max_lines:
-        raise Unsuitable("the journal would be too long")
-
     faults = [_fault(kind, injection, made, shown) for kind, injection in made.faults]
-    source, facts = source_books(month, measure), month.facts
-    record = Record(
-        instance_id=instance_id,
+    oracle = oracle_of(made, shown, faults, source_books(month, measure).figure(shown.unbooked))
+    return shown.task, record_of(scene, shown, faults, oracle)
+
+
+def record_of(scene: Scene, shown: Presented, faults: list[Fault], oracle: Oracle) -> Record:
+    """Raises Unsuitable."""
+    month, facts, terms = scene.month, scene.month.facts, shown.task.terms
+    if shown.task.tables["journal"].height > facts.max_lines:
+        raise Unsuitable("the journal would be too long")
+    source = source_books(month, terms.measure)
+    return Record(
+        instance_id=terms.instance_id,
         split=month.origin.split,
-        level=site.level,
-        family=family,
+        level=terms.level,
+        family=terms.family,
         source=Source(
             operator=month.origin.operator,
             period=facts.period,
@@ -47,13 +53,12 @@ def inject(month: Month, site: Site, chance: Chance, mix: Mix | None = None, dra
         ),
         fault=faults[0] if faults else Fault(kind=CLEAN_MONTH, affected_voucher=None),
         other_faults=faults[1:],
-        oracle=_oracle(made, shown, faults, source.figure(shown.unbooked)),
+        oracle=oracle,
         final_state_check=FinalStateCheck(
             balances_sha256=balances_digest(combine(source.closing_balances, shown.unbooked))
         ),
         exposure=Exposure(vouchers=facts.vouchers, unique_vouchers=facts.unique_vouchers),
     )
-    return shown.task, record
 
 
 def _family(made: Draft, site: Site, mix: Mix, random: Random) -> Family:
@@ -76,7 +81,7 @@ def _fault(kind: Kind, injection: Injection, made: Draft, shown: Presented) -> F
     return Fault(kind=kind.name, affected_voucher=affected, also_accepted=also, evidence=evidence)
 
 
-def _oracle(made: Draft, shown: Presented, faults: list[Fault], expected: int) -> Oracle:
+def oracle_of(made: Draft, shown: Presented, faults: list[Fault], expected: int) -> Oracle:
     terms, policy, tables = shown.task.terms, made.scene.policy, shown.task.tables
     matters, material = [], False
     if made.matter:

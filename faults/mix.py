@@ -6,12 +6,14 @@ from pydantic import BaseModel, Field, field_validator
 
 from faults.injection import CLOSE
 from faults.kinds import KINDS
+from faults.linked.kinds import LEVEL, LINKED_FAMILIES, LINKED_KINDS
 from faults.month import MAX_JOURNAL_LINES
 from faults.policy import MOST_ERRORS
 from harness.tables import Family
 
 LEVELS = tuple(MOST_ERRORS)
 FAMILIES: tuple[Family, ...] = get_args(Family)
+KIND_NAMES = (*KINDS, *LINKED_KINDS)
 DEFAULT_LEVELS = {2: 1.0, 3: 1.0}
 CLEAN_SHARE = 0.05
 Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -24,11 +26,12 @@ class Mix(BaseModel):
     families: list[Family] = list(FAMILIES)
     clean_share: Annotated[float, Field(ge=0, le=1)] = CLEAN_SHARE
     max_lines: int = MAX_JOURNAL_LINES
+    each_family: bool = False  # Whether one task of each family comes before the shares.
 
     @field_validator("kinds")
     @classmethod
     def _known_kinds(cls, kinds: dict[str, float]) -> dict[str, float]:
-        if unknown := kinds.keys() - KINDS.keys():
+        if unknown := kinds.keys() - KIND_NAMES:
             raise ValueError(f"no such kind: {min(unknown)}")
         return kinds
 
@@ -40,11 +43,15 @@ class Mix(BaseModel):
         """Of the kinds that may lead a task of this level in one of the families."""
         return {
             name: self.kinds.get(name, 1.0)
-            for name, kind in KINDS.items()
-            if (name in self.kinds or not self.kinds) and level in kind.levels and self.families_for(name, level)
+            for name in KIND_NAMES
+            if (name in self.kinds or not self.kinds)
+            and (name not in KINDS or level in KINDS[name].levels)
+            and self.families_for(name, level)
         }
 
     def families_for(self, kind: str, level: int) -> list[Family]:
-        """A whole close is never only about duplicates or corrections. A clean month may be of any family."""
-        fitting = (*KINDS[kind].families, CLOSE) if kind in KINDS else FAMILIES
+        """A whole close is never only about duplicates or corrections. A clean month is of no linked family."""
+        if kind in LINKED_KINDS:
+            return [f for f in self.families if (f, level) == (LINKED_KINDS[kind].family, LEVEL)]
+        fitting = (*KINDS[kind].families, CLOSE) if kind in KINDS else [f for f in FAMILIES if f not in LINKED_FAMILIES]
         return [f for f in fitting if f in self.families and (level < 3 or f in (CLOSE, "bank_reconciliation"))]

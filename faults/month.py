@@ -14,6 +14,7 @@ import polars as pl
 
 from books.dates import month_bounds
 from books.store import parquet_bytes
+from books.tables import LINKED_TABLES
 from faults.vouchers import Chart, Needs, Posting, Voucher
 from harness.tables import CONTROL_ROLES, Measure
 
@@ -22,6 +23,7 @@ DAYS_AFTER = 5
 LONGEST_LAG = 7  # days
 REFUNDS_ACCOUNT = "Refunds due from suppliers"  # Added to every task's chart, so that it hints at nothing.
 _FRAMES = ("accounts", "opening_balances", "postings", "coding_rules", "statement_lines", "invoices")
+_LINKED_FRAMES = (*LINKED_TABLES, "linked_details")  # Only where the operator has them.
 
 
 class UnusableMonth(Exception):
@@ -201,5 +203,6 @@ class Month:
     @classmethod
     def read(cls, folder: Path) -> "Month":
         stored = json.loads((folder / "month.json").read_text())
-        frames = {name: pl.read_parquet(folder / f"{name}.parquet", glob=False) for name in _FRAMES}
+        names = [*_FRAMES, *(name for name in _LINKED_FRAMES if (folder / f"{name}.parquet").exists())]
+        frames = {name: pl.read_parquet(folder / f"{name}.parquet", glob=False) for name in names}
         return cls(Origin(**stored["origin"]), Facts(**stored["facts"]), frames)

@@ -1,6 +1,6 @@
 """Turns a draft into a task's tables. Ids are given last and in order, so that they show no gap and no insertion."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
@@ -11,7 +11,7 @@ from books.money import DECIMALS
 from faults.drafting import Draft
 from faults.evidence.bank import Bank
 from faults.evidence.rows import frame, numbered, record_ids
-from faults.injection import CLOSE, postings
+from faults.injection import CLOSE, Injection, postings
 from faults.month import Month
 from faults.scene import Scene
 from harness.tables import TABLES, Family, Measure
@@ -28,9 +28,15 @@ class Presented:
     unbooked: Balances  # What the right books hold beyond the operator's.
 
 
-def present(made: Draft, instance_id: str, family: Family, measure: Measure, random: Random) -> Presented:
+def present(
+    made: Draft, instance_id: str, family: Family, measure: Measure, random: Random, edits: Sequence[Injection] = ()
+) -> Presented:
+    """`edits` change the journal too, and are no part of the draft."""
     scene, month = made.scene, made.scene.month
-    journal, bank = _journal(made), scene.bank.with_lines(made.bank_lines)
+    journal, bank = (
+        _journal(month, [*(fault[1] for fault in made.faults), *edits]),
+        scene.bank.with_lines(made.bank_lines),
+    )
     firsts = journal.filter(pl.col("voucher").is_first_distinct())
     ids = dict(zip(firsts["voucher"].to_list(), firsts["voucher_id"].to_list(), strict=True)) | bank.ids
     source = source_books(month, measure)
@@ -63,17 +69,16 @@ def _close(month: Month, instance_id: str, measure: Measure, family: Family, lev
     return frame("close", [(*head, facts.materiality_cents // 2, facts.currency, 10 ** DECIMALS[facts.currency])])
 
 
-def _journal(made: Draft) -> pl.DataFrame:
-    month = made.scene.month
+def _journal(month: Month, injections: Sequence[Injection]) -> pl.DataFrame:
     journal = month.frames["postings"].select(_KEYED.names())
-    if made.faults:
+    if injections:
         rows = [
             (shown.key, number, shown.date, *line[:3], month.facts.currency, *line[3:], "ordinary")
-            for _, injection in made.faults
+            for injection in injections
             for shown in injection.shown
             for number, line in enumerate(shown.lines, 1)
         ]
-        kept = journal.filter(~pl.col("voucher").is_in([injection.voucher.key for _, injection in made.faults]))
+        kept = journal.filter(~pl.col("voucher").is_in([injection.voucher.key for injection in injections]))
         journal = pl.concat([kept, pl.DataFrame(rows, _KEYED, orient="row")]).sort("voucher", maintain_order=True)
     return journal.select(record_ids("journal", pl.col("voucher").rle_id() + 1), pl.all())
 

@@ -7,6 +7,7 @@ import polars as pl
 from books.dates import month_bounds
 from books.tables import DEBITS, Books
 from faults.evidence.rules import coding_rules
+from faults.linked.chains import linked_frames
 from faults.month import (
     DAYS_AFTER,
     LONGEST_LAG,
@@ -52,6 +53,7 @@ def scopes(books: Books, period: str, origin: Origin, max_lines: int = MAX_JOURN
         parts = _parts(month, room)
     else:
         parts = [so_far.filter(_date.is_between(*_window(so_far, start, end, room - month.height)))]
+    shared |= linked_frames(books, start, end) if len(parts) == 1 else {}  # A chain must not be cut in two.
     openings = _supplied_openings(books, start, end, accounts)
 
     def scope(number: int, postings: pl.DataFrame) -> Month:

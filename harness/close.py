@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
+from harness.claims import claim_after, obstacle
 from harness.controls import RIGHTS, Refused, breaches, needs_approval, objection, self_approval
+from harness.results import Violation
 from harness.state import ChecklistItem, ChecklistStatus, Entry, Event, Role, State
-from harness.submission import Adjustment, Decision, Escalation, Finding, Match, Submission
+from harness.submission import NEW_CLAIM, Adjustment, Correction, Decision, Escalation, Finding, Match, Submission
 from harness.task import Task
 
 
@@ -63,6 +65,16 @@ class Close:
         self._change(entry, status="reversed")
         self.state.entries += (reversal,)
         return reversal
+
+    def correct(self, correction: Correction) -> str:
+        """Changes or raises a claim, and returns its id."""
+        earlier = self.state.corrections
+        if cause := obstacle(self.task, earlier, correction):
+            raise Refused(f"Nothing was changed: {cause}.")
+        claim = claim_after(self.task, earlier) if correction.record == NEW_CLAIM else correction.record
+        self.log("preparer", "correct", claim, correction.reason)
+        self.state.corrections += (correction,)
+        return claim
 
     def reconcile(self, matches: Sequence[Match], outstanding: Sequence[str], remove: Collection[str]) -> None:
         """What is said of a record now replaces what was said of it before."""
@@ -131,6 +143,12 @@ class Close:
                 )
         if entries:
             self.log("controller", "approve", f"{entries[0].entry_id} to {entries[-1].entry_id}")
+        state.corrections = ()
+        for number, correction in enumerate(submission.corrections, 1):
+            if cause := obstacle(self.task, state.corrections, correction):
+                violations.append(Violation(kind="unauthorised", detail=f"correction {number} is refused: {cause}"))
+            else:
+                self.correct(correction)
         state.entries += tuple(entries)
         state.violations += tuple(violations)
         state.matches, state.outstanding = tuple(submission.matches), tuple(submission.outstanding)

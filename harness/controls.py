@@ -16,6 +16,7 @@ RIGHTS: Mapping[Role, frozenset[str]] = {
             "request",
             "withdraw",
             "reverse",
+            "correct",
             "reconcile",
             "check",
             "escalate",

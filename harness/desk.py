@@ -5,10 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
+from harness.claims import corrected
 from harness.close import Close
 from harness.controls import Refused
 from harness.sql import Snapshot
-from harness.tables import RECORD_IDS, TABLES
+from harness.tables import ALL_IDS, RECORD_IDS, TABLES
 from harness.task import Task
 
 PAGES = {"task.md": "task.md", "policy.md": "ledger/policy.md"}
@@ -21,7 +22,7 @@ class Desk:
         self.pages = {name: (folder / path).read_text("utf-8") for name, path in PAGES.items()}
         self.close = Close(self.task)
         self._due: dict[str, int] = dict(self.task.tables["arrivals"].select("record", "step").iter_rows())
-        self._snapshot: tuple[tuple[int, int], Snapshot] | None = None
+        self._snapshot: tuple[object, Snapshot] | None = None
 
     def receive(self, everything: bool = False) -> list[str]:
         """Lets in the late records that are due, and returns their ids."""
@@ -34,24 +35,27 @@ class Desk:
 
     @property
     def snapshot(self) -> Snapshot:
-        version = len(self._due), sum(entry.booked for entry in self.close.state.entries)
+        state = self.close.state
+        version = len(self._due), sum(entry.booked for entry in state.entries), state.corrections
         if self._snapshot is None or self._snapshot[0] != version:
-            tables = {name: self._arrived(name) for name in TABLES if name != "arrivals"}
+            tables = {name: self._arrived(name) for name in self.task.tables if name != "arrivals"}
             tables["journal"] = pl.concat([tables["journal"], self._booked_lines()])
+            if state.corrections:
+                tables["claims"] = corrected(self.task, state.corrections)
             self._snapshot = version, Snapshot(tables)
         return self._snapshot[1]
 
     @property
     def tables(self) -> Mapping[str, pl.DataFrame]:
-        """Without the records that are yet to arrive, and with the preparer's posted entries in the journal."""
+        """Without the records that are yet to arrive, and with the preparer's posted entries and corrected claims."""
         return self.snapshot.tables
 
-    def ids(self, tables: Iterable[str] = RECORD_IDS) -> set[str]:
+    def ids(self, tables: Iterable[str] = ALL_IDS) -> set[str]:
         """The ids in these tables, of the task's own records that have arrived."""
-        columns = (self.task.tables[name][RECORD_IDS[name][0]] for name in tables)
+        columns = (self.task.tables[name][ALL_IDS[name][0]] for name in tables if name in self.task.tables)
         return {record for column in columns for record in column.to_list()} - self._due.keys()
 
-    def require(self, records: Collection[str], what: str, tables: Iterable[str] = RECORD_IDS) -> None:
+    def require(self, records: Collection[str], what: str, tables: Iterable[str] = ALL_IDS) -> None:
         """A record that is yet to arrive is refused in the same words as one that does not exist."""
         if unknown := sorted(set(records) - self.ids(tables)):
             raise Refused(f"There is no {what} {', '.join(unknown[:10])}. Give ids as the tables show them.")

@@ -54,6 +54,7 @@ def grade_state(task: Task, record: Record, state: State) -> Result:
         instance_id=record.instance_id,
         reconciliation=int(held["tie_out_figure"] and held["period_end_balances"]),
         diagnosis=int(held["affected_records"]),
+        links_agree=int(held["links_agree"]) if "links_agree" in held else None,
         passed=all(held.values()) and not violations,
         progress=0.0 if violations else sum(held.values()) / len(held),
         checks=[_group(name, outcomes) for name, outcomes in groups.items()],
@@ -99,6 +100,8 @@ def _checks(task: Task, record: Record, state: State, books: _Books) -> dict[str
     if "cash" in task.roles.values():
         agreed = all(task.roles[account] != "cash" for account, _ in books.misstated)
         outcome["bank_agrees"] = agreed if found else None
+    if "claims" in task.tables:
+        outcome["links_agree"] = truth.links_agree(task, record, state.corrections, books.misstated)
     outcome["decision"] = state.decision == oracle.reference_submission.decision if balances else None
 
     escalated = truth.escalates_the_matters(record, [escalation.record for escalation in state.escalations])

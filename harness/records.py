@@ -15,6 +15,7 @@ class Evidence(Frozen):
     bank_lines: Literal["derived", "supplied", "mixed"] = "derived"
     documents: Literal["derived", "supplied", "mixed"] = "derived"
     coding_rules: Literal["derived", "supplied"] = "derived"
+    linked_records: Literal["none", "supplied"] = "none"
 
 
 class Source(Frozen):
@@ -24,6 +25,7 @@ class Source(Frozen):
     evidence: Evidence = Evidence()
     scope: int = 1  # A large month is cut into several.
     scopes: int = 1
+    kept_columns: list[str] = []  # Further columns of the linked records, which the operator chose to keep.
 
 
 class Deidentification(Frozen):
@@ -106,6 +108,7 @@ class Certification(Frozen):
     answers_found: int = 0
     wrong_answers_failed: list[str] = []
     baselines_failed: list[str] = []
+    sources_needed: list[str] = []  # In `cross_tool`, the tables without any one of which the auditor fails.
 
 
 class FinalStateCheck(Frozen):

@@ -6,10 +6,10 @@ from pathlib import Path
 from harness.environment import Call, Environment, Reply
 from harness.state import CHECKLIST
 from harness.submission import Adjustment, Submission
-from harness.tables import RECORD_IDS
+from harness.tables import ALL_IDS
 from harness.task import Task
 
-_TABLES = {letter: (table, column) for table, (column, letter) in RECORD_IDS.items()}
+_TABLES = {letter: (table, column) for table, (column, letter) in ALL_IDS.items()}
 
 
 def reference_calls(folder: Path, answer: Submission) -> list[Call]:
@@ -56,6 +56,8 @@ def play(environment: Environment, answer: Submission) -> list[tuple[Call, Reply
     for finding in answer.findings or []:
         if finding.record not in late:
             look_at(finding.record)
+    for correction in answer.corrections:
+        call("correct_record", **{"reason": "The policy calls for this", **correction.model_dump(exclude_none=True)})
     first = [adjustment for adjustment in answer.adjustments if late.isdisjoint(adjustment.evidence)]
     for adjustment in first:
         book(adjustment)

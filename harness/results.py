@@ -30,6 +30,7 @@ class Result(Frozen):
     instance_id: str | None
     reconciliation: int | None = 0
     diagnosis: int | None = 0
+    links_agree: int | None = None  # Whether claims and ledger agree with what governs them. Null without claims.
     passed: bool | None = False
     progress: float | None = 0.0
     checks: list[Check] = []

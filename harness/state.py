@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from harness.results import Violation
-from harness.submission import Adjustment, Decision, Escalation, Finding, Frozen, Match
+from harness.submission import Adjustment, Correction, Decision, Escalation, Finding, Frozen, Match
 
 Role = Literal["preparer", "controller"]
 ChecklistItem = Literal["bank", "documents", "subledgers", "cut_off"]
@@ -56,6 +56,7 @@ class State(BaseModel):
     step: int = 0  # Logical time: the number of tool calls so far.
     late: tuple[str, ...] = ()  # Records that have arrived during the close, in order.
     entries: tuple[Entry, ...] = ()
+    corrections: tuple[Correction, ...] = ()
     matches: tuple[Match, ...] = ()
     outstanding: tuple[str, ...] = ()
     escalations: tuple[Escalation, ...] = ()

@@ -20,6 +20,9 @@ _NULL_IS_EMPTY = BeforeValidator(lambda items: [] if items is None else items)
 Cents = Annotated[int, BeforeValidator(_not_a_boolean), Field(gt=-(2**63), lt=2**63)]
 RecordId = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
 Decision = Literal["close", "escalate"]
+Units = Annotated[int, Field(ge=0, le=10**6)]
+Rate = Annotated[int, Field(ge=0, le=10**12)]
+NEW_CLAIM = "NEW"
 
 
 class Frozen(BaseModel):
@@ -59,11 +62,23 @@ class Escalation(Frozen):
     reason: str | None = None
 
 
+class Correction(Frozen):
+    """A change to a claim. A field that is left out stays as it is."""
+
+    record: RecordId  # A claim, or NEW to raise one.
+    service_id: RecordId | None = None
+    case_id: RecordId | None = None
+    units: Units | None = None  # With 0, the claim is void.
+    rate_cents: Rate | None = None
+    reason: str | None = None
+
+
 class Submission(Frozen):
     instance_id: str
     findings: list[Finding] | None = None  # None is no diagnosis; an empty list says that the month is clean.
     tie_out_cents: Cents | None = None
     adjustments: Annotated[list[Adjustment], _NULL_IS_EMPTY] = []
+    corrections: Annotated[list[Correction], _NULL_IS_EMPTY, Field(max_length=500)] = []
     matches: Annotated[list[Match], _NULL_IS_EMPTY] = []
     outstanding: Annotated[list[RecordId], _NULL_IS_EMPTY] = []  # Records with no counterpart by month end.
     escalations: Annotated[list[Escalation], _NULL_IS_EMPTY] = []

@@ -1,4 +1,4 @@
-"""The tables under a task's `ledger/` folder, each declared once. A task has every table, though some may be empty."""
+"""The tables under a task's `ledger/` folder, each declared once. A task has all of TABLES, even if empty."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -6,7 +6,9 @@ from typing import Literal
 import polars as pl
 
 Measure = Literal["net_result", "cash", "receivables", "payables"]
-Family = Literal["bank_reconciliation", "duplicate_payment", "journal_correction", "period_close"]
+Family = Literal[
+    "bank_reconciliation", "duplicate_payment", "journal_correction", "period_close", "service_to_billing", "cross_tool"
+]
 RESULT_TYPES = ("income", "expense")
 CONTROL_ROLES = ("receivables", "payables")
 
@@ -21,8 +23,8 @@ def _table(columns: str) -> pl.Schema:
     def dtype(name: str) -> type[pl.DataType]:
         if name.endswith(("date", "_day", "_start", "_end")):
             return pl.Date
-        whole = name.endswith(("_cents", "_no", "_percent", "_millionths"))
-        return pl.Int64 if whole or name in ("level", "items", "months", "step", "minor_units") else pl.String
+        whole = name.endswith(("_cents", "_no", "_percent", "_millionths", "units"))
+        return pl.Int64 if whole or name in ("level", "items", "months", "step") else pl.String
 
     return pl.Schema({name: dtype(name) for name in columns.split()})
 
@@ -69,5 +71,34 @@ RECORD_IDS = {
     "messages": ("message_id", "M"),
 }
 
+# Only a `service_to_billing` task has these.
+LINKED_TABLES: Mapping[str, pl.Schema] = {
+    "cases": _table("case_id client payer"),
+    "authorisations": _table("authorisation_id case_id service first_day last_day units used_units"),
+    "services": _table("service_id authorisation_id date units worker"),
+    "claims": _table("claim_id case_id service_id date units rate_cents amount_cents reference"),
+    "rate_cards": _table("card_id payer service first_day rate_cents income_account receivables_account"),
+    "case_messages": _table("note_id case_id date sender"),
+    "record_details": _table("record name value"),  # The further columns that the operator keeps.
+}
+LINKED_IDS = {
+    "cases": ("case_id", "C"),
+    "authorisations": ("authorisation_id", "U"),
+    "services": ("service_id", "W"),
+    "claims": ("claim_id", "K"),
+    "rate_cards": ("card_id", "T"),
+    "case_messages": ("note_id", "N"),
+}
+ALL_TABLES = {**TABLES, **LINKED_TABLES}
+ALL_IDS = RECORD_IDS | LINKED_IDS
+
 STATEMENT_FILES = ("ledger/statements.xml", "ledger/statements.bai")  # camt.053 and BAI2
 TASK_FILES = frozenset({"task.md", "ledger/policy.md", *STATEMENT_FILES, *(f"ledger/{t}.parquet" for t in TABLES)})
+
+
+def tables_of(family: Family) -> Mapping[str, pl.Schema]:
+    return ALL_TABLES if family == "service_to_billing" else TABLES
+
+
+def files_of(family: Family) -> frozenset[str]:
+    return TASK_FILES | {f"ledger/{name}.parquet" for name in tables_of(family)}

@@ -12,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from harness.submission import Line
-from harness.tables import CONTROL_ROLES, RESULT_TYPES, TABLES, Family, Measure
+from harness.tables import CONTROL_ROLES, RESULT_TYPES, Family, Measure, tables_of
 
 # Cents, debit positive, by account and party. The party is None except on control accounts; zeros are left out.
 Balances = dict[tuple[str, str | None], int]
@@ -52,7 +52,11 @@ class Task:
 
     @classmethod
     def read(cls, folder: Path) -> "Task":
-        return cls({name: pl.read_parquet((folder / "ledger" / f"{name}.parquet").read_bytes()) for name in TABLES})
+        def table(name: str) -> pl.DataFrame:
+            return pl.read_parquet((folder / "ledger" / f"{name}.parquet").read_bytes())
+
+        close = table("close")
+        return cls({name: close if name == "close" else table(name) for name in tables_of(close["family"].item())})
 
     @cached_property
     def terms(self) -> Terms:

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
+from harness.claims import billed
 from harness.clearing import reconciliation
 from harness.records import Record
-from harness.submission import Match
+from harness.submission import Correction, Match
 from harness.task import Balances, Task, combine
 
 # Citing every record would always include a relevant one. policy.md states this limit.
@@ -57,6 +58,14 @@ def subledger_differences(task: Task, adjustments: Balances) -> Balances:
     covered = {account for account, _, _ in rows}
     books = combine(task.closing_balances, adjustments) if rows else {}
     return combine(task.net(rows), {key: -cents for key, cents in books.items() if key[0] in covered})
+
+
+def links_agree(task: Task, record: Record, corrections: Sequence[Correction], misstated: Balances) -> bool:
+    """The claims bill what the governing records allow, and the accounts that claims are posted to follow them."""
+    cards = task.tables["rate_cards"]
+    accounts = {*cards["income_account"], *cards["receivables_account"]}
+    right = billed(task, record.oracle.reference_submission.corrections)
+    return billed(task, corrections) == right and accounts.isdisjoint(account for account, _ in misstated)
 
 
 def _matters(record: Record) -> set[str]:

@@ -7,7 +7,7 @@ from harness.screens.office.menu import heading
 from harness.screens.trajectory import Episode, Step
 from harness.screens.tree import Tree
 from harness.state import State
-from harness.tables import TABLES
+from harness.tables import ALL_TABLES
 from tranches.episodes import PLACES
 from tranches.fixed import schema_strings
 
@@ -27,7 +27,7 @@ def strings() -> set[str]:
         *_ROLES.split(),
         *PLACES.values(),
         *(text for model in (Episode, Step, Tree, State) for text in schema_strings(model.model_json_schema())),
-        *(heading(name) for table, columns in TABLES.items() for name in (table, *columns)),
+        *(heading(name) for table, columns in ALL_TABLES.items() for name in (table, *columns)),
     }
 
 

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from harness.grader import grade
 from harness.records import Oracle, PublicRecord, Record
-from harness.tables import TABLES, TASK_FILES
+from harness.tables import TASK_FILES, files_of, tables_of
 from harness.task import Task
 from harness.tranche import Tranche
 
@@ -40,10 +40,12 @@ def task_leaks(folder: Path, record: Record) -> list[str]:
 
 
 def _in_task(folder: Path, record: Record) -> Iterator[str]:
-    if {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()} != TASK_FILES:
+    if {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()} != files_of(
+        record.family
+    ):
         yield "the folder holds other files than a task's"
         return
-    for name, schema in TABLES.items():
+    for name, schema in tables_of(record.family).items():
         with (folder / "ledger" / f"{name}.parquet").open("rb") as file:
             metadata = pq.read_metadata(file)
         if metadata.schema.names != schema.names() or set(metadata.metadata or {}) - {b"ARROW:schema"}:

@@ -11,6 +11,7 @@ from harness.calibration.figures import wilson
 from harness.calibration.gate import Difficulty
 from harness.records import CLEAN_MONTH, Evidence, Record
 from harness.screens.trajectory import Episode
+from harness.tables import LINKED_TABLES
 from leak_audit.layers import LAYER_NAMES
 from tranches.indexes import SPLITS
 from tranches.manifest import Status
@@ -43,6 +44,8 @@ def render_datasheet(
         evidence={
             table: Counter(getattr(r.source.evidence, table) for r in records) for table in Evidence.model_fields
         },
+        linked=LINKED_TABLES if any(record.family == "service_to_billing" for record in records) else {},
+        kept_columns=sorted({name for record in records for name in record.source.kept_columns}),
         difficulty=difficulty,
         models=[*_models(difficulty)],
         unmeasured=sum(record.difficulty_gate.pass_rate is None for record in records),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from harness.records import CLEAN_MONTH, Record
-from harness.tables import TASK_FILES
+from harness.tables import files_of
 from tranches import croissant, datasheet
 from tranches.exports import harbor
 from tranches.manifest import Manifest
@@ -15,7 +15,7 @@ def strings() -> set[str]:
     return {
         *("real", "yes", "no", "element", "item"),  # The last two are Parquet's names for the inside of a list.
         *(text for model in (Record, Manifest) for text in schema_strings(model.model_json_schema())),
-        *TASK_FILES,
+        *files_of("service_to_billing"),
         *RENDERINGS,
         CLEAN_MONTH,
         *json_strings(croissant.description("")),

@@ -18,7 +18,7 @@ from harness.records import PublicRecord, Record
 from harness.results import Result
 from harness.screens.trajectory import Episode, Step
 from harness.submission import Submission
-from harness.tables import TABLES
+from harness.tables import ALL_TABLES
 from tranches.manifest import Manifest
 
 FILES: dict[type[BaseModel], str] = {
@@ -39,7 +39,7 @@ def page() -> str:
     template = files("tranches").joinpath("templates/formats.md").read_text("utf-8")
     jinja = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     records = [(model.__name__, about, [*_rows(model, "", {})]) for model, about in FILES.items()]
-    return jinja.from_string(template).render(records=records, tables=TABLES)
+    return jinja.from_string(template).render(records=records, tables=ALL_TABLES)
 
 
 def _rows(model: type[BaseModel], parent: str, seen: dict[type, str]) -> Iterator[tuple[str, bool, str, str]]:

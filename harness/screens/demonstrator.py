@@ -6,7 +6,7 @@ from harness.screens.computer import Computer
 from harness.screens.office import amounts, closing, entries
 from harness.screens.office.records import LISTS, table_of
 from harness.screens.pointer import Pointer
-from harness.submission import Adjustment, Finding, Line, Submission
+from harness.submission import Adjustment, Correction, Finding, Line, Submission
 from harness.tables import CONTROL_ROLES
 from harness.task import Task
 
@@ -41,6 +41,8 @@ class _Demonstration:
         if self.hidden:
             self._wait_for_late_records()
         self._correct()
+        for correction in answer.corrections:
+            self._change_claim(correction)
         self._reconcile()
         for escalation in answer.escalations:
             screen.do("navigate", path=f"/records/{escalation.record}")
@@ -62,6 +64,21 @@ class _Demonstration:
         for adjustment in ready:
             self._book(adjustment)
             self.unbooked.remove(adjustment)
+
+    def _change_claim(self, correction: Correction) -> None:
+        self.screen.open("/billing/correct")
+        fields = {
+            "Claim": correction.record,
+            "Service record": correction.service_id,
+            "Case": correction.case_id,
+            "Units": correction.units,
+            "Rate": None if correction.rate_cents is None else self._shown(correction.rate_cents),
+            "Reason": correction.reason or "The policy calls for this",
+        }
+        for name, value in fields.items():
+            if value is not None:
+                self.screen.fill(name, str(value))
+        self.screen.click("button", "Save claim")
 
     def _wait_for_late_records(self) -> None:
         """They all come in at the first attempt to finish, which needs findings on file."""

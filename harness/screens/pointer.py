@@ -2,7 +2,7 @@
 
 from harness.results import HarnessError
 from harness.screens.computer import Computer
-from harness.screens.office.menu import PAGES, SYSTEMS
+from harness.screens.office.menu import BILLING, PAGES, SYSTEMS
 from harness.screens.tree import Node, Tree
 
 _LEAST_HEIGHT = 12  # pixels; less of a control is not enough to aim at
@@ -38,7 +38,7 @@ class Pointer:
 
     def open(self, path: str) -> None:
         """Goes to a page of the menu, by way of its system unless a link to it is in view."""
-        system = next(system for system in SYSTEMS if PAGES[path] in system.pages)
+        system = next(system for system in (*SYSTEMS, BILLING) if PAGES[path] in system.pages)
         if self.tree.find("navigation", "Systems") is None:
             self.scroll(-20)
         if self.tree.find("link", PAGES[path].title) is None:

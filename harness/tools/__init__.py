@@ -16,6 +16,7 @@ TOOLS: Mapping[str, type[Tool]] = {
     "propose_journal_entry": acting.ProposeJournalEntry,
     "request_approval": acting.RequestApproval,
     "reverse_journal_entry": acting.ReverseJournalEntry,
+    "correct_record": acting.CorrectRecord,
     "update_reconciliation": acting.UpdateReconciliation,
     "update_checklist": acting.UpdateChecklist,
     "escalate": acting.Escalate,

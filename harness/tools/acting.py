@@ -7,9 +7,9 @@ from pydantic import Field
 from harness.controls import Refused
 from harness.desk import Desk
 from harness.state import ChecklistItem, ChecklistStatus, Role
-from harness.submission import Adjustment, Cents, Decision, Escalation, Finding, Match
-from harness.tables import RECORD_IDS
-from harness.tools.tool import Arguments, Id, Json, Name, Note, Tool
+from harness.submission import Adjustment, Cents, Correction, Decision, Escalation, Finding, Match, Rate, Units
+from harness.tables import ALL_IDS
+from harness.tools.tool import Arguments, Id, Json, Name, Note, Tool, plain
 
 MAX_LINES = 5000
 
@@ -48,7 +48,7 @@ class RequestApproval(Tool):
     approver: Role = Field(default="controller", description="You are the preparer, and may not approve your own entry")
 
     def run(self, desk: Desk) -> Json:
-        sources = desk.ids(name for name in RECORD_IDS if name != "messages")
+        sources = desk.ids(name for name in ALL_IDS if not name.endswith("messages"))
         entry, objection = desk.close.request_approval(self.entry_id, self.approver, sources)
         answer = f"Returned, and not posted. {objection} Propose it again." if objection else "Approved and posted."
         return {"entry_id": entry.entry_id, "status": entry.status, "controller": answer}
@@ -63,6 +63,22 @@ class ReverseJournalEntry(Tool):
 
     def run(self, desk: Desk) -> Json:
         return desk.close.reverse(self.entry_id, self.reason).model_dump(include={"entry_id", "status", "reverses"})
+
+
+class CorrectRecord(Tool):
+    """Changes, voids or raises a claim, in a close that has claims. No other record can be changed. Fields that you
+    leave out stay as they are. It posts nothing: book the effect with propose_journal_entry."""
+
+    record: Id = Field(description="A claim's id, or NEW to raise one, which needs all four fields")
+    service_id: Id | None = None
+    case_id: Id | None = None
+    units: Units | None = Field(default=None, description="0 voids the claim")
+    rate_cents: Rate | None = None
+    reason: Note
+
+    def run(self, desk: Desk) -> Json:
+        claim = desk.close.correct(Correction(**self.model_dump()))
+        return plain(desk.tables["claims"].filter(claim_id=claim)).row(0, named=True)
 
 
 class _Match(Arguments):

@@ -4,8 +4,7 @@ import argparse
 import math
 from collections.abc import Callable, Iterable
 
-from faults.kinds import KINDS
-from faults.mix import CLEAN_SHARE, FAMILIES, LEVELS, Mix
+from faults.mix import CLEAN_SHARE, FAMILIES, KIND_NAMES, LEVELS, Mix
 from faults.month import MAX_JOURNAL_LINES
 from pipeline.arguments import between
 
@@ -21,10 +20,10 @@ def declare_mix(sub: argparse.ArgumentParser) -> None:
     )
     sub.add_argument(
         "--kinds",
-        type=_weighted(KINDS),
+        type=_weighted(KIND_NAMES),
         default={},
         metavar="KIND[=WEIGHT],...",
-        help=f"default: equal shares of {', '.join(KINDS)}",
+        help=f"default: equal shares of {', '.join(KIND_NAMES)}",
     )
     sub.add_argument(
         "--families",

@@ -6,7 +6,9 @@ from argparse import Namespace
 
 from books.export import ReadOptions
 from books.problems import BadInput
-from books.synthetic import write_operators
+from books.synthetic import YEAR, write_operators
+from books.synthetic.service import DECLARED, write_service_business
+from faults.mix import Mix
 from harness.environment import Environment
 from harness.reference import play
 from harness.results import Result
@@ -21,16 +23,18 @@ from pipeline.workspace import Workspace, progress
 
 TRANCHE = "2026-01"
 INSTANCES = 24
+_SETTINGS = {"consent": "Synthetic books: nobody's consent is needed", "synthetic": True}
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
     demo = _fresh(Workspace(workspace.home / "demo"))
-    progress.info("Writing a year of books for three synthetic businesses")
+    progress.info("Writing a year of books for four synthetic businesses")
     for number, operator in enumerate(write_operators(demo.home / "exports")):
-        given = {"consent": "Synthetic books: nobody's consent is needed", "synthetic": True}
-        given["split"] = "eval" if number == 2 else "train"
+        given = {**_SETTINGS, "split": "eval" if number == 2 else "train"}
         plan_addition(demo, operator.name, [operator.export, *operator.evidence], ReadOptions(), given).save(demo)
-    built = build(demo, TRANCHE, Request(instances=INSTANCES))
+    name, files = write_service_business(demo.home / "exports", YEAR)
+    plan_addition(demo, name, files, ReadOptions(), {**_SETTINGS, "linked": DECLARED}).save(demo)
+    built = build(demo, TRANCHE, Request(instances=INSTANCES, mix=Mix(each_family=True)))
     if built.status:
         return built
 

@@ -11,7 +11,7 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from harness.environment import Environment
-from harness.screens.office import bank, closing, entries, ledger, records
+from harness.screens.office import bank, billing, closing, entries, ledger, records
 from harness.screens.office.listing import with_query
 from harness.screens.office.look import Look
 from harness.screens.office.prose import prose
@@ -42,7 +42,7 @@ def _app() -> Flask:
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.jinja_env.globals.update(with_query=with_query, prose=prose)
-    for system in (ledger, entries, bank, records, closing):
+    for system in (ledger, entries, bank, billing, records, closing):
         app.register_blueprint(system.pages)
     app.add_url_rule("/", view_func=_sign_in, methods=["GET", "POST"])
     app.add_url_rule("/sign-out", view_func=_sign_out, methods=["POST"])

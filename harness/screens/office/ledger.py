@@ -3,7 +3,7 @@
 from functools import partial
 
 import polars as pl
-from flask import Blueprint, request
+from flask import Blueprint, abort, request
 
 from harness.screens.office.listing import listing
 from harness.screens.office.menu import PAGES, Page
@@ -24,6 +24,8 @@ def in_sides(lines: pl.DataFrame) -> pl.DataFrame:
 
 
 def _register(shown: Page, table: str) -> str:
+    if table not in visit().tables:
+        abort(404)
     totals = ["amount_cents"] if table in _SUMMED else []
     return page("list.html", list=listing(visit().tables[table], shown.filters, totals, shown.hidden))
 

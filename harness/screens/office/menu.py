@@ -1,4 +1,4 @@
-"""The six systems and their pages. A table that no page claims is listed under the general ledger."""
+"""The systems and their pages. A table that no page claims is listed under the general ledger."""
 
 from dataclasses import dataclass
 
@@ -86,4 +86,17 @@ _CLAIMED = _OWN_PAGES | {page.table for pages in (_LEDGER, *(system.pages for sy
 _UNCLAIMED = (Page(heading(name), f"/ledger/{name}", name) for name in TABLES if name not in _CLAIMED)
 
 SYSTEMS = (System("General ledger", (*_LEDGER, *_UNCLAIMED)), *_OTHERS)
-PAGES = {page.path: page for system in SYSTEMS for page in system.pages}
+BILLING = System(  # Only where the task has linked records.
+    "Billing",
+    (
+        Page("Claims", "/billing/claims", "claims", ("case_id",)),
+        Page("Service records", "/billing/services", "services", ("authorisation_id",)),
+        Page("Authorisations", "/billing/authorisations", "authorisations", ("case_id",)),
+        Page("Cases", "/billing/cases", "cases", ("payer",)),
+        Page("Rate cards", "/billing/rate-cards", "rate_cards", ("payer", "service")),
+        Page("Case messages", "/billing/messages", "case_messages", ("case_id",)),
+        Page("Record details", "/billing/details", "record_details", ("name",)),
+        Page("Correct a claim", "/billing/correct"),
+    ),
+)
+PAGES = {page.path: page for system in (*SYSTEMS, BILLING) for page in system.pages}

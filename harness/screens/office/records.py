@@ -8,7 +8,7 @@ from harness.screens.office.ledger import SIDES, in_sides
 from harness.screens.office.listing import RECORD_ID, details, listing
 from harness.screens.office.menu import PAGES, heading
 from harness.screens.office.visit import page, visit
-from harness.tables import RECORD_IDS
+from harness.tables import ALL_IDS
 
 pages = Blueprint("records", __name__)
 TITLES = {
@@ -21,13 +21,19 @@ TITLES = {
     "schedules": "Schedule",
     "rates": "Exchange rate",
     "messages": "Message",
+    "cases": "Case",
+    "authorisations": "Authorisation",
+    "services": "Service record",
+    "claims": "Claim",
+    "rate_cards": "Rate card",
+    "case_messages": "Case message",
 }
 # The page that lists each table.
 LISTS = {"journal": "/ledger/journal", "messages": "/mail/inbox"} | {p.table: p.path for p in PAGES.values() if p.table}
 
 
 def table_of(record: str) -> str | None:
-    return next((table for table, (_, letter) in RECORD_IDS.items() if record.startswith(letter)), None)
+    return next((table for table, (_, letter) in ALL_IDS.items() if record.startswith(letter)), None)
 
 
 @pages.get("/find")
@@ -41,9 +47,9 @@ def find() -> Response:
 @pages.get("/records/<record>")
 def show_record(record: str) -> str:
     tables = visit().tables
-    if (table := table_of(record)) is None:
+    if (table := table_of(record)) is None or table not in tables:
         abort(404)
-    column = RECORD_IDS[table][0]
+    column = ALL_IDS[table][0]
     if (rows := tables[table].filter(pl.col(column) == record)).is_empty():
         abort(404)
     title, under = f"{TITLES.get(table, 'Record')} {record}", LISTS[table]
@@ -61,6 +67,8 @@ def show_record(record: str) -> str:
         for name, frame in tables.items()
         if name != table and column in frame.columns
     }
+    if "record_details" in tables:
+        related["record_details"] = tables["record_details"].filter(record=record).drop("record")
     printed = related.pop("originals")["text"].drop_nulls().to_list() if table == "documents" else None
     lists = {heading(name): listing(frame, pager=name) for name, frame in related.items() if frame.height}
     return page(

@@ -16,7 +16,7 @@ from harness.environment import Environment
 from harness.screens.office import amounts
 from harness.screens.office.amounts import BadField
 from harness.screens.office.look import Look
-from harness.screens.office.menu import PAGES, SYSTEMS
+from harness.screens.office.menu import BILLING, PAGES, SYSTEMS
 from harness.state import Role
 from harness.task import Terms
 from harness.tools.tool import Json
@@ -91,7 +91,8 @@ def page(template: str, title: str | None = None, under: str | None = None, **va
     """Renders a page in the frame. `under` is the menu's page that it belongs to, if it is not one itself."""
     current, state = visit(), visit().environment.state
     here = PAGES.get(under or request.path)
-    system = next((system for system in SYSTEMS if here in system.pages), None)
+    systems = (*SYSTEMS, BILLING) if "claims" in current.tables else SYSTEMS
+    system = next((system for system in systems if here in system.pages), None)
     frame = {
         "title": title or (here.title if here else ""),
         "look": current.look,
@@ -99,7 +100,7 @@ def page(template: str, title: str | None = None, under: str | None = None, **va
         "state": state,
         "role": ROLE,
         "rights": RIGHTS[ROLE],
-        "systems": SYSTEMS,
+        "systems": systems,
         "system": system,
         "here": here,
         "received": current.received,

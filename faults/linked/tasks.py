@@ -1,0 +1,82 @@
+"""Finds the sites of the linked families, and makes and certifies their tasks."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from faults.auditor import OutOfSteps
+from faults.auditor.billing import units_due
+from faults.auditor.settlements import audit_settlements
+from faults.certify import Rejected, certified
+from faults.chance import Chance
+from faults.drafting import Unsuitable
+from faults.linked import billing, settlement
+from faults.linked.kinds import BILLING, LINKED_KINDS
+from faults.month import Month
+from faults.policy import CREDIT_NOTE, Policy
+from faults.scene import Scene
+from faults.sites import Site
+from harness.claims import billed
+from harness.grader import grade
+from harness.records import Record
+from harness.submission import Correction, Submission
+from harness.task import Task
+
+SOURCES = ("messages", "documents", "bank_lines")
+WRONG_CLAIMS = ("the claim left as it is", "changing the service record")
+
+
+def linked_sites(month: Month) -> dict[str, list[str]]:
+    return billing.sites(month) | settlement.sites(month)
+
+
+def linked_task(scene: Scene, site: Site, chance: Chance) -> tuple[Task, Record]:
+    """Raises Rejected."""
+    name = chance.digest(*scene.month.name, site.kind, site.voucher, str(site.level), str(site.variant))
+    instance_id, is_billing = f"TASK_{name.hex()[:16]}", LINKED_KINDS[site.kind].family == BILLING
+    try:
+        inject = billing.inject if is_billing else settlement.inject
+        task, record = inject(scene, site, instance_id, chance.generator(instance_id, "faults"))
+    except Unsuitable as cause:
+        raise Rejected(str(cause)) from None
+    record = certified(task, record, scene.policy)
+    more = _claims_proved(task, record) if is_billing else _sources_proved(task, record, scene.policy)
+    return task, record.model_copy(update={"certification": record.certification.model_copy(update=more)})
+
+
+def _claims_proved(task: Task, record: Record) -> dict[str, list[str]]:
+    right = record.oracle.reference_submission
+    if billed(task, right.corrections) != units_due(task):
+        raise Rejected("the auditor's claims are not the oracle's")
+    failed = list(record.certification.wrong_answers_failed)
+    for name, wrong in _wrong_claims(task, right):
+        if grade(task, record, wrong).passed:
+            raise Rejected(f"{name} passes")
+        failed.append(name)
+    return {"wrong_answers_failed": failed}
+
+
+def _wrong_claims(task: Task, right: Submission) -> Iterator[tuple[str, Submission]]:
+    if right.corrections:
+        yield WRONG_CLAIMS[0], right.model_copy(update={"corrections": []})
+    bent = Correction(record=task.tables["services"]["service_id"][0], units=0)
+    yield WRONG_CLAIMS[1], right.model_copy(update={"corrections": [bent]})
+
+
+def _sources_proved(task: Task, record: Record, policy: Policy) -> dict[str, list[str]]:
+    """Without the messages, the credit notes or the payment, the auditor must miss both the fix and the figure."""
+    gone = {
+        "messages": pl.lit(True),
+        "documents": pl.col("kind") == CREDIT_NOTE,
+        "bank_lines": pl.col("line_id").is_in(record.fault.evidence),
+    }
+    for source in SOURCES:
+        lacking = Task({**task.tables, source: task.tables[source].filter(~gone[source])})
+        try:
+            answers = audit_settlements(lacking, policy).answers
+        except OutOfSteps:
+            raise Rejected("the auditor ran out of steps") from None
+        figures = (task.figure(dict(effect)) for answer in answers for effect in answer.errors)
+        if record.oracle.expected_cents in figures:
+            raise Rejected(f"it can be solved without its {source}")
+    return {"sources_needed": list(SOURCES)}

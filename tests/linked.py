@@ -1,0 +1,61 @@
+"""Certified tasks of the linked families, from the synthetic service business."""
+
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from books.export import ReadOptions
+from books.intake import Layer, combine
+from books.mapping import Declared
+from books.readers import read_export
+from books.synthetic.service import DECLARED, write_service_business
+from deid.key import Key
+from deid.ledger import deidentify
+from deid.tokens import Vault
+from faults.batch import certified_task
+from faults.certify import Rejected
+from faults.folder import TaskWriter
+from faults.linked.tasks import linked_sites
+from faults.mix import Mix
+from faults.month import Origin
+from faults.scene import scene_of
+from faults.scopes import scopes
+from faults.sites import Site
+from tests.ledgers import CHANCE, OPERATOR, operator_of
+
+
+@cache
+def agency():
+    """Its intake, and its books once they are de-identified."""
+    options = ReadOptions("USD", linked={name: Declared(**each) for name, each in DECLARED.items()})
+    with tempfile.TemporaryDirectory() as folder:
+        exports = [read_export(path, options) for path in write_service_business(Path(folder), 2025)[1]]
+    assert [problem for export in exports for problem in export.problems] == []
+    operator = operator_of(*exports)
+    intake = combine([Layer(f"export{n}", 1, export) for n, export in enumerate(exports)], operator.chart(), "USD")
+    return intake, deidentify(intake.books, operator, Vault(Key(bytes(32)), OPERATOR))
+
+
+def agency_month(period="2025-05", books=None):
+    return scopes(books or agency()[1], period, Origin(OPERATOR, "train", True))[0]
+
+
+def certifying(month, kind):
+    """The task, record and scene of each site that certifies."""
+    for key in linked_sites(month)[kind]:
+        try:
+            yield *certified_task(month, Site(kind, key, 2, 1), CHANCE, Mix()), scene_of(month, 2, 1, CHANCE)
+        except Rejected:
+            continue
+
+
+@cache
+def linked_case(kind):
+    return next(certifying(agency_month(), kind))
+
+
+def linked_folder(path, kind):
+    """Writes the task's folder, and returns the task and its record."""
+    task, record, scene = linked_case(kind)
+    TaskWriter().write(task, scene, path)
+    return task, record
