@@ -11,8 +11,8 @@ from faults.batch import Attempt, build_batch
 from faults.chance import Chance
 from faults.cut import SiteIndex
 from faults.kinds import KINDS
-from faults.linked.kinds import LEVEL
-from faults.mix import DEFAULT_LEVELS, Mix
+from faults.linked.kinds import BILLING, LEVEL, LINKED_KINDS, SETTLEMENT
+from faults.mix import DEFAULT_LEVELS, FAMILIES, KIND_NAMES, Mix
 from faults.month import Month
 from faults.plan import OperatorMonth, Plan, slice_length
 from faults.sites import Site
@@ -114,15 +114,18 @@ def _site_counts(
 
 
 def _unsupported(sites: Mapping[str, Counter[str]], mix: Mix) -> Iterator[str]:
-    for name in mix.kinds or KINDS:
+    """Most operators have no linked tables, so the kinds that need them are named only when they were asked for."""
+    needs = {name: kind.needs for name, kind in KINDS.items()} | {name: k.needs for name, k in LINKED_KINDS.items()}
+    asked = BILLING in mix.families and len(mix.families) < len(FAMILIES)
+    for name in mix.kinds or (needs if asked else [*KINDS, SETTLEMENT]):
         if lacking := [operator for operator, counts in sites.items() if not counts[name]]:
             whom = ", ".join(lacking) if len(lacking) <= 2 else f"{len(lacking)} operators"
-            yield f"{name} is skipped for {whom}: no site exists in the months used; it needs {KINDS[name].needs}"
+            yield f"{name} is skipped for {whom}: no site exists in the months used; it needs {needs[name]}"
 
 
 def _unused(sites: Counter[str], tried: Counter[str], certified: set[str], mix: Mix) -> Iterator[str]:
     """The kinds that the books support, and that gave no task all the same."""
-    absent = [name for name in mix.kinds or KINDS if sites[name] and name not in certified]
+    absent = [name for name in mix.kinds or KIND_NAMES if sites[name] and name not in certified]
     for name in absent:
         if tried[name]:
             yield f"{name} has sites, but none was certified (sites: {sites[name]:,}, tries: {tried[name]:,})"

@@ -1,5 +1,6 @@
 """The claims of a billing task, as the preparer's corrections leave them. Nothing here knows the answer."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -25,7 +26,9 @@ def obstacle(task: Task, earlier: Sequence[Correction], correction: Correction) 
     if correction.record == NEW_CLAIM:
         if given.keys() != _FIELDS:
             return "a new claim needs its service record, case, units and rate"
-    elif correction.record not in corrected(task, earlier)["claim_id"]:
+    elif not (
+        re.fullmatch("K[0-9]{5}", correction.record) and "K00001" <= correction.record < claim_after(task, earlier)
+    ):
         return "it names no claim, and the preparer may change no other record"
     for table, column in (("services", "service_id"), ("cases", "case_id")):
         if column in given and given[column] not in task.tables[table][column]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from harness.screens.office import amounts
 from harness.screens.office.look import LAYOUTS, THEMES, WINDOWS, Look
-from harness.screens.office.menu import PAGES, SYSTEMS
+from harness.screens.office.menu import SYSTEMS
 from harness.screens.office.prose import prose
 from harness.tables import RECORD_IDS, TABLES
 from tests.harness.closes import MESSAGE, PARTY, SUPPLIES, TASK, task_with
@@ -46,7 +46,7 @@ def test_every_value_of_every_table_can_be_reached_by_links(tmp_path):
         links = {link for link in clerk.page.xpath("//a/@href") if "sort=" not in link}
         waiting += links - seen - set(waiting)
     assert len(SYSTEMS) == 6
-    assert PAGES.keys() <= seen
+    assert {page.path for system in SYSTEMS for page in system.pages} <= seen
     assert "The brief" in text
     assert "The policy" in text
 
