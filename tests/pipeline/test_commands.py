@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from books.synthetic import write_operators
+from faults.mix import FAMILIES
 from harness.tranche import read_records
 from pipeline.cli import parser
 from tests.conftest import TRANCHE
@@ -25,7 +26,8 @@ def test_the_demo_grades_both_answers_signs_nothing_and_keeps_out_of_the_real_wo
     assert [(r["reconciliation"], r["diagnosis"]) for r in demo["results"].values()] == [(1, 1), (0, 0)]
     records = read_records(Path(demo["path"]) / "graders")
     assert {(r.source.synthetic, r.deidentification.leak_audit) for r in records} == {(True, "pending")}
-    assert (len({r.source.operator for r in records}), {r.level for r in records}) == (3, {2, 3})
+    assert (len({r.source.operator for r in records}), {r.level for r in records}) == (4, {2, 3})
+    assert {r.family for r in records} == set(FAMILIES)
     assert len({r.fault.kind for r in records}) >= 8
     assert not list(tieout.home.rglob("signoff.json"))
     tieout.add()
