@@ -19,7 +19,8 @@ from faults.drafting import Unsuitable
 from faults.harvest import Batch, harvest
 from faults.inject import inject
 from faults.kinds import KINDS
-from faults.mix import Mix
+from faults.linked.kinds import LINKED_FAMILIES
+from faults.mix import FAMILIES, Mix
 from faults.month import Month
 from faults.plan import OperatorMonth
 from faults.scene import scene_of
@@ -76,7 +77,8 @@ def measure(
     months: Mapping[OperatorMonth, Path], size: int, folder: Path
 ) -> tuple[dict[str, object], list[detector.Sample]]:
     trial = Trial(folder)
-    tasks = harvest(months, size, Mix(levels={2: 1, 3: 1}), CHANCE, trial.run).tasks
+    mix = Mix(levels={2: 1, 3: 1}, families=[family for family in FAMILIES if family not in LINKED_FAMILIES])
+    tasks = harvest(months, size, mix, CHANCE, trial.run).tasks
     kinds = {fault.kind for record, _ in tasks for fault in record.faults}
     leading = Counter(record.fault.kind for record, _ in tasks if record.level == 2)
     figures: dict[str, object] = {

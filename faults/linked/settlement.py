@@ -8,6 +8,8 @@ import datetime
 from dataclasses import dataclass, field, replace
 from random import Random
 
+import polars as pl
+
 from faults.drafting import Draft, Unsuitable
 from faults.evidence.bank import Bank, BankLine, bank_line, in_order
 from faults.evidence.documents import LAYOUTS, Document, Papers
@@ -97,6 +99,11 @@ class _Story:
                 legs = [leg for leg in line.legs if (leg.voucher.key == voucher.key) == own]
                 self.lines.append(bank_line(line.date, legs, self.random))
 
+    def agreed(self, told: Scene, voucher: Voucher) -> list[str]:
+        """The id of the message that governs its price."""
+        naming = pl.col("body").str.contains(self.scene.documents(voucher)[0].key, literal=True)
+        return told.tables["messages"].filter(naming, sender=PRICE_SENDER)["message_id"].tail(1).to_list()
+
     def told(self) -> Scene:
         scene, documents = self.scene, {**self.scene.papers.documents, **self.invoices}
         for note in sorted(self.notes, key=lambda note: (note.date, self.random.random())):
@@ -126,4 +133,9 @@ def inject(scene: Scene, site: Site, instance_id: str, random: Random) -> tuple[
     evidence = [shown.ids.get(key, key) for key in scene.sources(voucher)]
     fault = Fault(kind=SETTLEMENT, affected_voucher=shown.ids[voucher.key], evidence=evidence)
     oracle = oracle_of(made, shown, [fault], source_books(month, "receivables").figure(shown.unbooked))
+    right = oracle.reference_submission
+    citing = [
+        entry.model_copy(update={"evidence": [*evidence, *story.agreed(scene, voucher)]}) for entry in right.adjustments
+    ]
+    oracle = oracle.model_copy(update={"reference_submission": right.model_copy(update={"adjustments": citing})})
     return shown.task, record_of(scene, shown, [fault], oracle)

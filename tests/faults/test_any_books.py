@@ -12,6 +12,8 @@ from faults.batch import certified_task, is_clean
 from faults.certify import Rejected
 from faults.folder import TaskWriter
 from faults.kinds import KINDS
+from faults.linked.kinds import SETTLEMENT
+from faults.linked.tasks import linked_sites
 from faults.mix import Mix
 from faults.month import Origin
 from faults.scene import scene_of
@@ -62,3 +64,14 @@ def test_odd_books(seed, tmp_path):
                 certified += 1
     assert certified
     TaskWriter().write(task, scene, tmp_path)
+
+
+def test_a_settlement_in_odd_books_is_certified_or_rejected():
+    certified = 0
+    for seed in range(30):
+        (month,) = scopes(odd_books(Random(seed)), "2024-02", Origin(OPERATOR, "train", True))
+        for key in linked_sites(month)[SETTLEMENT][:2]:
+            with suppress(Rejected):
+                certified_task(month, Site(SETTLEMENT, key, 2, seed), CHANCE, Mix())
+                certified += 1
+    assert certified
