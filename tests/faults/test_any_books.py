@@ -30,8 +30,9 @@ CHART = {
 }
 
 
-def odd_books(random):
+def odd_books(random, only=None):
     accounts = [(name, name, kind, role) for kind, names in CHART.items() for name, role in names.items()]
+    accounts = [account for account in accounts if not only or account[0] in only]
     currency, rows = random.choice(["USD", "JPY", "KWD"]), []
     dates = sorted(datetime.date(2024, 1, 25) + datetime.timedelta(random.randrange(42)) for _ in range(40))
     for number, date in enumerate(dates):
@@ -68,8 +69,8 @@ def test_odd_books(seed, tmp_path):
 
 def test_a_settlement_in_odd_books_is_certified_or_rejected():
     certified = 0
-    for seed in range(30):
-        (month,) = scopes(odd_books(Random(seed)), "2024-02", Origin(OPERATOR, "train", True))
+    for seed in range(60):
+        (month,) = scopes(odd_books(Random(seed), ("Bank", "Rent", "Card")), "2024-02", Origin(OPERATOR, "train", True))
         for key in linked_sites(month)[SETTLEMENT][:2]:
             with suppress(Rejected):
                 certified_task(month, Site(SETTLEMENT, key, 2, seed), CHANCE, Mix())
