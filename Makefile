@@ -31,7 +31,7 @@ check: $(READY)
 	$(BIN)/lint-imports
 
 bench: $(READY)
-	$(BIN)/python -m benchmarks.build
+	$(BIN)/python -m benchmarks.build --tenfold
 	$(BIN)/python -m benchmarks.tranche
 	$(BIN)/python -m benchmarks.tasks
 	$(BIN)/python -m benchmarks.environment
