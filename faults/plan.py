@@ -36,6 +36,7 @@ class Plan:
     ) -> None:
         self._months, self._index, self._length, self._chance = list(months), index, length, chance
         self._queues: dict[tuple[int, str], Iterator[Slice]] = {}
+        self._served = Counter[str]()  # Slices, by operator.
 
     def take(self, level: int, weights: Mapping[str, float], count: int, certified: Counter[str]) -> list[Slice]:
         """Slices with about `count` untried sites in all, favouring the kinds that are furthest below their share."""
@@ -47,6 +48,7 @@ class Plan:
                 self._queues[level, kind] = self._queue(level, kind)
             if found := next(self._queues[level, kind], None):
                 taken.append(found)
+                self._served[found.month[0]] += 1
                 shares[kind] += len(found.sites)
                 count -= len(found.sites)
             else:
@@ -59,9 +61,9 @@ class Plan:
         for month in sorted(self._months, key=lambda month: self._chance.digest("plan", str(level), kind, *month)):
             is_small = level > 1 and self._index(month).vouchers < SMALL_MONTH
             operators[month[0]][is_small].append(self._of_month(level, kind, month))
-        turns = deque(chain(*map(_in_turns, operators[token])) for token in sorted(operators))
-        turns.rotate(len(self._queues))  # Each kind starts with another operator, so that a small tranche has them all.
-        return _in_turns(turns)
+        # Each kind starts with the operator that has had least, so that a small tranche has them all.
+        tokens = sorted(operators, key=lambda token: (self._served[token], token))
+        return _in_turns(chain(*map(_in_turns, operators[token])) for token in tokens)
 
     def _of_month(self, level: int, kind: str, month: OperatorMonth) -> Iterator[Slice]:
         scopes = list(enumerate(self._index(month).scopes, 1))
