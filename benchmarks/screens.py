@@ -89,7 +89,7 @@ def compare_steps(tranche: Tranche, to: Path, rounds: int) -> tuple[float, float
 def read_all(screenshots: Sequence[Path], cache: Cache) -> tuple[int, int]:
     """The regions that the screenshots show, and those that had to be read."""
     ocr = Ocr(cache)
-    shown = sum(len(ocr.add(Image.open(path))) for path in screenshots)
+    shown = sum(len(keys) for path in screenshots for keys in ocr.add(Image.open(path)).values())
     ocr.read()
     return shown, ocr.regions_read
 
