@@ -62,7 +62,7 @@ def _release(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     # Recorded first: after a crash the months stay reserved, and releasing again finishes the work.
     record_releases(workspace, {tranche: release})
     if not published.exists():
-        sign_manifest(copy, workspace.key.derive("manifest"))
+        sign_manifest(copy, workspace.signing_seed)
         for path in copy.rglob("*"):
             if path.is_file():
                 path.chmod(0o444)

@@ -138,6 +138,11 @@ class Workspace:
             raise BadInput("This is not the key that the workspace was made with, so every token would change.")
         return key
 
+    @property
+    def signing_seed(self) -> bytes:
+        """The private key that signs released manifests."""
+        return self.key.derive("manifest")
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """One writer at a time. The holder may take it again."""

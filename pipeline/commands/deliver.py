@@ -24,7 +24,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     destination, customer = own_destination(args.to, customers, workspace), customers[args.to]
     if withheld := sorted(set(args.bundle or []) - set(customer.bundles)):
         raise Refused(f"{args.to} does not get {withheld[0]}. Its `bundles` in {workspace.settings_file} say so.")
-    key = public_key(workspace.key.derive("manifest"))
+    key = public_key(workspace.signing_seed)
 
     with workspace.locked():  # So that no withdrawal or recall comes between the check and the sending.
         refuse_if_undeliverable(workspace, args.tranche)

@@ -69,7 +69,7 @@ def _released(workspace: Workspace, folder: Path, records: Sequence[Record]) -> 
     tranche = verdict.manifest.tranche
     if not workspace.exists:
         return tranche, False
-    signed_here = verdict.manifest.signature.public_key == public_key(workspace.key.derive("manifest"))
+    signed_here = verdict.manifest.signature.public_key == public_key(workspace.signing_seed)
     if signed_here:
         refuse_if_undeliverable(workspace, tranche)
     elif standings(workspace, tranche).keys() & {record.source.operator for record in records}:

@@ -8,5 +8,5 @@ from tranches.signing import public_key
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    key = public_key(workspace.require().key.derive("manifest"))
+    key = public_key(workspace.require().signing_seed)
     return Reply({"public_key": key}, [key], "Next: give it to each customer, by another way than the bundles.")
