@@ -9,7 +9,7 @@ from books.tables import LINKED_TABLES
 
 LinkedName = Literal["cases", "authorisations", "services", "claims", "rate_cards", "case_messages"]
 FurtherClass = Literal["drop", "identity", "reference", "text", "keep"]
-OPTIONAL_FIELDS = frozenset({"client", "worker", "sender"})
+OPTIONAL_FIELDS = frozenset({"client", "worker", "sender", "batch"})
 
 # The fields that tell each table's rows apart.
 KEYS: Mapping[str, tuple[str, ...]] = {
