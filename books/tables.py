@@ -89,7 +89,7 @@ LINKED_TABLES: Mapping[str, Mapping[str, Column]] = {
     | {"first_day": _DAY, "last_day": _DAY, "units": _COUNT},
     "services": {"service_record": _KEY, "authorisation": _KEY, "date": _DAY, "units": _COUNT, "worker": _WHO},
     "claims": {"claim": _KEY, "case": _KEY, "service_record": _KEY, "date": _DAY}
-    | {"units": _COUNT, "rate_cents": _COUNT, "amount_cents": _COUNT},
+    | {"units": _COUNT, "rate_cents": _COUNT, "amount_cents": _COUNT, "batch": _KEY},
     "rate_cards": {"payer": _WHO, "service": _KEY, "first_day": _DAY, "rate_cents": _COUNT},
     "case_messages": {"message": _KEY, "case": _KEY, "date": _DAY, "sender": _WHO},
 }
