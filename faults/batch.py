@@ -21,7 +21,7 @@ from faults.linked.tasks import linked_task
 from faults.mix import Mix
 from faults.month import Month
 from faults.presenting import present
-from faults.scene import Scene, scene_of
+from faults.scene import SCENES_KEPT, Scene, scene_of
 from faults.sites import Site
 from harness.records import Record
 from harness.task import Task
@@ -79,7 +79,7 @@ def certified_task(month: Month, site: Site, chance: Chance, mix: Mix) -> tuple[
     raise Rejected(cause)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=SCENES_KEPT)
 def is_clean(scene: Scene) -> bool:
     task = present(Draft(scene), "", CLOSE, scene.month.facts.measures[0], Random(0)).task
     try:

@@ -1,6 +1,7 @@
 """A task ships only if the auditor proves it, the grader judges it rightly, and no naive baseline solves it."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from faults.auditor import Audit, OutOfSteps, audit
 from faults.auditor.billing import audit_billing
@@ -72,11 +73,16 @@ def _widened(record: Record, found: Audit) -> Record:
     return record.model_copy(update={"oracle": oracle, "certification": certification})
 
 
+@cache
+def _finding(voucher_id: str) -> Finding:
+    return Finding(record=voucher_id)
+
+
 def _wrong_answers(task: Task, right: Submission) -> Iterator[Submission]:
     yield Submission(instance_id=right.instance_id)
     yield right.model_copy(update={"tie_out_cents": (right.tie_out_cents or 0) + 1})
 
-    everything = [Finding(record=voucher_id) for voucher_id in task.tables["journal"]["voucher_id"].unique().to_list()]
+    everything = list(map(_finding, task.tables["journal"]["voucher_id"].unique().to_list()))
     yield right.model_copy(update={"findings": everything})
 
     lines = [Line(account=min(task.types), amount_cents=cents) for cents in (1, -1)]

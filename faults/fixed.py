@@ -6,6 +6,7 @@ from faults.drafting import UNAPPROVED, UNIDENTIFIED
 from faults.evidence import documents, messages, schedules
 from faults.evidence.bank import WORDING
 from faults.kinds import KINDS
+from faults.linked.fixed import LINKED_STRINGS
 from faults.linked.kinds import LINKED_KINDS
 from faults.linked.settlement import SUBJECT
 from faults.linked.tasks import WRONG_CLAIMS
@@ -26,14 +27,7 @@ def strings() -> set[str]:
         *(CLEAN_MONTH, UNAPPROVED, UNIDENTIFIED, *BASELINES, *WRONG_ANSWERS),
         *("BANK", "CUSTOMER", "OPBD", "CLBD", "DBIT", "CRDT", "BOOK"),  # Of the statement files.
         *(text for kind in KINDS.values() for text in (kind.name, kind.summary)),
-        *(
-            SUBJECT,
-            CREDIT_NOTE,
-            NEW_CLAIM,
-            *WRONG_CLAIMS,
-            *LINKED_KINDS,
-            *(kind.summary for kind in LINKED_KINDS.values()),
-        ),
+        *LINKED_STRINGS,
         *(text for name, table in ALL_TABLES.items() for text in (name, *table)),
     }
 

@@ -1,8 +1,7 @@
 """Writes all that an agent sees: the brief, the policy, the tables and the statement files."""
 
+from functools import lru_cache
 from pathlib import Path
-
-import polars as pl
 
 from books.store import parquet_bytes
 from faults.evidence.statements import statement_files
@@ -10,7 +9,7 @@ from faults.kinds import KINDS
 from faults.linked.kinds import BILLING, CROSS_TOOL, LINKED_KINDS, SETTLEMENT
 from faults.pages import template
 from faults.policy import MOST_ERRORS, PRICE_SENDER
-from faults.scene import Scene
+from faults.scene import SCENES_KEPT, Scene
 from harness.clearing import LINES_PER_MATCH
 from harness.tables import STATEMENT_FILES
 from harness.task import Task
@@ -42,31 +41,45 @@ def pages(task: Task, scene: Scene) -> dict[str, str]:
 
 
 class TaskWriter:
-    """Encodes a table again only if it is not the very one that the last task had.
+    """A file that is the same as one of an earlier task is a hard link to it.
 
-    Tables that no fault can change are hard links. The others never are, or the count of links would show which did.
+    Counts of links hint at the fault, so an agent only ever gets a copy of the folder.
     """
 
     def __init__(self) -> None:
-        self._frames: dict[str, pl.DataFrame] = {}
-        self._files: dict[str, bytes] = {}
-        self._written: dict[str, Path] = {}
+        self._written: dict[tuple[str, bytes], Path] = {}
 
     def write(self, task: Task, scene: Scene, folder: Path) -> None:
-        if task.tables.keys() != self._frames.keys():
-            self._frames, self._files, self._written = {}, {}, {}
-        for name, frame in task.tables.items():
-            if frame is not self._frames.get(name):
-                self._frames[name], self._files[f"ledger/{name}.parquet"] = frame, parquet_bytes(frame)
-                self._written.pop(f"ledger/{name}.parquet", None)
-                if name == "bank_lines":
-                    self._files.update(zip(STATEMENT_FILES, map(str.encode, statement_files(task)), strict=True))
-        self._files |= {path: page.encode() for path, page in pages(task, scene).items()}
         (folder / "ledger").mkdir(parents=True)
-        for path, data in self._files.items():
-            if path in self._written:
-                (folder / path).hardlink_to(self._written[path])
+        for name, data in _files(task, scene).items():
+            path = folder / name
+            if (first := self._written.setdefault((name, data), path)) is path:
+                path.write_bytes(data)
             else:
-                (folder / path).write_bytes(data)
-        unfaulted = [*scene.tables, *(scene.papers.tables if scene.level < 3 else ())]
-        self._written = {path: folder / path for path in (f"ledger/{name}.parquet" for name in unfaulted)}
+                path.hardlink_to(first)
+
+
+def _files(task: Task, scene: Scene) -> dict[str, bytes]:
+    """Tables that are the scene's own are encoded once for all its tasks."""
+    files, kept = {path: page.encode() for path, page in pages(task, scene).items()}, _encoded(scene)
+    clean = scene.tables | scene.bank.tables | scene.papers.tables
+    for name, frame in task.tables.items():
+        if frame is not clean.get(name):
+            files |= _table_files(task, name)
+        else:
+            kept[name] = kept.get(name) or _table_files(task, name)
+            files |= kept[name]
+    return files
+
+
+@lru_cache(maxsize=SCENES_KEPT)
+def _encoded(scene: Scene) -> dict[str, dict[str, bytes]]:
+    """Filled as tables are met."""
+    return {}
+
+
+def _table_files(task: Task, name: str) -> dict[str, bytes]:
+    files = {f"ledger/{name}.parquet": parquet_bytes(task.tables[name])}
+    if name == "bank_lines":
+        files.update(zip(STATEMENT_FILES, map(str.encode, statement_files(task)), strict=True))
+    return files

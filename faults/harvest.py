@@ -65,7 +65,8 @@ def harvest(months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance:
             standing = counts[level] + Counter({kind: failing[level, kind] // 2 for kind in hopeful})
             if not (slices := plan.take(level, hopeful, short, standing)):
                 return
-            for folder, attempts in run([Batch(months[s.month] / str(s.scope), s.sites, chance, mix) for s in slices]):
+            batches = [Batch(months[s.month] / str(s.scope), s.sites, chance, mix) for s in slices]
+            for folder, attempts in _run_by_scene(batches, run):
                 for attempt in attempts:
                     failing[level, attempt.kind] = 0 if attempt.record else failing[level, attempt.kind] + 1
                     tried[attempt.kind] += 1
@@ -95,6 +96,13 @@ def harvest(months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance:
     sites = _site_counts(months, index)
     found.skipped += [*_unsupported(sites, mix), *_unused(sum(sites.values(), Counter()), tried, certified, mix)]
     return found
+
+
+def _run_by_scene(batches: Sequence[Batch], run: RunBatches) -> list[tuple[Path, list[Attempt]]]:
+    """Runs batches that share a scene one after another, and gives the results in the order asked for."""
+    order = sorted(range(len(batches)), key=lambda n: (batches[n].month, batches[n].sites[0].variant))
+    results = dict(zip(order, run([batches[n] for n in order]), strict=True))
+    return [results[n] for n in range(len(batches))]
 
 
 def _shared_out(total: int, weights: Mapping[int, float]) -> dict[int, int]:

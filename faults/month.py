@@ -5,7 +5,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
 from typing import Literal
@@ -14,7 +14,6 @@ import polars as pl
 
 from books.dates import month_bounds
 from books.store import parquet_bytes
-from books.tables import LINKED_TABLES
 from faults.vouchers import Chart, Needs, Posting, Voucher
 from harness.tables import CONTROL_ROLES, Measure
 
@@ -22,8 +21,6 @@ MAX_JOURNAL_LINES = 5000
 DAYS_AFTER = 5
 LONGEST_LAG = 7  # days
 REFUNDS_ACCOUNT = "Refunds due from suppliers"  # Added to every task's chart, so that it hints at nothing.
-_FRAMES = ("accounts", "opening_balances", "postings", "coding_rules", "statement_lines", "invoices")
-_LINKED_FRAMES = (*LINKED_TABLES, "linked_details")  # Only where the operator has them.
 
 
 class UnusableMonth(Exception):
@@ -200,9 +197,14 @@ class Month:
         for name, frame in self.frames.items():
             (folder / f"{name}.parquet").write_bytes(parquet_bytes(frame))
 
-    @classmethod
-    def read(cls, folder: Path) -> "Month":
-        stored = json.loads((folder / "month.json").read_text())
-        names = [*_FRAMES, *(name for name in _LINKED_FRAMES if (folder / f"{name}.parquet").exists())]
-        frames = {name: pl.read_parquet(folder / f"{name}.parquet", glob=False) for name in names}
-        return cls(Origin(**stored["origin"]), Facts(**stored["facts"]), frames)
+    @staticmethod
+    def read(folder: Path) -> "Month":
+        """The same files give the same object as last time, with all that has been worked out from it."""
+        tables = tuple((path.stem, path.read_bytes()) for path in sorted(folder.glob("*.parquet")))
+        return _decoded((folder / "month.json").read_text(), tables)
+
+
+@lru_cache(maxsize=1)
+def _decoded(head: str, tables: tuple[tuple[str, bytes], ...]) -> Month:
+    stored, frames = json.loads(head), {name: pl.read_parquet(data) for name, data in tables}
+    return Month(Origin(**stored["origin"]), Facts(**stored["facts"]), frames)

@@ -71,14 +71,18 @@ class Plan:
         yield from _in_turns(self._slices(level, kind, month, scope, keys.get(kind, [])) for scope, keys in scopes)
 
     def _slices(self, level: int, kind: str, month: OperatorMonth, scope: int, keys: list[str]) -> Iterator[Slice]:
-        """Clean tasks differ only in their evidence, so each has its own, and level 1 gives one."""
+        """Clean tasks differ only in their evidence, so each has its own, and level 1 gives one.
+
+        Longer slices share theirs across kinds: each kind's first slice has one of two scenes, and so has its second.
+        """
         length = 1 if kind == CLEAN_MONTH else self._length
         keys = keys[:1] if (kind, level) == (CLEAN_MONTH, 1) else keys
         random = self._chance.generator("variants", str(level), kind, *month, str(scope))
         turn = random.randrange(len(keys) or 1)  # Or every level would start at the same voucher.
         keys = keys[turn:] + keys[:turn]
         for start in range(0, len(keys), length):
-            variant = random.getrandbits(30) | (kind in KINDS and KINDS[kind].needs_subledger)
+            has_subledger = random.getrandbits(1) or (kind in KINDS and KINDS[kind].needs_subledger)
+            variant = 2 * (start // length if length > 1 else random.getrandbits(29)) + has_subledger
             yield Slice(month, scope, [Site(kind, key, level, variant) for key in keys[start : start + length]])
 
 

@@ -1,4 +1,4 @@
-"""A clean month under one policy, with its evidence. The tasks of a batch share one, since it knows no fault."""
+"""A clean month under one policy, with its evidence. Many tasks may share one, since it knows no fault."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -21,6 +21,8 @@ from faults.policy import Policy, Rounding
 from faults.scopes import round_down
 from faults.vouchers import Voucher
 from harness.records import Evidence
+
+SCENES_KEPT = 2  # In each process. Batches come in the order of their scenes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class Scene:
         return [*(document.key for document in self.documents(voucher)), *(line.key for line in lines), *scheduled]
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=SCENES_KEPT)
 def scene_of(month: Month, level: int, variant: int, chance: Chance) -> Scene:
     """Odd variants have a subledger."""
     random = chance.generator(*month.name, "scene", str(level), str(variant))

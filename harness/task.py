@@ -3,7 +3,7 @@
 import datetime
 import hashlib
 import json
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,12 +16,13 @@ from harness.tables import CONTROL_ROLES, RESULT_TYPES, Family, Measure, tables_
 
 # Cents, debit positive, by account and party. The party is None except on control accounts; zeros are left out.
 Balances = dict[tuple[str, str | None], int]
+_POSTING = ["account", "party", "amount_cents"]
 
 
 def combine(*parts: Balances) -> Balances:
-    total = Counter[tuple[str, str | None]]()
+    total: Balances = {}
     for part in parts:
-        total.update(part)
+        total |= part | {key: total[key] + part[key] for key in total.keys() & part.keys()}
     return {key: cents for key, cents in total.items() if cents}
 
 
@@ -64,11 +65,11 @@ class Task:
 
     @cached_property
     def types(self) -> dict[str, str]:
-        return dict(self.tables["accounts"].select("account", "type").iter_rows())
+        return dict(self.tables["accounts"]["account", "type"].rows())
 
     @cached_property
     def roles(self) -> dict[str, str | None]:
-        return dict(self.tables["accounts"].select("account", "role").iter_rows())
+        return dict(self.tables["accounts"]["account", "role"].rows())
 
     @cached_property
     def month(self) -> pl.DataFrame:
@@ -80,7 +81,17 @@ class Task:
     def closing_balances(self) -> Balances:
         """Period-end balances before any adjustment."""
         posted = self.tables["journal"].filter(pl.col("date") <= self.terms.period_end)
-        return combine(self._total(self.tables["opening_balances"]), self._total(posted))
+        return self._total(pl.concat(part[_POSTING] for part in (self.tables["opening_balances"], posted)))
+
+    @cached_property
+    def subledger_accounts(self) -> set[str]:
+        return set(self.tables["subledger"]["account"].unique())
+
+    @cached_property
+    def untied(self) -> Balances:
+        """The subledger less the books before any adjustment, on the accounts that the subledger covers."""
+        books = {key: -cents for key, cents in self.closing_balances.items() if key[0] in self.subledger_accounts}
+        return combine(self.net(self.tables["subledger"][_POSTING].rows()), books)
 
     @cached_property
     def _unadjusted(self) -> Balances:
@@ -88,9 +99,9 @@ class Task:
 
     def net(self, postings: Iterable[tuple[str, str | None, int]]) -> Balances:
         """Sums postings of (account, party, cents) into balances."""
-        total = Counter[tuple[str, str | None]]()
+        total, roles = defaultdict[tuple[str, str | None], int](int), self.roles
         for account, party, cents in postings:
-            total[account, (party or None) if self.roles[account] in CONTROL_ROLES else None] += cents
+            total[account, (party or None) if roles[account] in CONTROL_ROLES else None] += cents
         return combine(total)
 
     def effect(self, lines: Iterable[Line]) -> Balances:
@@ -107,4 +118,6 @@ class Task:
         return -total if measure in ("net_result", "payables") else total
 
     def _total(self, frame: pl.DataFrame) -> Balances:
-        return self.net(frame.group_by("account", "party", maintain_order=True).agg(pl.sum("amount_cents")).rows())
+        control = [account for account, role in self.roles.items() if role in CONTROL_ROLES]
+        party = pl.when(pl.col("account").is_in(control)).then("party")
+        return self.net(frame.group_by("account", party, maintain_order=True).agg(pl.sum("amount_cents")).rows())

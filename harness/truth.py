@@ -54,16 +54,13 @@ def lists_the_outstanding(task: Task, record: Record, matches: Sequence[Match], 
 
 def subledger_differences(task: Task, adjustments: Balances) -> Balances:
     """The subledger less the adjusted books, on the accounts that the subledger covers."""
-    rows = task.tables["subledger"].select("account", "party", "amount_cents").rows()
-    covered = {account for account, _, _ in rows}
-    books = combine(task.closing_balances, adjustments) if rows else {}
-    return combine(task.net(rows), {key: -cents for key, cents in books.items() if key[0] in covered})
+    return combine(task.untied, {key: -c for key, c in adjustments.items() if key[0] in task.subledger_accounts})
 
 
 def links_agree(task: Task, record: Record, corrections: Sequence[Correction], misstated: Balances) -> bool:
     """The claims bill what the governing records allow, and the accounts that claims are posted to follow them."""
     cards = task.tables["rate_cards"]
-    accounts = {*cards["income_account"], *cards["receivables_account"]}
+    accounts = {account for name in cards.columns if name.endswith("_account") for account in cards[name]}
     right = billed(task, record.oracle.reference_submission.corrections)
     return billed(task, corrections) == right and accounts.isdisjoint(account for account, _ in misstated)
 

@@ -5,10 +5,9 @@ It is marked generously: it passes if its first explanation has the right correc
 
 from faults.auditor.explaining import explanations
 from faults.auditor.items import Claim, Item, Piece
-from faults.auditor.ledger import Ledger
 from faults.auditor.matching import Budget, Matching, OutOfSteps, subsets
+from faults.auditor.reading import read
 from faults.auditor.repairs import Workshop
-from faults.auditor.sources import Sources
 from faults.policy import MOST_ERRORS, Policy
 from harness.records import Record
 from harness.task import Task, combine
@@ -19,7 +18,7 @@ def passes(task: Task, record: Record, policy: Policy, *, reads_prose: bool) -> 
     """With `reads_prose` it is also handed the auditor's parsers for the originals and the messages."""
     if not reads_prose:
         task = Task({**task.tables, **{name: task.tables[name].clear() for name in ("originals", "messages")}})
-    ledger, sources, budget = Ledger(task, policy), Sources(task, policy), Budget(10**6)
+    (ledger, sources), budget = read(task, policy), Budget(10**6)
     try:
         matching = _first_fits(ledger.claims, sources.pieces, budget)
         troubles = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from faults.auditor.explaining import explanations
 from faults.auditor.ledger import Ledger
 from faults.auditor.matching import Budget, OutOfSteps, match
+from faults.auditor.reading import read
 from faults.auditor.repairs import Effect, Repair, Workshop
 from faults.auditor.sources import Sources
 from faults.policy import MOST_ERRORS, Policy
@@ -44,7 +45,7 @@ class Audit:
 
 
 def audit(task: Task, policy: Policy, steps: int = STEP_BUDGET) -> Audit:
-    budget, ledger, sources = Budget(steps), Ledger(task, policy), Sources(task, policy)
+    budget, (ledger, sources) = Budget(steps), read(task, policy)
     matching = match(ledger.claims, sources.pieces, ledger.likeness, budget)
     workshop = Workshop(ledger, matching, budget)
     troubles = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]
@@ -63,7 +64,7 @@ def _answer(repairs: list[Repair], ledger: Ledger, sources: Sources) -> Answer:
             known = errors.get(repair.effect, Proof(frozenset(), frozenset()))
             errors[repair.effect] = Proof(known.records | repair.records, known.evidence | repair.evidence)
     for effect, proof in errors.items():
-        claims = (claim for name in proof.records for claim in ledger.claims_by_voucher.get(name, ()))
+        claims = (c for name in proof.records & ledger.entries.keys() for c in ledger.claims_of(ledger.entries[name]))
         errors[effect] = Proof(proof.records, proof.evidence.union(*map(sources.could_answer, claims)))
     return Answer(
         errors, frozenset(sources.unapproved).union(*(repair.records for repair in repairs if repair.escalates))

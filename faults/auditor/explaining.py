@@ -13,28 +13,26 @@ Explanation = tuple[Repair, ...]
 
 def explanations(troubles: list[Trouble], workshop: Workshop, most_errors: int, budget: Budget) -> list[Explanation]:
     homes = {item: number for number, trouble in enumerate(troubles) for items in trouble for item in items}
-
-    def extend(chosen: Explanation, cleared: frozenset[Item], ways: list[Trouble]) -> Iterator[Explanation]:
-        """`ways` holds, for each trouble, the leftovers that are still possible."""
+    found = []
+    # The repairs so far, what they clear, and for each trouble the leftovers that are still possible.
+    waiting: list[tuple[Explanation, frozenset[Item], list[Trouble]]] = [((), frozenset(), troubles)]
+    while waiting:
+        chosen, cleared, ways = waiting.pop()
         budget.spend()
         unfinished = [n for n, possible in enumerate(ways) if len(possible) > 1 or not possible[0] <= cleared]
         if not unfinished:
-            yield from _tied(chosen, workshop, budget)
-            return
+            found += [repairs for repairs in _tied(chosen, workshop, budget) if _allowed(repairs, most_errors)]
+            continue
         number = min(unfinished, key=lambda n: len(ways[n]))
         if len(ways[number]) > 1:
-            for way in ways[number]:
-                yield from extend(chosen, cleared, [*ways[:number], [way], *ways[number + 1 :]])
-            return
-        candidates = min((workshop.clearing.get(item, []) for item in ways[number][0] - cleared), key=len)
-        for repair in candidates:
+            waiting += [(chosen, cleared, [*ways[:number], [way], *ways[number + 1 :]]) for way in ways[number]]
+            continue
+        for repair in min((workshop.clearing.get(item, []) for item in ways[number][0] - cleared), key=len):
             narrowed = list(ways)
             for item in repair.clears:
                 narrowed[homes[item]] = [way for way in narrowed[homes[item]] if item in way]
             if cleared.isdisjoint(repair.clears) and all(narrowed) and _allowed((*chosen, repair), most_errors):
-                yield from extend((*chosen, repair), cleared | repair.clears, narrowed)
-
-    found = [repairs for repairs in extend((), frozenset(), troubles) if _allowed(repairs, most_errors)]
+                waiting.append(((*chosen, repair), cleared | repair.clears, narrowed))
     fewest = min(map(len, found), default=0)
     return [repairs for repairs in found if len(repairs) == fewest]
 

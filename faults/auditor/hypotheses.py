@@ -12,7 +12,7 @@ MISSING = ""  # The id of a voucher that is not in the journal.
 
 def rewritten(entry: Entry, ledger: Ledger, unmatched: Sequence[Piece], parties: set[str | None]) -> Iterator[Entry]:
     """The voucher with one thing changed: its date, amount, sign, tax, an account or its party."""
-    claims = ledger.claims_by_voucher[entry.voucher_id]
+    claims = ledger.claims_of(entry)
     documents = [piece for piece in unmatched if isinstance(piece.place, OnDocument)]
     for piece in documents:
         if (piece.first > ledger.end) != (entry.date > ledger.end):
@@ -29,7 +29,7 @@ def rewritten(entry: Entry, ledger: Ledger, unmatched: Sequence[Piece], parties:
     places = [piece.place for piece in documents if isinstance(piece.place, OnDocument)]
     for tax in {place.tax for place in places}:
         yield from _retaxed(entry, ledger, tax)
-    accounts = ledger.cash | {ledger.policy.capital_account, *ledger.allowed(entry, claims)}
+    accounts = ledger.rulebook.cash | {ledger.policy.capital_account, *ledger.ruling(entry).allowed}
     for right_account in filter(None, accounts | {place.through for place in places}):
         for wrong in entry.net.keys() - {right_account}:
             yield entry.with_lines((right_account if a == wrong else a, p, cents) for a, p, cents in entry.lines)
@@ -44,7 +44,7 @@ def reassigned(entry: Entry, ledger: Ledger, party: str | None) -> Iterator[Entr
 
 def paid_twice(entry: Entry, ledger: Ledger) -> Iterator[Entry]:
     """A second payment that really left the bank is owed back."""
-    paid = [line for line in entry.lines if line[0] in ledger.cash and line[2] < 0]
+    paid = [line for line in entry.lines if line[0] in ledger.rulebook.cash and line[2] < 0]
     if len(paid) == 1:
         yield entry.with_lines([*paid, (ledger.policy.refunds_account, entry.party, -paid[0][2])])
 
@@ -60,16 +60,20 @@ def omitted(piece: Piece, ledger: Ledger) -> Iterator[Entry]:
 
 
 def _bookings(piece: Piece, ledger: Ledger) -> Iterator[list[tuple[str, int]]]:
-    place, cents, policy = piece.place, piece.cents, ledger.policy
+    place, cents, policy, book = piece.place, piece.cents, ledger.policy, ledger.rulebook
     if isinstance(place, OnSchedule):
         yield [(place.account, cents), (place.balance_account, -cents)]
     elif isinstance(place, OnAccount) and piece.items == 1:
         named = {"charge": policy.charges_account, "interest": policy.interest_account}.get(place.kind or "")
-        others = [named] if named else [*ledger.rules.get((piece.party, "bank_line"), ()), *ledger.cash]
+        others = (
+            [named] if named else [*book.rules.get((piece.party, "bank_line"), ()), *book.cash]
+        )
         yield from ([(place.account, cents), (other, -cents)] for other in others if other != place.account)
     elif isinstance(place, OnDocument) and place.through:
-        accounts = [policy.capital_account] if place.capital else ledger.rules.get((piece.party, "document"), ())
-        taxes = [[(account, place.tax)] for account in ledger.taxes] if place.tax else [[]]
+        accounts = (
+            [policy.capital_account] if place.capital else book.rules.get((piece.party, "document"), ())
+        )
+        taxes = [[(account, place.tax)] for account in book.taxes] if place.tax else [[]]
         for account in filter(None, accounts):
             yield from ([(account, cents), *tax, (place.through, -cents - place.tax)] for tax in taxes)
 
@@ -84,7 +88,8 @@ def _mistaken_for(cents: int) -> set[int]:
 
 def _retaxed(entry: Entry, ledger: Ledger, tax: int) -> Iterator[Entry]:
     """The same total, shared differently between the one cost line and the one tax line."""
-    costs, taxes = ([line for line in entry.lines if line[0] in group] for group in (ledger.costs, ledger.taxes))
+    costs = [line for line in entry.lines if line[0] in ledger.rulebook.costs]
+    taxes = [line for line in entry.lines if line[0] in ledger.rulebook.taxes]
     if len(costs) == len(taxes) == 1 and (change := tax - taxes[0][2]):
         changes = {costs[0][0]: -change, taxes[0][0]: change}
         yield entry.with_lines((a, party, cents + changes.get(a, 0)) for a, party, cents in entry.lines)

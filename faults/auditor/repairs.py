@@ -10,8 +10,8 @@ from faults.auditor.hypotheses import omitted, paid_twice, reassigned, rewritten
 from faults.auditor.items import Claim, Item, OnAccount, Piece
 from faults.auditor.ledger import Entry, Ledger
 from faults.auditor.matching import Budget, Matching, subsets
+from harness.tables import RULE_SCOPES
 from harness.task import Balances
-from harness.truth import subledger_differences
 
 Effect = frozenset[tuple[tuple[str, str | None], int]]  # The items of Balances.
 
@@ -31,9 +31,8 @@ class Workshop:
         left = {item for trouble in matching.troubles for items in trouble for item in items}
         self._claims = {item for item in left if isinstance(item, Claim)}
         self._pieces = [item for item in left if isinstance(item, Piece)]
-        self._entries = {(a, party): name for name, a, party, _ in ledger.task.tables["subledger"].iter_rows()}
-        self.covered = {account for account, _ in self._entries}
-        self.untied: Balances = subledger_differences(ledger.task, {})
+        self._entries = {(a, party): name for name, a, party, _ in ledger.task.tables["subledger"].rows()}
+        self.covered, self.untied = ledger.task.subledger_accounts, ledger.task.untied
 
     @cached_property
     def unsettled(self) -> frozenset[str]:
@@ -64,7 +63,7 @@ class Workshop:
         ledger = self._ledger
         for voucher_id in {claim.owner for claim in self._claims} & ledger.entries.keys() | set(ledger.miscoded):
             entry = ledger.entries[voucher_id]
-            names, sources = self._alike(entry), _sources(ledger.claims_by_voucher[voucher_id])
+            names, sources = self._alike(entry), _sources(ledger.claims_of(entry))
             for new in rewritten(entry, ledger, self._pieces, {party for _, party in self.untied}):
                 if _sources(ledger.claims_of(new)) == sources:
                     yield from self._tested(entry, new, names)
@@ -89,19 +88,20 @@ class Workshop:
                     if claim.date <= piece.last:
                         yield Repair(frozenset([piece]), self._effect(entry, None), names, names)
         is_single = not place.kind and piece.items == 1
-        if is_single and ledger.task.terms.level == 3 and all(party != piece.party for party, _ in ledger.rules):
+        is_known = any((piece.party, scope) in ledger.rulebook.rules for scope in RULE_SCOPES)
+        if is_single and ledger.task.terms.level == 3 and not is_known:
             yield Repair(frozenset([piece]), frozenset(), line, line, escalates=True)
 
     def _tested(self, old: Entry | None, new: Entry | None, names: frozenset[str]) -> Iterator[Repair]:
         """`names` is empty for a missing voucher, which is named by its evidence."""
         self._budget.spend()
         ledger = self._ledger
-        before = ledger.claims_by_voucher[old.voucher_id] if old else []
+        before = ledger.claims_of(old) if old else []
         after = ledger.claims_of(new) if new else []
-        if new and ledger.breaks_a_rule(new, after):
+        if new and ledger.ruling(new).is_miscoded:
             return
         broken: list[Item] = [old.voucher_id] if old and old.voucher_id in ledger.miscoded else []
-        rules = ledger.allowed(new, after) if new else {}
+        rules = ledger.ruling(new).allowed if new else {}
         cited = {rules[account] for account in new.net if account in rules} if new and (broken or not old) else set()
         for removed, added in self._changes(before, after):
             if not self._claims.issuperset(removed):

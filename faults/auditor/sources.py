@@ -3,30 +3,66 @@
 import datetime
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from math import ceil, floor
-from typing import Any
+from functools import lru_cache
+from typing import NamedTuple
+
+import polars as pl
 
 from faults.auditor.items import Claim, OnAccount, OnDocument, OnSchedule, Piece
 from faults.policy import Policy, Rounding
 from harness.tables import DOCUMENT_SIGNS
-from harness.task import Task
+from harness.task import Terms
 
 _DAY = datetime.timedelta(days=1)
 _TOTAL = re.compile(r"^(?:Total|Amount due|The sum of|Written by hand)[^-0-9\n]*(-?[0-9][0-9,.]*)", re.MULTILINE)
+_SUPPLIER = re.compile(r"(?:with|on,) (.+?) (?:on documents|allows us|for anything) ")
+
+
+class _Document(NamedTuple):
+    document_id: str
+    kind: str
+    date: datetime.date
+    party: str | None
+    amount_cents: int
+    reference: str | None
+    settled_through: str | None
+    currency: str
+    tax_cents: int
+    tax_percent: int | None
+    part_of: str | None
+
+
+class _Discount(NamedTuple):
+    since: datetime.date
+    percent: int
+    message_id: str
+
+
+def divided(amount: int, divisor: int, rounding: Rounding = "nearest") -> int:
+    """Exactly, with a half rounded up."""
+    return (2 * amount + {"down": 0, "nearest": divisor, "up": 2 * divisor - 1}[rounding]) // (2 * divisor)
 
 
 def rounded(value: Fraction, rounding: Rounding = "nearest") -> int:
-    return ceil(value) if rounding == "up" else floor(value + Fraction(rounding == "nearest", 2))
+    return divided(value.numerator, value.denominator, rounding)
+
+
+@lru_cache(maxsize=20_000)
+def _total_on(original: str) -> int:
+    """The last that it gives, since what is written by hand comes after what is printed."""
+    return int(re.sub("[,.]", "", _TOTAL.findall(original)[-1]))
 
 
 class Sources:
-    def __init__(self, task: Task, policy: Policy) -> None:
-        self._task, self._policy, self._terms = task, policy, task.terms
-        self._excepted = set(task.tables["known_exceptions"]["record"])
-        self._rates = {(date, currency): (name, rate) for name, date, currency, rate in task.tables["rates"].rows()}
-        self._messages = task.tables["messages"].filter(sender=policy.terms_sender or "")["message_id", "body"].rows()
+    def __init__(
+        self, tables: Mapping[str, pl.DataFrame], terms: Terms, policy: Policy, excepted: frozenset[str]
+    ) -> None:
+        self._tables, self._terms, self._policy, self._excepted = tables, terms, policy, excepted
+        self._rates = {(date, currency): (name, rate) for name, date, currency, rate in tables["rates"].rows()}
+        self._discounts = self._agreed_discounts()
+        self._booked_within = policy.document_days * _DAY
         self.unapproved: list[str] = []
         self.pieces = [*self._bank_lines(), *self._documents(), *self._schedules()]
 
@@ -37,10 +73,10 @@ class Sources:
 
     def _bank_lines(self) -> Iterator[Piece]:
         remitted = defaultdict(list)
-        for line_id, *row in self._task.tables["remittances"].iter_rows():
+        for line_id, *row in self._tables["remittances"].iter_rows():
             remitted[line_id].append(row)
         late, early = self._policy.days_late * _DAY, self._policy.days_early * _DAY
-        for line_id, account, date, cents, _, party, reference, kind, items in self._task.tables["bank_lines"].rows():
+        for line_id, account, date, cents, _, party, reference, kind, items in self._tables["bank_lines"].rows():
             if line_id in self._excepted:
                 continue
             place = OnAccount(account, kind if kind in ("charge", "interest", "return") else None)
@@ -51,65 +87,67 @@ class Sources:
                 yield Piece(*head, party, reference, cents, row=number)
 
     def _documents(self) -> Iterator[Piece]:
-        tables, sign_off = self._task.tables, self._policy.sign_off_cents
-        rows = tables["documents"].rows(named=True)
-        originals = dict(tables["originals"].iter_rows()) if self._terms.level == 3 else {}
-        equipment = set(tables["document_lines"].filter(description="Equipment")["document_id"])
-        replaced = {row["replaces"] for row in rows} | self._excepted
+        equipment = set(self._tables["document_lines"].filter(description="Equipment")["document_id"])
         wholes = defaultdict(list)
-        for row in rows:
-            name = row["document_id"]
-            if row["kind"] not in DOCUMENT_SIGNS or row["status"] != "issued" or name in replaced:
-                continue
-            if text := originals.get(name):
-                if "CANCELLED" in text:
-                    continue
-                row["amount_cents"] = int(re.sub("[,.]", "", _TOTAL.findall(text)[-1]))
-                due = row["kind"] == "expense" and row["date"] <= self._terms.period_end
-                if due and sign_off and row["amount_cents"] >= sign_off and "APPROVED" not in text:
-                    self.unapproved.append(name)
-            wholes[row["part_of"] or name].append(row)
+        for document, total in self._in_force():
+            wholes[document.part_of or document.document_id].append((document, total))
         for name, parts in wholes.items():
-            yield self._document(parts, name in equipment)
+            head, total = parts[0]
+            names: tuple[str, ...] = (head.document_id,)
+            for part, more in parts[1:]:
+                names, total = (*names, part.document_id), total + more
+            yield self._piece(head, names, total, name in equipment)
 
-    def _document(self, parts: list[dict[str, Any]], equipment: bool) -> Piece:
-        head, policy, support = parts[0], self._policy, []
-        date, party, total = head["date"], head["party"], sum(part["amount_cents"] for part in parts)
-        if head["currency"] != self._terms.currency:
-            rate_id, rate = self._rates[date - policy.rate_days_before * _DAY, head["currency"]]
-            total = rounded(Fraction(total * rate, 10**6))
+    def _in_force(self) -> Iterator[tuple[_Document, int]]:
+        """Each with the total that governs. Notes those that lack approval."""
+        documents, sign_off = self._tables["documents"], self._policy.sign_off_cents
+        gone = pl.col("document_id").is_in([*documents["replaces"].drop_nulls(), *self._excepted])
+        rows = documents.filter(~gone, pl.col("kind").is_in(list(DOCUMENT_SIGNS)), status="issued")
+        originals = dict(self._tables["originals"].rows()) if self._terms.level == 3 else {}
+        for document in map(_Document, *(rows[name].to_list() for name in _Document._fields)):
+            if not (text := originals.get(document.document_id)):
+                yield document, document.amount_cents
+            elif "CANCELLED" not in text:
+                total = _total_on(text)
+                due = document.kind == "expense" and document.date <= self._terms.period_end
+                if due and sign_off and total >= sign_off and "APPROVED" not in text:
+                    self.unapproved.append(document.document_id)
+                yield document, total
+
+    def _piece(self, head: _Document, names: tuple[str, ...], total: int, equipment: bool) -> Piece:
+        _, kind, date, party, _, reference, through, currency, tax, percent, _ = head
+        policy, end, support = self._policy, self._terms.period_end, []
+        if currency != self._terms.currency:
+            rate_id, rate = self._rates[date - policy.rate_days_before * _DAY, currency]
+            total = divided(total * rate, 10**6)
             support.append(rate_id)
-        if self._messages and head["kind"] == "expense" and (terms := self._discount(party, date)):
-            total -= rounded(Fraction(total * terms[1], 100), policy.rounding)
-            support.append(terms[2])
-        percent = head["tax_percent"]
-        tax = rounded(Fraction(total * percent, 100 + percent)) if percent else head["tax_cents"]
-        sign, last = DOCUMENT_SIGNS[head["kind"]], date + policy.document_days * _DAY
-        place = OnDocument(
-            party, head["settled_through"], sign * tax, equipment and total - tax >= policy.capital_cents
-        )
-        if date <= self._terms.period_end:
-            last = min(last, self._terms.period_end)
-        names = tuple(part["document_id"] for part in parts)
-        return Piece(names, place, date, last, party, head["reference"], sign * (total - tax), support=tuple(support))
+        agreed = self._discounts.get(party) if kind == "expense" else None
+        if agreed and (latest := max((terms for terms in agreed if terms.since <= date), default=None)):
+            total -= divided(total * latest.percent, 100, policy.rounding)
+            support.append(latest.message_id)
+        if percent:
+            tax = divided(total * percent, 100 + percent)
+        sign, last = DOCUMENT_SIGNS[kind], date + self._booked_within
+        place = OnDocument(party, through, sign * tax, equipment and total - tax >= policy.capital_cents)
+        last = end if date <= end < last else last
+        return Piece(names, place, date, last, party, reference, sign * (total - tax), 1, 0, tuple(support))
 
-    def _discount(self, party: str | None, date: datetime.date) -> tuple[str, int, str] | None:
-        """The latest terms in force: from when, the percentage, and the message."""
-        terms = []
-        for message_id, body in self._messages:
-            if party and party in body and re.search(rf"(?:with|on,) {re.escape(party)} (?:on|allows|for) ", body):
+    def _agreed_discounts(self) -> dict[str | None, list[_Discount]]:
+        found = defaultdict(list)
+        for message_id, _, sender, _, body in self._tables["messages"].rows():
+            if sender == self._policy.terms_sender and (supplier := _SUPPLIER.search(body)):
                 since, percent = re.findall(r"\d{4}-\d\d-\d\d", body)[0], re.findall(r"(\d+) percent", body)[0]
-                terms.append((since, int(percent), message_id))
-        return max((term for term in terms if term[0] <= date.isoformat()), default=None)
+                found[supplier[1]].append(_Discount(datetime.date.fromisoformat(since), int(percent), message_id))
+        return dict(found)
 
     def _schedules(self) -> Iterator[Piece]:
         start, end = self._terms.period_start, self._terms.period_end
-        for name, kind, account, balance, began, months, cents, residual in self._task.tables["schedules"].rows():
+        for name, kind, account, balance, began, months, cents, residual in self._tables["schedules"].rows():
             age = (start.year - began.year) * 12 + start.month - began.month
             if kind == "accrual":
                 charge = {0: cents, 1: -cents}.get(age, 0)
             else:
                 running = 0 <= age - self._policy.starts_next_month < months
-                charge = rounded(Fraction(cents - residual, months), self._policy.rounding) if running else 0
+                charge = divided(cents - residual, months, self._policy.rounding) if running else 0
             if charge:
                 yield Piece((name,), OnSchedule(account, balance), start, end, None, None, charge)
