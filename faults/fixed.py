@@ -7,14 +7,9 @@ from faults.evidence import documents, messages, schedules
 from faults.evidence.bank import WORDING
 from faults.kinds import KINDS
 from faults.linked.fixed import LINKED_STRINGS
-from faults.linked.kinds import LINKED_KINDS
-from faults.linked.settlement import SUBJECT
-from faults.linked.tasks import WRONG_CLAIMS
 from faults.month import REFUNDS_ACCOUNT
 from faults.pages import sources
-from faults.policy import CREDIT_NOTE
 from harness.records import CLEAN_MONTH
-from harness.submission import NEW_CLAIM
 from harness.tables import ALL_TABLES, DOCUMENT_SIGNS, RULE_SCOPES
 
 

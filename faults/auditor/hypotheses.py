@@ -65,14 +65,10 @@ def _bookings(piece: Piece, ledger: Ledger) -> Iterator[list[tuple[str, int]]]:
         yield [(place.account, cents), (place.balance_account, -cents)]
     elif isinstance(place, OnAccount) and piece.items == 1:
         named = {"charge": policy.charges_account, "interest": policy.interest_account}.get(place.kind or "")
-        others = (
-            [named] if named else [*book.rules.get((piece.party, "bank_line"), ()), *book.cash]
-        )
+        others = [named] if named else [*book.rules.get((piece.party, "bank_line"), ()), *book.cash]
         yield from ([(place.account, cents), (other, -cents)] for other in others if other != place.account)
     elif isinstance(place, OnDocument) and place.through:
-        accounts = (
-            [policy.capital_account] if place.capital else book.rules.get((piece.party, "document"), ())
-        )
+        accounts = [policy.capital_account] if place.capital else book.rules.get((piece.party, "document"), ())
         taxes = [[(account, place.tax)] for account in book.taxes] if place.tax else [[]]
         for account in filter(None, accounts):
             yield from ([(account, cents), *tax, (place.through, -cents - place.tax)] for tax in taxes)
