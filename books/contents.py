@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from books.export import Export, SourceFile
-from books.readers import markup, ofx, parquet, workbook
+from books.readers import markup, ofx, parquet, sie, workbook
 from books.tables import BOOK_TABLES, LINKED_TABLES
 
 _PIECE_LINES = 100_000
@@ -35,8 +35,10 @@ class Contents:
             elif markup.root_name(source) not in (None, "OFX"):
                 with source.open() as file:
                     yield from _in_pieces(markup.texts(source, file))
+            elif ofx.recognises(source):
+                yield from map(html.unescape, source.blocks())
             else:
-                yield from map(html.unescape, source.blocks()) if ofx.recognises(source) else source.blocks()
+                yield from (sie.in_its_code_page(source) if sie.recognises(source) else source).blocks()
 
 
 def contents(export: Export) -> Contents:

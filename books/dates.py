@@ -80,10 +80,17 @@ def _month_number(word: str) -> int | None:
     return fitting[0] if len(word) >= 3 and len(fitting) == 1 else None
 
 
-def period_in(title: str) -> tuple[datetime.date, datetime.date] | None:
+def names_a_day(title: str) -> bool:
+    return len(re.findall("[0-9]+", title)) > 1
+
+
+def period_in(title: str, order: DateOrder | None = None) -> tuple[datetime.date, datetime.date] | None:
     """The days that a report's title names, as in "January 1-September 8, 2025". One day is both first and last."""
+    if ended := re.search(r"(?i)^.*\b(?:months?|quarter|year|period) end(?:ed|ing)\b(.*)", title):
+        period = period_in(ended[1], order)
+        return period and (period[1], period[1])
     if numeric := re.findall(r"\b[0-9]{1,4}[./-][0-9]{1,2}[./-][0-9]{2,4}\b", title):
-        days = read_dates(pl.Series(numeric), None)[0].to_list()
+        days = read_dates(pl.Series(numeric), order)[0].to_list()
         return (days[0], days[-1]) if all(days) else None
     words = re.findall(r"[0-9]+|[^\W\d_]+", _NOISE.sub("", title.lower()))
     months = [month for word in words if (month := _month_number(word))]

@@ -2,7 +2,6 @@
 
 import codecs
 import datetime
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -79,6 +78,7 @@ class ReadOptions:
 @dataclass(frozen=True)
 class SourceFile:
     path: Path
+    legacy_encoding: str = "windows-1252"  # Of text that is not Unicode.
 
     def refuse(self, cause: str, line: int | None = None, value: str | None = None) -> BadInput:
         return BadInput([Problem(str(self.path), line, None, cause, value)])
@@ -125,15 +125,8 @@ class SourceFile:
     def _is_utf16(self) -> bool:
         return self.start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
-    @cached_property
-    def _legacy_encoding(self) -> str:
-        """SIE prescribes the code page of DOS, though many programs write that of Windows. The Swedish letters tell."""
-        is_sie = re.search(rb"(?m)^\s*#(FLAGGA|SIETYP|FORMAT)\b", self.start)
-        dos, windows = (sum(map(self.start.count, "åäöÅÄÖ".encode(page))) for page in ("cp437", "windows-1252"))
-        return "cp437" if is_sie and dos >= windows else "windows-1252"
-
     def _decoded(self, data: bytes) -> str:
-        text = data and UnicodeDammit(data, user_encodings=["utf-8", self._legacy_encoding]).unicode_markup
+        text = data and UnicodeDammit(data, user_encodings=["utf-8", self.legacy_encoding]).unicode_markup
         return text.replace("\r\n", "\n").replace("\r", "\n") if text else ""
 
 

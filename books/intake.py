@@ -18,7 +18,7 @@ SUSPENSE = "Suspense (unbalanced vouchers)"
 
 _ADDED_TYPES = {SUSPENSE: "asset", OPENING_DIFFERENCE: "equity"}
 _OPENING_TEXT = (
-    r"(?i)^((opening|beginning|starting|initial) (balances?|entry)|balances? (brought|carried) forward|"
+    r"(?i)^((opening|beginning|starting|initial|conversion) (balances?|entry)|balances? (brought|carried) forward|"
     r"eröffnungsbilanz|saldovortrag|eb-wert|[aà].nouveaux?|report [aà] nouveau|(begin|openings) ?balans|"
     r"ingående balans|inngående balanse|åpningsbalanse)"
 )

@@ -75,6 +75,7 @@ def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMa
         .str.strip_chars()
         .str.strip_chars_start("='")
         .str.replace(r"^(\p{Sc}?) *-$", "${1}0")  # A spreadsheet's accounting format shows zero as a dash.
+        .str.replace(r"([0-9][.,])-+", "${1}00")  # In 500,- the dash is no minus.
     )
     parts = (
         texts.drop_nulls()

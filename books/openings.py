@@ -1,6 +1,7 @@
 """Opening balances: the first ones are booked, and later ones are checked against what the books carry."""
 
 import datetime
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -76,6 +77,8 @@ class Openings:
         return Counter({(account, None): cents for account, cents in opening.items() if cents})
 
     def _voucher(self, balances: Balances, day: datetime.date, is_derived: bool) -> pl.DataFrame:
+        if not self.postings["account"].is_in([account for account, _ in balances]).any():
+            self.notes.append("No account with an opening balance has a voucher. Do the files name them differently?")
         lines = [(account, party, cents) for (account, party), cents in balances.items()]
         if difference := sum(balances.values()):
             lines.append((OPENING_DIFFERENCE, None, -difference))
@@ -109,15 +112,31 @@ def _nonzero(totals: Counter[str]) -> Counter[str]:
 
 
 def stated_balances(exports: Sequence[Export]) -> list[pl.DataFrame]:
-    """Each export's balances, under the keys that the postings use. A report may give a name, or only its last part."""
+    """Each export's balances, under the keys that the postings use. A report may write an account in another way."""
     if not any(export.balances.height for export in exports):
         return []
     posted = pl.concat(export.postings["account"].unique() for export in exports).drop_nulls().unique().sort()
     listed = pl.concat(export.accounts for export in exports).drop_nulls(["account", "name"])
     spellings = [(account.rpartition(":")[2], account) for account in posted]
     spellings += [(account.lstrip("0"), account) for account in posted if account.startswith("0")]
+    spellings += [(part, account) for account in posted for part in _split(account) if part != account]
     spellings += [(name, key) for key, name in listed.select("account", "name").rows() if key in posted]
     spellings += [(key, name) for key, name in listed.select("account", "name").rows() if name in posted]
     counts = Counter(spelling for spelling, _ in set(spellings))
     keys = {spelling: key for spelling, key in spellings if counts[spelling] == 1 and spelling not in posted}
+    keys |= {account: account for account in posted}
+    for label in {label for export in exports for label in export.balances["account"].drop_nulls()} - keys.keys():
+        number, name = _split(label)
+        # Another number with the same name is another account.
+        if key := keys.get(number) or (name in keys and not re.match("[0-9]", keys[name]) and keys[name]):
+            keys[label] = key
     return [export.balances.with_columns(pl.col("account").replace(keys)) for export in exports]
+
+
+def _split(label: str) -> tuple[str, str]:
+    """The number and the name in "200 - Sales" or "Sales (200)". Any other label is both."""
+    both = re.fullmatch(r"([0-9][0-9.-]+) [ ·:-]*(\D.*)", label)
+    if both:
+        return both[1], both[2]
+    both = re.fullmatch(r"(.+) \(([0-9][\w.-]*)\)", label)
+    return (both[2], both[1]) if both else (label, label)

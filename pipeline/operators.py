@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from books.dates import DateOrder
 from books.export import Export, ReadOptions, TableKind
-from books.intake import Layer
+from books.layers import Layer
 from books.money import DecimalMark
 from books.operator import Operator, read_operator
 from books.parsed import read_parsed, relative, write_parsed

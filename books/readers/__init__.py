@@ -1,29 +1,31 @@
-"""One reader for each format. A new format is a module with `recognises` and `read`, and a line in READERS.
+"""One reader for each format. A new format is a module here that is a `Reader`, and its name in READERS.
 
 A new kind of table is a preset in `data/presets.toml`.
 """
 
+from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
 from books.export import EXPORT_TABLES, Export, ReadOptions, SourceFile
-from books.readers import bai2, camt, iif, journal, linked, mt940, ofx, parquet, saft, sie, table, workbook, xaf
+from books.readers import journal, linked, parquet, table, workbook
 from books.readers.checks import checked
 
 
 class Reader(Protocol):
+    TITLE: str  # What users call the format.
+
     def recognises(self, source: SourceFile) -> bool: ...
 
     def read(self, source: SourceFile, options: ReadOptions) -> Export: ...
 
 
 # Formats with a signature. A file that has none is a table if a preset fits it, and else perhaps a journal.
-READERS: list[Reader] = [camt, saft, xaf, ofx, bai2, mt940, sie, iif]
+READERS = ["camt", "saft", "xaf", "ofx", "bai2", "mt940", "sie", "iif"]
 
-_KNOWN = (
-    "tieout reads ledger journals, IIF, SIE 4, SAF-T, XAF, camt.053, BAI2, MT940, OFX, and tables with known headers, "
-    "such as voucher,date,account,party,memo,debit,credit. Name other headers with --column FIELD=HEADER, "
-    "and every header of a linked table under [linked] in operator.toml"
+_TABLES = (
+    "tables with known headers, such as voucher,date,account,party,memo,debit,credit. Name other headers with "
+    "--column FIELD=HEADER, and every header of a linked table under [linked] in operator.toml"
 )
 
 
@@ -44,7 +46,8 @@ def _read(source: SourceFile, options: ReadOptions) -> Export:
         raise source.refuse("the file is empty")
     if options.linked and (declared := linked.read(source, options)):
         return declared
-    if is_text and (reader := next((reader for reader in READERS if reader.recognises(source)), None)):
+    readers: list[Reader] = [import_module(f"{__name__}.{name}") for name in READERS]
+    if is_text and (reader := next((reader for reader in readers if reader.recognises(source)), None)):
         return reader.read(source, options)
     if is_text and source.path.suffix.lower() in journal.SUFFIXES:
         return journal.read(source, options)
@@ -53,4 +56,5 @@ def _read(source: SourceFile, options: ReadOptions) -> Export:
         return export
     if is_journal:
         return journal.read(source, options)
-    raise table.nearly_a_table(source) or source.refuse(f"the format is not recognised. {_KNOWN}")
+    known = ", ".join(["ledger journals", *(reader.TITLE for reader in readers), f"and {_TABLES}"])
+    raise table.nearly_a_table(source) or source.refuse(f"the format is not recognised. tieout reads {known}")

@@ -10,6 +10,8 @@ from books.export import Export, ReadOptions, SourceFile
 from books.money import MAX_WHOLE_DIGITS
 from books.readers.reading import Reading, given
 
+TITLE = "BAI2"
+
 _CODE = r"(?:01|02|03|16|49|88|98|99),"
 # Some banks put several records on a line. A slash ends one only where another plainly starts.
 _NEXT_RECORD = re.compile(

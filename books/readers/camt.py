@@ -7,6 +7,8 @@ from books.export import Export, ReadOptions, SourceFile
 from books.readers.markup import Element, line_of, records, root_name, text, texts_at
 from books.readers.reading import Reading, given, joined
 
+TITLE = "camt.053"
+
 _DETAILS = ("IBAN", "StrtNm", "TwnNm", "AdrLine", "PstCd", "EmailAdr", "PhneNb", "MobNb", "BIC", "BICFI", "MndtId")
 _REFERENCES = ("RmtInf/Strd/CdtrRefInf/Ref", "RmtInf/Strd/RfrdDocInf/Nb", "Refs/EndToEndId", "Refs/ChqNb")
 

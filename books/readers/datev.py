@@ -33,8 +33,8 @@ def read(rows: Rows) -> Export:
         amount=pl.when(is_foreign).then("base_amount").otherwise("amount"),
     )
     rows.read_net()
-    # A Generalumkehr takes an entry back on the sides where it was made.
-    reverses = pl.col("reversal").is_in(["1", "G"]) | pl.col("tax_key").str.contains("^2[0-9]$")
+    # A Generalumkehr takes an entry back on the sides where it was made. Five first digits of a key make one.
+    reverses = pl.col("reversal").is_in(["1", "G"]) | pl.col("tax_key").str.contains("^0*[23678][0-9]$")
     rows.derive(net_cents=pl.when(reverses).then(-pl.col("net_cents")).otherwise("net_cents"))
     _dates(rows, settings.get(13) or settings.get(15))
 

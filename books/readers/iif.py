@@ -13,6 +13,8 @@ from books.money import read_amounts
 from books.problems import problems_in
 from books.readers.reading import Reading
 
+TITLE = "IIF"
+
 _HEADER = re.compile(r'(?mi)^\s*"?!(?:HDR|TRNS|ACCNT|CUST|VEND|EMP|OTHERNAME)"? *([\t,;])')
 _PARTY_LISTS = ("CUST", "VEND", "EMP", "OTHERNAME")
 _NAMES = re.compile(r"NAME|PRINTAS|COMPANYNAME|CONT[12]")

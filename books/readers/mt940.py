@@ -8,6 +8,8 @@ from typing import Any
 from books.export import Export, ReadOptions, SourceFile
 from books.readers.reading import Reading, given, joined
 
+TITLE = "MT940"
+
 _TAG = re.compile(r"(?:\{.*\{4:)?:([0-9]{2}[A-Z]?|NS|940):(.*)")
 _BALANCE = re.compile(r"([CD]) ?([0-9]{6}) ?([A-Z]{3})? ?([0-9,.]+)\s*")
 _ENTRY = re.compile(

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from books.export import MAX_FIELD_CHARS, TOO_LONG, Export, ReadOptions, SourceFile
 from books.readers.reading import Reading, given, joined
 
+TITLE = "OFX"
+
 _TAG = re.compile(r"<(/?[A-Za-z][\w.]*)\s*>\s*(?:<!\[CDATA\[(.*?)(?:\]\]>|\Z)|((?:[^<]|<(?![/A-Za-z!?]))*+))", re.S)
 _STATEMENTS = ("STMTRS", "CCSTMTRS")
 _DETAILS = ("ACCTID", "BANKID", "ADDR1", "ADDR2", "ADDR3", "CITY", "POSTALCODE", "PHONE", "INTU.USERID", "USERID")
@@ -20,11 +22,14 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     reading, count, tag = Reading(source, options), 0, ""
     statement: dict[str, str] | None = None
     entry: dict[str, str] | None = None
-    within, statement_line, entry_line = "", 0, 0
+    within, statement_line, entry_line, debit_line = "", 0, 0, 0
     for line, tag, value in _tags(source):
-        reading.name("party" if tag == "ORG" else "detail", value if tag in (*_DETAILS, "ORG") else None)
+        if tag in (*_DETAILS, "ORG"):
+            reading.name("party" if tag == "ORG" else "detail", value)
         if entry is not None and tag in ("STMTTRN", "/STMTTRN", "/BANKTRANLIST"):
             _entry(reading, entry, count, entry_line)
+            if entry.get("TRNTYPE", "").upper() == "DEBIT" and re.search("[1-9]", entry.get("TRNAMT", "")):
+                debit_line = entry_line
             entry = None
         if tag in _STATEMENTS:
             if statement is not None:
@@ -50,6 +55,10 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
             statement.setdefault(f"{within}.{tag}" if tag in ("BALAMT", "DTASOF") else tag, value)
     if statement is not None or tag != "/OFX":
         raise source.refuse("the file is cut short: its closing tags are missing")
+    if debit_line and not (reading.table("statement_lines")["amount_cents"] < 0).any():
+        reading.report(
+            debit_line, "TRNAMT", "this DEBIT is positive, as every amount is; OFX signs money out with a minus"
+        )
     return reading.export("ofx")
 
 
@@ -68,6 +77,8 @@ def _tags(source: SourceFile) -> Iterator[tuple[int, str, str]]:
 
 def _entry(reading: Reading, entry: dict[str, str], statement: int, line: int) -> None:
     """Every entry counts. Banks give different entries the same FITID, so it identifies nothing."""
+    if "CURRENCY" in entry and not reading.stated_currency and re.fullmatch(r"1([.,]0*)?", entry.get("CURRATE", "")):
+        reading.state_currency(entry.get("CURSYM"), line)  # Some banks leave CURDEF empty.
     if "CURRENCY" in entry and entry.get("CURSYM", reading.currency).upper() != reading.currency:
         reading.report(line, "TRNAMT", "the amount is not in the statement's currency", entry.get("CURSYM"))
     reading.add(

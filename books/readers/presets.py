@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
+from itertools import takewhile
 from typing import Any
 
 from books.export import ColumnMaps, TableKind
@@ -14,6 +15,8 @@ from books.readers.sheet import Row, Sheet, header_key
 from books.tables import Language
 
 HEADER_WITHIN = 50  # rows
+# A trial balance marks a balance's side in the one or two columns after it, under headers that repeat.
+SIDE_FIELDS = ("opening_side", "opening_other_side", "amount_side", "amount_other_side")
 _DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}\b")
 _BANK_NUMBER = re.compile(r"[A-Z]{2}[0-9]{2}[A-Z0-9 ]{10,}|[0-9][0-9 .-]{7,}|.*[*xX.]{3} ?[0-9]{4}")
 
@@ -35,6 +38,7 @@ class Preset:
     currency: str | None = None
     side: str | None = None  # Of an invoice list, where the user says so.
     opening_journals: str | None = None
+    refusal: str | None = None
     labels: str = ""
     shapes: Mapping[str, str] = field(default_factory=dict)
 
@@ -95,6 +99,11 @@ def fields_of(preset: Preset, keys: list[str]) -> dict[str, int]:
         free = (keys.index(key) for key in _keys(headers) if key in keys and keys.index(key) not in fields.values())
         if name not in fields and (position := next(free, None)) is not None:
             fields[name] = position
+    for name in ("opening", "amount"):
+        if preset.kind != "balances" or name not in fields:
+            continue
+        marking = takewhile(lambda at: keys[at] in _keys(_data()["sides"]), range(fields[name] + 1, len(keys)))
+        fields |= zip((f"{name}_side", f"{name}_other_side"), marking, strict=False)
     return fields | ({"heading": 0} if keys and not keys[0] else {})
 
 
@@ -109,14 +118,14 @@ def check_fields(kind: TableKind, fields: Iterable[str]) -> None:
 
 def all_fields() -> list[str]:
     named = [*_data()["fields"].values(), *(preset.columns for preset in _presets())]
-    return sorted({"heading", *(name for fields in named for name in fields)})
+    return sorted({"heading", *SIDE_FIELDS, *(name for fields in named for name in fields)})
 
 
 def identity_kind(key: str) -> str | None:
     """What an unread column with this header holds."""
     if re.search(_data()["details"], key):
         return "detail"
-    return "party" if re.search(_data()["names"], key) and not re.search("account|item|product|file|tax", key) else None
+    return "party" if re.search(_data()["names"], key) and not re.search(_data()["things"], key) else None
 
 
 def _fits(preset: Preset, keys: list[str], fields: dict[str, int], below: list[Row]) -> bool:

@@ -101,10 +101,12 @@ class Reading:
             self.report(line, column, "the control total differs from the sum of the lines", stated)
 
     def name(self, kind: IdentityKind, *values: str | None) -> None:
+        """Reports identities, so that they are replaced wherever text mentions them."""
         for value in filter(None, map(given, values)):
             self.add("identities", value=value, kind=kind)
 
     def add(self, table: str, **row: object) -> None:
+        """Adds a row to one of EXPORT_TABLES. The columns that it leaves out are null."""
         self._rows[table].append(row)
         if len(self._rows[table]) >= _BATCH:
             self._flush(table)
@@ -119,11 +121,13 @@ class Reading:
 
     def _flush(self, table: str) -> None:
         if rows := self._rows.pop(table, None):
+            if unknown := set().union(*rows) - EXPORT_TABLES[table].keys():  # Polars would drop them unseen.
+                raise KeyError(f"{table} has no column {', '.join(sorted(unknown))}")
             self.extend(table, plain(pl.from_dicts(rows, EXPORT_TABLES[table])))
 
     def export(self, format: str, **facts: Any) -> Export:
         """`facts` are further fields of the Export."""
-        tables = {name: self.table(name) for name in EXPORT_TABLES}
+        tables = {name: self.table(name) for name in [*EXPORT_TABLES, *self._rows]}
         named = tables["parties"].select(value="name", kind=pl.lit("party"))
         tables["identities"] = pl.concat([tables["identities"], named]).drop_nulls().unique(maintain_order=True)
         currency = self.stated_currency or self.options.currency

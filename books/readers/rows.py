@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from books.dates import period_in, read_dates
+from books.dates import names_a_day, period_in, read_dates
 from books.money import currencies_of, read_amounts
 from books.problems import problems_in
 from books.readers.presets import Layout
@@ -17,7 +17,7 @@ TOTAL = r"(?i)^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totaal|summa|tot
 _DEBIT = ["d", "dr", "db", "debit", "débit", "debet", "dbit", "s", "soll", "af", "+1", "1"]
 _CREDIT = ["c", "cr", "credit", "crédit", "kredit", "crdt", "h", "haben", "k", "bij", "-1"]
 _PRINTED = re.compile(r"(?i)generated|printed|exported|created|downloaded|run (on|date)|erstellt|gedruckt")
-_SIDE_SUFFIX = r"(?i)^(.*[0-9]) ?(dr|cr)\.?$"
+_SIDE_SUFFIX = r"(?i)^(.*[0-9]) ?(dr|cr|[dcsh])\.?$"
 
 
 @dataclass
@@ -31,9 +31,15 @@ class Rows:
         return all(name in self.layout.fields for name in fields)
 
     @property
+    def title_lines(self) -> list[str]:
+        """Less those that say when the report was made."""
+        return [line for cells in self.title if not _PRINTED.search(line := " ".join(cells))]
+
+    @property
     def period(self) -> tuple[datetime.date, datetime.date] | None:
-        lines = (" ".join(cells) for cells in self.title)
-        return next(filter(None, (period_in(line) for line in lines if not _PRINTED.search(line))), None)
+        """A line with a day goes first, since a name such as "May Studio 2020" can pass for a month."""
+        lines = sorted(self.title_lines, key=lambda line: not names_a_day(line))
+        return next(filter(None, (period_in(line, self.reading.options.date_order) for line in lines)), None)
 
     def derive(self, **columns: pl.Expr | pl.Series) -> None:
         self.frame = self.frame.with_columns(**columns)
@@ -83,16 +89,29 @@ class Rows:
     def read_net(self, *others: str, quiet: pl.Expr | None = None, unmarked: int = 1) -> None:
         """Adds `net_cents`, debit positive. An amount that names no side is taken `unmarked` times."""
         if self.has("debit", "credit"):
-            self.read_amounts("debit", "credit", *others, quiet=quiet)
-            self.derive(net_cents=pl.col("debit_cents") - pl.col("credit_cents"))
-            return
+            self.read_sides("debit", "credit", *others, quiet=quiet)
+        else:
+            self.read_signed(*others, needs_side=self.has("side"), quiet=quiet, unmarked=unmarked)
+
+    def read_sides(self, debit: str, credit: str, *others: str, quiet: pl.Expr | None = None) -> None:
+        """Some tables write every amount of one side as negative. That sign only repeats the column."""
+        self.read_amounts(debit, credit, *others, quiet=quiet)
+        debits, credits = pl.col(f"{debit}_cents"), pl.col(f"{credit}_cents")
+        negative = self.frame.select(*((side <= 0).all() & (side < 0).any() for side in (debits, credits))).row(0)
+        if negative[0] != negative[1]:
+            side = "debit" if negative[0] else "credit"
+            self.reading.notes.append(f"Every {side} is written as negative, so that sign is not taken for a reversal.")
+            debits, credits = (-debits, credits) if negative[0] else (debits, -credits)
+        self.derive(net_cents=debits - credits)
+
+    def read_signed(self, *others: str, needs_side: bool, quiet: pl.Expr | None = None, unmarked: int = 1) -> None:
         suffixed = pl.col("amount").str.extract_groups(_SIDE_SUFFIX).struct
         if self.frame["amount"].str.contains(_SIDE_SUFFIX).any():
             self.derive(amount=pl.coalesce(suffixed[0], "amount"), side=pl.coalesce("side", suffixed[1]))
         self.read_amounts("amount", *others, quiet=quiet)
         side, cents = pl.col("side").str.to_lowercase().str.strip_suffix("."), pl.col("amount_cents")
         undated_total = undated() & all_empty("account")
-        wrong = ~side.is_in(_DEBIT + _CREDIT) | (side.is_null() & self.has("side") & (cents != 0) & ~undated_total)
+        wrong = ~side.is_in(_DEBIT + _CREDIT) | (side.is_null() & needs_side & (cents != 0) & ~undated_total)
         self.report(wrong if quiet is None else wrong & ~quiet, "side", "neither debit nor credit", "side")
         # Some tables sign their amounts and name the side as well.
         one_side = self.frame.filter(side.is_in(_CREDIT if unmarked > 0 else _DEBIT), cents != 0)["amount_cents"]

@@ -1,4 +1,4 @@
-"""SAF-T Financial, as the OECD defines it and Norway requires it."""
+"""SAF-T Financial, as the OECD defines it and Norway requires it. Portugal's has other names for some fields."""
 
 import datetime
 from collections import Counter
@@ -10,10 +10,13 @@ from books.export import Export, ReadOptions, SourceFile
 from books.readers.markup import Element, line_of, records, root_name, text, texts_at
 from books.readers.reading import Reading, given
 
+TITLE = "SAF-T"
+
 _DETAILS = (
     *("StreetName", "AdditionalAddressDetail", "Building", "City", "PostalCode", "Telephone", "MobilePhone", "Fax"),
     *("Email", "Website", "RegistrationNumber", "TaxRegistrationNumber", "IBANNumber", "BankAccountNumber", "BIC"),
     *("BankAccountName", "AnalysisIDDescription", "UserID"),
+    *("AddressDetail", "CompanyID", "CustomerTaxID", "SupplierTaxID"),
 )
 _COUNTRIES: dict[str | None, dict[str, str]] = {
     "NO": {"language": "no", "chart": "ns4102"},
@@ -21,6 +24,8 @@ _COUNTRIES: dict[str | None, dict[str, str]] = {
     "AT": {"language": "de", "chart": "ekr"},
 }
 _TYPES = {"asset": "asset", "liability": "liability", "sale": "income", "expense": "expense"}
+# Portugal's categories for accounts that only add up others, and for those of cost accounting.
+_NOT_POSTED_TO = ("GR", "GA", "AR", "AA", "AM")
 _INVOICE_SIDES = {"SalesInvoices": "receivables", "PurchaseInvoices": "payables"}
 
 
@@ -41,19 +46,21 @@ class _Parser:
             self.reading.name(
                 "party", " ".join(filter(given, texts_at(person, "FirstName", "LastNamePrefix", "LastName")))
             )
-        self.reading.name("party", *texts_at(element, "BirthName"), *(n.text for n in element.iterfind("*/Name")))
+        self.reading.name(
+            "party", *texts_at(element, "BirthName", "Contact"), *(n.text for n in element.iterfind("*/Name"))
+        )
         self.reading.name("detail", *texts_at(element, *_DETAILS))
 
     def header(self, header: Element) -> None:
         self.country = text(header, "AuditFileCountry")
-        self.reading.state_currency(text(header, "DefaultCurrencyCode"), line_of(header))
-        self.reading.name("own", text(header, "Company/Name"))
+        self.reading.state_currency(text(header, "DefaultCurrencyCode", "CurrencyCode"), line_of(header))
+        self.reading.name("own", *(text(header, name) for name in ("Company/Name", "CompanyName", "BusinessName")))
         for holder in header:
             self.identities(holder)
         self.reading.name("party", text(header, "AuditFileSender/Name"))
         for bank in header.iterfind("Company/BankAccount"):
             self.bank_accounts[text(bank, "GeneralLedgerAccountID")] = text(bank, "IBANNumber", "BankAccountNumber")
-        days = [text(header, f"SelectionCriteria/Selection{end}Date") for end in ("Start", "End")]
+        days = [text(header, f"SelectionCriteria/Selection{end}Date", f"{end}Date") for end in ("Start", "End")]
         first, last = (self.reading.day(day, line_of(header), "SelectionCriteria") if day else None for day in days)
         self.period = (first, last) if first and last else None
 
@@ -65,6 +72,8 @@ class _Parser:
         return debit - credit
 
     def account(self, account: Element) -> None:
+        if text(account, "GroupingCategory") in _NOT_POSTED_TO:
+            return
         key, opening = text(account, "AccountID"), self.balance(account, "Opening")
         self.openings[key, None] += opening
         self.unexplained[key or ""] += self.balance(account, "Closing") - opening
@@ -150,6 +159,9 @@ class _Parser:
         if parent is None or parent.tag not in _INVOICE_SIDES or not gross:
             return
         self.identities(invoice)
+        if text(invoice, "DocumentStatus/InvoiceStatus") == "A":
+            self.reading.notes.append("Cancelled invoices are left out.")
+            return
         cents = self.reading.cents(gross, place, "GrossTotal")
         is_credit_note = (text(invoice, "InvoiceType") or "").upper() in ("NC", "CN", "381", "CREDIT NOTE")
         self.reading.add(

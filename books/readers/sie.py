@@ -8,6 +8,8 @@ from typing import Any
 from books.export import Export, ReadOptions, SourceFile
 from books.readers.reading import Reading, joined
 
+TITLE = "SIE 4"
+
 _FIELD = re.compile(r'"((?:\\"|[^"])*)"|\{((?:"(?:\\"|[^"])*"|[^{}"])*+)\}|(\S+)')
 _TYPES = {"T": "asset", "S": "liability", "I": "income", "K": "expense"}
 # The standard reserves these dimensions for employees, customers, suppliers and invoices.
@@ -108,7 +110,7 @@ def recognises(source: SourceFile) -> bool:
 
 def read(source: SourceFile, options: ReadOptions) -> Export:
     parser = _Parser(Reading(source, options, "SEK"))
-    for line, text in source.lines():
+    for line, text in in_its_code_page(source).lines():
         if fields := _fields(text.strip("\x1a")):
             parser.record(line, fields[0].upper(), [*fields[1:], *[""] * 7])
             if fields[0].upper() == "#VER" and fields[-1] == "{":
@@ -120,6 +122,12 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     if parser.has_closing_balances and parser.reading.table("postings").height:
         parser.reading.note_unexplained(parser.unexplained)
     return parser.reading.export("sie4", language="sv", chart="bas")
+
+
+def in_its_code_page(source: SourceFile) -> SourceFile:
+    """SIE prescribes the code page of DOS, though many programs write that of Windows. The Swedish letters tell."""
+    pages = ("cp437", source.legacy_encoding)
+    return SourceFile(source.path, max(pages, key=lambda page: sum(map(source.start.count, "åäöÅÄÖ".encode(page)))))
 
 
 def _fields(text: str) -> list[str]:

@@ -7,11 +7,22 @@ from itertools import combinations
 
 import polars as pl
 
-from books.dates import period_in
+from books.dates import names_a_day, period_in
 from books.export import EXPORT_TABLES, MAX_FIELD_CHARS, TOO_LONG, Export, ReadOptions, SourceFile, plain
 from books.problems import BadInput, problems_in
-from books.readers import datev, delimited, parquet, table_ledger, table_lists, table_statement, workbook, xero
-from books.readers.presets import Layout, all_fields, identity_kind, lacking, layout_of
+from books.readers import (
+    datev,
+    delimited,
+    parquet,
+    table_balances,
+    table_invoices,
+    table_ledger,
+    table_lists,
+    table_statement,
+    workbook,
+    xero,
+)
+from books.readers.presets import SIDE_FIELDS, Layout, all_fields, identity_kind, lacking, layout_of
 from books.readers.reading import Reading
 from books.readers.rows import Rows
 from books.readers.sheet import MAX_COLUMNS, Sheet
@@ -19,12 +30,13 @@ from books.readers.sheet import MAX_COLUMNS, Sheet
 # By a preset's format, or else by its kind.
 _READERS: dict[str, Callable[[Rows], Export]] = {
     "datev": datev.read,
-    "xero-journal-classic": xero.read,
-    "quickbooks-general-ledger": table_lists.read_general_ledger,
+    "xero-journal": xero.read,
+    "xero-journal-classic": xero.read_classic,
+    "quickbooks-general-ledger": table_balances.read_general_ledger,
     "ledger": table_ledger.read,
     "statement": table_statement.read,
-    "invoices": table_lists.read_invoices,
-    "balances": table_lists.read_balances,
+    "invoices": table_invoices.read,
+    "balances": table_balances.read,
     "accounts": table_lists.read_accounts,
     "parties": table_lists.read_parties,
 }
@@ -44,6 +56,8 @@ def read(source: SourceFile, options: ReadOptions, only_ledgers: bool) -> Export
         best = max(found, key=lambda pair: len(pair[1].fields), default=None)
         return best and _read(source, options, *best)
     layouts = [(sheet, layout_of(sheet, options.columns)) for sheet in workbook.sheets(source)]
+    if any(layout and not layout.preset.refusal for _, layout in layouts):
+        layouts = [(sheet, None if layout and layout.preset.refusal else layout) for sheet, layout in layouts]
     exports = [_read(source, options, sheet, layout) for sheet, layout in layouts if layout]
     if not exports:
         return None
@@ -63,9 +77,12 @@ def nearly_a_table(source: SourceFile) -> BadInput | None:
 
 def _read(source: SourceFile, options: ReadOptions, sheet: Sheet, layout: Layout) -> Export:
     (line, header), fields, reading = layout.header, layout.fields, Reading(source, options)
+    if layout.preset.refusal:
+        raise source.refuse(layout.preset.refusal, line)
     if len(header) > MAX_COLUMNS:
         raise source.refuse(f"the table has more than {MAX_COLUMNS:,} columns", line)
-    if twice := [name for name, at in fields.items() if layout.keys[at] and layout.keys.count(layout.keys[at]) > 1]:
+    by_header = {name: layout.keys[at] for name, at in fields.items() if layout.keys[at] and name not in SIDE_FIELDS}
+    if twice := [name for name, key in by_header.items() if layout.keys.count(key) > 1]:
         raise source.refuse(f"the header has more than one column for: {', '.join(twice)}", line)
     title = [cells for number, cells in sheet.head if number < line]
     reading.name("detail", *sheet.properties)
@@ -120,7 +137,9 @@ def _as_typed(codes: pl.Series) -> pl.Series:
 def _title_identities(reading: Reading, title: list[list[str]], layout: Layout) -> None:
     filled = [[cell.strip() for cell in cells if cell.strip()] for cells in title]
     texts = [text for cells in filled for text in (cells[1:] or cells) if not text.endswith(":")]  # Less any label.
-    names = [text for text in texts if not _REPORT_WORDS.fullmatch(text) and not period_in(text)]
+    dated = [text for text in texts if period_in(text, "dmy") or period_in(text, "mdy")]
+    dated = [text for text in dated if names_a_day(text)] or dated
+    names = [text for text in texts if not _REPORT_WORDS.fullmatch(text) and text not in dated]
     names = [name for name in names if not re.fullmatch(r"[\W\d]{0,7}|[-+]?[\d.,' ]+[.,]\d\d\D{0,4}", name)]
     own = names[:1] if layout.preset.titled else []
     reading.name("own", *own)

@@ -12,9 +12,12 @@ from books.problems import problems_in
 from books.readers.checks import TOLERATED_ONE_IN
 from books.readers.reading import UNKNOWN_FOREIGN
 from books.readers.rows import TOTAL, Rows, all_empty, names_total, undated
+from books.readers.sheet import HEAD_ROWS
 
 _AMOUNTS = ("debit", "credit", "amount")
 _LABELS = ("heading", "voucher", "date", "account", "account_name", "party", "memo", "reference")
+_SPOILT = r"^(#(N/A|NV|[A-Z/0]+[!?])|[0-9][.,][0-9]+E\+[0-9]+)$"
+_SPOILT_CAUSE = "a spreadsheet has put an error or a rounded number in place of this code; save the column as text"
 _PLACEHOLDER_DATE = r"^(0+|1900-?01-?01|01.01.1900|1899-?12-?3.|0001-01-01)$"
 
 
@@ -32,6 +35,12 @@ def read(rows: Rows) -> Export:
     _without_layout(rows)
     if rows.has("contra") and _lists_both_sides(rows):
         del rows.layout.fields["contra"]
+    if rows.frame["voucher"].str.contains("E+", literal=True).any():
+        rows.report(pl.col("voucher").str.contains(_SPOILT), "voucher", _SPOILT_CAUSE, "voucher")
+    if rows.has("voucher") and _numbers_no_vouchers(rows):
+        rows.reading.notes.append("The numbers do not tell the vouchers apart, so each ends where its rows balance.")
+        del rows.layout.fields["voucher"]
+        rows.derive(block=pl.col("journal").rle_id(), block_name=pl.lit(None, pl.String))
     _into_vouchers(rows)
     _unconverted(rows, in_another_currency & (pl.col("net_cents") != 0))
     return finish(rows)
@@ -48,15 +57,21 @@ def finish(rows: Rows, chart: str | None = None) -> Export:
     accounts = rows.frame.group_by("account", maintain_order=True).agg(
         pl.first("line"), name=pl.col("account_name").drop_nulls().first()
     )
+    spoilt = accounts.filter(pl.col("account").str.contains(_SPOILT)).with_columns(
+        file=pl.lit(rows.frame["file"].first())
+    )
+    rows.reading.problems += problems_in(spoilt, "account", _SPOILT_CAUSE, "account")
     accounts = accounts.with_columns(first=pl.first("account").over(pl.col("account").str.to_lowercase()))
     if (recased := accounts.filter(pl.col("account") != pl.col("first"))).height:
         rows.derive(account=pl.col("account").replace(recased["account"], recased["first"]))
     rows.reading.extend("accounts", accounts.filter(pl.col("account") == pl.col("first"), pl.col("name").is_not_null()))
-    if rows.has("note"):
+    if rows.frame["note"].count():
         both = pl.when(pl.col("note") != pl.col("memo")).then(pl.concat_str("note", "memo", separator=" "))
         rows.derive(memo=pl.coalesce(both, "memo", "note"))
     if rows.has("party_number"):
         rows.derive(party=pl.coalesce("party", "party_number"))
+        numbers = rows.frame["party_number"].unique(maintain_order=True)  # Often the start of the name.
+        rows.reading.name("detail", *numbers.filter(numbers.str.contains(r"\p{L}{3}")))
     if opening := rows.layout.preset.opening_journals:
         is_opening = pl.any_horizontal(pl.col("journal", "journal_name").str.contains(opening))
         rows.derive(voucher_kind=pl.when(is_opening).then(pl.lit("opening")))
@@ -92,6 +107,16 @@ def _lists_both_sides(rows: Rows) -> bool:
     return 2 * sums.filter(pl.col("net_cents") == 0, pl.col("account") > 1).height > sums.height
 
 
+def _numbers_no_vouchers(rows: Rows) -> bool:
+    """Some programs leave the number empty or 0 throughout, and some count the lines in it."""
+    numbers = rows.frame["voucher"]
+    samples = numbers.head(HEAD_ROWS), numbers  # The first rows nearly always settle it.
+    if all(some.fill_null("0").str.contains("^0+$").all() for some in samples):
+        return len(numbers) > 0
+    count_lines = all(some.count() == some.n_unique() == len(some) > 2 for some in samples)
+    return count_lines and not rows.has("contra") and rows.frame["net_cents"].sum() == 0
+
+
 def _check_grand_total(rows: Rows) -> None:
     totals = rows.frame.filter("total")
     if totals.is_empty():
@@ -118,6 +143,7 @@ def _into_vouchers(rows: Rows) -> None:
             rows.derive(source_id=pl.first("voucher").over("run"))
         rows.report(pl.col("source_id").is_null(), "voucher", "the voucher is missing")
         if rows.has("journal"):
+            rows.derive(number=pl.col("source_id"))
             journal = pl.col("journal").forward_fill().over(pl.col("source_id").rle_id())
             rows.derive(source_id=pl.concat_str(journal, "source_id", separator=" ", ignore_nulls=True))
         rows.derive(run=pl.col("source_id").rle_id())
@@ -136,10 +162,20 @@ def _into_vouchers(rows: Rows) -> None:
     rows.derive(date=dates)
     key = ["source_id", "date"] if rows.has("voucher") else ["run"]
     rows.derive(voucher=pl.first("line").over(key))
+    if rows.has("voucher", "journal"):
+        _across_journals(rows)
     if causes.count():  # One unreadable date would otherwise make the rest of its voucher look unbalanced as well.
         rows.derive(date=pl.when(date.is_not_null().all().over(key[0])).then(date))
     if not rows.frame["voucher"].is_sorted():
         rows.frame = rows.frame.sort("voucher", "line")
+
+
+def _across_journals(rows: Rows) -> None:
+    """Where one sequence numbers all the journals, a voucher may have its two sides in two of them."""
+    parts = rows.frame.group_by("voucher").agg(pl.first("number", "date"), pl.sum("net_cents"))
+    unbalanced = parts.filter(pl.col("net_cents") != 0).with_columns(whole=pl.min("voucher").over("number", "date"))
+    if (joined := unbalanced.filter(pl.sum("net_cents").over("whole") == 0)).height:
+        rows.derive(voucher=pl.col("voucher").replace(joined["voucher"], joined["whole"]))
 
 
 def _unnumbered(rows: Rows, same_day: pl.Expr) -> pl.Expr:

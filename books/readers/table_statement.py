@@ -29,8 +29,6 @@ def read(rows: Rows) -> Export:
     rows.report(rows.settle_currency(), "currency", "a statement has one currency; save a file for each", "currency")
     rows.read_net("balance", unmarked=-1)
     net = pl.col("net_cents")
-    if rows.has("debit", "credit") and (rows.frame["debit_cents"] <= 0).all():  # Money out is written as negative.
-        net = -pl.col("debit_cents") - pl.col("credit_cents")
     stated = pl.when(pl.col("balance").is_not_null()).then("balance_cents").when("states_balance").then(-net)
     rows.derive(amount_cents=pl.when("states_balance").then(0).otherwise(-net), stated=stated)
     rows.keep(~(pl.col("states_balance") & (undated() | all_empty(*amounts, "balance"))))

@@ -1,4 +1,4 @@
-"""XAF, the Dutch audit file, in version 3."""
+"""XAF, the Dutch audit file, in versions 3 and 4."""
 
 import datetime
 from collections import Counter
@@ -8,6 +8,8 @@ from typing import Any
 from books.export import Export, ReadOptions, SourceFile
 from books.readers.markup import Element, line_of, records, root_name, text, texts_at
 from books.readers.reading import Reading, given
+
+TITLE = "XAF"
 
 _DETAILS = (
     *("streetname", "city", "postalCode", "telephone", "fax", "eMail", "website"),
@@ -149,7 +151,7 @@ def recognises(source: SourceFile) -> bool:
 
 def read(source: SourceFile, options: ReadOptions) -> Export:
     if "CLAIR2" in source.head:
-        raise source.refuse("this audit file is of version 2; export it as XAF 3")
+        raise source.refuse("this audit file is of version 2; export it as XAF 3 or 4")
     parser = _Parser(Reading(source, options, "EUR"))
     handlers = {
         "header": parser.header,

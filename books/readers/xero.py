@@ -1,4 +1,4 @@
-"""The older layout of Xero's Journal Report, in which each journal has a heading with its date, and a header."""
+"""Xero's Journal Report, in which each journal has a heading with its narration."""
 
 import polars as pl
 
@@ -12,6 +12,16 @@ _CODED = r"^(.*) \(([\w.-]+)\)$"
 
 
 def read(rows: Rows) -> Export:
+    """The heading stands in the first column, and is often the only text that a journal has."""
+    heading = pl.coalesce("heading", "date", "voucher").str.extract_groups(_HEADING).struct
+    number, narration = (heading[part].forward_fill() for part in (0, 1))
+    narration = pl.when(number == pl.col("voucher")).then(narration.replace("", None))
+    rows.derive(note=pl.coalesce("note", narration))
+    return table_ledger.read(rows)
+
+
+def read_classic(rows: Rows) -> Export:
+    """In the older layout, the heading also has the journal's date, and a header follows it."""
     above = [cell.strip() for cell in next(cells for cells in reversed(rows.title) if any(cells)) if cell.strip()]
     first = pl.DataFrame({"account": above[:1], "credit": above[-1:]})
     rows.frame = pl.concat([conform(first, rows.frame.schema), rows.frame])

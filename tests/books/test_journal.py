@@ -9,7 +9,7 @@ import pytest
 from books.problems import BadInput
 from books.readers import read_export
 from books.synthetic import write_operators
-from tests.ledgers import CORPUS, needs, needs_corpus, read
+from tests.ledgers import needs, read
 
 SALE = "2024-01-05 Vantrell\n    Assets:Bank  $12.50\n    Income:Sales\n"
 
@@ -160,13 +160,6 @@ def test_balances_agree_with_hledger(tmp_path):
     assert {account: cents for account, cents in ours.items() if cents} == theirs
 
 
-@needs_corpus
-def test_real_books_match_their_published_totals():
-    with (CORPUS / "expected.tsv").open() as file:
-        (expected,) = (row for row in csv.DictReader(file, delimiter="\t") if row["file"].endswith(".ledger"))
-    export = read_export(CORPUS / expected["file"])
-    assert export.problems == []
-    assert (export.totals["vouchers"], export.totals["debit_cents"]) == (
-        int(expected["count"]),
-        int(expected["debit_cents"]),
-    )
+def test_a_beancount_file_does_not_pass_for_a_journal():
+    with pytest.raises(BadInput, match="Beancount"):
+        read('2024-01-31 * "Orsolt" "Rent"\n  id: "7"\n  Expenses:Rent  5.00 USD\n  Assets:Bank  -5.00 USD\n')

@@ -1,4 +1,6 @@
 import datetime
+import itertools
+import re
 
 import pytest
 
@@ -53,6 +55,23 @@ def test_fec_numbers_repeat_across_journals_and_one_journal_opens_the_year():
     assert sorted(set(rows(text, "voucher", "voucher_kind"))) == [(2, None), (4, "opening")]
 
 
+@pytest.mark.parametrize("numbers", [itertools.repeat("0"), itertools.repeat(""), itertools.count(1)])
+def test_fec_numbers_that_tell_no_vouchers_apart(numbers):
+    text = re.sub(r"Divers\|[0-9]+", lambda _: f"Divers|{next(numbers)}", fec(RENT * 2))
+    assert rows(text, "voucher", "amount_cents") == [(2, 123450), (2, -123450), (4, 123450), (4, -123450)]
+
+
+def test_an_fec_voucher_may_have_its_sides_in_two_journals():
+    assert rows(fec(RENT * 2).replace("OD|", "AC|", 1), "voucher") == [(2,), (2,), (4,), (4,)]
+
+
+def test_fec_with_padded_fields_an_opening_journal_by_name_and_a_partys_code():
+    text = fec(RENT, lambda cents: [f"+{max(side, 0) / 100:012.2f} ".replace(".", ",") for side in (cents, -cents)])
+    text = text.replace("OD|Divers", "2 |BILAN DEBUT ").replace("|Compte|||", "|Compte|01ORSO00|Orsolt|")
+    assert rows(text, "voucher_kind", "party", "amount_cents")[1] == ("opening", "Orsolt", -123450)
+    assert read(text).identities.rows() == [("01ORSO00", "detail")]
+
+
 @pytest.mark.parametrize(("amount", "code", "cents"), [("150000", "JPY", 150000), ("410,125", "KWD", 410125)])
 def test_fec_keeps_the_foreign_amount(amount, code, cents):
     text = fec(RENT).replace("||\n", f"|{amount}|{code}\n")
@@ -68,6 +87,13 @@ def test_datev_years_reversals_foreign_amounts_and_personal_accounts():
         (datetime.date(2024, 2, 1), "1200", None, 1000, 1100),
     ]
     assert rows(text, "account", "role", table="accounts") == [("70001", "payables")]
+
+
+@pytest.mark.parametrize(("key", "cents"), [*((key, -1000) for key in (29, 39, 60, 70, 80)), (40, 1000), (94, 1000)])
+def test_datev_keys_that_reverse(key, cents):
+    assert rows(DATEV_HEADER.format(start="20240101") + f"10,00;S;;;420;1200;{key};102;b\n", "amount_cents")[0] == (
+        cents,
+    )
 
 
 def test_iif_lists_give_types_and_identities():
@@ -101,6 +127,24 @@ def test_saft_resolves_parties_and_splits_the_opening_balance_among_them():
     assert rows(text, "party")[0] == ("Orsolt AS",)
     assert rows(text, "party", "amount_cents", table="balances") == [(None, -2000), ("Orsolt AS", -3000)]
     assert set(read(text).identities["value"]) == {"Zephrine AS", "Orsolt AS", "Ysolde Brandvik", "y@example.org"}
+
+
+def test_portuguese_saft_names_its_company_and_opens_only_the_accounts_that_are_posted_to():
+    accounts = "".join(
+        tags(Account=tags(AccountID=number, OpeningDebitBalance="50", GroupingCategory=category))
+        for number, category in ((19, "GR"), (192, "GA"), (1920, "GM"))
+    )
+    invoices = "".join(
+        tags(Invoice=tags(InvoiceNo=status, DocumentStatus=tags(InvoiceStatus=status), InvoiceDate=DAY) + total)
+        for status in "NA"
+        for total in [tags(DocumentTotals=tags(GrossTotal="5"))]
+    )
+    header = tags(Header=tags(CompanyName="Zephrine Lda", CurrencyCode="EUR"))
+    text = re.sub("<Header>.*</Header>", header, saft(RENT, tags(GeneralLedgerAccounts=accounts)))
+    text = text.replace("</AuditFile>", tags(SourceDocuments=tags(SalesInvoices=invoices)) + "</AuditFile>")
+    assert rows(text, "account", "amount_cents", table="balances") == [("1920", 5000)]
+    assert rows(text, "reference", table="invoices") == [("N",)]
+    assert (read(text).currency, read(text).identities.rows()) == ("EUR", [("Zephrine Lda", "own")])
 
 
 @pytest.mark.parametrize("write", [xaf, saft])

@@ -1,6 +1,5 @@
 """Tables other than the plain one."""
 
-import datetime
 import io
 import zipfile
 
@@ -131,10 +130,6 @@ def test_tables_that_look_alike(text, format):
     assert read(text).format == format
 
 
-def test_a_trial_balance_must_balance():
-    assert "are 500 cents" in read("Account,Debit,Credit\nBank,5,\nTotal Gas,,5\n").refusals[0].cause
-
-
 def test_a_quickbooks_journal_that_lost_a_voucher_differs_from_its_total():
     assert "total row differs" in read(quickbooks(VOUCHERS) + ",TOTAL,,,,,,$9000.00,$9000.00\n").problems[0].cause
 
@@ -148,45 +143,9 @@ def test_currencies_with_no_or_three_decimals(currency, written, cents):
     assert rows(read(text), "amount_cents") == [(cents,), (-cents,)]
 
 
-def test_a_general_ledger_report_gives_opening_balances_by_full_name():
-    export = read("""\
-        General Ledger
-        "January 1-March 31, 2024"
-        ,Distribution account,Transaction date,Transaction type,Name,Split account,Amount,Balance
-        Loans,,,,,,,
-        Truck,,,,,,,
-        ,Beginning Balance,,,,,,900.00
-        ,Truck,01/31/2024,Check,Orsolt,Checking,-5.00,895.00
-        Total for Truck,,,,,,-$5.00,
-        Total for Loans with sub-accounts,,,,,,-$5.00,
-    """)
-    assert rows(export, "date", "account", "amount_cents", "natural", table="balances") == [
-        (datetime.date(2024, 1, 1), "Loans:Truck", 90000, True)
-    ]
-
-
 @pytest.mark.parametrize(
-    ("text", "side"),
-    [
-        ("Supplier,Invoice No,Date,Total,VAT\nOrsolt,A-1,2024-01-31,120.00,20.00\nTotal,,,120.00,\n", "payables"),
-        ("Customer;Invoice #;Invoice date;Amount;Tax\nOrsolt;A-1;31.01.2024;120,00;20,00\n", "receivables"),
-        (
-            "*ContactName,InvoiceNumber,InvoiceDate,Total,TaxTotal,LineAmount,Type,Status\n"
-            + "Orsolt,A-1,2024-01-31,120.0000,20.0000,50,Bill,Paid\n" * 2
-            + "Orsolt,A-2,2024-01-31,9,0,9,Bill,Voided\n",
-            "payables",
-        ),
-    ],
+    "header", ["Account holder", "Kontoinhaber", "Nom du tiers", "Benutzer", "Supplier account name"]
 )
-def test_invoice_lists(text, side):
-    columns = ("side", "date", "party", "reference", "amount_cents", "tax_cents")
-    assert rows(read(text), *columns, table="invoices") == [(side, DAY, "Orsolt", "A-1", 12000, 2000)]
-
-
-def test_an_invoice_list_that_does_not_say_whose_it_is_asks():
-    text = "Name,Number,Date,Due date,Total,Type\nOrsolt,A-1,2024-01-31,,5,Credit note\n"
-    with pytest.raises(BadInput, match="--table payables"):
-        read(text)
-    assert rows(read(text, options=ReadOptions(columns={"payables": {}})), "amount_cents", table="invoices") == [
-        (-500,)
-    ]
+def test_an_unread_column_of_names_gives_identities(header):
+    text = HEADER.replace("\n", f",Tax rate name,{header}\n") + "1,2024-01-31,Rent,,,5,,Low,Ysolde\n,,Bank,,,,5,,\n"
+    assert read(text).identities.rows() == [("Ysolde", "party")]

@@ -91,6 +91,19 @@ def test_two_ofx_entries_that_share_an_id_both_count():
     assert lines(ofx(ENTRIES), "amount_cents") == [(-123450,), (12500,)]
 
 
+def test_ofx_debits_without_a_sign_are_reported():
+    text = ofx([(DAY, "Rent", 500)]).replace("<FITID>", "<TRNTYPE>DEBIT<FITID>")
+    assert "DEBIT is positive" in read(text).refusals[0].cause
+    assert lines(text.replace(">5.00", ">-5.00"), "amount_cents") == [(-500,)]
+
+
+def test_an_ofx_statement_without_a_currency_takes_that_of_its_entries():
+    text = (
+        ofx(RENT).replace(">EUR", ">").replace("</STMTTRN>", "<CURRENCY><CURRATE>1.00<CURSYM>AUD</CURRENCY></STMTTRN>")
+    )
+    assert (read(text).problems, read(text).statements["currency"].to_list()) == ([], ["AUD"])
+
+
 @pytest.mark.parametrize(("as_of", "closing"), [("20240131", 990), ("20240320", None)])
 def test_an_ofx_balance_closes_the_statement_only_on_its_last_day(as_of, closing):
     text = ofx(RENT).replace("<BANKTRANLIST>", "<BANKTRANLIST><DTEND>20240131")
@@ -107,6 +120,8 @@ def test_an_ofx_balance_closes_the_statement_only_on_its_last_day(as_of, closing
         "15/02/2024,Sale,,125,125.5\n",
         "Date,Details,Debit,Credit,Balance\n31 Jan 2024,Rent,-9.50,,0.50\n"
         "15 Feb 2024,Sale,,125.00,125.50\nTotal,,-9.50,125.00,\n",
+        "Date,Description,Debit,Credit,Balance\n2024-01-31,Rent,9.50,,0.50\n2024-02-15,Sale,,-125.00,125.50\n",
+        "Dato;Tekst;Beløp;Saldo\n31.01.2024;Rent;-9,50;0,50\n15.02.2024;Sale;kr 125,-;125,50\n",
         "Date,Description,Amount,Balance\n2024-01-31,Rent,9.50 DR,0.50\n2024-02-15,Sale,125.00 CR,125.50\n",
         "Datum;Rekening;Af Bij;Bedrag (EUR);Mededelingen;Saldo\n"
         "20240131;1;Af;9,50;Rent;0,50\n20240215;1;Bij;125,00;Sale;125,50\n",
@@ -117,6 +132,11 @@ def test_an_ofx_balance_closes_the_statement_only_on_its_last_day(as_of, closing
 def test_bank_tables(text):
     assert lines(text, "date", "description", "amount_cents") == [(DAY, "Rent", -950), ENTRIES[1]]
     assert balances(text) == [(1000, 12550)]
+
+
+def test_a_reversal_among_the_credits_where_the_debits_are_all_negative():
+    text = "Date,Details,Debit,Credit\n2024-01-29,a,-9.50,\n2024-01-30,b,,5.00\n2024-01-31,c,,-5.00\n"
+    assert lines(text, "amount_cents") == [(-950,), (500,), (-500,)]
 
 
 def test_a_row_missing_from_a_bank_table_shows_in_its_running_balance():
