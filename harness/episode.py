@@ -12,7 +12,7 @@ from harness.results import HarnessError, Result
 from harness.sandbox import Limits, Workplace, run_sandboxed, run_unsandboxed
 from harness.state import State
 from harness.tool_socket import offered
-from harness.tranche import MAX_SUBMISSION_BYTES, Tranche, find_task, parse_answer
+from harness.tranche import MAX_SUBMISSION_BYTES, Tranche, parse_answer
 
 
 def run_episode(
@@ -25,7 +25,7 @@ def run_episode(
     environment: Environment | None = None,
 ) -> tuple[Result, State]:
     """A recorder may give its own `environment` of the same task."""
-    environment = environment or Environment(find_task(tranche.folder, instance_id))
+    environment = environment or Environment(tranche.gradable_task(instance_id))
     if not agent.is_file() or not os.access(agent, os.X_OK):
         raise HarnessError(f"{agent} is not an executable file.")
     for mount in mounts:

@@ -19,14 +19,16 @@ class _Episode:
     def __init__(self, folder: Path, args: argparse.Namespace) -> None:
         self.environment = Environment(find_task(folder, args.instance))
         self.environment.reset()
-        graded = args.graders or args.result or (folder / "graders").exists()
-        self._tranche = Tranche(folder, args.graders) if graded else None
+        tranche = Tranche(folder, args.graders) if args.result else Tranche.if_graded(folder, args.graders)
+        if tranche and args.result:
+            tranche.gradable_task(args.instance)
+        self._tranche = tranche if tranche and args.instance in tranche.records else None
         self._state_file, self._result_file = args.state, args.result
         self._once = threading.Lock()
         self._concluded = False
         for path in filter(None, (args.state, args.result)):
             _append(path, "")  # Fails now, and not after the agent's work.
-        if not graded and not args.state:
+        if not self._tranche and not args.state:
             print("Nothing will be graded or kept: name --graders, or keep the work with --state.", file=sys.stderr)
 
     def conclude(self, failure: str | None) -> None:

@@ -18,12 +18,14 @@ from harness.submission import Submission, causes
 from harness.task import Task
 
 MAX_SUBMISSION_BYTES = 4 * 2**20
+ANSWERS = "instances.jsonl"
+TRAIN_ANSWERS = "train.jsonl"  # Its train lines, for a lab that may not hold the eval answers.
 
 
-def read_records(graders: Path) -> list[Record]:
-    path = graders / "instances.jsonl"
+def read_records(graders: Path, name: str = ANSWERS) -> list[Record]:
+    path = graders / name
     if not path.is_file():
-        raise HarnessError(f"{path} is missing. If the graders were delivered apart, name their folder with --graders.")
+        raise HarnessError(f"{path} is missing. Unpack the graders here, or name their folder with --graders.")
     try:
         return [Record.model_validate_json(line) for line in path.read_bytes().splitlines()]
     except ValidationError as error:
@@ -43,7 +45,7 @@ def find_task(folder: Path, instance_id: str) -> Path:
     """A task's folder in a tranche, with or without its graders."""
     _check_format(folder)
     if not instance_id.isidentifier() or not (folder / "tasks" / instance_id).is_dir():
-        raise HarnessError("This tranche has no such task. Its ids are in tasks/instances.jsonl.")
+        raise HarnessError("There is no such task here. Take an id from tasks/instances.jsonl, and unpack its split.")
     return folder / "tasks" / instance_id
 
 
@@ -69,11 +71,28 @@ class Tranche:
         _check_format(Path(folder))
         self.folder = Path(folder)
         self.graders = Path(graders or self.folder / "graders")
-        self.records = {record.instance_id: record for record in read_records(self.graders)}
+        self.answers = next((name for name in (ANSWERS, TRAIN_ANSWERS) if (self.graders / name).is_file()), ANSWERS)
+        self.records = {record.instance_id: record for record in read_records(self.graders, self.answers)}
         self._task = lru_cache(maxsize=64)(lambda instance_id: Task.read(self.task_folder(instance_id)))
+
+    @classmethod
+    def if_graded(cls, folder: Path, graders: Path | None) -> "Tranche | None":
+        """None where no graders are named or unpacked."""
+        return cls(folder, graders) if graders or (folder / "graders").exists() else None
 
     def task_folder(self, instance_id: str) -> Path:
         return self.folder / "tasks" / instance_id
+
+    def unpacked(self) -> list[Record]:
+        """Those whose task is here. A lab may have been sent one split only."""
+        return [record for name, record in self.records.items() if self.task_folder(name).is_dir()]
+
+    def gradable_task(self, instance_id: str) -> Path:
+        """Its folder. It refuses before an agent has worked, and not after."""
+        folder = find_task(self.folder, instance_id)
+        if instance_id not in self.records:
+            raise HarnessError(f"{self.graders / self.answers} does not hold this task's answer.")
+        return folder
 
     def grade(self, answer: bytes, instance_id: str | None = None) -> Result:
         """Grades one JSON answer. With `instance_id`, an answer to any other task is invalid."""
@@ -86,7 +105,7 @@ class Tranche:
 
     def _graded(self, work: Submission | State) -> Result:
         if work.instance_id not in self.records:
-            return Result.failure(work.instance_id, "instance_id: this tranche has no such task")
+            return Result.failure(work.instance_id, "instance_id: these graders have no such task")
         try:
             task, record = self._task(work.instance_id), self.records[work.instance_id]
         except (OSError, pl.exceptions.PolarsError):

@@ -5,14 +5,14 @@ import json
 import sys
 from pathlib import Path
 
+from harness import options
 from harness.episode import read_answer
 from harness.results import HarnessError, Result
 from harness.tranche import Tranche
 
 
 def verify(tranche: Tranche, instance_id: str, submission: Path) -> Result:
-    if instance_id not in tranche.records:
-        raise HarnessError("This tranche has no such task. Its ids are in tasks/instances.jsonl.")
+    tranche.gradable_task(instance_id)
     if (answer := read_answer(submission)) is None:
         return Result(instance_id=instance_id, invalid=f"the agent left no readable file {submission.name}")
     return tranche.grade(answer, instance_id)
@@ -22,8 +22,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m harness.verifier", description=__doc__)
     parser.add_argument("tranche", type=Path)
     parser.add_argument("submission", type=Path)
-    parser.add_argument("--instance", required=True, metavar="ID")
-    parser.add_argument("--graders", type=Path, metavar="DIR", help="the graders folder, if it was delivered apart")
+    options.instance(parser)
+    options.graders(parser)
     parser.add_argument("--reward", type=Path, metavar="FILE", help="also write the scores there, as Harbor reads them")
     args = parser.parse_args()
     try:

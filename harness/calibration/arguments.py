@@ -4,18 +4,11 @@ import argparse
 import math
 from pathlib import Path
 
+from harness import options
+
 MODES = ("tools", "context", "screens")
 ABOUT = "measure a model's pass rate and cost"
-
-
-def count(text: str, most: int = 10**9) -> int:
-    if not 1 <= (number := int(text.replace(",", ""))) <= most:
-        raise argparse.ArgumentTypeError(f"give a whole number from 1 to {most:,}")
-    return number
-
-
-def few(text: str) -> int:
-    return count(text, 1000)
+_COUNT, _FEW = options.whole(1, 10**9), options.whole(1, 1000)
 
 
 def amount(text: str) -> float:
@@ -43,18 +36,18 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("the tasks").add_argument
     add("--mode", choices=MODES, default="tools", help="with tools (default), all evidence in context, or on screens")
-    add("--attempts", type=few, default=3, metavar="N", help="at each task; default: %(default)s")
-    add("--limit", type=count, metavar="N", help="only a sample of N tasks, the same one each time")
+    add("--attempts", type=_FEW, default=3, metavar="N", help="at each task; default: %(default)s")
+    add("--limit", type=_COUNT, metavar="N", help="only a sample of N tasks, the same one each time")
     add("--level", type=int, choices=[1, 2, 3])
     add("--split", choices=["train", "eval"])
     add("--instance", action="append", default=[], metavar="ID", help="only this task; may be repeated")
-    add("--graders", type=Path, metavar="DIR", help="the graders folder, if it was delivered apart")
 
     add = parser.add_argument_group("limits").add_argument
-    add("--token-limit", type=count, default=2_000_000, metavar="N", help="for each attempt; default: %(default)s")
-    add("--turn-limit", type=count, default=200, metavar="N", help="for each attempt; default: %(default)s")
-    add("--reply-limit", type=count, metavar="N", help="tokens in one reply; default: the provider's")
+    add("--token-limit", type=_COUNT, default=2_000_000, metavar="N", help="for each attempt; default: %(default)s")
+    add("--turn-limit", type=_COUNT, default=200, metavar="N", help="for each attempt; default: %(default)s")
+    add("--reply-limit", type=_COUNT, metavar="N", help="tokens in one reply; default: the provider's")
     add("--cost-limit", type=amount, metavar="DOLLARS", help="for the whole run, with what it spent before resuming")
-    add("--connections", type=few, default=8, metavar="N", help="attempts at once; default: %(default)s")
+    add("--connections", type=_FEW, default=8, metavar="N", help="attempts at once; default: %(default)s")
     add("--retries", type=int, choices=range(21), default=3, metavar="N", help="of a request; default: %(default)s")
+    options.graders(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", help="where results are kept; the same command resumes")

@@ -23,7 +23,7 @@ class Content:
             for path, digest in files.items():
                 if path.startswith("tasks/"):
                     self._hashes[path.split("/")[1]][folder / path] = digest
-            _check(self.tranche.graders / "instances.jsonl", files["graders/instances.jsonl"])
+            _check(self.tranche.graders / self.tranche.answers, files[f"graders/{self.tranche.answers}"])
         except (KeyError, AttributeError):
             raise HarnessError(f"{folder / 'manifest.json'} is damaged.") from None
         audits = {record.deidentification.leak_audit for record in self.tranche.records.values()}

@@ -110,21 +110,17 @@ def _setup(args: Namespace, digest: str) -> Setup:
 
 def _chosen(content: Content, args: Namespace) -> list[str]:
     """Ids are keyed hashes, so the first few in order are a fair sample."""
-    records = content.tranche.records
+    records = {record.instance_id: record for record in content.tranche.unpacked()}
     if unknown := [instance_id for instance_id in args.instance if instance_id not in records]:
-        raise HarnessError(f"This tranche has no task {unknown[0]}. Its ids are in tasks/instances.jsonl.")
+        raise HarnessError(f"There is no task {unknown[0]} here with its answer. See tasks/instances.jsonl.")
     chosen = [
         instance_id
         for instance_id in sorted(set(args.instance) or records)
         if args.level in (None, records[instance_id].level) and args.split in (None, records[instance_id].split)
     ]
     if not chosen:
-        raise HarnessError("No task is of that level and split.")
-    # A lab may have been sent one split only.
-    present = [instance_id for instance_id in chosen if content.tranche.task_folder(instance_id).is_dir()]
-    if not present:
-        raise HarnessError("None of those tasks is in this folder. Unpack their bundle over it.")
-    return present[: args.limit]
+        raise HarnessError("No task of that level and split is here with its answer.")
+    return chosen[: args.limit]
 
 
 def _wanted(run: Run, tasks: list[str], attempts: int) -> list[tuple[str, int]]:

@@ -59,7 +59,7 @@ def _run_report(run: Run, records: Mapping[str, Record], settings: Settings) -> 
     def by(groups_of: Callable[[Record], Iterable[object]]) -> dict[str, Figures]:
         groups = defaultdict(list)
         for task, own in run.scored.items():
-            for group in groups_of(records[task]):
+            for group in groups_of(records[task]) if task in records else ():  # Its answer may have been taken away.
                 groups[str(group)].append(own)
         return {group: found for group in sorted(groups) if (found := figures(groups[group], price))}
 

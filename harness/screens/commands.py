@@ -21,9 +21,9 @@ from harness.screens.office.app import back_office
 from harness.screens.office.look import Look
 from harness.screens.recorder import RecordedTools, Recorder
 from harness.screens.replay import replay_batch
-from harness.screens.scripted import Script, batches, episode_name, record_batch, spread
+from harness.screens.scripted import Script, batches, record_batch, spread
 from harness.screens.server import serving
-from harness.screens.trajectory import HEADER, Agent, Door, Trajectory, episode_folders
+from harness.screens.trajectory import HEADER, Agent, Door, Trajectory, episode_folders, episode_name
 from harness.screens.viewer import viewer
 from harness.tranche import Tranche, find_task
 
@@ -44,8 +44,10 @@ def record(folder: Path, args: Namespace, mapped: Map = map) -> list[Outcome]:
     tranche, door = Tranche(folder, args.graders), _door(args)
     if args.to.resolve().is_relative_to(folder.resolve()):
         raise HarnessError("A recording inside the tranche would fail `tieout verify`. Give --to a folder outside it.")
-    if args.instance is not None and args.instance not in tranche.records:
-        raise HarnessError("This tranche has no such task. Its ids are in tasks/instances.jsonl.")
+    if args.instance is not None:
+        tranche.gradable_task(args.instance)
+    elif not tranche.unpacked():
+        raise HarnessError("No task is here with its answer. Unpack a split and its graders.")
     if door == "screens":
         find_chromium()
     try:
@@ -55,7 +57,7 @@ def record(folder: Path, args: Namespace, mapped: Map = map) -> list[Outcome]:
     if args.client is not None or args.agent:
         return _record_agent(tranche, args)
 
-    chosen = [(tranche.records[args.instance], 0)] if args.instance else spread(tranche.records.values(), args.episodes)
+    chosen = [(tranche.records[args.instance], 0)] if args.instance else spread(tranche.unpacked(), args.episodes)
     scripts = [Script(tranche.task_folder(r.instance_id).resolve(), r, args.seed + turn, door) for r, turn in chosen]
     planned = [(script, args.to.resolve() / script.name) for script in scripts]
     if taken := next((to for _, to in planned if to.exists()), None):
@@ -99,8 +101,7 @@ def _record_agent(tranche: Tranche, args: Namespace) -> list[Outcome]:
 
 def replay(folder: Path, args: Namespace, mapped: Map = map) -> list[Outcome]:
     """Without graders, the targets and the final state are confirmed, and the verdict is not."""
-    graded = args.graders or (folder / "graders").exists()
-    records = Tranche(folder, args.graders).records if graded else {}
+    records = tranche.records if (tranche := Tranche.if_graded(folder, args.graders)) else {}
     paths = _episodes(args.episodes)
     episodes = [Trajectory.read(path).episode for path in paths]
     if any(episode.door == "screens" for episode in episodes):
@@ -124,9 +125,9 @@ def office(folder: Path, args: Namespace) -> Result | None:
     """Serves until it is stopped, and then grades the work, if there are graders."""
     environment = Environment(find_task(folder, args.instance))
     environment.reset()
-    tranche = Tranche(folder, args.graders) if args.graders or (folder / "graders").exists() else None
+    tranche = Tranche.if_graded(folder, args.graders)
     _show(back_office(environment, Look.drawn(args.instance, args.seed)), args)
-    return tranche.grade_state(environment.state) if tranche else None
+    return tranche.grade_state(environment.state) if tranche and args.instance in tranche.records else None
 
 
 def _episodes(folder: Path) -> Sequence[Path]:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from harness.environment import Environment
 from harness.grader import grade_state
 from harness.records import Record
+from harness.results import HarnessError
 from harness.screens.recorder import Grade, RecordedTools, state_digest
 from harness.screens.scripted import shared_browser
 from harness.screens.trajectory import Trajectory
@@ -27,9 +28,17 @@ def replay_batch(episodes: Sequence[tuple[Path, Path, Record | None]]) -> list[s
     with ExitStack() as stack:
         browser = shared_browser(stack, (trajectory.episode.door for trajectory in trajectories))
         return [
-            replay(trajectory, task, partial(grade_state, Task.read(task), record) if record else None, browser)
+            _attempt(trajectory, task, record, browser)
             for trajectory, (_, task, record) in zip(trajectories, episodes, strict=True)
         ]
+
+
+def _attempt(trajectory: Trajectory, task: Path, record: Record | None, browser: "Browser | None") -> str | None:
+    """One episode that breaks down does not keep the others from being confirmed."""
+    try:
+        return replay(trajectory, task, partial(grade_state, Task.read(task), record) if record else None, browser)
+    except HarnessError as error:
+        return str(error)
 
 
 def replay(trajectory: Trajectory, task: Path, grade: Grade | None, browser: "Browser | None" = None) -> str | None:

@@ -16,7 +16,7 @@ from harness.records import Record
 from harness.reference import play
 from harness.results import HarnessError
 from harness.screens.recorder import RecordedTools, Recorder
-from harness.screens.trajectory import Agent, Door, Trajectory
+from harness.screens.trajectory import Agent, Door, Trajectory, episode_name
 from harness.task import Task
 
 if TYPE_CHECKING:
@@ -41,10 +41,6 @@ class Script:
         return episode_name(self.record.instance_id, self.seed)
 
 
-def episode_name(instance_id: str, seed: int) -> str:
-    return f"{instance_id}-{seed}" if seed else instance_id
-
-
 def spread(records: Iterable[Record], episodes: int) -> Iterator[tuple[Record, int]]:
     """Tasks from each family and level in turn, each with its round. Once all are used, another round begins."""
     groups = defaultdict[tuple[int, str], list[Record]](list)
@@ -60,10 +56,8 @@ def batches(items: Sequence[T]) -> list[Sequence[T]]:
 
 
 def record_script(script: Script, to: Path, browser: "Browser | None" = None) -> Trajectory:
-    answer, grade = (
-        script.record.oracle.reference_submission,
-        partial(grade_state, Task.read(script.task), script.record),
-    )
+    answer = script.record.oracle.reference_submission
+    grade = partial(grade_state, Task.read(script.task), script.record)
     recorder = Recorder(to, grade, DEMONSTRATOR, script.door, script.seed)
     environment = RecordedTools(script.task, recorder) if script.door == "tools" else Environment(script.task)
     environment.reset()
@@ -97,8 +91,10 @@ def _attempt(script: Script, to: Path, browser: "Browser | None") -> str | None:
     partial_folder = to.with_name(f".{to.name}.partial")
     shutil.rmtree(partial_folder, ignore_errors=True)
     try:
-        if not record_script(script, partial_folder, browser).episode.verdict.passed:
-            return "the demonstration does not pass"
+        if not (verdict := record_script(script, partial_folder, browser).episode.verdict).passed:
+            failed = [name for name, status in verdict.statuses.items() if status == "failed"]
+            causes = ", ".join([*failed, *(violation.kind for violation in verdict.violations)])
+            return f"the demonstration does not pass: {verdict.error or causes}"
         if not to.exists():  # A worker that was given up for lost may have finished it.
             partial_folder.rename(to)
     except HarnessError as error:

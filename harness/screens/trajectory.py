@@ -18,6 +18,7 @@ StepFile = Annotated[str, Field(pattern=r"^steps/[0-9]+\.(png|a11y\.json)$")]
 
 COLUMNS = pl.Schema(
     {
+        "episode": pl.String,  # Its folder, in which the paths of screenshot and tree start.
         "instance_id": pl.String,
         "agent": pl.String,
         "scripted": pl.Boolean,
@@ -123,6 +124,7 @@ class Trajectory:
     def _row(self, step: Step) -> dict[str, object]:
         episode, action = self.episode, step.action
         return {
+            "episode": episode_name(episode.instance_id, episode.seed),
             "instance_id": episode.instance_id,
             "agent": episode.agent.name,
             "scripted": episode.agent.scripted,
@@ -132,6 +134,10 @@ class Trajectory:
             "arguments": json.dumps(action.arguments, ensure_ascii=False),
             "passed": episode.verdict.passed,
         }
+
+
+def episode_name(instance_id: str, seed: int) -> str:
+    return f"{instance_id}-{seed}" if seed else instance_id
 
 
 def episode_folders(folder: Path) -> list[Path]:

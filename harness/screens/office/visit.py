@@ -50,6 +50,7 @@ class Visit:
         self.signed_in = False
         self.received = False  # Whether the next page confirms a request.
         self.late_seen = 0
+        self.forms_taken = 0
         self.last_sent = _Sent()
         self.held: dict[str, str | None] = {}  # By path, a page that waits for its redirect.
         self._address = ""
@@ -103,6 +104,7 @@ def page(template: str, title: str | None = None, under: str | None = None, **va
         "systems": systems,
         "system": system,
         "here": here,
+        "forms_taken": current.forms_taken,
         "received": current.received,
         "arrived": len(state.late) > current.late_seen,
         "problem": g.get("problem"),
@@ -124,8 +126,9 @@ def takes(submit: Callable[..., str | None]) -> Callable[[Callable[..., str]], C
             if request.method != "POST":
                 held, current.held = current.held, {}
                 return held.get(request.path) or show(**parts)
-            # Every form carries the length of the audit log, so the same form twice is a double click.
+            # Every form carries the number of those before it, so the same form twice is a double click.
             if (form := (request.path, list(request.form.items(multi=True)))) != current.last_sent.form:
+                current.forms_taken += 1
                 try:
                     following = submit(**parts)
                 except BadField as problem:

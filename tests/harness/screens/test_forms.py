@@ -94,6 +94,15 @@ def test_lines_can_be_added_and_a_double_click_posts_once(clerk):
     assert len(clerk.environment.state.entries) == 3
 
 
+def test_the_period_closes_at_the_second_request_when_the_first_only_let_late_records_in(tmp_path):
+    clerk = Clerk(tmp_path, task_with(arrivals=[{"record": "M00001", "step": 1999}]))
+    clerk.open("/close/findings").press("Submit findings", FINDINGS)
+    clerk.open("/close/checklist").press("Mark all as done").press("Close the period").open(**clerk.last_sent)
+    assert (clerk.environment.state.late, clerk.environment.state.decision) == (("M00001",), None)
+    clerk.open("/records/M00001").open("/close/checklist").press("Close the period")
+    assert clerk.environment.state.decision == "close"
+
+
 def test_a_reversed_entry_stays_in_the_journal_and_the_log(clerk):
     propose(clerk).follow("ADJ1").press("Request approval").follow("ADJ1")
     assert "Give a reason" in clerk.press("Reverse entry").alert
