@@ -66,6 +66,10 @@ class Openings:
                 month = first.replace(day=1)
                 voucher = self._voucher(booked, day if month <= day <= first else month, day > first)
             is_open = True
+        if by_day and not is_open:
+            self.notes.append(
+                "The balances that the files state are from after the last voucher, so they are not used."
+            )
         return voucher
 
     def _implied(self, stated: Balances, carried: Counter[str], is_later: bool) -> Balances:

@@ -12,6 +12,7 @@ from books.readers.table_lists import add_accounts
 # The ways to state one balance: a debit and a credit column, or an amount and what marks its side.
 _OPENING = [("opening_debit", "opening_credit"), ("opening",)]
 _CLOSING = [("closing_debit", "closing_credit"), ("amount",), ("debit", "credit")]
+_OF_THE_YEAR = re.compile("eb|anouveau")  # These headers mean the year's opening, in a month's report too.
 _NUMERIC_DAY = re.compile(r"\b[0-9]{1,2}[./-][0-9]{1,2}[./-][0-9]{2,4}\b")
 
 
@@ -44,7 +45,9 @@ def _dated(
         cause = "the order of day and month in the title is not clear; give --date-order dmy or mdy"
         raise rows.reading.source.refuse(cause)
     if opening and period and period[0] < period[1]:
-        return opening, period[0]
+        opens_a_year = f"{period[0]:%m%d}" == "0101" or (period[1] - period[0]).days > 360
+        if opens_a_year or not _OF_THE_YEAR.match(rows.layout.keys[rows.layout.fields[opening[0]]]):
+            return opening, period[0]
     # Beside an opening balance, debit and credit are the period's movements.
     if closing and period and not (opening and closing == ("debit", "credit")):
         return closing, period[1] + datetime.timedelta(days=1)

@@ -23,6 +23,7 @@ _INVOICE = ("side", "party", "reference", "date")
 def read(rows: Rows) -> Export:
     labels = ("heading", "reference", "date", "supplier", "customer", "party")
     rows.keep(~(undated() & (all_empty("amount") | names_total(*labels) | all_empty(*labels))))
+    rows.keep(~all_empty("amount", "reference", "supplier", "customer", "party"))  # Such as "1 - 30 days past due".
     for name in ("supplier", "customer", "party"):  # Also of the rows that are left out, and a firm's contact person.
         rows.reading.name("party", *rows.frame[name].unique(maintain_order=True))
     other = pl.col("status").str.contains(_NOT_POSTED) | pl.col("type").str.contains(_NO_INVOICE)

@@ -33,6 +33,7 @@ def rows(export, table, *columns):
         "Januar 2024\nKonto;Beschriftung;EB-Wert;S/H;Saldo;S/H\n1920;a;50,00;H;1,00;S\n1500;b;50,00;S;1,00;H\n",
         "Januar 2024\nKonto;EB-Wert;S;H;Saldo;S;H\n1920;50,00;;H;1,00;S;\n1500;50,00;S;;1,00;;H\n",
         "Januar 2024\nKonto;EB-Wert\n1920;50,00 H\n1500;50,00S\n",
+        "Dezember 2023\nKonto;EB-Wert;Saldo\n1920;1,00 S;50,00 H\n1500;1,00 H;50,00 S\n",
         "May Studio 2020\nAs at 31 December 2023\nAccount,Debit,Credit\n1920,,50\n1500,50,\n",
     ],
 )
@@ -80,6 +81,11 @@ def test_opening_balances_that_match_no_account_are_noted():
     assert "name them differently" in note
 
 
+def test_balances_from_after_the_books_are_noted():
+    (note,) = intake_of(xero(VOUCHERS), "As at 30 June 2024\nAccount,Debit,Credit\n1920,50,\nCapital,,50\n").notes
+    assert "after the last voucher" in note
+
+
 def test_a_general_ledger_report_gives_opening_balances_by_full_name():
     export = read("""\
         General Ledger
@@ -113,7 +119,7 @@ def test_a_general_ledger_report_gives_opening_balances_by_full_name():
         ("Vendor,Num,Date,Qty,Total,Tax\nOrsolt,A-1,2024-01-31,1,120,5\nOrsolt,A-1,2024-01-31,2,120,15\n", "payables"),
         ("Vendor,Num,Date,Qty,Amount,Tax\nOrsolt,A-1,2024-01-31,1,30,5\nOrsolt,A-1,2024-01-31,2,90,15\n", "payables"),
         (
-            "Vendor,Num,Date,Type,Amount,Tax\nOrsolt,A-1,2024-01-31,Bill,120,20\n"
+            "Vendor,Num,Date,Type,Amount,Tax\n,,1 - 30 days past due,,,\nOrsolt,A-1,2024-01-31,Bill,120,20\n"
             "Orsolt,2,2024-01-31,Credit Card Expense,9,\nOrsolt,3,2024-01-31,Purchase Order,9,\n",
             "payables",
         ),
