@@ -77,7 +77,9 @@ LINKED_TABLES: Mapping[str, pl.Schema] = {
     "authorisations": _table("authorisation_id case_id service first_day last_day units used_units"),
     "services": _table("service_id authorisation_id date units worker"),
     "claims": _table("claim_id case_id service_id date units rate_cents amount_cents reference"),
-    "rate_cards": _table("card_id payer service first_day rate_cents income_account receivables_account"),
+    "rate_cards": _table(
+        "card_id payer service first_day rate_cents income_account receivables_account tax_account tax_millionths"
+    ),
     "case_messages": _table("note_id case_id date sender"),
     "record_details": _table("record name value"),  # The further columns that the operator keeps.
 }

@@ -6,13 +6,24 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from faker import Faker
 
 from books.synthetic.business import Business, Voucher, simulate
 from books.synthetic.exports import amount_text, write_table
 
-_CASES, _RECEIVABLES = 9, "Assets:Accounts Receivable"
+
+class _Habit(NamedTuple):
+    """How a payer's claims are posted."""
+
+    batch: str | None = None  # Each `week`, or each `month` in arrears. Otherwise each claim has its own voucher.
+    itemised: bool = False  # Whether a batch has a line of income for each claim.
+    tax_millionths: int = 0
+
+
+_HABITS = (_Habit(), _Habit("week", itemised=True), _Habit("month"), _Habit("week", tax_millionths=72_500))
+_CASES, _RECEIVABLES, _TAX = 9, "Assets:Accounts Receivable", "Liabilities:Sales Tax"
 _SERVICES = {"SVC-1019": ("Income:Care Services", 2_800), "SVC-5130": ("Income:Support Services", 2_100)}
 _DIAGNOSES = ("Osteoarthritis", "Multiple sclerosis", "Macular degeneration", "Emphysema")
 _DAY = datetime.timedelta(days=1)
@@ -25,7 +36,7 @@ _COLUMNS = {
     "services": {"service_record": "Visit no", "authorisation": "Auth no", "date": "Visit date", "units": "Hours"}
     | {"worker": "Carer"},
     "claims": {"claim": "Claim no", "case": "Case no", "service_record": "Visit no", "date": "Billed on"}
-    | {"units": "Hours billed", "rate": "Rate", "amount": "Total"},
+    | {"units": "Hours billed", "rate": "Rate", "amount": "Total", "batch": "Invoice no"},
     "rate_cards": {"payer": "Funder", "service": "Service code", "first_day": "Effective", "rate": "Rate"},
     "case_messages": {"message": "Message no", "case": "Case no", "date": "Sent", "sender": "From"},
 }
@@ -44,7 +55,8 @@ def write_service_business(folder: Path, year: int) -> tuple[str, list[Path]]:
     name, vouchers = simulate(office, year)
     agency = _Agency(year, next(a for a, _ in vouchers[0].lines if a.endswith("Checking")))
     folder.mkdir(parents=True, exist_ok=True)
-    booked = sorted([*vouchers, *agency.vouchers, *agency.receipts()], key=lambda voucher: voucher.date)
+    claims = list(agency.vouchers())
+    booked = sorted([*vouchers, *claims, *agency.receipts(claims)], key=lambda voucher: voucher.date)
     write_table([voucher for voucher in booked if voucher.date.year == year], "USD", folder / "agency.csv")
     for table, columns in _COLUMNS.items():
         with (folder / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
@@ -57,10 +69,12 @@ class _Agency:
         self.year, self.bank, self.random, self.fake = year, bank, Random(4), Faker("en_US")
         self.fake.seed_instance(40)
         self.rows = defaultdict[str, list[list[object]]](list)
-        self.vouchers: list[Voucher] = []
+        self.batches: dict[tuple[datetime.date, str], str] = {}
+        self.billed = defaultdict[tuple[datetime.date, str, str], list[tuple[str, int]]](list)  # Income, by voucher.
         self.rates: dict[tuple[str, str], list[tuple[datetime.date, int]]] = {}
         self.carers = [self.fake.unique.name() for _ in range(4)]
-        payers = [f"{self.fake.unique.last_name()} Mutual" for _ in range(3)]
+        self.habits = {f"{self.fake.unique.last_name()} Mutual": habit for habit in _HABITS}
+        payers = list(self.habits)
         for payer in payers:
             for code in _SERVICES:
                 self.rate_card(payer, code)
@@ -102,18 +116,33 @@ class _Agency:
 
     def claim(self, case: str, payer: str, code: str, visit: str, date: datetime.date, hours: int) -> None:
         rate = max(each for each in self.rates[payer, code] if each[0] <= date)[1]
-        billed = date + self.random.randint(0, 3) * _DAY
-        billed, cents = billed if billed.month == date.month else date, hours * rate
-        claim = self.add(
-            "claims", "CL", case, visit, billed, hours, amount_text(rate, "USD"), amount_text(cents, "USD")
-        )
-        lines = (_RECEIVABLES, cents), (_SERVICES[code][0], -cents)
-        self.vouchers.append(Voucher(billed, payer, "Claim for services", claim, lines))
+        billed, batch = date + self.random.randint(0, 3) * _DAY, ""
+        if every := self.habits[payer].batch:
+            billed = date + (7 - date.weekday()) * _DAY if every == "week" else _next_month(date, 3)
+            batch = self.batches.setdefault((billed, payer), f"BT-{7001 + len(self.batches)}")
+        if billed.year == self.year:
+            amounts = (amount_text(cents, "USD") for cents in (rate, hours * rate))
+            claim = self.add("claims", "CL", case, visit, billed, hours, *amounts, batch)
+            self.billed[billed, payer, batch or claim].append((_SERVICES[code][0], hours * rate))
 
-    def receipts(self) -> Iterator[Voucher]:
+    def vouchers(self) -> Iterator[Voucher]:
+        for (date, payer, reference), claims in self.billed.items():
+            habit, totals = self.habits[payer], Counter[str]()
+            for account, cents in claims:
+                totals[account] += cents
+            tax = sum((cents * habit.tax_millionths + 500_000) // 1_000_000 for _, cents in claims)
+            credits = [*(claims if habit.itemised else totals.items()), (_TAX, tax)]
+            lines = (_RECEIVABLES, totals.total() + tax), *((account, -cents) for account, cents in credits if cents)
+            yield Voucher(date, payer, "Claim for services", reference, lines)
+
+    def receipts(self, claims: list[Voucher]) -> Iterator[Voucher]:
         """Each payer settles a month's claims in one sum, late in the next."""
         owed = Counter[tuple[datetime.date, str]]()
-        for voucher in self.vouchers:
-            owed[(voucher.date.replace(day=1) + 31 * _DAY).replace(day=22), voucher.party] += voucher.lines[0][1]
+        for voucher in claims:
+            owed[_next_month(voucher.date, 22), voucher.party] += voucher.lines[0][1]
         for (date, payer), cents in owed.items():
             yield Voucher(date, payer, "Payment of claims", "", ((self.bank, cents), (_RECEIVABLES, -cents)))
+
+
+def _next_month(date: datetime.date, day: int) -> datetime.date:
+    return (date.replace(day=1) + 31 * _DAY).replace(day=day)

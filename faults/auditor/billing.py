@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 from faults.auditor import Answer, Audit, Proof
+from faults.auditor.sources import rounded
 from faults.policy import Policy
 from harness.task import Balances, Task, combine
 
@@ -15,6 +17,17 @@ class _Due(NamedTuple):
     rate_cents: int
     postings: Balances
     governing: tuple[str, ...]
+
+
+class _Batch(NamedTuple):
+    """The claims that one voucher posts."""
+
+    vouchers: tuple[str, ...]
+    claims: list[dict[str, Any]]
+    reversal: Balances  # Of what it posted.
+
+
+_NOTHING = _Due("", 0, 0, {}, ())
 
 
 def _due(task: Task) -> dict[str, _Due]:
@@ -32,9 +45,9 @@ def _due(task: Task) -> dict[str, _Due]:
             wanted = payers[grant["case_id"]], grant["service"]
             card = [c for c in cards if (c["payer"], c["service"]) == wanted and c["first_day"] <= date][-1]
             cents = units * card["rate_cents"]
-            postings = task.net(
-                [(card["receivables_account"], wanted[0], cents), (card["income_account"], None, -cents)]
-            )
+            tax = rounded(Fraction(cents * card["tax_millionths"], 10**6))
+            lines = [(card["receivables_account"], wanted[0], cents + tax), (card["income_account"], None, -cents)]
+            postings = task.net([*lines, (card["tax_account"], None, -tax)] if tax else lines)
             governing = name, grant_id, grant["case_id"], card["card_id"]
             due[name] = _Due(grant["case_id"], units, card["rate_cents"], postings, governing)
     return due
@@ -46,25 +59,42 @@ def units_due(task: Task) -> Counter[tuple[str, str, int]]:
 
 
 def audit_billing(task: Task, policy: Policy) -> Audit:
-    errors = list(_errors(task))
-    by_effect = {frozenset(fix.items()): Proof(frozenset([name]), frozenset(proof)) for name, fix, proof in errors}
-    answers = [Answer(by_effect, frozenset())] if len(errors) <= 1 else []
+    """The correction is all that is due less all that was posted. It is an answer only if one record is at fault."""
+    due, batches = _due(task), _batches(task)
+    errors = list(_errors(due, batches))
+    fix = combine(*(each.postings for each in due.values()), *(batch.reversal for batch in batches))
+    answers = [Answer({frozenset(fix.items()): proof for proof in errors}, frozenset())] if len(errors) <= 1 else []
     return Audit(answers, frozenset(), task.tables["services"].height + task.tables["claims"].height)
 
 
-def _errors(task: Task) -> Iterator[tuple[str, Balances, list[str]]]:
-    """The record at fault, the effect of its correction, and the records that prove it."""
-    unbilled, lines, vouchers = _due(task), defaultdict(list), defaultdict[str, set[str]](set)
+def _batches(task: Task) -> list[_Batch]:
+    lines, vouchers, claims = defaultdict(list), defaultdict[str, set[str]](set), defaultdict(list)
     columns = "voucher_id", "reference", "account", "party", "amount_cents"
     for voucher, reference, account, party, cents in task.month.select(columns).iter_rows():
         lines[voucher].append((account, party, -cents))
         vouchers[reference].add(voucher)
     on_income = {voucher for voucher, own in lines.items() if any(task.types[line[0]] == "income" for line in own)}
-    for name, case, service, _, units, rate, cents, reference in task.tables["claims"].iter_rows():
-        due, posted = unbilled.pop(service, _Due(case, 0, rate, {}, ())), sorted(vouchers[reference] & on_income)
-        fix = combine(due.postings, task.net(line for voucher in posted for line in lines[voucher]))
-        if (case, units, rate, cents) != (*due[:3], due.units * due.rate_cents):
-            yield name, fix, [name, *due.governing, *posted]
-        elif fix:
-            yield (*posted, name)[0], fix, [name, *due.governing, *posted]
-    yield from ((name, due.postings, list(due.governing)) for name, due in unbilled.items() if due.units)
+    for claim in task.tables["claims"].iter_rows(named=True):
+        claims[tuple(sorted(vouchers[claim["reference"]] & on_income))].append(claim)
+    return [
+        _Batch(posted, own, task.net(line for voucher in posted for line in lines[voucher]))
+        for posted, own in claims.items()
+    ]
+
+
+def _errors(due: dict[str, _Due], batches: list[_Batch]) -> Iterator[Proof]:
+    """Each record at fault. A voucher is judged only where all its claims are right."""
+    unbilled = dict(due)
+    for batch in batches:
+        wrong, owed, proof = [], [], list(batch.vouchers)
+        for claim in batch.claims:
+            name, own = claim["claim_id"], unbilled.pop(claim["service_id"], _NOTHING)
+            stated = claim["case_id"], claim["units"], claim["rate_cents"], claim["amount_cents"]
+            if stated != (own.case, own.units, own.rate_cents, own.units * own.rate_cents):
+                wrong.append(Proof(frozenset([name]), frozenset([name, *own.governing, *batch.vouchers])))
+            owed.append(own.postings)
+            proof += [name, *own.governing]
+        yield from wrong
+        if not wrong and combine(batch.reversal, *owed):
+            yield Proof(frozenset(proof[:1]), frozenset(proof))
+    yield from (Proof(frozenset([name]), frozenset(own.governing)) for name, own in unbilled.items() if own.units)

@@ -1,72 +1,147 @@
 """Audits a month in which messages and credit notes change what invoices cost.
 
-It works out each cost, and then tries every voucher that has an invoice's printed total with every bank line that is
-left over. A pair is an answer if the whole month is clean once it is set right. Ordinary errors are answers too.
+It works out each cost. Then, for each invoice that is booked at its printed total, it tries every bank line that is
+left over, as a netted payment and as a refund. One is an answer if nothing else is wrong. Ordinary errors count too.
 """
 
+import datetime
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from faults.auditor import Answer, Audit, Proof, audit
 from faults.auditor.sources import rounded
-from faults.policy import CREDIT_NOTE, PRICE_SENDER, Policy
+from faults.policy import CREDIT_NOTE, CUSTOMER_REFUNDS, PRICE_SENDER, Policy
+from harness.tables import DOCUMENT_SIGNS, RESULT_TYPES
 from harness.task import Task
 
-_cents = pl.col("amount_cents")
+
+class _Invoice(NamedTuple):
+    head: dict[str, Any]  # Its row in `documents`, or that of its first part.
+    total: int  # As printed.
+    reduction: int  # By the price change and the credit notes, with tax.
+    tax_reduction: int
+    papers: list[str]
+
+    @property
+    def sign(self) -> int:
+        return DOCUMENT_SIGNS[self.head["kind"]]
+
+
+class _Voucher(NamedTuple):
+    date: datetime.date
+    party: str | None
+    net: dict[str, int]
 
 
 def audit_settlements(task: Task, policy: Policy) -> Audit:
-    invoices = list(_settled(task))
-    netted = _with_totals(task, {invoice["document_id"]: invoice["cost"] for invoice in invoices})
-    first = audit(netted, policy)
-    answers, steps = list(first.answers), first.steps
-    left = task.tables["bank_lines"].filter(pl.col("line_id").is_in(list(first.unsettled)), items=1)
+    invoices, vouchers = list(_invoices(task)), _vouchers(task)
+    first = audit(_reduced(task, invoices), policy)
+    found, steps = defaultdict[frozenset[Any], list[Proof]](list), first.steps
     for invoice in invoices:
-        name, cost, total, bank = (invoice[key] for key in ("document_id", "cost", "amount_cents", "settled_through"))
-        payments = left.filter(-_cents >= cost, account=bank).select("line_id", -_cents).rows()
-        for voucher, expense in _booked_at(task, total, bank) if payments else ():
-            for line, paid in payments:
-                own = pl.when(voucher_id=voucher).then(_cents.sign() * paid).otherwise(_cents).alias("amount_cents")
-                mended = Task({**netted.tables, "journal": task.tables["journal"].with_columns(own)})
-                trial = audit(_with_totals(mended, {name: paid}), policy)
-                steps += trial.steps
-                if trial.is_clean:
-                    fix = [(bank, None, total - paid), (expense, None, cost - total)]
-                    effect = task.net([*fix, (policy.refunds_account, invoice["party"], paid - cost)])
-                    proof = Proof(frozenset([voucher]), frozenset([name, line, *invoice["papers"]]))
-                    answers.append(Answer({frozenset(effect.items()): proof}, frozenset()))
-    return Audit(answers, first.unsettled, steps)
+        booked, party = list(_booking(invoice, vouchers, task, policy)), invoice.head["party"]
+        for line, estimate, lines in _estimates(invoice, booked, vouchers, first.unsettled, task) if booked else ():
+            others = _reduced(task, (other for other in invoices if other is not invoice))
+            trial = audit(Task({**others.tables, "bank_lines": lines}), policy)
+            steps += trial.steps
+            refunds = policy.refunds_account if invoice.sign > 0 else CUSTOMER_REFUNDS
+            for name, account, tax_account in booked if trial.is_clean else ():
+                fix = [(line["account"], estimate), (refunds, invoice.reduction - estimate)]
+                fix += [(account, invoice.tax_reduction - invoice.reduction), (tax_account, -invoice.tax_reduction)]
+                effect = task.net((each, party, invoice.sign * cents) for each, cents in fix)
+                proof = Proof(frozenset([name]), frozenset([line["line_id"], *invoice.papers]))
+                found[frozenset(effect.items())].append(proof)
+    answers = [Answer({effect: _joined(proofs)}, frozenset()) for effect, proofs in found.items()]
+    return Audit([*first.answers, *answers], first.unsettled, steps)
 
 
-def _settled(task: Task) -> Iterator[dict[str, Any]]:
-    """Each invoice that has a price change or a credit note, with its `cost` and those `papers`."""
-    documents, percents, credits = task.tables["documents"], {}, defaultdict[str, int](int)
-    papers = defaultdict(list)
+def _joined(proofs: list[Proof]) -> Proof:
+    records, evidence = (name for p in proofs for name in p.records), (name for p in proofs for name in p.evidence)
+    return Proof(frozenset(records), frozenset(evidence))
+
+
+def _invoices(task: Task) -> Iterator[_Invoice]:
+    """Each one that has a price change or a credit note."""
+    documents, percents, mail = task.tables["documents"].filter(status="issued"), {}, defaultdict(list)
     for name, body in task.tables["messages"].filter(sender=PRICE_SENDER).sort("date")["message_id", "body"].rows():
         invoice = re.findall(r"\bD[0-9]{5,6}\b", body)[0]
-        percents[invoice] = int(re.findall(r"([0-9]+) percent", body)[0])
-        papers[invoice].append(name)
-    for note in documents.filter(kind=CREDIT_NOTE, status="issued").iter_rows(named=True):
-        credits[note["part_of"]] += note["amount_cents"]
-        papers[note["part_of"]].append(note["document_id"])
-    for row in documents.filter(pl.col("document_id").is_in(list(papers))).iter_rows(named=True):
-        name, total = row["document_id"], row["amount_cents"]
-        cost = total - rounded(Fraction(total * percents.get(name, 0), 100)) - credits[name]
-        yield row | {"cost": cost, "papers": papers[name]}
+        percents[invoice] = Fraction(int(re.findall(r"([0-9]+) percent", body)[0]), 100)
+        mail[invoice].append(name)
+    named = [*mail, *documents.filter(kind=CREDIT_NOTE)["part_of"]]
+    for head in documents.filter(pl.col("document_id").is_in(named)).iter_rows(named=True):
+        name = head["document_id"]
+        attached, percent = documents.filter(part_of=name).rows(named=True), percents.get(name, Fraction())
+        notes = [row for row in attached if row["kind"] == CREDIT_NOTE]
+        total = head["amount_cents"] + sum(row["amount_cents"] for row in attached if row not in notes)
+        reduction = rounded(total * percent) + sum(note["amount_cents"] for note in notes)
+        tax = rounded(head["tax_cents"] * percent) + sum(note["tax_cents"] for note in notes)
+        yield _Invoice(head, total, reduction, tax, [name, *mail[name], *(row["document_id"] for row in attached)])
 
 
-def _with_totals(task: Task, totals: dict[str, int]) -> Task:
-    total = pl.col("document_id").replace_strict(totals, default=_cents, return_dtype=pl.Int64) if totals else _cents
-    return Task({**task.tables, "documents": task.tables["documents"].with_columns(amount_cents=total)})
+def _reduced(task: Task, invoices: Iterable[_Invoice]) -> Task:
+    """The task as if these invoices had been printed at their cost."""
+    amount, tax = pl.col("amount_cents"), pl.col("tax_cents")
+    for invoice in invoices:
+        is_own = pl.col("document_id") == invoice.head["document_id"]
+        amount, tax = amount - is_own * invoice.reduction, tax - is_own * invoice.tax_reduction
+    return Task({**task.tables, "documents": task.tables["documents"].with_columns(amount, tax)})
 
 
-def _booked_at(task: Task, total: int, bank: str) -> list[tuple[str, str]]:
-    """The two-line vouchers that pay this total from this account, each with the account that it debits."""
-    pairs = task.month.filter(pl.len().over("voucher_id") == 2)
-    paying = pairs.filter(amount_cents=-total, account=bank)["voucher_id"].implode()
-    return pairs.filter(pl.col("voucher_id").is_in(paying), _cents > 0).select("voucher_id", "account").rows()
+def _vouchers(task: Task) -> dict[str, _Voucher]:
+    lines, vouchers = defaultdict(list), {}
+    for row in task.month.select("voucher_id", "date", "account", "party", "amount_cents").iter_rows(named=True):
+        lines[row["voucher_id"]].append(row)
+    for name, rows in lines.items():
+        net, parties = Counter[str](), {row["party"] for row in rows} - {None}
+        for row in rows:
+            net[row["account"]] += row["amount_cents"]
+        party = parties.pop() if len(parties) == 1 else None
+        vouchers[name] = _Voucher(rows[0]["date"], party, {account: cents for account, cents in net.items() if cents})
+    return vouchers
+
+
+def _booking(
+    invoice: _Invoice, vouchers: dict[str, _Voucher], task: Task, policy: Policy
+) -> Iterator[tuple[str, str, str]]:
+    """Each voucher that may book its printed total, with the accounts that a change in cost and in tax would go to."""
+    head = invoice.head
+    for name, voucher in vouchers.items():
+        if voucher.party != head["party"] or not 0 <= (voucher.date - head["date"]).days <= policy.document_days:
+            continue
+        net = {account: invoice.sign * cents for account, cents in voucher.net.items()}
+        costs = [account for account in net if task.types[account] in RESULT_TYPES]
+        taxes = [account for account in net if task.roles[account] == "tax" and account not in costs]
+        amounts = sum(net[account] for account in (*costs, *taxes)), sum(net[account] for account in taxes)
+        if costs and amounts == (invoice.total, head["tax_cents"]) and head["settled_through"] in (None, *net):
+            yield name, max(costs, key=net.__getitem__), max(taxes or costs, key=net.__getitem__)
+
+
+def _estimates(
+    invoice: _Invoice,
+    booked: list[tuple[str, str, str]],
+    vouchers: dict[str, _Voucher],
+    unsettled: Collection[str],
+    task: Task,
+) -> Iterator[tuple[dict[str, Any], int, pl.DataFrame]]:
+    """Each bank line that could show the estimate, with that amount, and the bank as it would be without it."""
+    bank, party, through = task.tables["bank_lines"], invoice.head["party"], invoice.head["settled_through"]
+    own = {name for name, *_ in booked}
+    paying = [
+        voucher
+        for name, voucher in vouchers.items()
+        if name in unsettled and voucher.party == party and through in voucher.net
+        if name in own or len(voucher.net) == 2
+    ]
+    for line in bank.filter(pl.col("line_id").is_in(list(unsettled)), items=1).iter_rows(named=True):
+        if line["party"] not in (None, party):
+            continue
+        is_own, cents = pl.col("line_id") == line["line_id"], line["amount_cents"]
+        if 0 < invoice.sign * cents < invoice.reduction:
+            yield line, abs(cents), bank.filter(~is_own)
+        for gross in {voucher.net.get(line["account"], 0) for voucher in paying} - {0}:
+            if 0 < (estimate := invoice.sign * (cents - gross)) < invoice.reduction:
+                yield line, estimate, bank.with_columns(pl.col("amount_cents") + is_own * (gross - cents))

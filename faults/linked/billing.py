@@ -6,10 +6,11 @@ from random import Random
 
 import polars as pl
 
-from faults.drafting import Draft
+from faults.drafting import Draft, Unsuitable
 from faults.evidence.rows import frame
 from faults.inject import record_of
-from faults.linked.chains import Billing, Claim, billing_of
+from faults.linked.billed import Billing, billing_of
+from faults.linked.chains import Claim
 from faults.linked.kinds import BILLING, LINKED_KINDS
 from faults.linked.slips import SLIPS, Slip, places
 from faults.month import Month
@@ -27,26 +28,32 @@ Ids = Mapping[str, Mapping[object, str]]  # By table and private key.
 
 
 def sites(month: Month) -> dict[str, list[str]]:
-    billing = billing_of(month)
-    return {kind: [chain.key for chain in chains] for kind, chains in places(billing).items()} if billing else {}
+    """A month whose claims can take no fault has one site all the same, so that the build's report gives the cause."""
+    if "services" not in month.frames or month.frames["services"].is_empty():
+        return {}
+    if (billing := billing_of(month)).obstacle:
+        return {next(iter(SLIPS)): [month.facts.period]}
+    return {kind: [chain.key for chain in chains] for kind, chains in places(billing).items()}
 
 
 def inject(scene: Scene, site: Site, instance_id: str, random: Random) -> tuple[Task, Record]:
+    """Raises Unsuitable."""
     month, billing = scene.month, billing_of(scene.month)
-    assert billing
+    if billing.obstacle:
+        raise Unsuitable(billing.obstacle)
     measures: list[Measure] = [each for each in month.facts.measures if each in ("net_result", "receivables")]
     measure, summary = random.choice(measures), LINKED_KINDS[site.kind].summary
     slip = SLIPS[site.kind](billing, next(chain for chain in billing.priced if chain.key == site.voucher), random)
-    shown = present(Draft(scene), instance_id, BILLING, measure, random, [slip.injection])
+    shown = present(Draft(scene), instance_id, BILLING, measure, random, slip.edits)
 
     claims = [chain.claim for chain in billing.billed if chain.claim != slip.right]
-    claims = sorted([*claims, *filter(None, [slip.shown])], key=lambda claim: (claim.date, claim.reference))
+    claims = sorted([*claims, *filter(None, [slip.shown])], key=lambda claim: (claim.date, claim.key))
     ids = _ids(month, claims)
     tables = {name: shown.task.tables[name] if name in _BOOKS else frame(name, ()) for name in TABLES}
     task = Task(tables | _tables(billing, claims, ids))
 
-    chain, claim = slip.chain, slip.shown and ids["claims"][slip.shown.reference]
-    service, vouchers = ids["services"][chain.key], [shown.ids[voucher.key] for voucher in slip.injection.shown[-1:]]
+    chain, claim = slip.chain, slip.shown and ids["claims"][slip.shown.key]
+    service, vouchers = ids["services"][chain.key], [shown.ids[voucher.key] for voucher in slip.edits[-1].shown[-1:]]
     at_fault = vouchers[0] if slip.shown == slip.right else claim or service
     governing = ids["authorisations"][chain.service["authorisation"]], ids["cases"][chain.case]
     card = ids["rate_cards"][chain.payer, chain.code, chain.card["first_day"]]
@@ -56,7 +63,7 @@ def inject(scene: Scene, site: Site, instance_id: str, random: Random) -> tuple[
         also_accepted=[service] if site.kind == "outside_authorisation" else [],
         evidence=[*filter(None, [claim]), service, *governing, card, *vouchers],
     )
-    fix = task.effect(slip.injection.fix(month.end))
+    fix = task.effect(line for edit in slip.edits for line in edit.fix(month.end))
     lines = [Line(account=account, party=party, amount_cents=cents) for (account, party), cents in fix.items()]
     expected = source_books(month, measure).figure({})
     reference = Submission(
@@ -85,14 +92,14 @@ def _corrections(slip: Slip, ids: Ids, reason: str) -> list[Correction]:
 
     right, shown = fields(slip.right) if slip.right else {"units": 0}, fields(slip.shown) if slip.shown else {}
     changes = {name: value for name, value in right.items() if value != shown.get(name)}
-    record = ids["claims"][slip.shown.reference] if slip.shown else NEW_CLAIM
+    record = ids["claims"][slip.shown.key] if slip.shown else NEW_CLAIM
     return [Correction.model_validate({"record": record, "reason": reason, **changes})] if changes else []
 
 
 def _ids(month: Month, claims: Sequence[Claim]) -> Ids:
     """Given after the fault and in order, so that they show no gap and no insertion."""
     keys: dict[str, Iterable[object]] = {table: month.frames[table][key] for table, key in _KEYS.items()}
-    keys["claims"] = [claim.reference for claim in claims]
+    keys["claims"] = [claim.key for claim in claims]
     keys["rate_cards"] = month.frames["rate_cards"].select("payer", "service", "first_day").rows()
     return {table: {key: f"{LINKED_IDS[table][1]}{n:05}" for n, key in enumerate(keys[table], 1)} for table in keys}
 
@@ -107,11 +114,11 @@ def _tables(billing: Billing, claims: Sequence[Claim], ids: Ids) -> dict[str, pl
         "authorisations": ((grants[key], cases[case], *rest) for key, case, *rest in frames["authorisations"].rows()),
         "services": ((services[key], grants[grant], *rest) for key, grant, *rest in frames["services"].rows()),
         "claims": (
-            (ids["claims"][key], cases[case], services.get(service), date, units, rate, units * rate, key)
-            for key, case, service, date, units, rate in claims
+            (ids["claims"][key], cases[case], services.get(service), date, units, rate, units * rate, reference)
+            for key, case, service, date, units, rate, reference in claims
         ),
         "rate_cards": (
-            (ids["rate_cards"][row[:3]], *row, *billing.accounts(*row[:2])) for row in frames["rate_cards"].rows()
+            (ids["rate_cards"][row[:3]], *row, *billing.coding(*row[:2])) for row in frames["rate_cards"].rows()
         ),
         "case_messages": (
             (ids["case_messages"][key], cases[case], *rest) for key, case, *rest in frames["case_messages"].rows()

@@ -9,7 +9,7 @@ CROSS_TOOL: Family = "cross_tool"
 LINKED_FAMILIES = (BILLING, CROSS_TOOL)
 LEVEL = 2
 SETTLEMENT = "settlement_missed"
-_CLAIMS = "linked tables with claims that are billed and posted in the month of their service"
+_CLAIMS = "linked tables with claims that are posted in a month short enough for one task"
 
 
 class LinkedKind(NamedTuple):
@@ -30,8 +30,8 @@ LINKED_KINDS = {
     "wrong_case": LinkedKind("Move a claim to its own case and payer", "linked tables with claims on two payers"),
     "claim_misposted": LinkedKind("Post a claim as it was billed"),
     SETTLEMENT: LinkedKind(
-        "Book a price change, a credit note and the netted payment",
-        "untaxed expenses that are paid straight from a bank account",
+        "Book a price change, a credit note and their settlement",
+        "a purchase or a sale on an expense or income account, in the books' own currency",
         CROSS_TOOL,
     ),
 }

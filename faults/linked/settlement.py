@@ -1,141 +1,142 @@
-"""Makes a `cross_tool` task: an expense whose price change, credit note and netted payment are in three systems.
+"""Makes a `cross_tool` task: an invoice whose price change, credit note and settlement are in three systems.
 
-The bank keeps the operator's own amount. The invoice is raised above it and the true cost is set below it, each by a
-draw of its own, so that no two of the sources give the third. Other invoices get the same papers, rightly booked.
+Where a payment of the month settles the invoice, the bank keeps the operator's own amount, and the books show the
+higher, printed one. Where none does, the books stay as they are, and a refund that nobody booked is added to the bank.
+The price, the credit note and the estimate are each a draw of their own, so that no two sources give the third. Other
+invoices get the same papers, rightly booked.
 """
 
 import datetime
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
 import polars as pl
 
 from faults.drafting import Draft, Unsuitable
-from faults.evidence.bank import Bank, BankLine, bank_line, in_order
-from faults.evidence.documents import LAYOUTS, Document, Papers
-from faults.evidence.messages import SENDERS
-from faults.evidence.rows import numbered, record_id
+from faults.evidence.bank import BankLine, line_key
 from faults.inject import oracle_of, record_of
 from faults.injection import Injection, Kind
+from faults.linked.deals import Deal, deals, raised
 from faults.linked.kinds import CROSS_TOOL, LINKED_KINDS, SETTLEMENT
+from faults.linked.story import Story
 from faults.month import REFUNDS_ACCOUNT, Month
-from faults.pages import template
-from faults.policy import CREDIT_NOTE, PRICE_SENDER
+from faults.policy import CUSTOMER_REFUNDS, PRICE_SENDER
 from faults.presenting import present, source_books
 from faults.scene import Scene
 from faults.sites import Site
 from faults.vouchers import Posting, Voucher
 from harness.records import Fault, Record
+from harness.submission import Adjustment, Line
 from harness.task import Task
 
-SUBJECT = "Price change"
+REFUNDS_BANK = "Bank account for refunds"
 DECOYS = 4
-_SMALLEST = 2_000  # cents
-_DAY = datetime.timedelta(days=1)
+_ADDED = {CUSTOMER_REFUNDS: ("liability", "payables"), REFUNDS_BANK: ("asset", "cash")}
+_ABOUT = LINKED_KINDS[SETTLEMENT]
+_KIND = Kind(SETTLEMENT, _ABOUT.summary, _ABOUT.needs, lambda *_: False, lambda *_: None)
 
 
-def applies(voucher: Voucher, month: Month) -> bool:
-    needs = month.needs[voucher.key]
-    paid = bool(needs.cash) and needs.net >= _SMALLEST and voucher.is_simple and not voucher.foreign
-    return paid and month.is_expense(needs) and month.chart.roles[needs.costs[0]] != "payroll"
+class _Missed(NamedTuple):
+    total: int  # As printed, and as booked.
+    cost: int
+    estimate: int  # What was netted or refunded.
+    bank: str
+    line: str  # The key of the bank line that shows it.
+    paying: Voucher | None = None
 
 
 def sites(month: Month) -> dict[str, list[str]]:
-    alike = {voucher.likeness: key for key, voucher in month.vouchers.items() if applies(voucher, month)}
-    return {SETTLEMENT: list(alike.values())}
-
-
-_KIND = Kind(SETTLEMENT, LINKED_KINDS[SETTLEMENT].summary, LINKED_KINDS[SETTLEMENT].needs, applies, lambda *_: None)
-
-
-@dataclass
-class _Story:
-    """The scene's evidence, as it is rewritten."""
-
-    scene: Scene
-    random: Random
-    lines: list[BankLine]
-    invoices: dict[str, Document] = field(default_factory=dict)
-    notes: list[Document] = field(default_factory=list)
-    messages: list[tuple[datetime.date, str, str, str]] = field(default_factory=list)
-
-    def suits(self, voucher: Voucher) -> bool:
-        """Nothing that the operator supplied is rewritten."""
-        documents, lines = self.scene.documents(voucher), self.scene.bank.by_voucher.get(voucher.key, [])
-        if voucher.key in self.scene.excepted or len(documents) != 1 or len(lines) != 1 or not documents[0].plain:
-            return False
-        return len(lines[0].legs) == 1 or lines[0].account not in self.scene.month.facts.supplied_openings
-
-    def settle(self, voucher: Voucher, cost: int) -> int:
-        """Gives it an invoice, a price change and a credit note that come to `cost`. Returns the invoice's total."""
-        random, (invoice,) = self.random, self.scene.documents(voucher)
-        percent, stale, rumour = random.sample(range(8, 26), 3)
-        agreed = cost + random.randint(cost // 12, cost // 4)
-        total = -(-agreed * 100 // (100 - percent))
-        credit = total - (total * percent + 50) // 100 - cost
-        self.invoices[invoice.key] = invoice._replace(cents=total)
-        date = min(invoice.date + random.randint(0, 2) * _DAY, self.scene.month.end)
-        note = Document("", voucher.key, CREDIT_NOTE, date, invoice.party, credit, invoice.currency)
-        self.notes.append(note._replace(part_of=invoice.key, layout=random.randrange(LAYOUTS)))
-        if random.random() < 0.3:
-            self.notes.append(self.notes[-1]._replace(cents=credit + random.randint(1, credit), status="void"))
-        self.write(date, PRICE_SENDER, invoice, percent)
-        if date > invoice.date and random.random() < 0.5:
-            self.write(invoice.date, PRICE_SENDER, invoice, stale)
-        if random.random() < 0.4:
-            self.write(date, random.choice([each for each in SENDERS if each != PRICE_SENDER]), invoice, rumour)
-        self.pay_alone(voucher)
-        return total
-
-    def write(self, date: datetime.date, sender: str, invoice: Document, percent: int) -> None:
-        body = template("prices.txt").render(form=self.random.randrange(3), invoice=invoice.key, percent=percent)
-        self.messages.append((date, sender, SUBJECT, body.strip()))
-
-    def pay_alone(self, voucher: Voucher) -> None:
-        line = next(line for line in self.lines if any(leg.voucher.key == voucher.key for leg in line.legs))
-        if len(line.legs) > 1:
-            self.lines.remove(line)
-            for own in (True, False):
-                legs = [leg for leg in line.legs if (leg.voucher.key == voucher.key) == own]
-                self.lines.append(bank_line(line.date, legs, self.random))
-
-    def agreed(self, told: Scene, voucher: Voucher) -> list[str]:
-        """The id of the message that governs its price."""
-        naming = pl.col("body").str.contains(self.scene.documents(voucher)[0].key, literal=True)
-        return told.tables["messages"].filter(naming, sender=PRICE_SENDER)["message_id"].tail(1).to_list()
-
-    def told(self) -> Scene:
-        scene, documents = self.scene, {**self.scene.papers.documents, **self.invoices}
-        for note in sorted(self.notes, key=lambda note: (note.date, self.random.random())):
-            key = record_id("documents", len(documents) + 1)
-            documents[key] = note._replace(key=key)
-        bank = Bank(scene.month, in_order(self.lines), scene.bank.batch_items)
-        tables = scene.tables | {"messages": numbered("messages", sorted(self.messages))}
-        return replace(scene, bank=bank, papers=Papers(documents), tables=tables)
+    return {SETTLEMENT: list({deal.voucher.likeness: key for key, deal in deals(month).items()}.values())}
 
 
 def inject(scene: Scene, site: Site, instance_id: str, random: Random) -> tuple[Task, Record]:
     """Raises Unsuitable."""
-    month, story = scene.month, _Story(scene, random, list(scene.bank.lines))
-    if not story.suits(voucher := month.vouchers[site.voucher]):
+    story, deal = Story.of(scene, random), deals(scene.month)[site.voucher]
+    if not (invoice := story.invoice(deal)):
         raise Unsuitable("the evidence does not suit this fault")
-    overpaid = random.randint(voucher.cents // 100, voucher.cents // 9)
-    total = story.settle(voucher, voucher.cents - overpaid)
-    others = [v for v in month.vouchers.values() if v is not voucher and applies(v, month) and story.suits(v)]
+    paying = story.pay_alone(deal)
+    missed = _netted(story, deal, paying) if paying else _refunded(story, deal)
+    others = [other for other in deals(scene.month).values() if other is not deal and story.invoice(other)]
     for other in random.sample(others, min(DECOYS, len(others))):
-        story.settle(other, other.cents)
-    scene, expense = story.told(), max(voucher.lines, key=lambda line: line.amount_cents)
+        story.pay_alone(other)
+        story.raise_invoice(other, other.total)
+    measure = random.choice(scene.month.facts.measures)
+    scene = _with_accounts(story.told(), missed.bank)
 
-    owed = Posting(REFUNDS_ACCOUNT, voucher.party, overpaid, None, None), expense._replace(amount_cents=-overpaid)
-    injection = Injection(voucher, (voucher.at(total),), unbooked=(replace(voucher, lines=owed),))
+    fix = _fix(deal, missed)
+    injection, *edits = _injections(deal, missed, fix)
     made = Draft(scene, [(_KIND, injection)])
-    shown = present(made, instance_id, CROSS_TOOL, "receivables", random)  # The one figure that needs all three.
-    evidence = [shown.ids.get(key, key) for key in scene.sources(voucher)]
-    fault = Fault(kind=SETTLEMENT, affected_voucher=shown.ids[voucher.key], evidence=evidence)
-    oracle = oracle_of(made, shown, [fault], source_books(month, "receivables").figure(shown.unbooked))
-    right = oracle.reference_submission
-    citing = [
-        entry.model_copy(update={"evidence": [*evidence, *story.agreed(scene, voucher)]}) for entry in right.adjustments
-    ]
-    oracle = oracle.model_copy(update={"reference_submission": right.model_copy(update={"adjustments": citing})})
-    return shown.task, record_of(scene, shown, [fault], oracle)
+    shown = present(made, instance_id, CROSS_TOOL, measure, random, edits)
+    papers = [each.key for each in scene.documents(deal.voucher) if each.status == "issued" and each.part_of]
+    agreed = scene.tables["messages"].filter(pl.col("body").str.contains(invoice.key), sender=PRICE_SENDER)
+    evidence = [invoice.key, *papers, agreed["message_id"][-1], shown.ids[missed.line]]
+    fault = Fault(kind=SETTLEMENT, affected_voucher=shown.ids[deal.voucher.key], evidence=evidence)
+    oracle = oracle_of(made, shown, [fault], source_books(scene.month, measure).figure(shown.unbooked))
+    effect = shown.task.net((account, deal.voucher.party, cents) for account, cents in fix.items())
+    lines = [Line(account=account, party=party, amount_cents=cents) for (account, party), cents in effect.items()]
+    entry = Adjustment(date=scene.month.end, memo=_ABOUT.summary, evidence=evidence, lines=lines)
+    right = oracle.reference_submission.model_copy(update={"adjustments": [entry]})
+    return shown.task, record_of(scene, shown, [fault], oracle.model_copy(update={"reference_submission": right}))
+
+
+def _netted(story: Story, deal: Deal, paying: Voucher) -> _Missed:
+    cost = deal.total - story.random.randint(deal.total // 100, deal.total // 9)
+    total = story.raise_invoice(deal, cost)
+    line = next(line for line in story.lines if line.legs and line.legs[0].voucher.key == paying.key)
+    return _Missed(total, cost, total - deal.total, line.account, line.key, paying)
+
+
+def _refunded(story: Story, deal: Deal) -> _Missed:
+    """It goes to the busiest bank account, but never onto a statement that the operator supplied."""
+    random, month, cost = story.random, story.scene.month, story.lower_cost(deal)
+    estimate = random.randint((deal.total - cost) // 2, (deal.total - cost) * 9 // 10)
+    busy = Counter(line.account for line in story.lines)
+    derived = [account for account in month.cash_accounts if account not in month.facts.supplied_openings]
+    bank, first = max(derived, key=busy.__getitem__, default=REFUNDS_BANK), max(story.notes[0].date, deal.voucher.date)
+    date = min(first + datetime.timedelta(days=random.randint(1, 7)), month.end)
+    kind, key = "deposit" if deal.sign > 0 else "payment", line_key(random)
+    story.lines.append(BankLine(date, key, bank, deal.sign * estimate, kind, deal.voucher.party, None, ()))
+    return _Missed(deal.total, cost, estimate, bank, key)
+
+
+def _fix(deal: Deal, missed: _Missed) -> dict[str, int]:
+    """By account."""
+    fix = deal.shares(missed.cost - missed.total, deal.tax_on(missed.cost) - deal.tax_on(missed.total))
+    owed = missed.total - missed.cost - missed.estimate
+    refunds = REFUNDS_ACCOUNT if deal.sign > 0 else CUSTOMER_REFUNDS
+    return fix | {missed.bank: deal.sign * missed.estimate, refunds: deal.sign * owed}
+
+
+def _injections(deal: Deal, missed: _Missed, fix: dict[str, int]) -> list[Injection]:
+    """The invoice's voucher and, if another one pays it, that one. An account between the two keeps its balance."""
+    voucher, shown, edits, beyond = deal.voucher, deal.voucher, [], Counter(fix)
+    if missed.paying and deal.through:
+        rise = deal.sign * missed.estimate
+        shares = deal.shares(missed.estimate, deal.tax_on(missed.total) - deal.tax)
+        shown = raised(voucher, shares | {deal.through: -rise})
+        beyond.update(shares | {missed.bank: -rise})
+        if missed.paying is not voucher:
+            edits = [Injection(missed.paying, (raised(missed.paying, {deal.through: rise, missed.bank: -rise}),))]
+    lines = tuple(Posting(account, voucher.party, cents, None, None) for account, cents in beyond.items())
+    return [Injection(voucher, (shown,), unbooked=(replace(voucher, lines=lines),)), *edits]
+
+
+def _with_accounts(scene: Scene, bank: str) -> Scene:
+    """The chart gains the account for what customers are owed and, where a refund needs one, a bank account."""
+    month, labels = _month_with(scene.month, bank == REFUNDS_BANK), scene.labels
+    accounts = month.frames["accounts"].select(scene.tables["accounts"].columns).sort("account")
+    if labels.bank_lines == "supplied" and bank not in month.facts.supplied_openings:
+        labels = labels.model_copy(update={"bank_lines": "mixed"})
+    tables = scene.tables | {"accounts": accounts}
+    return replace(scene, month=month, bank=replace(scene.bank, month=month), labels=labels, tables=tables)
+
+
+@lru_cache(maxsize=2)
+def _month_with(month: Month, has_bank: bool) -> Month:
+    names = [name for name in _ADDED if has_bank or name != REFUNDS_BANK]
+    added = pl.DataFrame([(n, n, *_ADDED[n]) for n in names], ["account", "name", "type", "role"], orient="row")
+    own = month.frames["accounts"].filter(~pl.col("account").is_in(names))
+    return replace(month, frames={**month.frames, "accounts": pl.concat([own, added], how="diagonal")})

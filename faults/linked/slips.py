@@ -6,8 +6,9 @@ from random import Random
 
 from faults.injection import Injection
 from faults.keying import swaps
-from faults.linked.chains import Billing, Chain, Claim
-from faults.vouchers import Posting, Voucher
+from faults.linked.billed import Billing
+from faults.linked.chains import Chain, Claim
+from faults.linked.posting import Entry, with_entry, without_entry
 
 
 @dataclass(frozen=True)
@@ -15,39 +16,55 @@ class Slip:
     chain: Chain
     right: Claim | None  # None where nothing was to be billed.
     shown: Claim | None
-    injection: Injection
+    edits: list[Injection]  # The last voucher that they show posts the claim that is shown.
+
+
+def _reposted(billing: Billing, chain: Chain, entry: Entry) -> Injection:
+    right, own = billing.voucher(chain), billing.entry(chain)
+    return Injection(right, (without_entry(with_entry(right, entry, own), own),))
+
+
+def _unposted(billing: Billing, chain: Chain) -> Injection:
+    right = billing.voucher(chain)
+    return Injection(right, () if billing.is_alone(chain) else (without_entry(right, billing.entry(chain)),))
 
 
 def _rebilled(billing: Billing, chain: Chain, claim: Claim) -> Slip:
     """The ledger follows the wrong claim, as it does when the billing system posts to it."""
-    payer = billing.payers[claim.case]
-    right = billing.voucher(chain)
-    shown = right.at(claim.units * claim.rate_cents).edited(lambda line: _renamed(line, chain.payer, payer))
-    return Slip(chain, chain.claim, claim, Injection(right, (shown,)))
+    return Slip(chain, chain.claim, claim, [_reposted(billing, chain, billing.entry(chain, claim))])
 
 
-def _renamed(line: Posting, old: str, new: str) -> Posting:
-    """A memo that named the old party or reference would give the fault away."""
-    party, reference = (new if each == old else each for each in (line.party, line.reference))
-    return line._replace(party=party, reference=reference, memo=line.memo and line.memo.replace(old, new))
+def _next_billed(billing: Billing, chain: Chain, payer: str) -> Chain:
+    """The claim that this service would be billed with, if it were billed to this payer."""
+
+    def distance(other: Chain) -> tuple[int, ...]:
+        days = (other.claim.date - chain.service["date"]).days
+        return other.payer != payer, days < 0, abs(days), other.code != chain.code
+
+    return min(billing.billed, key=distance)
+
+
+def _raised(billing: Billing, chain: Chain, claim: Claim, like: Chain, random: Random) -> Slip:
+    """The claim is dated and posted as `like` is: in its batch, or in a voucher of its own."""
+    month, model, host = billing.month, billing.entry(like), billing.voucher(like)
+    key, alone = f"REF_{random.getrandbits(64):016x}", billing.is_alone(like)
+    reference = key if alone or model.claim.reference == model.claim.key else model.claim.reference
+    claim = claim._replace(key=key, reference=reference, date=max(model.claim.date, chain.service["date"]))
+    voucher = with_entry(host, billing.entry(chain, claim), model)
+    if not alone:
+        return Slip(chain, None, claim, [Injection(host, (voucher,))])
+    date = min(max(host.date, claim.date), month.end)
+    own = month.moved(without_entry(voucher, model), date, date, random)
+    return Slip(chain, None, claim, [Injection(host, (host, own))])
 
 
 def _added(billing: Billing, chain: Chain, service_record: str | None, units: int, random: Random) -> Slip:
-    reference, date = f"REF_{random.getrandbits(64):016x}", chain.service["date"]
-    claim = Claim(reference, chain.case, service_record, date, units, chain.card["rate_cents"])
-    like = random.choice([other for other in billing.billed if other.case == chain.case] or billing.billed)
-    model, (income, receivables) = billing.voucher(like), billing.accounts(chain.payer, chain.code)
-
-    def posted(line: Posting) -> Posting:
-        line = _renamed(_renamed(line, like.payer, chain.payer), like.claim.reference, reference)
-        return line._replace(account=receivables if line.amount_cents > 0 else income)
-
-    voucher = billing.month.moved(model.at(units * claim.rate_cents).edited(posted), date, date, random)
-    return Slip(chain, None, claim, Injection(model, (model, voucher)))
+    claim = Claim("", chain.case, service_record, chain.service["date"], units, chain.card["rate_cents"], "")
+    return _raised(billing, chain, claim, _next_billed(billing, chain, chain.payer), random)
 
 
 def service_unbilled(billing: Billing, chain: Chain, random: Random) -> Slip:
-    return Slip(chain, chain.claim, None, Injection(billing.voucher(chain), ()))
+    return Slip(chain, chain.claim, None, [_unposted(billing, chain)])
 
 
 def claim_without_service(billing: Billing, chain: Chain, random: Random) -> Slip:
@@ -67,9 +84,8 @@ def wrong_claim_rate(billing: Billing, chain: Chain, random: Random) -> Slip:
     outdated = own[: own.index(chain.card)][-1:] if random.random() < 0.7 else []
     others = [card for cards in billing.cards.values() for card in cards]
     rates = [[c["rate_cents"] for c in cards if 0 < c["rate_cents"] != right] for cards in (outdated, others)]
-    return _rebilled(
-        billing, chain, chain.claim._replace(rate_cents=random.choice(rates[0] or rates[1] or [right * 10]))
-    )
+    rate = random.choice(rates[0] or rates[1] or [right * 10])
+    return _rebilled(billing, chain, chain.claim._replace(rate_cents=rate))
 
 
 def outside_authorisation(billing: Billing, chain: Chain, random: Random) -> Slip:
@@ -79,21 +95,26 @@ def outside_authorisation(billing: Billing, chain: Chain, random: Random) -> Sli
 
 
 def wrong_case(billing: Billing, chain: Chain, random: Random) -> Slip:
+    """It leaves its own payer's voucher, and is posted as the other payer's claims are."""
     case = random.choice([case for case, payer in billing.payers.items() if payer != chain.payer])
-    return _rebilled(billing, chain, chain.claim._replace(case=case))
+    claim, like = chain.claim._replace(case=case), _next_billed(billing, chain, billing.payers[case])
+    if billing.voucher(like) is billing.voucher(chain):
+        return _rebilled(billing, chain, claim)
+    moved = _raised(billing, chain, claim, like, random)
+    return Slip(chain, chain.claim, moved.shown, [_unposted(billing, chain), *moved.edits])
 
 
 def claim_misposted(billing: Billing, chain: Chain, random: Random) -> Slip:
-    right, income = billing.voucher(chain), billing.accounts(chain.payer, chain.code)[0]
-    accounts = sorted({billing.accounts(*key)[0] for key in billing.cards} - {income})
+    """With a wrong amount, on a wrong income account, or under a wrong payer."""
+    own, cents = billing.entry(chain), chain.claim.cents
+    accounts = sorted({billing.coding(*key).income for key in billing.cards} - {own.coding.income})
     payers = sorted(set(billing.payers.values()) - {chain.payer})
-    shown: list[Voucher] = [right.at(random.choice(swaps(right.cents) or [right.cents * 10]))]
+    wrong = [own._replace(claim=own.claim._replace(units=1, rate_cents=random.choice(swaps(cents) or [cents * 10])))]
     if accounts:
-        shown.append(right.recoded(income, random.choice(accounts)))
+        wrong.append(own._replace(coding=own.coding._replace(income=random.choice(accounts))))
     if payers:
-        other = random.choice(payers)
-        shown.append(right.edited(lambda line: _renamed(line, chain.payer, other)))
-    return Slip(chain, chain.claim, chain.claim, Injection(right, (random.choice(shown),)))
+        wrong.append(own._replace(payer=random.choice(payers)))
+    return Slip(chain, chain.claim, chain.claim, [_reposted(billing, chain, random.choice(wrong))])
 
 
 SLIPS: dict[str, Callable[[Billing, Chain, Random], Slip]] = {

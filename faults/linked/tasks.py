@@ -22,7 +22,6 @@ from harness.records import Record
 from harness.submission import Correction, Submission
 from harness.task import Task
 
-SOURCES = ("messages", "documents", "bank_lines")
 WRONG_CLAIMS = ("the claim left as it is", "changing the service record")
 
 
@@ -64,19 +63,22 @@ def _wrong_claims(task: Task, right: Submission) -> Iterator[tuple[str, Submissi
 
 
 def _sources_proved(task: Task, record: Record, policy: Policy) -> dict[str, list[str]]:
-    """Without the messages, the credit notes or the payment, the auditor must miss both the fix and the figure."""
+    """Without the invoice's messages, its credit note or its bank line, the auditor must miss the correction.
+
+    Only those records go, so that the rest of the month still agrees and the auditor has its best chance.
+    """
+    (entry,) = record.oracle.reference_submission.adjustments
+    fix, proof = frozenset(task.effect(entry.lines).items()), record.fault.evidence
     gone = {
-        "messages": pl.lit(True),
-        "documents": pl.col("kind") == CREDIT_NOTE,
-        "bank_lines": pl.col("line_id").is_in(record.fault.evidence),
+        "messages": pl.col("message_id").is_in(proof),
+        "documents": pl.col("document_id").is_in(proof) & (pl.col("kind") == CREDIT_NOTE),
+        "bank_lines": pl.col("line_id").is_in(proof),
     }
-    for source in SOURCES:
-        lacking = Task({**task.tables, source: task.tables[source].filter(~gone[source])})
+    for source, lost in gone.items():
         try:
-            answers = audit_settlements(lacking, policy).answers
+            found = audit_settlements(Task({**task.tables, source: task.tables[source].filter(~lost)}), policy)
         except OutOfSteps:
             raise Rejected("the auditor ran out of steps") from None
-        figures = (task.figure(dict(effect)) for answer in answers for effect in answer.errors)
-        if record.oracle.expected_cents in figures:
+        if any(fix in answer.errors for answer in found.answers):
             raise Rejected(f"it can be solved without its {source}")
-    return {"sources_needed": list(SOURCES)}
+    return {"sources_needed": list(gone)}
