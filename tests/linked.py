@@ -4,11 +4,14 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+import polars as pl
+
 from books.export import ReadOptions
 from books.intake import Layer, combine
 from books.mapping import Declared
 from books.readers import read_export
 from books.synthetic.service import DECLARED, write_service_business
+from books.tables import ACCOUNTS, BOOK_TABLES, POSTINGS, Books, conform, schema
 from deid.key import Key
 from deid.ledger import deidentify
 from deid.tokens import Vault
@@ -59,3 +62,17 @@ def linked_folder(path, kind):
     task, record, scene = linked_case(kind)
     TaskWriter().write(task, scene, path)
     return task, record
+
+
+def books_of(chart, vouchers, **tables):
+    """`chart` gives each account's type and role. A voucher is a date and lines of account, party, cents, reference."""
+    rows = [
+        (f"{date}.{number:07}", "ordinary", line_no, date, "USD", *line)
+        for number, (date, lines) in enumerate(sorted(vouchers, key=lambda voucher: voucher[0]))
+        for line_no, line in enumerate((line for line in lines if line[2]), 1)
+    ]
+    names = "voucher voucher_kind line_no date currency account party amount_cents reference".split()
+    postings = pl.DataFrame(rows, {name: schema(POSTINGS)[name] for name in names}, orient="row")
+    accounts = pl.DataFrame([(name, name, *own) for name, own in chart.items()], schema(ACCOUNTS), orient="row")
+    frames = {name: conform(pl.DataFrame(rows), schema(BOOK_TABLES[name])) for name, rows in tables.items()}
+    return Books(conform(postings, schema(POSTINGS)), accounts, **frames)

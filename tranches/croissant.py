@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import polars as pl
 import pyarrow as pa
 
 from harness.records import PublicRecord
-from harness.tables import TABLES
+from harness.tables import ALL_TABLES, tables_of
 from tranches.indexes import arrow_type
 
 NAME = "croissant.json"
@@ -30,16 +30,19 @@ Json = dict[str, Any]
 
 
 def write_croissant(folder: Path, tranche: str) -> None:
-    digest = hashlib.sha256((folder / _INDEX).read_bytes()).hexdigest()
-    described = {"name": TITLE.replace("{{ tranche }}", tranche), **description(digest)}
+    """It describes the linked tables only where some task has them."""
+    index = (folder / _INDEX).read_bytes()
+    digest, families = hashlib.sha256(index).hexdigest(), set(pl.read_parquet(index, columns=["family"])["family"])
+    tables = [name for name in ALL_TABLES if any(name in tables_of(family) for family in families)]
+    described = {"name": TITLE.replace("{{ tranche }}", tranche), **description(digest, tables)}
     (folder / NAME).write_text(json.dumps(described, indent=1) + "\n")
 
 
-def description(index_sha256: str) -> Json:
+def description(index_sha256: str, tables: Collection[str] = ALL_TABLES) -> Json:
     """All but the name. It leaves out `graders/`, which may be delivered apart."""
     index = {"@type": "cr:FileObject", "@id": "index", "contentUrl": _INDEX, "sha256": index_sha256}
-    tables = [
-        {"@type": "cr:FileSet", "@id": f"{name}-files", "includes": f"tasks/*/ledger/{name}.parquet"} for name in TABLES
+    sets = [
+        {"@type": "cr:FileSet", "@id": f"{name}-files", "includes": f"tasks/*/ledger/{name}.parquet"} for name in tables
     ]
     instances = {
         "@type": "cr:RecordSet",
@@ -49,8 +52,8 @@ def description(index_sha256: str) -> Json:
     }
     return {
         **json.loads(files("tranches").joinpath(f"templates/{NAME}").read_bytes()),
-        "distribution": [{**part, "name": part["@id"], "encodingFormat": _PARQUET} for part in (index, *tables)],
-        "recordSet": [instances, *({"@type": "cr:RecordSet", "@id": n, "field": [*_columns(n)]} for n in TABLES)],
+        "distribution": [{**part, "name": part["@id"], "encodingFormat": _PARQUET} for part in (index, *sets)],
+        "recordSet": [instances, *({"@type": "cr:RecordSet", "@id": n, "field": [*_columns(n)]} for n in tables)],
     }
 
 
@@ -63,7 +66,7 @@ def _columns(table: str) -> Iterator[Json]:
         "dataType": "sc:Text",
         "source": {**origin, "extract": {"fileProperty": "fullpath"}, "transform": {"regex": ".*(TASK_[0-9a-f]+)/.*"}},
     }
-    yield from _fields(table, origin, pl.DataFrame(schema=TABLES[table]).to_arrow().schema)
+    yield from _fields(table, origin, pl.DataFrame(schema=ALL_TABLES[table]).to_arrow().schema)
 
 
 def _fields(records: str, origin: Json, schema: Any, parents: tuple[str, ...] = ()) -> Iterator[Json]:

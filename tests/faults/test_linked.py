@@ -1,14 +1,11 @@
-from dataclasses import replace
+import datetime
 
 import polars as pl
 import pytest
 
 from deid.differences import differences
 from faults.auditor.billing import audit_billing
-from faults.auditor.settlements import audit_settlements
 from faults.linked.kinds import LINKED_KINDS, SETTLEMENT
-from faults.linked.tasks import linked_sites
-from faults.month import REFUNDS_ACCOUNT
 from harness.environment import Environment
 from harness.grader import grade, grade_state
 from harness.reference import play
@@ -16,8 +13,7 @@ from harness.submission import Correction, Finding, Submission
 from harness.tables import LINKED_TABLES, TABLES
 from harness.task import Task
 from tests.harness.cheats import CHEATS
-from tests.linked import agency, agency_month, certifying, linked_case, linked_folder
-from tests.tasks import synthetic_month
+from tests.linked import agency, linked_case, linked_folder
 from tranches.answer_leaks import task_leaks
 
 
@@ -41,8 +37,9 @@ def test_every_link_joins_after_deidentification_and_nothing_personal_is_left():
         .join(books.services, on="service_record")
         .join(books.authorisations, on="authorisation")
     )
-    chain = chain.join(books.cases, on="case").join(books.postings, left_on="claim", right_on="reference")
-    assert chain.height == 2 * books.claims.height > 0 and (chain["payer"] == chain["party"]).all()
+    chain = chain.join(books.cases, on="case").with_columns(reference=pl.coalesce("batch", "claim"))
+    posted = chain.join(books.postings.select("reference", "party").unique(), on="reference")
+    assert posted.height == books.claims.height > 0 and (posted["payer"] == posted["party"]).all()
     for name in ("cases", "authorisations", "services", "claims", "rate_cards", "case_messages"):
         texts = pl.concat(getattr(books, name).select(pl.col(pl.String)).get_columns())
         assert texts.str.contains(r"^(PARTY|REF)_[0-9a-f]{16}$").all()
@@ -61,6 +58,15 @@ def test_the_reference_passes_by_file_and_by_tools_and_no_answer_earns_nothing(k
     assert [reply.error for _, reply in play(environment, record.oracle.reference_submission) if reply.error] == []
     assert grade_state(task, record, environment.state).passed
     assert grade(task, record, Submission(instance_id=record.instance_id)).progress == 0
+
+
+def test_all_of_the_agency_is_billed_rightly_in_batches_with_tax_and_in_arrears():
+    task, _, _ = linked_case("wrong_units")
+    claims, services, cards = (task.tables[name] for name in ("claims", "services", "rate_cards"))
+    assert claims["reference"].is_duplicated().any() and claims["reference"].is_unique().any()
+    assert set(cards["tax_millionths"]) == {0, 72_500}
+    assert services["date"].min() < task.terms.period_start - datetime.timedelta(days=20)
+    assert task.tables["known_exceptions"].is_empty()
 
 
 def test_the_three_results_are_reported_apart():
@@ -97,7 +103,9 @@ def test_a_governing_record_cannot_be_changed_to_fit(tmp_path):
     )
 
 
-@pytest.mark.parametrize("kind", ["wrong_units", SETTLEMENT])
+@pytest.mark.parametrize(
+    "kind", [pytest.param(k, marks=[] if k in ("wrong_units", SETTLEMENT) else pytest.mark.slow) for k in LINKED_KINDS]
+)
 def test_cheats_pass_nothing(kind, tmp_path):
     task, record = linked_folder(tmp_path / "task", kind)
     for cheat in CHEATS:
@@ -106,28 +114,8 @@ def test_cheats_pass_nothing(kind, tmp_path):
             assert not grade_state(task, record, environment.state).passed, cheat.__name__
 
 
-def test_a_claim_that_the_operator_itself_billed_oddly_is_disclosed_and_takes_no_fault():
-    books, odd = agency()[1], agency_month().frames["claims"].row(0, named=True)
-    claims = books.claims.with_columns(units=pl.col("units") + (pl.col("claim") == odd["claim"]))
-    month = agency_month(books=replace(books, claims=claims))
-    assert odd["service_record"] not in linked_sites(month)["wrong_units"]
-    task, _, _ = next(certifying(month, "wrong_case"))
-    assert task.tables["known_exceptions"].height == 1 and odd["claim"] not in task.tables["claims"]["reference"]
-
-
 def test_the_billing_auditor_finds_no_answer_where_two_claims_are_wrong():
     task, record, scene = linked_case("wrong_units")
     other = task.tables["claims"].filter(pl.col("claim_id") != record.fault.affected_voucher)["claim_id"][0]
     claims = task.tables["claims"].with_columns(pl.col("rate_cents") + (pl.col("claim_id") == other))
     assert audit_billing(Task({**task.tables, "claims": claims}), scene.policy).answers == []
-
-
-def test_cross_tool_needs_no_linked_tables_and_its_figure_moves_with_each_source():
-    task, record, scene = next(certifying(synthetic_month(), SETTLEMENT))
-    assert record.certification.sources_needed == ["messages", "documents", "bank_lines"]
-    assert not record.oracle.restores_source
-    fix = task.effect(record.oracle.reference_submission.adjustments[0].lines)
-    assert len(fix) == 3 and REFUNDS_ACCOUNT in {account for account, _ in fix}
-    for table in ("messages", "bank_lines"):
-        answers = audit_settlements(Task({**task.tables, table: task.tables[table].clear()}), scene.policy).answers
-        assert all(frozenset(fix.items()) not in answer.errors for answer in answers)
