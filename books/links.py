@@ -70,6 +70,7 @@ def linked_tables(layers: Sequence[Layer], postings: pl.DataFrame) -> tuple[dict
 def _orphans(rows: Mapping[str, pl.DataFrame]) -> Iterator[Orphans]:
     for table, column, target, key in LINKS:
         known = rows[target].select(link_key(key)).to_series().drop_nulls().unique()
-        broken = rows[table].filter(~link_key(column).is_in(known.implode()).fill_null(False))
+        ways = (column, "batch") if target == "ledger" else (column,)  # A claim may be posted with its batch.
+        broken = rows[table].filter(*(~link_key(way).is_in(known.implode()).fill_null(False) for way in ways))
         for export, lines in broken.group_by("export", maintain_order=True).agg("line").iter_rows():
             yield Orphans(table, column, target, export, lines)

@@ -71,7 +71,7 @@ def books_of(chart, vouchers, **tables):
         for number, (date, lines) in enumerate(sorted(vouchers, key=lambda voucher: voucher[0]))
         for line_no, line in enumerate((line for line in lines if line[2]), 1)
     ]
-    names = "voucher voucher_kind line_no date currency account party amount_cents reference".split()
+    names = ["voucher", "voucher_kind", "line_no", "date", "currency", "account", "party", "amount_cents", "reference"]
     postings = pl.DataFrame(rows, {name: schema(POSTINGS)[name] for name in names}, orient="row")
     accounts = pl.DataFrame([(name, name, *own) for name, own in chart.items()], schema(ACCOUNTS), orient="row")
     frames = {name: conform(pl.DataFrame(rows), schema(BOOK_TABLES[name])) for name, rows in tables.items()}

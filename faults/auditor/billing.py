@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from faults.auditor import Answer, Audit, Proof
-from faults.auditor.sources import rounded
+from faults.auditor.sources import divided
 from faults.policy import Policy
 from harness.task import Balances, Task, combine
 
@@ -45,7 +44,7 @@ def _due(task: Task) -> dict[str, _Due]:
             wanted = payers[grant["case_id"]], grant["service"]
             card = [c for c in cards if (c["payer"], c["service"]) == wanted and c["first_day"] <= date][-1]
             cents = units * card["rate_cents"]
-            tax = rounded(Fraction(cents * card["tax_millionths"], 10**6))
+            tax = divided(cents * card["tax_millionths"], 10**6)
             lines = [(card["receivables_account"], wanted[0], cents + tax), (card["income_account"], None, -cents)]
             postings = task.net([*lines, (card["tax_account"], None, -tax)] if tax else lines)
             governing = name, grant_id, grant["case_id"], card["card_id"]

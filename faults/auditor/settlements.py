@@ -8,13 +8,12 @@ import datetime
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from faults.auditor import Answer, Audit, Proof, audit
-from faults.auditor.sources import rounded
+from faults.auditor.sources import divided
 from faults.policy import CREDIT_NOTE, CUSTOMER_REFUNDS, PRICE_SENDER, Policy
 from harness.tables import DOCUMENT_SIGNS, RESULT_TYPES
 from harness.task import Task
@@ -69,16 +68,16 @@ def _invoices(task: Task) -> Iterator[_Invoice]:
     documents, percents, mail = task.tables["documents"].filter(status="issued"), {}, defaultdict(list)
     for name, body in task.tables["messages"].filter(sender=PRICE_SENDER).sort("date")["message_id", "body"].rows():
         invoice = re.findall(r"\bD[0-9]{5,6}\b", body)[0]
-        percents[invoice] = Fraction(int(re.findall(r"([0-9]+) percent", body)[0]), 100)
+        percents[invoice] = int(re.findall(r"([0-9]+) percent", body)[0])
         mail[invoice].append(name)
     named = [*mail, *documents.filter(kind=CREDIT_NOTE)["part_of"]]
     for head in documents.filter(pl.col("document_id").is_in(named)).iter_rows(named=True):
         name = head["document_id"]
-        attached, percent = documents.filter(part_of=name).rows(named=True), percents.get(name, Fraction())
+        attached, percent = documents.filter(part_of=name).rows(named=True), percents.get(name, 0)
         notes = [row for row in attached if row["kind"] == CREDIT_NOTE]
         total = head["amount_cents"] + sum(row["amount_cents"] for row in attached if row not in notes)
-        reduction = rounded(total * percent) + sum(note["amount_cents"] for note in notes)
-        tax = rounded(head["tax_cents"] * percent) + sum(note["tax_cents"] for note in notes)
+        reduction = divided(total * percent, 100) + sum(note["amount_cents"] for note in notes)
+        tax = divided(head["tax_cents"] * percent, 100) + sum(note["tax_cents"] for note in notes)
         yield _Invoice(head, total, reduction, tax, [name, *mail[name], *(row["document_id"] for row in attached)])
 
 

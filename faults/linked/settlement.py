@@ -1,7 +1,7 @@
 """Makes a `cross_tool` task: an invoice whose price change, credit note and settlement are in three systems.
 
 Where a payment of the month settles the invoice, the bank keeps the operator's own amount, and the books show the
-higher, printed one. Where none does, the books stay as they are, and a refund that nobody booked is added to the bank.
+higher, printed one. Otherwise the books stay as they are, and a refund that nobody booked is added to the bank.
 The price, the credit note and the estimate are each a draw of their own, so that no two sources give the third. Other
 invoices get the same papers, rightly booked.
 """
@@ -52,16 +52,14 @@ def sites(month: Month) -> dict[str, list[str]]:
     return {SETTLEMENT: list({deal.voucher.likeness: key for key, deal in deals(month).items()}.values())}
 
 
-def inject(scene: Scene, site: Site, instance_id: str, random: Random) -> tuple[Task, Record]:
-    """Raises Unsuitable."""
+def inject(scene: Scene, site: Site, instance_id: str, random: Random, *, netted: bool) -> tuple[Task, Record]:
+    """Raises Unsuitable. If it is not to be `netted`, it is refunded."""
     story, deal = Story.of(scene, random), deals(scene.month)[site.voucher]
     if not (invoice := story.invoice(deal)):
         raise Unsuitable("the evidence does not suit this fault")
-    paying = story.pay_alone(deal)
-    missed = _netted(story, deal, paying) if paying else _refunded(story, deal)
+    missed = _netted(story, deal) if netted else _refunded(story, deal)
     others = [other for other in deals(scene.month).values() if other is not deal and story.invoice(other)]
     for other in random.sample(others, min(DECOYS, len(others))):
-        story.pay_alone(other)
         story.raise_invoice(other, other.total)
     measure = random.choice(scene.month.facts.measures)
     scene = _with_accounts(story.told(), missed.bank)
@@ -82,7 +80,9 @@ def inject(scene: Scene, site: Site, instance_id: str, random: Random) -> tuple[
     return shown.task, record_of(scene, shown, [fault], oracle.model_copy(update={"reference_submission": right}))
 
 
-def _netted(story: Story, deal: Deal, paying: Voucher) -> _Missed:
+def _netted(story: Story, deal: Deal) -> _Missed:
+    if not (paying := story.pay_alone(deal)):
+        raise Unsuitable("no bank line of the month pays it alone")
     cost = deal.total - story.random.randint(deal.total // 100, deal.total // 9)
     total = story.raise_invoice(deal, cost)
     line = next(line for line in story.lines if line.legs and line.legs[0].voucher.key == paying.key)

@@ -72,7 +72,10 @@ class Story:
         random, invoice, tax = self.random, self.invoice(deal), deal.tax_on(total)
         assert invoice
         self._reprint(deal, total - deal.total)
-        self.documents[invoice.key] = self.documents[invoice.key]._replace(tax_cents=tax, tax_percent=None)
+        # It is not for equipment, since its printed total and its cost could lie on two sides of that limit.
+        self.documents[invoice.key] = self.documents[invoice.key]._replace(
+            tax_cents=tax, tax_percent=None, equipment=False
+        )
 
         date = min(invoice.date + random.randint(0, 2) * _DAY, self.scene.month.end)
         credit, tax_credit = _less(total, percent) - cost, _less(tax, percent) - deal.tax_on(cost)

@@ -1,6 +1,8 @@
 """Finds the sites of the linked families, and makes and certifies their tasks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from random import Random
 
 import polars as pl
 
@@ -11,7 +13,7 @@ from faults.certify import Rejected, certified
 from faults.chance import Chance
 from faults.drafting import Unsuitable
 from faults.linked import billing, settlement
-from faults.linked.kinds import BILLING, LINKED_KINDS
+from faults.linked.kinds import BILLING, CROSS_TOOL, LINKED_KINDS
 from faults.month import Month
 from faults.policy import CREDIT_NOTE, Policy
 from faults.scene import Scene
@@ -23,6 +25,11 @@ from harness.submission import Correction, Submission
 from harness.task import Task
 
 WRONG_CLAIMS = ("the claim left as it is", "changing the service record")
+# Tried in turn. A refund serves where a netted payment cannot be had, or would be too plain to see.
+_INJECTORS: dict[str, list[Callable[[Scene, Site, str, Random], tuple[Task, Record]]]] = {
+    BILLING: [billing.inject],
+    CROSS_TOOL: [partial(settlement.inject, netted=netted) for netted in (True, False)],
+}
 
 
 def linked_sites(month: Month) -> dict[str, list[str]]:
@@ -32,15 +39,20 @@ def linked_sites(month: Month) -> dict[str, list[str]]:
 def linked_task(scene: Scene, site: Site, chance: Chance) -> tuple[Task, Record]:
     """Raises Rejected."""
     name = chance.digest(*scene.month.name, site.kind, site.voucher, str(site.level), str(site.variant))
-    instance_id, is_billing = f"TASK_{name.hex()[:16]}", LINKED_KINDS[site.kind].family == BILLING
-    try:
-        inject = billing.inject if is_billing else settlement.inject
-        task, record = inject(scene, site, instance_id, chance.generator(instance_id, "faults"))
-    except Unsuitable as cause:
-        raise Rejected(str(cause)) from None
-    record = certified(task, record, scene.policy)
-    more = _claims_proved(task, record) if is_billing else _sources_proved(task, record, scene.policy)
-    return task, record.model_copy(update={"certification": record.certification.model_copy(update=more)})
+    instance_id = f"TASK_{name.hex()[:16]}"
+    for inject in _INJECTORS[LINKED_KINDS[site.kind].family]:
+        try:
+            task, record = inject(scene, site, instance_id, chance.generator(instance_id, "faults"))
+            return task, _certified(task, record, scene.policy)
+        except (Unsuitable, Rejected) as error:
+            cause = str(error)
+    raise Rejected(cause)
+
+
+def _certified(task: Task, record: Record, policy: Policy) -> Record:
+    record = certified(task, record, policy)
+    more = _claims_proved(task, record) if record.family == BILLING else _sources_proved(task, record, policy)
+    return record.model_copy(update={"certification": record.certification.model_copy(update=more)})
 
 
 def _claims_proved(task: Task, record: Record) -> dict[str, list[str]]:

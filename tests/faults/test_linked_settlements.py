@@ -80,6 +80,13 @@ def month_like(shape, random):
     return agency_month(books=books_of(CHART, vouchers, **({"statement_lines": statement} if shape.supplied else {})))
 
 
+def is_netted(task, record):
+    """Whether the bank line that is cited moves money the other way than the correction does."""
+    (entry,) = record.oracle.reference_submission.adjustments
+    line = task.tables["bank_lines"].filter(pl.col("line_id").is_in(entry.evidence)).row(0, named=True)
+    return line["amount_cents"] * task.effect(entry.lines)[line["account"], None] < 0
+
+
 def reduction_of(task, record):
     """With its tax, worked out as the policy says."""
     documents, invoice = task.tables["documents"].filter(status="issued"), record.fault.evidence[0]
@@ -96,9 +103,9 @@ def reduction_of(task, record):
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
 @pytest.mark.parametrize("name", SHAPES)
 def test_books_of_any_shape_give_a_task_that_needs_every_source(name, seed):
-    shape, bank, is_netted = SHAPES[name]
+    shape, bank, netted = SHAPES[name]
     month = month_like(shape, Random(f"{name} {seed}"))
-    task, record, scene = next(certifying(month, SETTLEMENT))
+    task, record, scene = next(case for case in certifying(month, SETTLEMENT) if is_netted(*case[:2]) == netted)
     assert record.certification.sources_needed == ["messages", "documents", "bank_lines"]
     assert not record.oracle.restores_source
 
@@ -110,13 +117,11 @@ def test_books_of_any_shape_give_a_task_that_needs_every_source(name, seed):
     assert fix == {account: cents for account, cents in expected.items() if cents}
     assert 0 < estimate < reduction and bool(tax) == bool(shape.percent)
 
-    line = task.tables["bank_lines"].filter(pl.col("line_id").is_in(entry.evidence)).row(0, named=True)
-    assert (shape.sign * line["amount_cents"] == estimate) != is_netted
     assert refunds in (policy := pages(task, scene)["ledger/policy.md"]) and REFUNDS_BANK in policy
     if shape.supplied:
         own = task.tables["bank_lines"].filter(account="Bank")["amount_cents"]
         assert sorted(own) == sorted(month.frames["statement_lines"]["amount_cents"])
-        assert record.source.evidence.bank_lines == ("supplied" if is_netted else "mixed")
+        assert record.source.evidence.bank_lines == ("supplied" if netted else "mixed")
 
 
 def test_the_figure_to_tie_out_is_drawn_as_in_any_other_task():
