@@ -12,4 +12,6 @@ def test_the_reference_of_a_linked_task_passes_on_screen(kind, browser, tmp_path
     _, record = linked_folder(tmp_path / "task", kind)
     run = record_script(Script(tmp_path / "task", record, seed=1), tmp_path / "episode", browser)
     assert run.episode.verdict.passed
-    assert ("Save claim" in {step.action.target_name for step in run.steps}) == (kind not in (SETTLEMENT, "claim_misposted"))
+    assert ("Save claim" in {step.action.target_name for step in run.steps}) == (
+        kind not in (SETTLEMENT, "claim_misposted")
+    )
