@@ -1,12 +1,13 @@
 """A task ships only if the auditor proves it, the grader judges it rightly, and no naive baseline solves it."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 
 from faults.auditor import Audit, OutOfSteps, audit
 from faults.auditor.billing import audit_billing
 from faults.auditor.settlements import audit_settlements
 from faults.baselines import BASELINES, solving
+from faults.kinds import KINDS, further_errors
 from faults.policy import Policy
 from harness.grader import grade
 from harness.records import Certification, Record
@@ -40,7 +41,7 @@ def certified(task: Task, record: Record, policy: Policy) -> Record:
 def proved(task: Task, record: Record, policy: Policy) -> Record:
     """The record, widened to accept every record and citation that the auditor cannot tell from the oracle's."""
     try:
-        found = _AUDITORS.get(record.family, audit)(task, policy)
+        found = _AUDITORS.get(record.family, partial(audit, rebooking=bool(further_errors(record.level))))(task, policy)
     except OutOfSteps:
         raise Rejected("the auditor ran out of steps") from None
     if len(found.answers) != 1:
@@ -54,6 +55,8 @@ def proved(task: Task, record: Record, policy: Policy) -> Record:
     for fault, proof in zip(record.faults, map(answer.errors.__getitem__, effects), strict=True):
         if not fault.records & proof.records:
             raise Rejected("the auditor names other records than the oracle")
+        if not proof.is_standard and not KINDS[fault.kind].error:
+            raise Rejected("the policy lists no such error")
         wider = {
             "also_accepted": sorted((fault.records | proof.records) - {fault.affected_voucher}),
             "evidence": [*fault.evidence, *sorted(proof.evidence - set(fault.evidence))],

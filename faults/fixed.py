@@ -29,4 +29,4 @@ def strings() -> set[str]:
 
 def pages() -> list[str]:
     """Templates, whose `{{ slots }}` are scanned and whose other text is not."""
-    return [*sources().values()]
+    return [*sources().values(), *(f"- {kind.error}" for kind in KINDS.values() if kind.error)]

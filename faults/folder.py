@@ -5,7 +5,7 @@ from pathlib import Path
 
 from books.store import parquet_bytes
 from faults.evidence.statements import statement_files
-from faults.kinds import KINDS
+from faults.kinds import KINDS, further_errors
 from faults.linked.kinds import BILLING, CROSS_TOOL, LINKED_KINDS, SETTLEMENT
 from faults.pages import template
 from faults.policy import MOST_ERRORS, PRICE_SENDER
@@ -31,6 +31,7 @@ def pages(task: Task, scene: Scene) -> dict[str, str]:
         "has": {name: not frame.is_empty() for name, frame in task.tables.items()},
         "taxed": "tax" in task.roles.values() or any(document.tax_percent for document in documents),
         "kinds": [*kinds, SETTLEMENT] if family == CROSS_TOOL else kinds,
+        "further_errors": [] if family == CROSS_TOOL else further_errors(scene.level),
         "price_sender": PRICE_SENDER,
         "most_errors": MOST_ERRORS[scene.level],
         "citations": CITATIONS_PER_FAULT,

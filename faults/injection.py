@@ -49,6 +49,7 @@ class Kind:
     levels: tuple[int, ...] = (1, 2, 3)
     from_next_month: bool = False
     needs_subledger: bool = False
+    error: str | None = None  # Its sentence in the policy, if it is none of the errors that `policy.md` lists already.
 
 
 def postings(vouchers: Iterable[Voucher], end: datetime.date) -> list[Posting]:
@@ -69,6 +70,14 @@ def keyed_again(voucher: Voucher, scene: Scene, random: Random) -> Voucher:
     if voucher.party and len(other) == len(copy.lines):  # Words from the books, so that they do not stand out.
         copy = replace(copy, lines=tuple(a._replace(memo=b.memo) for a, b in zip(copy.lines, other, strict=True)))
     return copy
+
+
+def entered_twice(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    return Injection(voucher, (keyed_again(voucher, scene, random), voucher))
+
+
+def left_out(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+    return Injection(voucher, ())
 
 
 def control_account(voucher: Voucher, month: Month) -> str | None:

@@ -1,6 +1,6 @@
 """The blind auditor: given a task and its policy's parameters, finds every answer that the policy allows.
 
-It shares no code with the injector, so that one mistake cannot be made on both sides. It matches what can be matched,
+It imports nothing of the injector, so that one mistake cannot be made on both sides. It matches what can be matched,
 lists every error that would clear some of what is left, and searches for the fewest errors that clear all of it.
 """
 
@@ -25,6 +25,7 @@ STEP_BUDGET = 200_000
 class Proof:
     records: frozenset[str]  # Naming any of these is right.
     evidence: frozenset[str]
+    is_standard: bool = True
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,11 @@ class Audit:
         return self.answers == [Answer({}, frozenset())]
 
 
-def audit(task: Task, policy: Policy, steps: int = STEP_BUDGET) -> Audit:
+def audit(task: Task, policy: Policy, steps: int = STEP_BUDGET, *, rebooking: bool = False) -> Audit:
+    """`rebooking` is for a policy that lists further errors. Not told which, it tries any in a voucher's lines."""
     budget, (ledger, sources) = Budget(steps), read(task, policy)
     matching = match(ledger.claims, sources.pieces, ledger.likeness, budget)
-    workshop = Workshop(ledger, matching, budget)
+    workshop = Workshop(ledger, matching, budget, rebooking=rebooking)
     troubles = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]
 
     alike = defaultdict[object, list[Repair]](list)
@@ -58,14 +60,18 @@ def audit(task: Task, policy: Policy, steps: int = STEP_BUDGET) -> Audit:
 
 
 def _answer(repairs: list[Repair], ledger: Ledger, sources: Sources) -> Answer:
-    errors: dict[Effect, Proof] = {}
+    alike, matters = defaultdict(list), set(sources.unapproved)
     for repair in repairs:
-        if not repair.escalates:
-            known = errors.get(repair.effect, Proof(frozenset(), frozenset()))
-            errors[repair.effect] = Proof(known.records | repair.records, known.evidence | repair.evidence)
-    for effect, proof in errors.items():
-        claims = (c for name in proof.records & ledger.entries.keys() for c in ledger.claims_of(ledger.entries[name]))
-        errors[effect] = Proof(proof.records, proof.evidence.union(*map(sources.could_answer, claims)))
-    return Answer(
-        errors, frozenset(sources.unapproved).union(*(repair.records for repair in repairs if repair.escalates))
-    )
+        if repair.escalates:
+            matters |= repair.records
+        else:
+            alike[repair.effect].append(repair)
+    return Answer({effect: _proof(each, ledger, sources) for effect, each in alike.items()}, frozenset(matters))
+
+
+def _proof(repairs: list[Repair], ledger: Ledger, sources: Sources) -> Proof:
+    """Of repairs that have one effect."""
+    records = frozenset(name for repair in repairs for name in repair.records)
+    claims = (claim for name in records & ledger.entries.keys() for claim in ledger.claims_of(ledger.entries[name]))
+    evidence = frozenset[str]().union(*(repair.evidence for repair in repairs), *map(sources.could_answer, claims))
+    return Proof(records, evidence, not all(repair.rebooks for repair in repairs))

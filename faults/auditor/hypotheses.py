@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 
-from faults.auditor.items import OnAccount, OnDocument, OnSchedule, Piece
+from faults.auditor.items import OnAccount, OnDocument, OnSchedule, Piece, Place
 from faults.auditor.ledger import Entry, Ledger
 from harness.tables import CONTROL_ROLES
 
@@ -53,22 +53,39 @@ def omitted(piece: Piece, ledger: Ledger) -> Iterator[Entry]:
     """Each voucher of the month that the evidence and the coding rules would allow for an unmatched piece."""
     first, last = max(piece.first, ledger.task.terms.period_start), min(piece.last, ledger.end)
     days = [first + datetime.timedelta(days=n) for n in range((last - first).days + 1)]
-    for amounts in _bookings(piece, ledger):
+    for amounts in _bookings(piece.place, piece.cents, piece.party, ledger) if piece.items == 1 else ():
         lines = tuple((account, piece.party, cents) for account, cents in amounts)
         for day in days[-1:] if isinstance(piece.place, OnSchedule) else days:
             yield Entry(MISSING, day, piece.party, piece.reference, lines)
 
 
-def _bookings(piece: Piece, ledger: Ledger) -> Iterator[list[tuple[str, int]]]:
-    place, cents, policy, book = piece.place, piece.cents, ledger.policy, ledger.rulebook
+def rebooked(entry: Entry, ledger: Ledger, unmatched: Sequence[Piece]) -> Iterator[Entry]:
+    """The voucher booked afresh from its evidence, whatever was done to its lines. It keeps its date and party.
+
+    Some account or amount must stay too, or it would be another voucher. Of several accounts that the coding rules
+    allow, its own is kept.
+    """
+    near = (p for p in unmatched if p.items == 1 and p.first <= entry.date <= p.last and p.party in (None, entry.party))
+    sizes = {abs(cents) for cents in entry.net.values()}
+    for place, cents in {*((piece.place, piece.cents) for piece in near), *ledger.ruling(entry).wants}:
+        ways = [dict(amounts) for amounts in _bookings(place, cents, entry.party, ledger)]
+        most_kept = max((len(way.keys() & entry.net.keys()) for way in ways), default=0)
+        for way in ways:
+            if len(way.keys() & entry.net.keys()) == most_kept and (most_kept or sizes & set(map(abs, way.values()))):
+                yield entry.with_lines((account, entry.party, amount) for account, amount in way.items())
+
+
+def _bookings(place: Place, cents: int, party: str | None, ledger: Ledger) -> Iterator[list[tuple[str, int]]]:
+    """Each set of lines that one piece of evidence and the coding rules allow."""
+    policy, book = ledger.policy, ledger.rulebook
     if isinstance(place, OnSchedule):
         yield [(place.account, cents), (place.balance_account, -cents)]
-    elif isinstance(place, OnAccount) and piece.items == 1:
+    elif isinstance(place, OnAccount):
         named = {"charge": policy.charges_account, "interest": policy.interest_account}.get(place.kind or "")
-        others = [named] if named else [*book.rules.get((piece.party, "bank_line"), ()), *book.cash]
+        others = [named] if named else [*book.rules.get((party, "bank_line"), ()), *book.cash]
         yield from ([(place.account, cents), (other, -cents)] for other in others if other != place.account)
-    elif isinstance(place, OnDocument) and place.through:
-        accounts = [policy.capital_account] if place.capital else book.rules.get((piece.party, "document"), ())
+    elif place.through:
+        accounts = [policy.capital_account] if place.capital else book.rules.get((party, "document"), ())
         taxes = [[(account, place.tax)] for account in book.taxes] if place.tax else [[]]
         for account in filter(None, accounts):
             yield from ([(account, cents), *tax, (place.through, -cents - place.tax)] for tax in taxes)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
-from faults.auditor.hypotheses import omitted, paid_twice, reassigned, rewritten
+from faults.auditor.hypotheses import omitted, paid_twice, reassigned, rebooked, rewritten
 from faults.auditor.items import Claim, Item, OnAccount, Piece
 from faults.auditor.ledger import Entry, Ledger
 from faults.auditor.matching import Budget, Matching, subsets
@@ -23,11 +23,12 @@ class Repair(NamedTuple):
     evidence: frozenset[str]
     voucher_id: str | None = None
     escalates: bool = False
+    rebooks: bool = False  # Whether it is none of the standard errors.
 
 
 class Workshop:
-    def __init__(self, ledger: Ledger, matching: Matching, budget: Budget) -> None:
-        self._ledger, self._anonymous, self._budget = ledger, matching.anonymous, budget
+    def __init__(self, ledger: Ledger, matching: Matching, budget: Budget, *, rebooking: bool = False) -> None:
+        self._ledger, self._anonymous, self._budget, self._rebooking = ledger, matching.anonymous, budget, rebooking
         left = {item for trouble in matching.troubles for items in trouble for item in items}
         self._claims = {item for item in left if isinstance(item, Claim)}
         self._pieces = [item for item in left if isinstance(item, Piece)]
@@ -63,19 +64,32 @@ class Workshop:
         ledger = self._ledger
         for voucher_id in {claim.owner for claim in self._claims} & ledger.entries.keys() | set(ledger.miscoded):
             entry = ledger.entries[voucher_id]
-            names, sources = self._alike(entry), _sources(ledger.claims_of(entry))
-            for new in rewritten(entry, ledger, self._pieces, {party for _, party in self.untied}):
-                if _sources(ledger.claims_of(new)) == sources:
-                    yield from self._tested(entry, new, names)
-            copies = frozenset(twin.voucher_id for twin in ledger.twins(entry, ledger.policy.repeat_days))
-            if len(copies) > 1 and entry.date <= ledger.end:
-                for instead in (None, *paid_twice(entry, ledger)):
-                    yield from (r._replace(evidence=r.evidence | copies) for r in self._tested(entry, instead, copies))
+            standard = list(self._standard(entry))
+            yield from standard
+            if self._rebooking and entry.date <= ledger.end:
+                yield from self._further(entry, {repair.clears for repair in standard})
         for piece in self._pieces:
             for new in omitted(piece, ledger):
                 yield from self._tested(None, new, frozenset())
             if isinstance(piece.place, OnAccount):
                 yield from self._from_the_bank(piece, piece.place)
+
+    def _standard(self, entry: Entry) -> Iterator[Repair]:
+        ledger = self._ledger
+        names, sources = self._alike(entry), _sources(ledger.claims_of(entry))
+        for new in rewritten(entry, ledger, self._pieces, {party for _, party in self.untied}):
+            if _sources(ledger.claims_of(new)) == sources:
+                yield from self._tested(entry, new, names)
+        copies = frozenset(twin.voucher_id for twin in ledger.twins(entry, ledger.policy.repeat_days))
+        if len(copies) > 1 and entry.date <= ledger.end:
+            for instead in (None, *paid_twice(entry, ledger)):
+                yield from (r._replace(evidence=r.evidence | copies) for r in self._tested(entry, instead, copies))
+
+    def _further(self, entry: Entry, explained: set[frozenset[Item]]) -> Iterator[Repair]:
+        """Any other error in the voucher's lines, where no standard one clears the same."""
+        for new in rebooked(entry, self._ledger, self._pieces):
+            found = self._tested(entry, new, self._alike(entry))
+            yield from (repair._replace(rebooks=True) for repair in found if repair.clears not in explained)
 
     def _from_the_bank(self, piece: Piece, place: OnAccount) -> Iterator[Repair]:
         """A returned receipt is reversed. A line from a party that no rule knows is escalated."""
@@ -103,6 +117,7 @@ class Workshop:
         broken: list[Item] = [old.voucher_id] if old and old.voucher_id in ledger.miscoded else []
         rules = ledger.ruling(new).allowed if new else {}
         cited = {rules[account] for account in new.net if account in rules} if new and (broken or not old) else set()
+        cited.update(ledger.ruling(old).allowed.values() if old and broken else ())
         for removed, added in self._changes(before, after):
             if not self._claims.issuperset(removed):
                 continue

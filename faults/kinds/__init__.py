@@ -31,3 +31,8 @@ _MODULES = [
 ]
 
 KINDS: dict[str, Kind] = {name: import_module(f"{__name__}.{name}").KIND for name in _MODULES}
+
+
+def further_errors(level: int) -> list[str]:
+    """What the policy lists beyond the standard errors. Every task of the level says the same."""
+    return [kind.error for kind in KINDS.values() if kind.error and level in kind.levels]
