@@ -109,7 +109,8 @@ class _Parser:
         self.reading.name("detail", number)
         stated = {}
         while self.fields:
-            code = self.take()
+            if not (code := self.take()):  # Some banks end a line with one comma too many.
+                continue
             stated[code] = self.number("amount")
             self.take()
             self.skip_availability()
@@ -148,7 +149,7 @@ class _Parser:
         level, total = self.levels.pop(), self.number("control total", False)
         if code != "49":
             self.take()
-        cause = None if total == level.total else "the control total differs from the sum of the amounts"
+        cause = None if (total or 0) == level.total else "the control total differs from the sum of the amounts"
         if cause:
             self.reading.tolerate(self.line, cause)
         if self.number("number of records", False) not in (None, level.records):

@@ -10,7 +10,8 @@ from books.readers.reading import Reading, given, joined
 
 TITLE = "MT940"
 
-_TAG = re.compile(r"(?:\{.*\{4:)?:([0-9]{2}[A-Z]?|NS|940):(.*)")
+# Only these start a field: text that wraps inside a time of day gives a line such as ":26:37".
+_TAG = re.compile(r"(?:\{.*\{4:)?:(13D?|2[01]|25P?|28C?|34F|6[02][FM]|6[145]|86|90[CD]|NS|940):(.*)")
 _BALANCE = re.compile(r"([CD]) ?([0-9]{6}) ?([A-Z]{3})? ?([0-9,.]+)\s*")
 _ENTRY = re.compile(
     r"(?P<valued>[0-9]{6})(?P<booked>[0-9]{4}| {4})?(?P<mark>R?[CD])[A-Z]?(?P<amount>[0-9]+(?:[,.][0-9]*)?)"
@@ -50,6 +51,8 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
             day, cents = _balance(reading, line, tag, lines[0])
             reading.add("statements", **statement, closing_cents=cents, last_day=day)
             statement, count = None, count + 1
+        elif tag == "NS":  # A bank's own notes, each line with a code.
+            reading.name("detail", *(text[2:] for text in lines if re.search(r"[^\W\d]{3}", text)))
         elif tag == "86" and not entry:
             reading.name("detail", *lines)  # About the account: often its holder.
     if statement:
@@ -86,33 +89,45 @@ def _entry(reading: Reading, line: int, lines: list[str], statement: int) -> dic
     if not (entry := _ENTRY.fullmatch(lines[0].strip())):
         reading.report(line, "61", "not an entry: a date, C, D, RC or RD, an amount and a type", lines[0])
         return None
-    day, cents = reading.day(entry["valued"], line, "61"), reading.cents(entry["amount"], line, "61")
-    if day and (booked := (entry["booked"] or "").strip()):
-        # The booking date has no year, and may lie across New Year from the value date.
-        months_apart = int(booked[:2]) - day.month
-        day = reading.day(f"{day.year - (months_apart > 6) + (months_apart < -6)}{booked}", line, "61")
-    reference = given(re.sub(r"^(EREF|KREF|MARF|PREF)\+?$", "", entry["reference"].strip()))
+    day, cents = (
+        _booking_day(reading, line, entry["valued"], entry["booked"]),
+        reading.cents(entry["amount"], line, "61"),
+    )
+    # A reference has 16 characters. Some Dutch banks pad it, and put the other party's name after it.
+    padded = re.fullmatch(r"(.{15}) (\S.*)", entry["reference"]) if "  " in entry["reference"][:16] else None
+    reference = given(re.sub(r"^(EREF|KREF|MARF|PREF)\+?$", "", (padded[1] if padded else entry["reference"]).strip()))
     reading.name("detail", *_IBAN.findall(" ".join(lines[1:])))
     return {
         "statement": statement,
         "date": day,
         "amount_cents": cents and (cents if entry["mark"] in ("C", "RD") else -cents),  # RC takes a credit back.
+        "party": padded and padded[2],
         "reference": reference or given(entry["bank_reference"]),
         "description": joined(*lines[1:]),
         "line": line,
     }
 
 
+def _booking_day(reading: Reading, line: int, valued: str, booked: str | None) -> datetime.date | None:
+    """It has no year, and may lie across New Year from the value date. That one may be 30 February, for interest."""
+    if not (booked and booked.strip()):
+        return reading.day(valued, line, "61")
+    if not (month := reading.day(f"{valued[:4]}01", line, "61")):
+        return None
+    months_apart = int(booked[:2]) - month.month
+    return reading.day(f"{month.year - (months_apart > 6) + (months_apart < -6)}{booked}", line, "61")
+
+
 def _describe(reading: Reading, entry: dict[str, Any], lines: list[str]) -> None:
-    """Field 86 is free text, or has the subfields of German or of Dutch banks, which wrap in mid-word."""
+    """Field 86 is free text, or has numbered or named subfields, which wrap in mid-word."""
     solid, party, codes = "".join(lines), None, {}
-    if re.match(r"[0-9]{3}\?[0-9]{2}", solid):
-        parts = dict(re.findall(r"\?([0-9]{2})([^?]*)", solid))
+    if numbered := re.match(r"[0-9]{3,4}([?~<>])[0-9]{2}", solid):
+        parts = dict(re.findall(f"[{numbered[1]}]([0-9]{{2}})([^{numbered[1]}]*)", solid))
         party = parts.get("32", "") + parts.get("33", "")
         purpose = "".join(text for code, text in parts.items() if code[0] in "26")
         codes = _by_code(rf"({_SEPA_CODES})\+", purpose)
         reading.name("party", codes.get("ABWA"), codes.get("ABWE"))
-        reading.name("detail", parts.get("30"), parts.get("31"), codes.get("CRED"), codes.get("MREF"))
+        reading.name("detail", *map(parts.get, ("30", "31", "38")), codes.get("CRED"), codes.get("MREF"))
         text = joined(parts.get("00"), codes.get("SVWZ") or re.sub(rf"({_SEPA_CODES})\+", " ", purpose))
     elif re.match(rf"/({_SWIFT_CODES})/", solid):
         codes = _by_code(rf"/({_SWIFT_CODES})(?=/)", solid)
@@ -126,7 +141,8 @@ def _describe(reading: Reading, entry: dict[str, Any], lines: list[str]) -> None
     else:
         text = "".join(line if len(line) >= 65 else f"{line} " for line in lines)
         reading.name("detail", *_IBAN.findall(text))
-    entry["party"] = given(party) or entry.get("party")
+        party = "".join(re.findall(r"\bNAAM: *([^/]+)", text)[:1])
+    entry["party"] = given(party) or entry["party"]
     entry["reference"] = given(codes.get("EREF")) or entry["reference"]
     entry["description"] = joined(entry["description"], text)
 

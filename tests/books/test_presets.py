@@ -108,6 +108,14 @@ def test_the_classic_quickbooks_journal_states_a_voucher_on_its_first_row():
     assert (export.covers, export.identities.rows()) == ((DAY.replace(day=1), DAY), [("Zephrine Works", "own")])
 
 
+def test_the_quickbooks_desktop_journal():
+    voucher = "{},Check,01/31/2024,7,Orsolt,,1000 · Bank,,5.00\n,,,,Orsolt,,6300 · Rent,5.00,\n,,,,,,,5.00,5.00\n"
+    head = "Zephrine Works\nJournal\nTrans #,Type,Date,Num,Name,Memo,Account,Debit,Credit\n"
+    export = read(head + voucher.format(1) + voucher.format(2) + "TOTAL,,,,,,,10.00,10.00\n")
+    assert rows(export, "source_id", "reference", "amount_cents") == [(n, "7", c) for n in "12" for c in (-500, 500)]
+    assert export.identities.rows() == [("Zephrine Works", "own")]
+
+
 def test_the_classic_xero_journal_report_has_a_heading_for_each_journal():
     journal = "ID {} Orsolt (Manual Journal: Posted by Ysolde on 1 Feb 2024),,31 Jan 2024\nAccount,Debit,Credit\n"
     journal += "Rent (469),5.00,\nBank (090),,5.00\n,5.00,5.00\n\n"
@@ -122,6 +130,7 @@ def test_the_classic_xero_journal_report_has_a_heading_for_each_journal():
     ("text", "format"),
     [
         ("Transaction ID,Date,Account,Description,Debit,Credit\n1,2024-01-31,12345678,Rent,5.00,\n", "bank-table"),
+        ("Date,Source,Description,Debit Amount,Credit Amount,Running Balance\n2024-01-31,a,b,5,,5\n", "bank-table"),
         ("Vendor,Email,Full name,Account #\nOrsolt,y@example.org,Ysolde Brandvik,77\n", "party-list"),
         ("Konto;Kontenbeschriftung\n1200;Bank\n", "chart-of-accounts"),
     ],

@@ -168,6 +168,7 @@ def test_the_xero_journal_report_has_its_narration_in_a_heading():
     ("text", "advice"),
     [
         ("Date,Source,Description,Debit,Credit,Running Balance\n2024-01-31,Spend Money,a,5,0,5\n", "Journal Report"),
+        ("Type,Date,Num,Name,Split,Debit,Credit\nCheck,2024-01-31,7,Orsolt,Rent,,5\n", "export the Journal$"),
         ("Account,Account Code,Debit,Credit,Net Movement\nRent,469,5,0,5\nBank,090,0,5,-5\n", "Trial Balance"),
         ("Date,Account Name,Description,Full Category Path,Amount Num.\n2024-01-31,Bank,a,Rent,-5\n", "Simple Layout"),
     ],

@@ -59,14 +59,30 @@ def test_mt940_rc_takes_a_credit_back_and_rd_a_debit():
     assert lines(text, "amount_cents") == [(-700,), (300,)]
 
 
-def test_an_mt940_booking_date_may_lie_across_new_year():
-    assert lines(mt940(RENT).replace(":61:240131", ":61:2312310102"), "date") == [(datetime.date(2024, 1, 2),)]
+@pytest.mark.parametrize(("written", "day"), [("2312310102", "2024-01-02"), ("2402300301", "2024-03-01")])
+def test_an_mt940_booking_date_may_lie_across_new_year_or_be_valued_on_30_february(written, day):
+    assert lines(mt940(RENT).replace(":61:240131", f":61:{written}"), "date") == [(datetime.date.fromisoformat(day),)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("NONREF", "NONREF          Orsolt Estates"), (":86:Rent", ":86:Rent\nREK: 1/NAAM: Orsolt Estates")],
+)
+def test_mt940_parties_outside_subfields(old, new):
+    assert lines(mt940(RENT).replace(old, new), "party", "reference") == [("Orsolt Estates", None)]
+
+
+def test_mt940_text_that_wraps_into_a_tag_and_a_banks_own_notes():
+    text = mt940([(DAY, "166?20Rent at 16\n:26:37?32Orsolt", -100)]).replace(":60F", ":NS:22Ysolde\n25240131\n:60F")
+    assert lines(text, "party", "description") == [("Orsolt", "Rent at 16:26:37")]
+    assert set(read(text).identities["value"]) == {IBAN, "Ysolde"}
 
 
 @pytest.mark.parametrize(
     "field",
     [
         "166?20EREF+A-1001?21SVWZ+Rent for Ja?22nuary?32Orsolt Es\ntat?33es",
+        "020~20EREF+A-1001~21SVWZ+Rent for January~32Orsolt Estates",
         "/EREF/A-1001/BENM//NAME/Orsolt Es\ntates/REMI/Rent for January/ISDT/2024-01-31",
     ],
 )
@@ -80,6 +96,12 @@ def test_a_bai2_continuation_may_fall_in_mid_field_and_a_slash_in_the_text():
     text = text.replace(",123450,V", ",123\n88,450,V").replace("unit", "un\n88,it")
     text = re.sub(r"(?m)^((49|98|99),.*,)([0-9])/", lambda trailer: f"{trailer[1]}{int(trailer[3]) + 2}/", text)
     assert lines(text, "amount_cents", "description") == [(-123450, "Rent 01/02, unit 16/2 A/C 7")]
+
+
+def test_a_bai2_line_of_balances_may_end_in_a_comma_too_many():
+    text = bai2(RENT).replace(",,,015,", ",,,/\n88,015,")
+    text = re.sub(r"(?m)^((49|98|99),.*,)([0-9])/", lambda trailer: f"{trailer[1]}{int(trailer[3]) + 1}/", text)
+    assert (read(text).problems, balances(text)) == ([], [(500000, 376550)])
 
 
 def test_a_wrong_bai2_control_total_is_the_statements_cause():
@@ -137,6 +159,11 @@ def test_bank_tables(text):
 def test_a_reversal_among_the_credits_where_the_debits_are_all_negative():
     text = "Date,Details,Debit,Credit\n2024-01-29,a,-9.50,\n2024-01-30,b,,5.00\n2024-01-31,c,,-5.00\n"
     assert lines(text, "amount_cents") == [(-950,), (500,), (-500,)]
+
+
+def test_a_table_with_nothing_but_money_in_is_noted():
+    text = "Date,Merchant name,Amount\n2024-01-31,Orsolt,5.00\n"
+    assert ("a card's charges" in read(text).notes[0], read(text.replace("5.00", "-5.00")).notes) == (True, [])
 
 
 def test_a_row_missing_from_a_bank_table_shows_in_its_running_balance():
