@@ -14,11 +14,12 @@ from pathlib import Path
 
 from books.problems import BadInput
 from harness.results import HarnessError
-from pipeline.arguments import building, delivery, doctor, episodes, intake, labs, privacy, screens, vault
+from pipeline.arguments import building, delivery, episodes, intake, labs, privacy, screens
 from pipeline.commands import Reply
 from pipeline.workspace import Refused, Workspace, progress
 
-GROUPS = [intake, building, privacy, vault, delivery, episodes, labs, screens, doctor]
+GROUPS = [intake, building, privacy, delivery, episodes, labs, screens]
+_AS_WRITTEN = argparse.RawDescriptionHelpFormatter  # An example that is wrapped cannot be pasted.
 
 
 def parser() -> argparse.ArgumentParser:
@@ -36,16 +37,30 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, about: str, example: str) -> argparse.ArgumentParser:
-        epilog = f"example: tieout {name} {example}"
-        return commands.add_parser(name, parents=[shared], help=about, description=about, epilog=epilog)
+        epilog = f"example: tieout {name} {example}".rstrip()
+        return commands.add_parser(
+            name, parents=[shared], help=about, description=about, epilog=epilog, formatter_class=_AS_WRITTEN
+        )
 
     for group in GROUPS:
         group.declare(command)
     return top
 
 
+def _folder(workspace: Workspace, given: Path) -> Path:
+    """A name that no file or folder has may be the label of one of the workspace's tranches."""
+    if not given.exists() and len(given.parts) == 1:
+        for folder in (workspace.released(given.name), workspace.candidate(given.name)):
+            if folder.is_dir():
+                progress.info("Reading %s", folder)
+                return folder
+    return given
+
+
 def _reply(args: argparse.Namespace, workspace: Workspace) -> Reply:
     try:
+        if "folder" in args:
+            args.folder = _folder(workspace, args.folder)
         # Imported late: Dagster alone takes longer to load than most commands take to run.
         module = importlib.import_module(f"pipeline.commands.{args.command.replace('-', '_')}")
         reply: Reply = module.run(args, workspace)
@@ -64,7 +79,11 @@ def _reply(args: argparse.Namespace, workspace: Workspace) -> Reply:
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(200_000, 20, 100)  # Importing Dagster and Great Expectations otherwise keeps the collector busy.
-    args = parser().parse_args(argv, argparse.Namespace(home=None, json=False))
+    words = sys.argv[1:] if argv is None else argv
+    if not words:
+        parser().print_help(sys.stderr)
+        return 2
+    args = parser().parse_args(words, argparse.Namespace(home=None, json=False))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     progress.handlers = [logging.StreamHandler(sys.stderr)]

@@ -1,15 +1,16 @@
 """Who receives tranches, and where. Each is a `[customers.NAME]` table in the workspace's settings."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
+import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from books.problems import BadInput
 from pipeline.settings import read_table
-from pipeline.workspace import Workspace
-from tranches.bundles import BUNDLES, Bundle
+from pipeline.workspace import Refused, Workspace
+from tranches.bundles import WHOLE, Bundle, covered
 from tranches.destinations import Destination, Folder, Prefix
 
 MAX_LINK_HOURS = 168  # The longest that S3 honours a signed link.
@@ -21,7 +22,7 @@ class Customer(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     to: str
-    bundles: list[Bundle] = Field(list(BUNDLES), min_length=1)
+    bundles: list[Bundle] = Field(list(WHOLE), min_length=1)
     link_hours: float = Field(72, gt=0, le=MAX_LINK_HOURS)
     endpoint_url: str | None = Field(None, pattern=r"^https?://[^@\s]+$")
     region: str | None = None
@@ -45,11 +46,21 @@ def read_customers(workspace: Workspace) -> dict[str, Customer]:
     return read_table(workspace, "customers", dict[str, Customer])
 
 
+def how_to_add(workspace: Workspace, name: str) -> str:
+    table = tomlkit.dumps({"customers": {name: {"to": "deliveries/its-own-folder"}}})
+    return f"add this to {workspace.settings_file}, with a folder or an s3://bucket/prefix:\n\n{table}"
+
+
+def refuse_withheld(name: str, customer: Customer, bundles: Collection[Bundle]) -> None:
+    if withheld := sorted(set(bundles) - covered(customer.bundles)):
+        raise Refused(f"{name} does not get {withheld[0]}. Its `bundles` in settings.toml say so.")
+
+
 def own_destination(name: str, customers: Mapping[str, Customer], workspace: Workspace) -> Destination:
     """Refuses a place that another customer could read, or that holds the workspace or lies in it."""
     if name not in customers:
         known = f" It has: {', '.join(sorted(customers))}." if customers else ""
-        raise BadInput(f"There is no [customers.{name}] in {workspace.settings_file}.{known}")
+        raise BadInput(f"There is no customer {name}.{known} Next: {how_to_add(workspace, name)}")
     home = workspace.home
     destination = customers[name].destination(home)
     if destination.overlaps(Folder(home)):

@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from pipeline.workspace import Workspace, read_stored, write_stored
+from pipeline.releases import releases
+from pipeline.workspace import Workspace, account, read_stored, write_stored
 from tranches.bundles import Bundle
 
 
@@ -29,6 +30,11 @@ class Delivery(BaseModel):
 class _Log(BaseModel):
     format_version: Literal[1] = 1
     deliveries: list[Delivery] = []
+
+
+def new_delivery(workspace: Workspace, tranche: str, customer: str, bundles: list[Bundle]) -> Delivery:
+    digest, now = releases(workspace)[tranche].digest, datetime.datetime.now(datetime.UTC)
+    return Delivery(tranche=tranche, digest=digest, customer=customer, bundles=bundles, at=now, by=account())
 
 
 def deliveries(workspace: Workspace) -> list[Delivery]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from books.problems import BadInput
+from harness.tranche import ANSWERS
 from pipeline.arrivals import rejected, waiting
 from pipeline.book_months import book_months
 from pipeline.contents import candidates, contents
@@ -14,7 +15,6 @@ from pipeline.review_log import ReviewLog
 from pipeline.roster import no_consent, setback, withdrawals
 from pipeline.superseded import Superseded
 from pipeline.workspace import Workspace
-from tranches.release import damage, unsigned
 from tranches.writer import content_digest
 
 
@@ -40,6 +40,7 @@ class TrancheState:
     open_queues: int = 0
     superseded: list[str] = field(default_factory=list)
     recipients: list[str] = field(default_factory=list)
+    revision: str | None = None  # What replaces a recalled tranche. It may be still to build.
     notes: list[str] = field(default_factory=list)
 
 
@@ -92,8 +93,8 @@ def _released(workspace: Workspace, tranche: str, release: Release, superseded: 
     found = TrancheState(tranche, "released", len(release.tasks), len(release.operators))
     found.recipients = [each.customer for each in recipients(workspace, tranche)]
     if release.recall:
-        found.state = "recalled"
-        found.notes.append(f"recalled on {release.recall.at:%Y-%m-%d}; see {latest_revision(workspace, tranche)}")
+        found.state, found.revision = "recalled", latest_revision(workspace, tranche)
+        found.notes.append(f"recalled on {release.recall.at:%Y-%m-%d}; its revision is {found.revision}")
     elif why := undeliverable(workspace, release):
         found.state, found.notes = "blocked", [why]
     for each in superseded:
@@ -104,7 +105,7 @@ def _released(workspace: Workspace, tranche: str, release: Release, superseded: 
 
 
 def _candidate(workspace: Workspace, tranche: str) -> TrancheState:
-    result, folder, log = stored_result(workspace, tranche), workspace.candidate(tranche), ReviewLog(workspace)
+    result, folder = stored_result(workspace, tranche), workspace.candidate(tranche)
     parts = contents(workspace, tranche) if folder.exists() else {}
     found = TrancheState(tranche, "in review", sum(len(part.tasks) for part in parts.values()), len(parts))
     found.open_queues = len(list(workspace.home.glob(f"review/{tranche}/queue-*.json")))
@@ -112,10 +113,21 @@ def _candidate(workspace: Workspace, tranche: str) -> TrancheState:
         found.state, found.notes = "building", ["its build is running, or was stopped; `tieout build` goes on with it"]
     elif result.status != "pending":
         found.state, found.notes = result.status, failures(result.stages) or result.setbacks
-    elif cause := damage(folder) if folder.exists() else "its candidate is gone; build it again":
-        found.state, found.notes = "damaged", [cause]
-    elif log.has_leak(content_digest(folder)):
-        found.state, found.notes = "leak reported", ["`tieout build` replaces it"]
-    elif not unsigned(folder, log.sign_off(tranche), log.secret):
-        found.state = "signed"
+    elif not (folder / "graders" / ANSWERS).exists():
+        found.state, found.notes = "damaged", ["its candidate is gone, or a part of it; build it again"]
+    else:
+        found.state, found.notes = _review_state(workspace, tranche)
     return found
+
+
+def _review_state(workspace: Workspace, tranche: str) -> tuple[str, list[str]]:
+    """A candidate may be gigabytes, so it is read once, and only if a review of it has ended."""
+    log = ReviewLog(workspace)
+    if not any(decision.tranche == tranche for decision in log.decisions()):
+        return "in review", []
+    digest, sign_off = content_digest(workspace.candidate(tranche)), log.sign_off(tranche)
+    if log.has_leak(digest):
+        return "leak reported", ["`tieout build` replaces it"]
+    if sign_off and sign_off.covers(digest, log.secret):
+        return "signed", []
+    return "in review", [*filter(None, [log.objection(tranche)])]

@@ -12,6 +12,7 @@ from pipeline.atomic import discard
 from pipeline.book_months import parts_of
 from pipeline.contents import contents
 from pipeline.difficulty import stamp_and_drop
+from pipeline.fixed_text import remember_fixed_text
 from pipeline.operators import stored_operator
 from pipeline.releases import Release, ReleasedOperator, latest_revision, record_releases, releases, standings
 from pipeline.review_log import ReviewLog
@@ -59,6 +60,7 @@ def _release(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     if published.exists() and mismatches(published):
         raise Refused(f"{published} no longer matches its manifest. Move it away, and release again to restore it.")
     release = earlier or _new_release(workspace, tranche, records, digest)
+    remember_fixed_text(workspace)  # The datasheet is this tieout's, though an earlier one may have built the tasks.
     # Recorded first: after a crash the months stay reserved, and releasing again finishes the work.
     record_releases(workspace, {tranche: release})
     if not published.exists():

@@ -1,6 +1,6 @@
 """`settings.toml`: the workspace's settings. Each table is a `Section`, defined by the module that uses it.
 
-A section's commented text is a file in `data/settings/`. A new workspace gets them all, in the order of their names.
+A new workspace gets a copy of `data/settings.toml`, which shows every setting.
 """
 
 import re

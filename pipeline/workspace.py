@@ -1,6 +1,7 @@
 """The private workspace: where everything lives, its key, its lock, and its file of offending values."""
 
 import datetime
+import getpass
 import json
 import logging
 import os
@@ -74,8 +75,15 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def default_settings() -> str:
-    sections = sorted((Path(__file__).parent / "data" / "settings").glob("*.toml"))
-    return "\n".join(path.read_text("utf-8") for path in sections)
+    return (Path(__file__).parent / "data" / "settings.toml").read_text("utf-8")
+
+
+def account() -> str:
+    """Who runs this command, for the logs."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return str(os.getuid())
 
 
 @dataclass(frozen=True)
@@ -91,7 +99,7 @@ class Workspace:
         return (self.home / "workspace.json").exists()
 
     def require(self) -> "Workspace":
-        if not self.exists:
+        if not read_stored(self.home / "workspace.json", _Marker):
             raise BadInput(
                 f"There is no workspace at {self.home}. Start one with `tieout add`, or name one with --home."
             )

@@ -130,3 +130,19 @@ def built(_built, tmp_path):
     """A workspace with a candidate of eight tasks."""
     shutil.copytree(_built.home, tmp_path / "home")
     return Tieout(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def _released(_built, tmp_path_factory):
+    tieout = Tieout(tmp_path_factory.mktemp("released"))
+    shutil.copytree(_built.home, tieout.home)
+    tieout.review()
+    tieout("release", TRANCHE)
+    return tieout
+
+
+@pytest.fixture
+def released(_released, tmp_path):
+    """The same workspace, once a scripted review has signed and the tranche is released."""
+    shutil.copytree(_released.home, tmp_path / "home")
+    return Tieout(tmp_path)

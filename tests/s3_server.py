@@ -2,13 +2,14 @@
 
 import contextlib
 import json
-import socket
 import subprocess
 import time
 
 import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
+
+from tests.pipeline.operating import free_ports
 
 BUCKET = "deliveries"
 
@@ -20,11 +21,6 @@ def credentials(name):
 def client(endpoint, name, service="s3"):
     config = Config(retries={"total_max_attempts": 1}, proxies={}, read_timeout=30)
     return boto3.client(service, endpoint_url=endpoint, region_name="us-east-1", config=config, **credentials(name))
-
-
-def free_ports(count):
-    with contextlib.ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 @contextlib.contextmanager

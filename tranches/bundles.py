@@ -9,10 +9,12 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Literal, get_args
 
+from harness.tranche import TRAIN_ANSWERS
 from tranches.manifest import NAME, Manifest, read_manifest
 
-Bundle = Literal["train", "eval", "graders"]
+Bundle = Literal["train", "eval", "graders", "train-graders"]
 BUNDLES: tuple[Bundle, ...] = get_args(Bundle)
+WHOLE: tuple[Bundle, ...] = ("train", "eval", "graders")
 INDEX = "tasks/instances.jsonl"
 # Each bundle holds one empty file that names it, so that `verify` knows what should be there.
 MARKERS = {f"{bundle}.bundle": bundle for bundle in BUNDLES}
@@ -32,10 +34,15 @@ def pages() -> list[str]:
     return []
 
 
+def covered(bundles: Collection[Bundle]) -> set[Bundle]:
+    """These bundles, and any that is a part of one: `train-graders` is `graders` without the eval answers."""
+    return {*bundles, "train-graders"} if "graders" in bundles else {*bundles}
+
+
 def bundled(manifest: Manifest, index: bytes, bundles: Collection[Bundle]) -> dict[str, str]:
     """The files of these bundles, with their hashes. What belongs to no task and no grader is in every bundle."""
-    homes = _homes(manifest, index)
-    files = {path: digest for path, digest in manifest.files.items() if homes[path] in (None, *bundles)}
+    homes, wanted = _homes(manifest, index), {None, *covered(bundles)}
+    files = {path: digest for path, digest in manifest.files.items() if homes[path] in wanted}
     return files | {marker: _EMPTY for marker, bundle in MARKERS.items() if bundle in bundles}
 
 
@@ -68,7 +75,7 @@ def _homes(manifest: Manifest, index: bytes) -> Mapping[str, str | None]:
 
     def home(top: str, *rest: str) -> str | None:
         if top == "graders":
-            return "graders"
+            return "train-graders" if rest == (TRAIN_ANSWERS,) else "graders"
         if top == "trajectories":  # Those of eval tasks are under graders/.
             return "train"
         return splits.get(rest[0]) if top == "tasks" and rest else None

@@ -6,6 +6,9 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pydantic import BaseModel
+
+from harness.records import FORMAT_VERSION
 from tranches.bundles import INDEX, MARKERS, Bundle, bundled
 from tranches.manifest import DAMAGED, NAME, Manifest, differences, file_hashes
 from tranches.signing import signature_problem
@@ -19,6 +22,31 @@ class Verdict:
     manifest: Manifest | None = None
     bundles: list[Bundle] = field(default_factory=list)  # Empty for a tranche that was never bundled.
     has_graders: bool = False
+    too_new: bool = False
+
+    @property
+    def signer(self) -> str | None:
+        return self.manifest.signature.public_key if self.manifest and self.manifest.signature else None
+
+
+class NoRelease(Exception):
+    """The folder is not a released tranche as its signer left it."""
+
+
+class _Version(BaseModel):
+    """The one field that every format of the manifest keeps."""
+
+    format_version: int
+
+
+def verified_release(folder: Path, trusted_key: str | None = None) -> tuple[str, Verdict]:
+    """With its label. Only a release signs a manifest."""
+    verdict = verify(folder, trusted_key) if folder.is_dir() else Verdict(["there is no such folder"])
+    if verdict.manifest and verdict.manifest.status != "released":
+        raise NoRelease(f"{folder} is not released")
+    if verdict.problems or not verdict.manifest:
+        raise NoRelease(f"{folder} does not verify ({verdict.problems[0]})")
+    return verdict.manifest.tranche, verdict
 
 
 def verify(path: Path, trusted_key: str | None = None) -> Verdict:
@@ -27,7 +55,9 @@ def verify(path: Path, trusted_key: str | None = None) -> Verdict:
     except (tarfile.TarError, zlib.error, EOFError):
         return Verdict(["the archive is damaged, or is no bundle"])
     try:
-        manifest = Manifest.model_validate_json(read.get(NAME, b""))
+        if (version := _Version.model_validate_json(read.get(NAME, b"")).format_version) > FORMAT_VERSION:
+            return Verdict([f"{NAME}: format version {version} is newer than this tieout reads"], too_new=True)
+        manifest = Manifest.model_validate_json(read[NAME])
     except ValueError:
         return Verdict([DAMAGED])
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Protocol
 
+TRANCHE = "a tranche's folder, or its label in the workspace"
+
 
 class NewCommand(Protocol):
     def __call__(self, name: str, about: str, example: str) -> argparse.ArgumentParser: ...
@@ -12,7 +14,9 @@ class NewCommand(Protocol):
 
 def label(text: str) -> str:
     if not re.fullmatch(r"20[0-9]{2}-(0[1-9]|1[0-2])(\.([2-9]|[1-9][0-9]))?", text):
-        raise argparse.ArgumentTypeError("a tranche's label is YYYY-MM, such as 2026-12, or 2026-12.2 for a revision")
+        raise argparse.ArgumentTypeError(
+            "a tranche's label is YYYY-MM, such as 2026-12, or 2026-12.2 for a revision, and not its folder"
+        )
     return text
 
 

@@ -1,10 +1,12 @@
-"""Arguments of the commands that build, release and watch tranches."""
+"""Arguments of the commands that check the machine, and that build, release and watch tranches."""
 
 from pipeline.arguments import NewCommand, between, label, words
 from pipeline.arguments.mix import declare_mix
 
 
 def declare(command: NewCommand) -> None:
+    command("doctor", "say which optional programs are missing, and how to install them", "--json")
+
     command("demo", "build a candidate from synthetic books, and grade two answers", "")
 
     sub = command("build", "cut a candidate from closed months not yet released", "--tranche 2026-12 --instances 60")

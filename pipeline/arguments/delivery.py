@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from pipeline.arguments import NewCommand, label
+from pipeline.arguments import TRANCHE, NewCommand, label
 
 
 def declare(command: NewCommand) -> None:
@@ -14,7 +14,7 @@ def declare(command: NewCommand) -> None:
     sub.add_argument(
         "--bundle",
         action="append",
-        choices=["train", "eval", "graders"],
+        choices=["train", "eval", "graders", "train-graders"],
         help="send only this one, and may be repeated; default: all that the customer gets",
     )
 
@@ -24,7 +24,7 @@ def declare(command: NewCommand) -> None:
     command("public-key", "print the key that this workspace's manifests are signed with", "> supplier.pub")
 
     sub = command("verify", "check a tranche or a bundle against its manifest", "2026-12 --public-key supplier.pub")
-    sub.add_argument("folder", type=Path, help="a tranche, unpacked bundles, or one .tar.gz bundle")
+    sub.add_argument("folder", type=Path, help=f"{TRANCHE}; or unpacked bundles, or one .tar.gz bundle")
     sub.add_argument("--public-key", type=_public_key, metavar="KEY", help="64 hex digits, or a file that holds them")
 
 

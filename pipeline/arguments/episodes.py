@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from harness import options
-from pipeline.arguments import NewCommand
+from pipeline.arguments import TRANCHE, NewCommand
 
 
 def declare(command: NewCommand) -> None:
-    sub = command("grade", "grade submissions, one JSON object a line", "released/2026-12 submissions.jsonl")
-    sub.add_argument("folder", type=Path)
+    sub = command("grade", "grade submissions, one JSON object a line", "2026-12 submissions.jsonl")
+    sub.add_argument("folder", type=Path, help=TRANCHE)
     sub.add_argument("submissions", type=Path)
     sub.add_argument("--graders", type=Path, metavar="DIR", help="the graders folder, if it was delivered apart")
     sub.add_argument("--states", action="store_true", help="the lines are final states, as --state keeps them")
 
-    example = "released/2026-12 --instance TASK_0123456789abcdef --result results.jsonl"
+    example = "2026-12 --instance TASK_0123456789abcdef --result results.jsonl"
     sub = command("serve", "serve one task's tools over MCP, on standard input and output", example)
-    sub.add_argument("folder", type=Path)
+    sub.add_argument("folder", type=Path, help=TRANCHE)
     options.server(sub)

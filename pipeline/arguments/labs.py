@@ -3,16 +3,16 @@
 from pathlib import Path
 
 from harness.calibration import arguments
-from pipeline.arguments import NewCommand
+from pipeline.arguments import TRANCHE, NewCommand
 
 
 def declare(command: NewCommand) -> None:
     sub = command("calibrate", arguments.ABOUT, "2026-12 --model mockllm/model --limit 5")
-    sub.add_argument("tranche", help="a label in this workspace, or a tranche's folder")
+    sub.add_argument("tranche", help=TRANCHE)
     arguments.declare(sub)
 
-    sub = command("export", "write a released tranche in another tool's format", "released/2026-12 --to harbor-tasks")
-    sub.add_argument("folder", type=Path, help="a released tranche, with its graders")
+    sub = command("export", "write a released tranche in another tool's format", "2026-12 --to harbor-tasks")
+    sub.add_argument("folder", type=Path, help=f"{TRANCHE}; released, and with its graders")
     sub.add_argument(
         "--format", type=str.lower, choices=["harbor", "atif"], default="harbor", help="tasks, or episodes"
     )

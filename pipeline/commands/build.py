@@ -13,8 +13,6 @@ from pipeline.results import failures
 from pipeline.superseded import superseded
 from pipeline.workspace import Workspace
 
-_CAUSES_SHOWN = 6
-
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
     given = {name: getattr(args, name) for name in ("instances", "seed", "trajectories", "months_per_operator")}
@@ -22,7 +20,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     return build(workspace.require(), args.tranche or f"{datetime.date.today():%Y-%m}", request)
 
 
-def build(workspace: Workspace, tranche: str, request: Request) -> Reply:
+def build(workspace: Workspace, tranche: str, request: Request, causes_shown: int = 4) -> Reply:
     result = run_build(workspace, tranche, request)
     tranche, counts, kinds = result.tranche, result.tasks.counts, result.tasks.tallies.get("kinds", {})
     report = report_file(workspace, tranche)
@@ -46,10 +44,10 @@ def build(workspace: Workspace, tranche: str, request: Request) -> Reply:
         *([f"Screens {episodes:,} scripted episodes"] if episodes else []),
         f"Scans   {scan['files']:,} files, no leak, {scan['flags']} flags for the reviewer",
         f"Report  {report}",
-        *(f"Passed over: {cause}" for cause in result.tasks.causes[:_CAUSES_SHOWN]),
+        *(f"Passed over: {cause}" for cause in result.tasks.causes[:causes_shown]),
     ]
-    if (more := len(result.tasks.causes) - _CAUSES_SHOWN) > 0:
-        text.append(f"... and {more} more, in the report")
+    if (more := len(result.tasks.causes) - causes_shown) > 0:
+        text.append(f"The report lists {more} {'more ' if causes_shown else ''}months or kinds that were passed over.")
     warnings = [
         *(f"Left out: {cause}" for cause in result.setbacks),
         *recorded.causes,

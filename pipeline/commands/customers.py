@@ -4,8 +4,8 @@ import json
 from argparse import Namespace
 
 from books.problems import BadInput
-from pipeline.commands import Reply
-from pipeline.customers import own_destination, read_customers
+from pipeline.commands import Reply, suggest
+from pipeline.customers import how_to_add, own_destination, read_customers
 from pipeline.deliveries import Delivery, deliveries
 from pipeline.workspace import Workspace
 from tranches.destinations import Prefix
@@ -27,8 +27,8 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         "customers": {name: customer.model_dump() for name, customer in customers.items()},
         "deliveries": [delivery.model_dump(mode="json") for delivery in logged],
     }
-    advice = "`tieout deliver TRANCHE --to CUSTOMER`" if customers else f"add a customer in {workspace.settings_file}"
-    return Reply(data, text, f"Next: {advice}.")
+    deliver = suggest(workspace, "deliver", "TRANCHE", "--to", "CUSTOMER")
+    return Reply(data, text or ["No customer yet."], f"Next: {deliver if customers else how_to_add(workspace, 'NAME')}")
 
 
 def _line(delivery: Delivery) -> str:

@@ -1,29 +1,28 @@
 """`tieout deliver`."""
 
 import datetime
-import getpass
 import hashlib
 import tempfile
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from books.problems import BadInput
 from pipeline.commands import Reply
-from pipeline.customers import own_destination, read_customers
-from pipeline.deliveries import Delivery, Sent, log_delivery
-from pipeline.releases import refuse_if_undeliverable, releases
+from pipeline.customers import own_destination, read_customers, refuse_withheld
+from pipeline.deliveries import Delivery, Sent, log_delivery, new_delivery
+from pipeline.releases import refuse_if_undeliverable
 from pipeline.workspace import Refused, Workspace, progress
 from tranches.bundles import Bundle, ChangedTranche, bundles_in, write_bundle
 from tranches.destinations import Destination, Unreachable
 from tranches.signing import public_key
-from tranches.verification import verify
+from tranches.verification import NoRelease, verified_release
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
     customers = read_customers(workspace.require())
     destination, customer = own_destination(args.to, customers, workspace), customers[args.to]
-    if withheld := sorted(set(args.bundle or []) - set(customer.bundles)):
-        raise Refused(f"{args.to} does not get {withheld[0]}. Its `bundles` in {workspace.settings_file} say so.")
+    refuse_withheld(args.to, customer, args.bundle or [])
     key = public_key(workspace.signing_seed)
 
     with workspace.locked():  # So that no withdrawal or recall comes between the check and the sending.
@@ -32,10 +31,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         bundles = [b for b in bundles_in(workspace.released(args.tranche)) if b in (args.bundle or customer.bundles)]
         if not bundles:
             raise BadInput(f"{args.tranche} has no task in the bundles asked for.")
-        digest, now = releases(workspace)[args.tranche].digest, datetime.datetime.now(datetime.UTC)
-        delivery = Delivery(
-            tranche=args.tranche, digest=digest, customer=args.to, bundles=bundles, at=now, by=getpass.getuser()
-        )
+        delivery = new_delivery(workspace, args.tranche, args.to, bundles)
         try:
             destination.check()
             _send(workspace, delivery, destination)
@@ -49,26 +45,26 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
 
     text = [f"Delivered {args.tranche} to {args.to}"]
     for bundle, sent in delivery.sent.items():
-        text += filter(None, [f"{bundle:8}{sent.place} ({sent.bytes / 1e6:,.1f} MB)", links[bundle]])
+        text += filter(None, [f"{bundle:15}{sent.place} ({sent.bytes / 1e6:,.1f} MB)", links[bundle]])
     if delivery.links_expire:
         text.append(f"Anyone with a link can use it until {delivery.links_expire:%Y-%m-%d %H:%M} UTC.")
     data = delivery.model_dump(mode="json") | {"links": links, "public_key": key}
-    return Reply(data, text, f"Next: the customer runs `tieout verify BUNDLE --public-key {key}`.")
+    advice = f"Next: the customer runs `tieout verify BUNDLE --public-key {key}`."
+    return Reply(data, text, f"{advice} Without tieout, the README.md in each bundle says how to verify it.")
 
 
 def _refuse_if_changed(folder: Path, tranche: str, key: str) -> None:
-    """Only a release signs with this key, and it does so once for each label."""
-    if folder.is_dir():
-        verdict = verify(folder, key)
-        whole = verdict.has_graders and not verdict.bundles
-        if whole and not verdict.problems and verdict.manifest and verdict.manifest.tranche == tranche:
+    """A release signs once for each label, so a whole tranche with that label and key is the one released."""
+    with suppress(NoRelease):
+        label, verdict = verified_release(folder, key)
+        if label == tranche and verdict.has_graders and not verdict.bundles:
             return
     raise Refused(f"{folder} is missing or changed. Restore it from a backup, or move it away and release again.")
 
 
 def _send(workspace: Workspace, delivery: Delivery, destination: Destination) -> None:
     log_delivery(workspace, delivery)
-    with tempfile.TemporaryDirectory(dir=workspace.home / "work") as scratch:
+    with tempfile.TemporaryDirectory(".partial", ".", workspace.home / "work") as scratch:  # Swept after a kill.
         archive = Path(scratch, "bundle")
         for bundle in delivery.bundles:
             name = _name(delivery.tranche, bundle)

@@ -1,7 +1,5 @@
 """`tieout demo`: the real path on synthetic books, in a workspace of its own so that they never mix with real ones."""
 
-import shlex
-import shutil
 from argparse import Namespace
 
 from books.export import ReadOptions
@@ -14,6 +12,7 @@ from harness.reference import play
 from harness.results import Result
 from harness.submission import Submission
 from harness.tranche import Tranche
+from pipeline.atomic import discard
 from pipeline.commands import Reply, suggest
 from pipeline.commands.build import build
 from pipeline.onboarding import plan_addition
@@ -34,7 +33,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         plan_addition(demo, operator.name, [operator.export, *operator.evidence], ReadOptions(), given).save(demo)
     name, files = write_service_business(demo.home / "exports", YEAR)
     plan_addition(demo, name, files, ReadOptions(), {**_SETTINGS, "linked": DECLARED}).save(demo)
-    built = build(demo, TRANCHE, Request(instances=INSTANCES, mix=Mix(each_family=True)))
+    built = build(demo, TRANCHE, Request(instances=INSTANCES, mix=Mix(each_family=True)), causes_shown=0)
     if built.status:
         return built
 
@@ -68,7 +67,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     }
     data["results"] = {name: result.model_dump() for name, result in results.items()}
     own = suggest(workspace, "add", "NAME", "FILE", "--consent", "TEXT")
-    serve = shlex.join(["tieout", "serve", str(tranche.folder), "--instance", record.instance_id])
+    serve = suggest(demo, "serve", TRANCHE, "--instance", record.instance_id)
     advice = f"Nobody has signed off on it. {built.advice}\nTo give this task to an MCP client: {serve}"
     return Reply(data, text, f"{advice}\nOr bring your own books: {own}")
 
@@ -78,7 +77,7 @@ def _fresh(demo: Workspace) -> Workspace:
     if demo.home.exists():
         if not demo.exists or not all(operator.settings.synthetic for operator in stored_operators(demo)):
             raise BadInput(f"{demo.home} holds something other than the demo. Move it, or name another --home.")
-        shutil.rmtree(demo.home)
+        discard(demo.home)
     demo.create()
     return demo
 

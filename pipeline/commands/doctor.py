@@ -1,14 +1,17 @@
 """`tieout doctor`: which optional parts this machine has, and how to get the others."""
 
+import shlex
 import shutil
 import subprocess
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.metadata import requires
 from importlib.util import find_spec
 
 from books.problems import BadInput
-from harness.screens.chromium import NoBrowser, find_chromium
+from harness.screens.chromium import PROGRAMS, NoBrowser, find_chromium
 from leak_audit.layers import ner
 from pipeline.commands import Reply
 from pipeline.workspace import Workspace
@@ -28,8 +31,16 @@ def _sandbox() -> bool:
     return bool(shutil.which("bwrap")) and subprocess.run(trial, capture_output=True).returncode == 0
 
 
+def _chromium() -> object:
+    """Playwright has a line of its own."""
+    return find_chromium() if find_spec("playwright") else any(map(shutil.which, PROGRAMS))
+
+
 def _extra(name: str, needed_for: str, *modules: str) -> Part:
-    remedy = f"in the checkout, pip install '.[{name}]'"
+    """The remedy names the extra's packages, so it works however tieout was installed."""
+    declared = (requirement.partition(";") for requirement in requires("tieout") or ())
+    packages = [package.strip() for package, _, marker in declared if name in marker]
+    remedy = shlex.join([sys.executable, "-m", "pip", "install", *packages])
     return Part(f"extra `{name}`", needed_for, remedy, lambda: all(map(find_spec, modules)))
 
 
@@ -42,7 +53,7 @@ PARTS = [
         ner.installed_model,
     ),
     Part("Tesseract", "releasing screenshots", "apt-get install tesseract-ocr", lambda: shutil.which("tesseract")),
-    Part("Chromium", "screens and trajectories", "apt-get install chromium; also the extra `screens`", find_chromium),
+    Part("Chromium", "screens and trajectories", "apt-get install chromium", _chromium),
     _extra("screens", "screens and trajectories", "playwright"),
     _extra("calibrate", "tieout calibrate", "inspect_ai", "openai"),
     _extra("s3", "delivery to S3", "boto3"),

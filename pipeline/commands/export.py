@@ -1,7 +1,5 @@
 """`tieout export`. Only a signed release is exported, and the export appears only once its own bytes pass the scans."""
 
-import datetime
-import getpass
 import shlex
 import tempfile
 from argparse import Namespace
@@ -13,15 +11,15 @@ from books.problems import BadInput
 from harness.records import Record
 from harness.tranche import Tranche
 from pipeline.commands import Reply, suggest
-from pipeline.customers import read_customers
-from pipeline.deliveries import Delivery, log_delivery
-from pipeline.releases import refuse_if_undeliverable, releases, standings
+from pipeline.customers import read_customers, refuse_withheld
+from pipeline.deliveries import Delivery, log_delivery, new_delivery
+from pipeline.releases import refuse_if_undeliverable, standings
 from pipeline.scanning import scan_folder
 from pipeline.workspace import Refused, Workspace, progress
 from tranches.bundles import Bundle
 from tranches.exports import FORMATS
 from tranches.signing import public_key
-from tranches.verification import verify
+from tranches.verification import NoRelease, verified_release
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
@@ -61,15 +59,13 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
 
 def _released(workspace: Workspace, folder: Path, records: Sequence[Record]) -> tuple[str, bool]:
     """The label, and whether the tranche is this workspace's, which must have released it and still stand by it."""
-    verdict = verify(folder)
-    if verdict.manifest and verdict.manifest.status != "released":
-        raise Refused("This tranche is not released, and only released content is exported. Review and release it.")
-    if verdict.problems or not verdict.manifest or not verdict.manifest.signature:
-        raise Refused(f"{folder} does not verify ({verdict.problems[0]}), so it is not exported.")
-    tranche = verdict.manifest.tranche
+    try:
+        tranche, verdict = verified_release(folder)
+    except NoRelease as error:
+        raise Refused(f"{error}, and only released content is exported.") from None
     if not workspace.exists:
         return tranche, False
-    signed_here = verdict.manifest.signature.public_key == public_key(workspace.signing_seed)
+    signed_here = verdict.signer == public_key(workspace.signing_seed)
     if signed_here:
         refuse_if_undeliverable(workspace, tranche)
     elif standings(workspace, tranche).keys() & {record.source.operator for record in records}:
@@ -81,8 +77,7 @@ def _delivery(workspace: Workspace, tranche: str, own: bool, customer: str, reco
     customers = read_customers(workspace.require())
     if not own or customer not in customers:
         raise BadInput(f"--for takes a customer in {workspace.settings_file}, and a tranche that was released here.")
-    bundles: list[Bundle] = [*sorted({record.split for record in records}), "graders"]
-    if withheld := [bundle for bundle in bundles if bundle not in customers[customer].bundles]:
-        raise Refused(f"{customer} does not get {withheld[0]}, which this export holds.")
-    digest, now = releases(workspace)[tranche].digest, datetime.datetime.now(datetime.UTC)
-    return Delivery(tranche=tranche, digest=digest, customer=customer, bundles=bundles, at=now, by=getpass.getuser())
+    splits = sorted({record.split for record in records})
+    bundles: list[Bundle] = [*splits, "graders" if "eval" in splits else "train-graders"]
+    refuse_withheld(customer, customers[customer], bundles)
+    return new_delivery(workspace, tranche, customer, bundles)

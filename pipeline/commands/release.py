@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from pipeline.commands import Reply, suggest
-from pipeline.release_stages import RELEASE
+from pipeline.release_stages import RELEASE, SIGN_OFF
 from pipeline.results import failures
 from pipeline.review_log import ReviewLog
 from pipeline.reviewing import existing_candidate
@@ -18,8 +18,12 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     if refusals := failures(outcomes):
         data = {"tranche": args.tranche, "path": None, "status": "refused", "causes": refusals}
         review = suggest(workspace, "review", args.tranche, "--reviewer", "NAME")
-        advice = f"Next: mend what is named above. New content needs a review: {review}"
-        return Reply(data, [], "\n".join([f"{args.tranche} is not released.", *refusals, advice]), 1)
+        if unsigned := outcomes[SIGN_OFF.name].failures:
+            lines = [f"{args.tranche} is not released: {'; '.join(unsigned.values())}.", f"Next: {review}"]
+        else:
+            advice = f"Next: mend what is named above. New content needs a review: {review}"
+            lines = [f"{args.tranche} is not released.", *refusals, advice]
+        return Reply(data, [], "\n".join(lines), 1)
     path, tasks = workspace.released(args.tranche), outcomes[RELEASE.name].counts["tasks"]
     audit = ReviewLog(workspace).report_file(args.tranche)
     return Reply(

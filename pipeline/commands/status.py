@@ -15,7 +15,8 @@ _TRANCHES = ("Tranche", "State", "Tasks", "Operators", "Open queues", "Supersede
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    operators = operator_states(workspace.require())
+    _ = workspace.require().key  # Without it, restatements and sign-offs would go unseen.
+    operators = operator_states(workspace)
     tranches = tranche_states(workspace, superseded(workspace))
     names = {each.token: each.settings.name for each in readable_operators(workspace)} if args.names else {}
     data = {
@@ -41,8 +42,15 @@ def _next(workspace: Workspace, operators: Sequence[OperatorState], tranches: Se
     for tranche in tranches:
         if tranche.state == "released" and not tranche.recipients:
             return suggest(workspace, "deliver", tranche.tranche, "--to", "CUSTOMER")
-    if any(each.state == "ready" and each.months["available"] for each in operators):
+    ready, labels = [each for each in operators if each.state == "ready"], {each.tranche for each in tranches}
+    for tranche in tranches:
+        if ready and tranche.revision and tranche.revision not in labels:
+            return suggest(workspace, "build", "--tranche", tranche.revision, "--instances", tranche.tasks)
+    if any(each.months["available"] for each in ready):
         return suggest(workspace, "build", "--tranche", "YYYY-MM", "--instances", "N")
+    for operator in operators:
+        if operator.notes:
+            return f"mend what is noted above. Its settings are in {workspace.operator(operator.operator)}."
     return suggest(workspace, "add", "NAME", "FILE", "--consent", "TEXT")
 
 

@@ -1,7 +1,8 @@
-"""Books that grow by the month, and a webhook receiver on loopback. Every name here is invented."""
+"""Books that grow by the month, and ports and a webhook receiver on loopback. Every name here is invented."""
 
 import contextlib
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -37,6 +38,11 @@ def set_for(tieout, token, line):
 
 def sources(folder):
     return {(record.source.operator, record.source.period) for record in read_records(folder / "graders")}
+
+
+def free_ports(count):
+    with contextlib.ExitStack() as stack:
+        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 @contextlib.contextmanager

@@ -18,15 +18,10 @@ from pipeline.runs import dagster_home, open_instance
 from pipeline.workspace import Workspace
 from tests.conftest import TRANCHE, Tieout
 from tests.ledgers import ROOT
-from tests.pipeline.operating import add, books
+from tests.pipeline.operating import add, books, free_ports
 from tranches.manifest import file_hashes
 
 POSTGRES = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
 
 
 @contextlib.contextmanager
@@ -45,7 +40,7 @@ def test_a_dask_cluster_gives_the_same_bytes_even_when_a_worker_is_killed(tieout
 
     add(tieout, books(*range(1, 10)))
     tieout.build(24)
-    address, dask = f"tcp://127.0.0.1:{free_port()}", (sys.executable, "-m", "dask")
+    address, dask = f"tcp://127.0.0.1:{free_ports(1)[0]}", (sys.executable, "-m", "dask")
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     worker = (*dask, "worker", address, *local, "--nthreads", 1, "--no-nanny")
     remote = Tieout(tmp_path_factory.mktemp("remote"))
@@ -99,7 +94,7 @@ def test_a_cluster_that_does_not_answer_is_named_as_the_cause(built, monkeypatch
 @contextlib.contextmanager
 def postgres():
     """Postgres will not run as root."""
-    user, port = {"user": "postgres"} if os.geteuid() == 0 else {}, str(free_port())
+    user, port = {"user": "postgres"} if os.geteuid() == 0 else {}, str(free_ports(1)[0])
     with tempfile.TemporaryDirectory() as folder:
         if user:
             shutil.chown(folder, "postgres")

@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
 import socket
 import subprocess
@@ -52,12 +53,37 @@ def test_the_readmes_commands(tieout, monkeypatch):
 def test_every_command_has_help_with_an_example_that_parses(tieout, monkeypatch):
     monkeypatch.chdir(tieout.folder)
     tieout.file("ab" * 32, "supplier.pub")
-    monkeypatch.setenv("COLUMNS", "500")
     commands = re.findall(r"(?m)^    ([a-z-]+)\b", tieout("--help").out)
     assert len(commands) > 20
     for command in commands:
-        example = " ".join(tieout(command, "--help").out.partition("example: tieout")[2].split()).partition(" > ")[0]
+        example = tieout(command, "--help").out.splitlines()[-1].removeprefix("example: tieout").partition(" > ")[0]
         assert parser().parse_args(shlex.split(example)).command == command
+
+
+def test_a_label_stands_for_its_tranche_unless_a_folder_has_that_name(released, monkeypatch):
+    monkeypatch.chdir(released.folder)
+    assert released("verify", TRANCHE, "--json").json["status"] == "released"
+    shutil.rmtree(released.home / "released" / TRANCHE)
+    assert released("verify", TRANCHE, "--json").json["status"] == "pending"
+    assert "no tranche of this workspace" in released("verify", "2027-01", expect=2).err
+    (released.folder / TRANCHE).mkdir()
+    released("verify", TRANCHE, expect=1)
+
+
+def test_status_follows_a_candidate_to_its_recall_and_needs_the_key(built, monkeypatch):
+    def status():
+        run = built("status", "--json")
+        return run.json["tranches"][0]["state"], run.err.removeprefix("Next: tieout ").partition(" --home")[0]
+
+    assert status() == ("in review", f"review {TRANCHE} --reviewer NAME")
+    built.review()
+    assert status() == ("signed", f"release {TRANCHE}")
+    built("release", TRANCHE)
+    assert status() == ("released", f"deliver {TRANCHE} --to CUSTOMER")
+    built("recall", TRANCHE)
+    assert status() == ("recalled", f"build --tranche {TRANCHE}.2 --instances 8")
+    monkeypatch.delenv("TIEOUT_KEY")
+    assert "key is missing" in built("status", expect=2).err
 
 
 @pytest.mark.slow

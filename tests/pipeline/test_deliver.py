@@ -1,33 +1,26 @@
 import hashlib
+import os
 import shutil
 import time
+import tomllib
 import urllib.error
 import urllib.request
 
 import pytest
 from botocore.exceptions import ClientError
 
-from tests.conftest import TRANCHE, Tieout
+from tests.conftest import TRANCHE
 from tests.ledgers import needs
-from tests.s3_server import BUCKET, client, credentials, free_ports, s3_server
+from tests.pipeline.operating import free_ports
+from tests.s3_server import BUCKET, client, credentials, s3_server
 
 TWO_FOLDERS = '[customers.lab]\nto = "out/lab"\n[customers.lab-two]\nto = "out/lab-two"\nbundles = ["train"]\n'
 
 
-@pytest.fixture(scope="module")
-def _released(_built, tmp_path_factory):
-    tieout = Tieout(tmp_path_factory.mktemp("released"))
-    shutil.copytree(_built.home, tieout.home)
-    tieout.review()
-    tieout("release", TRANCHE)
-    return tieout
-
-
 @pytest.fixture
-def released(_released, tieout):
-    shutil.copytree(_released.home, tieout.home)
-    customers(tieout, TWO_FOLDERS)
-    return tieout
+def released(released):
+    customers(released, TWO_FOLDERS)
+    return released
 
 
 def customers(tieout, text):
@@ -60,6 +53,18 @@ def test_the_log_says_who_got_what_and_a_customer_gets_only_its_own_bundles(rele
     deliver(released, "lab", "--bundle", "graders")
     logged = released("customers", "--json").json["deliveries"]
     assert [(each["customer"], list(each["sent"])) for each in logged] == [("lab-two", ["train"]), ("lab", ["graders"])]
+
+
+def test_the_advice_for_an_unknown_customer_is_a_table_to_paste(released):
+    table = deliver(released, "New Lab", expect=2)["error"].partition("\n\n")[2]
+    assert list(tomllib.loads(table)["customers"]) == ["New Lab"]
+    customers(released, table)
+    assert list(deliver(released, "New Lab")["sent"]) == ["train", "graders"]
+
+
+def test_a_user_with_no_name_is_logged_by_its_number(released, monkeypatch):
+    monkeypatch.setattr("getpass.getuser", lambda: {}["no such user"])
+    assert deliver(released)["by"] == str(os.getuid())
 
 
 def test_a_delivery_that_fails_midway_is_logged_as_unconfirmed(released):

@@ -1,3 +1,5 @@
+import sys
+
 from tests.ledgers import needs
 
 
@@ -16,3 +18,9 @@ def test_doctor_names_what_is_missing_and_how_to_get_it(tieout, monkeypatch):
     said = tieout("doctor").out
     assert all(text in said for text in ("install tesseract-ocr", "install chromium", "holds none"))
     assert not tieout.home.exists()
+
+
+def test_the_remedy_for_an_extra_needs_no_checkout(tieout):
+    remedies = {part["name"]: part["remedy"] for part in tieout("doctor", "--json").json["parts"]}
+    assert remedies["extra `s3`"].startswith(f"{sys.executable} -m pip install 'boto3>=")
+    assert "playwright" not in remedies["extra `s3`"]

@@ -16,21 +16,6 @@ from tranches.signing import sign_manifest
 from tranches.writer import stamp_released
 
 
-@pytest.fixture(scope="module")
-def _released(_built, tmp_path_factory):
-    tieout = Tieout(tmp_path_factory.mktemp("released"))
-    shutil.copytree(_built.home, tieout.home)
-    tieout.review()
-    tieout("release", "2026-12")
-    return tieout
-
-
-@pytest.fixture
-def released(_released, tmp_path):
-    shutil.copytree(_released.home, tmp_path / "home")
-    return Tieout(tmp_path)
-
-
 def export(tieout, *options, folder=None, expect=0):
     folder = folder or tieout.home / "released" / "2026-12"
     reply = tieout("export", folder, "--format", "harbor", "--to", tieout.folder / "out", *options, expect=expect)
@@ -97,10 +82,10 @@ def test_a_lab_exports_with_no_workspace(released, tmp_path):
 def test_an_export_for_a_customer_is_logged_and_held_to_its_bundles(released):
     customers = '[customers.some]\nto = "a"\nbundles = ["train"]\n[customers.all]\nto = "b"\n'
     (released.home / "settings.toml").write_text(customers)
-    assert "does not get graders" in export(released, "--for", "some", expect=1).err
+    assert "does not get train-graders" in export(released, "--for", "some", expect=1).err
     export(released, "--for", "all")
     assert [(each.customer, each.bundles) for each in deliveries(Workspace(released.home))] == [
-        ("all", ["train", "graders"])
+        ("all", ["train", "train-graders"])
     ]
 
 

@@ -36,6 +36,16 @@ def test_a_signed_candidate_is_released_stamped_and_otherwise_unchanged(built):
     assert file_hashes(released) == before
 
 
+def test_a_release_remembers_its_own_templates_for_later_versions_to_scan_by(built):
+    built.review()
+    remembered = (built.home / "fixed_text.json").read_text()
+    (built.home / "fixed_text.json").write_text("{}")  # As if a tieout with other templates had built the candidate.
+    built("release", TRANCHE)
+    assert set(json.loads((built.home / "fixed_text.json").read_text())["text"]["lines"]) == set(
+        json.loads(remembered)["text"]["lines"]
+    )
+
+
 def test_clearing_the_decoys_voids_the_review_and_the_same_queue_cannot_be_tried_again(built):
     assert "voids the review" in built.review(catch_decoys=False, expect=1).err
     sheet = built.folder / "queue.csv"

@@ -7,7 +7,7 @@ import tarfile
 import pytest
 
 from tests.ledgers import needs
-from tranches.bundles import BUNDLES, ChangedTranche, bundles_in, write_bundle
+from tranches.bundles import BUNDLES, WHOLE, ChangedTranche, bundles_in, write_bundle
 from tranches.manifest import file_hashes, write_manifest
 from tranches.signing import public_key, sign_manifest
 from tranches.verification import verify
@@ -22,6 +22,7 @@ FILES = {
     "tasks/B/task.md": "held out",
     "trajectories/A/trajectory.jsonl": "steps",
     "graders/instances.jsonl": "answers",
+    "graders/train.jsonl": "the train answers",
     "graders/trajectories/B/trajectory.jsonl": "steps that show an answer",
 }
 COMMON = {"manifest.json", "README.md", "harness/run.sh", "tasks/instances.jsonl"}
@@ -54,7 +55,8 @@ def unpacked(tranche, *bundles):
     [
         ("train", {"tasks/A/task.md", "trajectories/A/trajectory.jsonl"}),
         ("eval", {"tasks/B/task.md"}),
-        ("graders", {"graders/instances.jsonl", "graders/trajectories/B/trajectory.jsonl"}),
+        ("graders", {"graders/instances.jsonl", "graders/train.jsonl", "graders/trajectories/B/trajectory.jsonl"}),
+        ("train-graders", {"graders/train.jsonl"}),
     ],
 )
 def test_a_bundle_holds_its_own_part_and_verifies_packed_and_unpacked(tranche, bundle, own):
@@ -64,9 +66,9 @@ def test_a_bundle_holds_its_own_part_and_verifies_packed_and_unpacked(tranche, b
         assert (verify(path, KEY).problems, verify(path, KEY).bundles) == ([], [bundle])
 
 
-def test_all_bundles_together_are_the_tranche(tranche):
+def test_three_bundles_together_are_the_tranche(tranche):
     assert bundles_in(tranche) == list(BUNDLES)
-    folder = unpacked(tranche, *BUNDLES)
+    folder = unpacked(tranche, *WHOLE)
     assert file_hashes(folder).items() > file_hashes(tranche).items()
     assert verify(folder, KEY).problems == []
 
@@ -111,6 +113,12 @@ def test_an_archive_with_one_more_member_fails(tranche, name):
             bad.addfile(member, good.extractfile(member))
         bad.addfile(tarfile.TarInfo(name), io.BytesIO())
     assert len(verify(tranche.parent / "bad.tar").problems) == 1
+
+
+def test_a_newer_format_is_named_whatever_else_its_manifest_holds(tranche):
+    (tranche / "manifest.json").write_text('{"format_version": 99, "files": []}')
+    verdict = verify(tranche)
+    assert verdict.too_new and verdict.problems == ["manifest.json: format version 99 is newer than this tieout reads"]
 
 
 def test_a_cut_archive_fails(tranche):
