@@ -30,13 +30,15 @@ def account_names(accounts: pl.DataFrame, rewriter: Rewriter) -> dict[str, str]:
     Two accounts never become one: where they would, all but the first carry a token of the whole key.
     """
     known, width = rewriter.known, _usual_width(accounts)
+    numbered = accounts.filter(pl.col("account").str.contains("^[0-9]")).height * 2 > accounts.height
     parts: dict[str, list[_Part]] = {}
     for key, label, kind, role in accounts.select("account", "name", "type", "role").iter_rows():
         personal = ":" not in key and any(parties_in_account(label or key, kind, role, known))
         holds_number = role in ("cash", "receivables", "payables") or HOLDS_BANKS.search(label or key)
         widest = 0 if personal and role in ("receivables", "payables") else width if holds_number else None
         for text in filter(None, (key, label)):
-            parts.setdefault(text, _parts(text, max(width, MAX_CODE_DIGITS) if widest is None else widest, known))
+            digits = max(width, MAX_CODE_DIGITS) if widest is None else widest
+            parts.setdefault(text, _parts(text, digits, known, numbered=numbered and text == key))
 
     texts = pl.Series([" : ".join(part.text for part in each) for each in parts.values()], dtype=pl.String)
     rewritten = rewriter.rewrite(texts, accounts=True).fill_null("")
@@ -69,7 +71,8 @@ def _usual_width(accounts: pl.DataFrame) -> int:
     return int((results if results.height else digits).select(pl.col("width").mode().min()).item() or 0)
 
 
-def _parts(name: str, widest: int, known: Vocabulary) -> list[_Part]:
+def _parts(name: str, widest: int, known: Vocabulary, *, numbered: bool) -> list[_Part]:
+    """Unless the name is a key in a `numbered` chart, a number before a street is a house's."""
     parts: list[_Part] = []
     for written in name.split(":"):
         code, text = "", written.strip()
@@ -77,7 +80,9 @@ def _parts(name: str, widest: int, known: Vocabulary) -> list[_Part]:
             digits = len(re.split("[.-]", coded[1])[0])
             # Under "Bank", 4242 is a card's ending, unless the parent is numbered too.
             below_a_bank = any(HOLDS_BANKS.search(part.text) for part in parts)
-            if parts and not parts[-1].code:
+            if not known.streets.isdisjoint(words_of(coded[3] or "")[1:]) and (parts or not numbered):
+                stays = False
+            elif parts and not parts[-1].code:
                 stays = bool(coded[3]) and not below_a_bank and digits <= MAX_CODE_DIGITS
             else:
                 stays = digits <= widest

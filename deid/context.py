@@ -27,16 +27,32 @@ class Context:
         return self.content & ~self["term"]
 
     @cached_property
+    def free(self) -> pl.Series:
+        """The content that no approved phrase vouches for."""
+        return self.content & ~self["phrased"]
+
+    @cached_property
+    def spending(self) -> pl.Series:
+        """The words that end a kind of spending or a document's title, and hardly ever a name."""
+        return self["head"] | self["never_name"] | self["periodic"] | self["label"]
+
+    @cached_property
+    def shouted(self) -> pl.Series:
+        return self["word"] & self["capitalised"] & ~self["titled"]
+
+    @cached_property
     def plain(self) -> pl.Series:
         return self["word"] & ~self["capitalised"]
 
     def before(self, test: pl.Series, gap: str | None = None) -> pl.Series:
         """Whether the previous piece passes the test, across this kind of gap. Each text's end piece passes none."""
+        if not test.any():  # Most rules find nothing in most books.
+            return test
         passes = (test & ~self["end"]).shift(1, fill_value=False)
         return passes & self[gap] if gap else passes
 
     def after(self, test: pl.Series, gap: str) -> pl.Series:
-        return (test & self[gap]).shift(-1, fill_value=False) & ~self["end"]
+        return (test & self[gap]).shift(-1, fill_value=False) & ~self["end"] if test.any() else test
 
     def beside(self, test: pl.Series, gap: str) -> pl.Series:
         return self.before(test, gap) | self.after(test, gap)
@@ -52,7 +68,7 @@ class Context:
 
     def in_text(self, test: pl.Series) -> pl.Series:
         """Whether any piece of the same text passes."""
-        return self._count(test, self["text"]) > 0
+        return self._count(test, self["text"]) > 0 if test.any() else test
 
     def in_clause(self, test: pl.Series) -> pl.Series:
         """How many pieces pass between the same marks of punctuation."""

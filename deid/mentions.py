@@ -22,20 +22,19 @@ def with_mentions(frame: pl.DataFrame, names: Names) -> pl.DataFrame:
     keys = names.keys
     owners = keys["token"].rle_id()
     naming = (~(frame["term"] | frame["grammar"])).cum_sum()
+    naming_before = naming.shift(1, fill_value=0)
+    first, last, end = pl.col("first"), pl.col("last"), pl.col("start") + pl.col("length") - 1
     found = []
     for runs in _runs(frame, keys["key"], "key", ""):
-        first, last = pl.col("first"), pl.col("last")
         whole = _key == pl.lit(keys["key"]).gather(first)
         # Cut short, "Office Supplies Direct" is only a kind of spending, and "Quillon P" may be either of two firms.
-        only_terms = pl.lit(naming).gather(pl.col("start") + pl.col("length") - 1) == pl.lit(
-            naming.shift(1, fill_value=0)
-        ).gather("start")
+        only_terms = pl.lit(naming).gather(end) == pl.lit(naming_before).gather("start")
         cut = (_key.str.len_chars() >= pl.lit(keys["cut"]).gather(first)) & ~only_terms
         sole = whole | (pl.lit(owners).gather(first) == pl.lit(owners).gather(last))
         token = pl.when(sole).then(pl.lit(keys["token"]).gather(first)).otherwise(pl.lit(NOBODY))
         found.append(runs.filter(whole | cut).select("start", "length", token=token, whole=whole))
     # A word that only begins as a name does, such as "a" after "Quillon", is not taken from the sentence.
-    ends_in_grammar = pl.lit(frame["grammar"]).gather(pl.col("start") + pl.col("length") - 1)
+    ends_in_grammar = pl.lit(frame["grammar"]).gather(end)
     longest = (
         _rows(pl.concat(found).filter(pl.col("whole") | ~ends_in_grammar))
         .sort("length", "start", descending=[True, False])

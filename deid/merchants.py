@@ -12,7 +12,8 @@ def after_a_banks_prefix(p: Context) -> pl.Series:
     """The payee in "POS DEBIT SCREEN DOOR". One accounting term stays there, and so do terms that end as a fee does."""
     filler = p["channel"] | p["channel_word"] | p["verb"] | p["preposition"] | p["numeric"] | p["month"]
     described = (p.plain | p["titled"]) & p.before(p.content & p["listed"] & ~filler, "in_clause")  # "gift card"
-    prefix = p["channel"] & ~described & ~(p["verb"] & (p.plain | p["titled"]))  # Only a bank writes "PURCHASE".
+    ordinary = p["verb"] | p["grammar"] | p["channel_word"]  # Only a bank writes "PURCHASE", "SO" or "CHECK".
+    prefix = p["channel"] & ~described & ~(ordinary & (p.plain | p["titled"]))
     for _ in range(_PREFIX_PIECES):
         prefix |= filler & ~p["lower"].is_in(list(FOR)) & p.before(prefix)
     first = p["word"] & ~prefix & ~p["preposition"] & ~p["named"] & p.before(prefix)

@@ -15,6 +15,7 @@ def surnames(p: Context, *, german: bool) -> pl.Series:
     found |= word & _after_a_forename(p, forename)
     closing = initial & p["dotted"].shift(-1, fill_value=False) & ~p.after(p["capitalised"], "in_person")
     found |= word & p["capitalised"] & p.after(closing & p["capitalised"], "surname_first")  # "Rent, J."
+    found |= _borne(p, forename) | _after_particles(p, forename)
     if not german:
         first = p.after(initial, "surname_first") | p.after(forename & p["capitalised"], "surname_first")
         found |= word & p["capitalised"] & ~p["phrased"] & _led(p) & first
@@ -45,6 +46,20 @@ def _after_a_forename(p: Context, forename: pl.Series) -> pl.Series:
     anywhere = p["capitalised"] & alike & ~p["long"] & ~p["phrased"]
     in_lower_case = ~p["long"] & ~p["phrased"] & p.before(led & p.plain, "in_clause")
     return anywhere | in_lower_case | (p["capitalised"] & p.before(led & ~p.plain, "in_clause"))
+
+
+def _borne(p: Context, forename: pl.Series) -> pl.Series:
+    """A word that people do bear as a surname needs less: "Driver, Tavish", "Cash's expenses"."""
+    borne = p.free & (p["surname"] | p["guarded"]) & ~p["never_name"]
+    alike = (p.plain & p.after(forename & p.plain, "comma")) | (~p.plain & p.after(forename & ~p.plain, "comma"))
+    first = borne & alike & ~p.before(p.content & ~p["verb"], "in_clause")
+    return first | (borne & p["surname"] & p["capitalised"] & p.after(p["possessive"], "touching"))
+
+
+def _after_particles(p: Context, forename: pl.Series) -> pl.Series:
+    """ "Tavish de Huur", "Tavish de la Banque"."""
+    particles = p.forwards(forename & p["titled"], p["name_particle"], words=2)
+    return p.free & p["titled"] & ~p["never_name"] & p.before(particles, "in_clause")
 
 
 def _led(p: Context) -> pl.Series:

@@ -4,7 +4,9 @@ import polars as pl
 
 from books.tables import Language
 from deid.context import NAME_WORDS, Context
+from deid.labels import holders
 from deid.merchants import after_a_banks_prefix, brand_word, numbered_name
+from deid.payees import payees
 from deid.people import surnames
 
 
@@ -14,15 +16,12 @@ def named_like_somebody(p: Context, language: Language, *, accounts: bool) -> pl
     found = _street(p) | surnames(p, german=german) | brand_word(p, accounts=accounts)
     firm = _firm(p) if german else _firm(p) | numbered_name(p)
     if accounts:
-        return found | (firm & _qualifier(p))
-    found |= firm | _payee(p) | after_a_banks_prefix(p) | _bare_clause(p) | _shouted(p)
-    return found if german else found | _proper_noun(p) | _person(p)
-
-
-def _qualifier(p: Context) -> pl.Series:
-    """Where an account's name says whose it is: "Rent - Quick Storage", "Loan (City Finance)", "Due to Card Shop"."""
-    first = ~p["end"] & ((p["aside"] & p.before(~p["end"])) | p.before(p["lower"].is_in(["to", "from"]), "in_clause"))
-    return first | p.forwards(first, ~p["end"])
+        return found | holders(p, firm, german=german)
+    found |= firm | payees(p) | after_a_banks_prefix(p) | _bare_clause(p) | _shouted(p)
+    if german:
+        return found | _german_address(p)
+    found |= _proper_noun(p) | _person(p)
+    return found | _english_address(p) if language == "en" else found
 
 
 def _proper_noun(p: Context) -> pl.Series:
@@ -30,7 +29,8 @@ def _proper_noun(p: Context) -> pl.Series:
     capitalised = p["word"] & p["capitalised"]
     in_a_sentence = p.in_text(p.plain & (~p["grammar"] | p["preposition"]))
     in_a_run = p["titled"] & p.beside(capitalised & ~p["grammar"] & ~p["verb"], "in_title") & in_a_sentence
-    led = p.before(p.plain & p["preposition"], "in_clause") & p.everyday & ~p["initials"]
+    leads = p.plain & (p["preposition"] | (p["lower"] == "in"))
+    led = p.before(leads, "in_clause") & p.everyday & ~p["initials"]
     unlisted = ~p["alone"] & p["titled"] & p.before(p.plain, "in_clause")
     return capitalised & (p.everyday | p["firm_word"]) & (unlisted | (~p["phrased"] & (led | in_a_run)))
 
@@ -45,7 +45,7 @@ def _person(p: Context) -> pl.Series:
 
 def _shouted(p: Context) -> pl.Series:
     """Words in capitals in a text that is not, as a bank or a customer list writes a name: "Refund, TAPE MEASURE"."""
-    shouted = p["word"] & p["capitalised"] & ~p["titled"] & ~p["phrased"] & ~p["named"]
+    shouted = p.shouted & ~p["phrased"] & ~p["named"]
     naming = shouted & (p.everyday | p["firm_word"] | (p["grammar"] & p.beside(shouted, "hyphen")))
     other = shouted & ~p["grammar"]
     in_a_run = (naming & p.beside(other, "in_title")) | (other & p.beside(naming, "in_title"))
@@ -54,7 +54,7 @@ def _shouted(p: Context) -> pl.Series:
 
 def _firm(p: Context) -> pl.Series:
     """Words put together as firms put them, in any case: "national office supplies", "card factory"."""
-    free = p.content & ~p["phrased"]
+    free = p.free
     head = p["head"] & ~p["firm_ending"] & ~p.after(p["firm_ending"] & ~p["term"], "in_title")
     naming = free & ~p["verb"] & ~head
     # "Catering equipment" is a kind of spending, and "catering solutions" a firm.
@@ -64,20 +64,6 @@ def _firm(p: Context) -> pl.Series:
     # "AS" is a legal form where it is not the word "as".
     form = p["legal_form"] & p["capitalised"] & ~p["titled"] & p.before(p.content & p["titled"], "in_clause")
     return ending | p.backwards(ending, naming) | opening | p.forwards(opening, naming) | form
-
-
-def _payee(p: Context) -> pl.Series:
-    """Everyday words that stand where a payee does: "payment to sound stage", "lunch at the kitchen"."""
-    lower, words = p["lower"], p.content & ~p["phrased"]
-    leads = (lower == "at") | (lower.is_in(["to", "from"]) & p.before(p["verb"] | p["label"], "in_clause"))
-    before_a_verb = words & p.after(p["grammar"] & ~p["preposition"] & (lower != "and"), "in_clause")
-    subject = p.after(before_a_verb | (words & p.after(before_a_verb, "in_clause")), "in_clause")  # "The desk was ..."
-    in_a_sentence = p.before(p["word"] & ~p["term"], "in_clause") | subject
-    article = (lower == "the") & (p.before(leads, "in_clause") | ~in_a_sentence)
-    run = p.forwards(leads | article, words)
-    styled = p.before(article, "in_clause") & p.after(words, "in_title")  # "The Cleaning Service"
-    naming = run & (p.everyday | styled)
-    return naming | (run & p.beside(naming, "in_title"))
 
 
 def _bare_clause(p: Context) -> pl.Series:
@@ -93,3 +79,17 @@ def _street(p: Context) -> pl.Series:
     in_address = numbered | (p.content & p.before(numbered, "in_clause"))
     titled = p.content & p["titled"] & p.after(p["titled"], "in_clause")
     return p["street"] & ~p["phrased"] & p.before(in_address | titled, "in_clause")
+
+
+def _english_address(p: Context) -> pl.Series:
+    """Its street word is often left out: "rent 410 Water". "12 Laptops" and "Invoice 410 Consulting" are none."""
+    house = p["house_number"] & ~p["year"] & ~p.before(p["label"] | p["month"] | p["numeric"] | p["titled"], "in_date")
+    counted = p["plural"] | p["currency"] | p["verb"] | p.spending
+    return p.free & p["titled"] & ~counted & p.before(house, "in_clause")
+
+
+def _german_address(p: Context) -> pl.Series:
+    """A street may be named by a preposition alone: "Am Lager 4", "An der Bahn 3"."""
+    opens = p["grammar"] & p["titled"]
+    led = p.before(opens | (p["grammar"] & p.before(opens, "in_clause")), "in_clause")
+    return p.content & p["titled"] & led & p.after(p["small"] & ~p["year"], "in_clause")

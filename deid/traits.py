@@ -23,6 +23,10 @@ _GAPS = {
     "tight": r"^[^ ]+$",
     "breaks": r"[,;:.()?!]| [-/] ",
     "aside": r" - |\(",
+    "comma": r"^, *$",
+    "colon": r"^ *: *$",
+    "quoted": r'(^| )"$',
+    "at_sign": r"@ *$",
     "dotted": r"^\.",
     "starred": r"^ ?\* ?$",
     "percent": r"^ ?%",
@@ -30,6 +34,7 @@ _GAPS = {
     "touching": r"^$",
     "numbering": r"[#*] ?$",
 }
+_AS_WRITTEN = ("in_code", "at_sign")  # These ask for marks that are not delivered.
 _LONGER_THAN_NAMES = 8  # Ordinary words of so many letters are hardly ever a forename or a surname.
 _ABBREVIATION = 5  # Up to so many letters, a listed word may have a capital inside it: "AfA", "GewSt".
 _piece, _lower, _shape = pl.col("piece"), pl.col("lower"), pl.col("shape")
@@ -38,7 +43,7 @@ _piece, _lower, _shape = pl.col("piece"), pl.col("lower"), pl.col("shape")
 def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[str], years: list[int]) -> pl.DataFrame:
     """`years` are those that the books have entries in."""
     frame = described(distinct).join(_lexicon(known), on="lower", how="left", maintain_order="left")
-    unlisted = frame.filter(_shape == "word", pl.col("listed").is_null())["lower"]
+    unlisted = frame.filter(_shape == "word", ~pl.col("listed").fill_null(False))["lower"]
     compound = _lower.is_in(list(filter(known.is_compound, unlisted)) if known.endings else [])
     short_year = _lower.str.extract(r"^[0-9]+[/.][0-9]+[/.]([0-9]{2})$").cast(pl.Int64) + 2000
     year = pl.coalesce(_lower.str.extract("([0-9]{4})").cast(pl.Int64), short_year)
@@ -59,6 +64,7 @@ def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[
         date=(_shape == "date") & year.is_in(years).fill_null(True),
         year=a_year,
         small=count | a_year,
+        house_number=_lower.str.contains(r"^[1-9][0-9]{1,4}$"),
         day=_lower.str.contains(r"^[0-3]?[0-9](st|nd|rd|th)?$"),
         other_year=_lower.str.contains("^[0-9]{2}$") & ~_lower.is_in([f"{each % 100:02}" for each in years]),
         rate=_lower.str.contains(r"^[0-9]{1,2}[.,][0-9]{1,3}$"),
@@ -69,6 +75,7 @@ def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[
         particle=(_lower.str.len_chars() <= 4) & ~_lower.is_in(["a", "the", "our", "for", "from", "with"]),
         initials=_lower.str.len_chars() <= 3,
         letter=_lower.str.len_chars() == 1,
+        plural=_lower.str.ends_with("s"),
         long=_lower.str.len_chars() >= _LONGER_THAN_NAMES,
         humped=_piece.str.contains(r"\p{Ll}\p{Lu}") & (_lower.str.len_chars() > _ABBREVIATION),
     )
@@ -78,7 +85,7 @@ def gap_traits(distinct: pl.Series) -> pl.DataFrame:
     """`shown` is the gap as it is delivered: without emoji or other marks that could be somebody's sign."""
     shown = pl.col("gap").str.replace_all(r"""[^-.,:;()/&+%'"?!#*=$€£ ]""", " ")
     frame = distinct.to_frame("gap").with_columns(shown=shown)
-    tests = {name: pl.col("gap" if name == "in_code" else "shown").str.contains(gaps) for name, gaps in _GAPS.items()}
+    tests = {name: pl.col("gap" if name in _AS_WRITTEN else "shown").str.contains(gaps) for name, gaps in _GAPS.items()}
     # A full stop between two pieces would make a domain.
     return frame.with_columns(**tests, shown=pl.col("shown").str.replace(r"\.$", ". ").str.replace_all(":+", ":"))
 
@@ -104,6 +111,15 @@ def _lexicon(known: Vocabulary) -> pl.DataFrame:
         "head": known.heads,
         "street": known.streets,
         "title": known.titles,
+        "role": known.roles,
+        "holding": known.holdings,
+        "trading_as": known.trading_as,
+        "surname": known.surnames,
+        "name_particle": known.particles,
+        "toward": known.towards,
+        "venue": known.venues,
+        "booking": known.bookings,
+        "periodic": known.periodic,
         "label": known.labels,
         "birth": known.births,
         "balance": known.balances,

@@ -1,0 +1,60 @@
+"""Where a text says who: the words after "payment to", "Customer:" or "SARL", and those before a shop's number."""
+
+import polars as pl
+
+from deid.context import Context
+
+
+def payees(p: Context) -> pl.Series:
+    return _everyday_payee(p) | _terms_as_payee(p) | _announced(p) | _shop(p)
+
+
+def _everyday_payee(p: Context) -> pl.Series:
+    """Everyday words that stand where a payee does: "payment to sound stage", "lunch at the kitchen"."""
+    lower, words = p["lower"], p.free
+    leads = (lower == "at") | (lower.is_in(["to", "from"]) & p.before(p["verb"] | p["label"], "in_clause"))
+    before_a_verb = words & p.after(p["grammar"] & ~p["preposition"] & (lower != "and"), "in_clause")
+    subject = p.after(before_a_verb | (words & p.after(before_a_verb, "in_clause")), "in_clause")  # "The desk was ..."
+    in_a_sentence = p.before(p["word"] & ~p["term"], "in_clause") | subject
+    article = (lower == "the") & (p.before(leads, "in_clause") | ~in_a_sentence)
+    run = p.forwards(leads | article, words)
+    styled = p.before(article, "in_clause") & p.after(words, "in_title")  # "The Cleaning Service"
+    naming = run & (p.everyday | styled)
+    return naming | (run & p.beside(naming, "in_title"))
+
+
+def _terms_as_payee(p: Context) -> pl.Series:
+    """Several accounting terms are a name there too: "payment to water service", "Paid Coffee Exchange"."""
+    pays = (p["verb"] | p["label"] | p["head"] | p["channel"]) & ~p["booking"]
+    leads = p["venue"] | (p["toward"] & p.before(pays, "in_clause"))
+    cheque = p["numeric"] & p.before(p["channel"] & p["label"], "in_date")
+    in_capitals = p["capitalised"] & p.before(cheque | (p["lower"] == "paid"), "in_clause")
+    return several_words(p, p.before(leads, "in_clause") | p["at_sign"] | in_capitals)
+
+
+def _announced(p: Context) -> pl.Series:
+    """One word is enough where the text says that a name follows: "Tenant: Cash", "AB Kontor", or a quotation mark."""
+    form = p["legal_form"] & p["capitalised"] & ~p["titled"] & ~p.before(p["word"] & ~p["channel"], "in_name")
+    first = p.before(p["role"] | p["toward"], "colon") | p.before(form, "in_clause") | p["quoted"]
+    first &= p["capitalised"] & p.content & ~p["verb"] & ~p["never_name"]
+    for one, other in ("ta", "co"):  # "t/a" and "c/o"
+        first |= p.content & p.before((p["lower"] == other) & p.before(p["lower"] == one, "tight"))
+    first |= p.content & p.before(p["trading_as"])
+    return first | p.forwards(first, p.content & ~p["never_name"]) | several_words(p, p.before(p["role"], "aside"))
+
+
+def _shop(p: Context) -> pl.Series:
+    """As a card statement gives one, with its number or its state: "COFFEE EXCHANGE #12", "COFFEE EXCHANGE WACO TX"."""
+    opens = p["capitalised"] & ~p.before(~p["end"])
+    state = p.shouted & p["initials"] & ~p["listed"] & p.after(p["end"], "touching") & p.before(~p["listed"])
+    named = several_words(p, opens)
+    numbered = named & ~p["label"] & p.after(p["numeric"], "numbering")
+    return numbered | p.backwards(numbered, named) | (named & p.shouted & p.in_text(state))
+
+
+def several_words(p: Context, place: pl.Series) -> pl.Series:
+    """Two words or more from each place on, unless they end as a kind of spending does, in "fee" or "rent"."""
+    first = place & p.free & ~p["verb"] & p.after(p.free, "in_title")
+    run = first | p.forwards(first, p.free)
+    last = run & ~p.after(run, "in_name") & ~p.spending
+    return last | p.backwards(last, run)
