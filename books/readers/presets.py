@@ -11,7 +11,7 @@ from typing import Any
 
 from books.export import ColumnMaps, TableKind
 from books.money import DECIMALS
-from books.readers.sheet import Row, Sheet, header_key
+from books.readers.sheet import TOTAL, Row, Sheet, header_key
 from books.tables import Language
 
 HEADER_WITHIN = 50  # rows
@@ -102,9 +102,13 @@ def fields_of(preset: Preset, keys: list[str]) -> dict[str, int]:
     for name in ("opening", "amount"):
         if preset.kind != "balances" or name not in fields:
             continue
-        marking = takewhile(lambda at: keys[at] in _keys(_data()["sides"]), range(fields[name] + 1, len(keys)))
+        marking = takewhile(lambda at: marks_a_side(keys[at]), range(fields[name] + 1, len(keys)))
         fields |= zip((f"{name}_side", f"{name}_other_side"), marking, strict=False)
     return fields | ({"heading": 0} if keys and not keys[0] else {})
+
+
+def marks_a_side(key: str) -> bool:
+    return key in _keys(_data()["sides"])
 
 
 def known_fields(kind: TableKind) -> list[str]:
@@ -150,6 +154,7 @@ def _is_list(preset: Preset, fields: dict[str, int], rows: list[list[str]]) -> b
         return False
     key = [fields[name] for name in ("account", "number", "party") if name in fields] or [fields["heading"]]
     named = [entry for cells in rows if any(entry := tuple(cells[at] for at in key if at < len(cells)))]
+    named = [entry for entry in named if not re.match(TOTAL, entry[0])]
     return len(set(named)) >= 0.9 * len(named)
 
 

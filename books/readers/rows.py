@@ -11,12 +11,12 @@ from books.money import currencies_of, read_amounts
 from books.problems import problems_in
 from books.readers.presets import Layout
 from books.readers.reading import Reading
-
-TOTAL = r"(?i)^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totaal|summa|totalt|totaux)\b"
+from books.readers.sheet import TOTAL
 
 _DEBIT = ["d", "dr", "db", "debit", "débit", "debet", "dbit", "s", "soll", "af", "+1", "1"]
 _CREDIT = ["c", "cr", "credit", "crédit", "kredit", "crdt", "h", "haben", "k", "bij", "-1"]
 _PRINTED = re.compile(r"(?i)generated|printed|exported|created|downloaded|run (on|date)|erstellt|gedruckt")
+_SPOILT = r"^(#(N/A|NV|[A-Z/0]+[!?])|[0-9][.,][0-9]+E\+[0-9]+)$"
 _SIDE_SUFFIX = r"(?i)^(.*[0-9]) ?(dr|cr|[dcsh])\.?$"
 
 
@@ -49,6 +49,12 @@ class Rows:
 
     def report(self, test: pl.Expr, column: str | None, cause: str | pl.Expr, value: str | None = None) -> None:
         self.reading.problems += problems_in(self.frame.filter(test), column, cause, value)
+
+    def report_spoilt(self, field: str) -> None:
+        codes = self.frame[field]
+        if codes.str.starts_with("#").any() or codes.str.contains("E+", literal=True).any():
+            cause = "a spreadsheet has put an error or a rounded number in place of this code; save the column as text"
+            self.report(pl.col(field).str.contains(_SPOILT), field, cause, field)
 
     def settle_currency(self) -> pl.Expr:
         """Takes the currency that most rows name, and gives the test for the rows that name another."""

@@ -6,7 +6,9 @@ import re
 import polars as pl
 
 from books.export import Export
-from books.readers.rows import TOTAL, Rows, all_empty, names_total, undated
+from books.readers.presets import marks_a_side
+from books.readers.rows import Rows, all_empty, names_total, undated
+from books.readers.sheet import TOTAL
 from books.readers.table_lists import add_accounts
 
 # The ways to state one balance: a debit and a credit column, or an amount and what marks its side.
@@ -61,6 +63,9 @@ def _read_balance(rows: Rows, columns: tuple[str, ...]) -> bool:
         rows.read_sides(*columns)
         return True
     (name,) = columns
+    if not rows.has(f"{name}_side") and any(map(marks_a_side, rows.layout.keys)):
+        cause = "the column that marks a balance as debit or credit must stand right after it"
+        raise rows.reading.source.refuse(cause, rows.layout.header[0])
     rows.derive(amount=pl.col(name), side=pl.coalesce(f"{name}_side", f"{name}_other_side"))
     rows.read_signed(*(["debit", "credit"] if name == "amount" else []), needs_side=rows.has(f"{name}_side"))
     if name == "amount" and rows.has("debit", "credit"):

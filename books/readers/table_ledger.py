@@ -11,13 +11,11 @@ from books.money import DecimalMark, currencies_of, read_amounts
 from books.problems import problems_in
 from books.readers.checks import TOLERATED_ONE_IN
 from books.readers.reading import UNKNOWN_FOREIGN
-from books.readers.rows import TOTAL, Rows, all_empty, names_total, undated
-from books.readers.sheet import HEAD_ROWS
+from books.readers.rows import Rows, all_empty, names_total, undated
+from books.readers.sheet import HEAD_ROWS, TOTAL
 
 _AMOUNTS = ("debit", "credit", "amount")
 _LABELS = ("heading", "voucher", "date", "account", "account_name", "party", "memo", "reference")
-_SPOILT = r"^(#(N/A|NV|[A-Z/0]+[!?])|[0-9][.,][0-9]+E\+[0-9]+)$"
-_SPOILT_CAUSE = "a spreadsheet has put an error or a rounded number in place of this code; save the column as text"
 _PLACEHOLDER_DATE = r"^(0+|1900-?01-?01|01.01.1900|1899-?12-?3.|0001-01-01)$"
 
 
@@ -35,8 +33,7 @@ def read(rows: Rows) -> Export:
     _without_layout(rows)
     if rows.has("contra") and _lists_both_sides(rows):
         del rows.layout.fields["contra"]
-    if rows.frame["voucher"].str.contains("E+", literal=True).any():
-        rows.report(pl.col("voucher").str.contains(_SPOILT), "voucher", _SPOILT_CAUSE, "voucher")
+    rows.report_spoilt("voucher")
     if rows.has("voucher") and _numbers_no_vouchers(rows):
         rows.reading.notes.append("The numbers do not tell the vouchers apart, so each ends where its rows balance.")
         del rows.layout.fields["voucher"]
@@ -52,15 +49,12 @@ def finish(rows: Rows, chart: str | None = None) -> Export:
         rows.report(pl.col("contra").is_null(), "contra", "the contra account is missing")
         other = rows.frame.with_columns(-pl.col("^(net_cents|direction)$"), account="contra", account_name=None)
         rows.frame = pl.concat([rows.frame, other], how="vertical_relaxed").sort("line", maintain_order=True)
+    rows.report_spoilt("account")
     _foreign_amounts(rows)
     # A spreadsheet ignores case.
     accounts = rows.frame.group_by("account", maintain_order=True).agg(
         pl.first("line"), name=pl.col("account_name").drop_nulls().first()
     )
-    spoilt = accounts.filter(pl.col("account").str.contains(_SPOILT)).with_columns(
-        file=pl.lit(rows.frame["file"].first())
-    )
-    rows.reading.problems += problems_in(spoilt, "account", _SPOILT_CAUSE, "account")
     accounts = accounts.with_columns(first=pl.first("account").over(pl.col("account").str.to_lowercase()))
     if (recased := accounts.filter(pl.col("account") != pl.col("first"))).height:
         rows.derive(account=pl.col("account").replace(recased["account"], recased["first"]))

@@ -18,6 +18,7 @@ def read_accounts(rows: Rows) -> Export:
 
 
 def add_accounts(rows: Rows) -> None:
+    rows.report_spoilt("account")
     for account, name, stated, line in rows.frame.select("account", "account_name", "type", "line").iter_rows():
         kind, role = declared_class(stated or "")
         rows.reading.add("accounts", account=account, name=name, type=kind, role=role, line=line)

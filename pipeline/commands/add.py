@@ -50,7 +50,8 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     text = [
         f"Operator  {addition.stored.token} ({settings.split}, {settings.currency}, {settings.language}{chart})",
         f"Vouchers  {changes.added:,} added, {changes.changed:,} changed, {changes.removed:,} removed",
-        f"Books     {vouchers:,} vouchers from {months[0]} to {months[-1]}, debits {money(debits, settings.currency)}",
+        f"Books     {counted(vouchers, 'vouchers')} from {months[0]} to {months[-1]}, "
+        f"debits {money(debits, settings.currency)}",
         f"Months    {len(closed)} of {len(months)} closed and usable",
         *_evidence(books),
         f"Roles     {', '.join(f'{count} {role}' for role, count in sorted(roles.items())) or 'none'}",

@@ -15,13 +15,15 @@ NAMES = {
     "liability payables": "A/P|A/P - Trade|Accts Pay|AP",
     "liability payroll": "P/R Liab|Wages - Payable|Accr. Payroll",
     "liability": "N/P - Zorblax Credit|L/P Van|S/H Loan|LOC - Zorblax|CC - Zorblax|Zorblax - Visa|Bank - Loan|"
-    "Federal W/H|Loan - Sales Office|Deferred Rev|Customer Deposits|Current Portion of Long-Term Debt",
+    "Inland Revenue|Department of Revenue|Federal W/H|Loan - Sales Office|Deferred Rev|Customer Deposits|"
+    "Current Portion of Long-Term Debt",
     "equity": "Members' Capital|Member's Draw|Distributions - Ysolde|Ysolde - Capital|Partner Contributions|APIC|"
     "Shareholder Distributions|Owner's Investment|Capital Stock|R/E|Draw (Ysolde)",
     "income": "Sales - Equipment|Sales - Cost Plus|Interest Inc|Rent - Income|Revenue (Loan Brokerage)|"
     "Gain on Sale of Van|Service Rev|Sales Discounts|Donations",
     "expense": "Rent - Discount Storage|6100 - Rent - Capital Plaza|Insurance - Equity Mutual|Travel (Sales Team)|COGS|"
     "COS - Food|Depr. Exp|Truck - Fuel|Equipment - Repairs|R&M|T&E|CC Fees|Int Exp|Interest - Loan|Bank - Fees|Misc|"
+    "Taxes:Income|Taxes:State Income|"
     "Distribution Costs|Loss on Sale of Van|Utilities - Savings Street|Workers Comp|Advertising - Grant Street",
     "expense payroll": "Taxes - Payroll|Wages - Sales|P/R Taxes",
     "unclassified": "Zorblax Inc|Zorblax - Quux",

@@ -33,6 +33,7 @@ def rows(export, table, *columns):
         "Januar 2024\nKonto;Beschriftung;EB-Wert;S/H;Saldo;S/H\n1920;a;50,00;H;1,00;S\n1500;b;50,00;S;1,00;H\n",
         "Januar 2024\nKonto;EB-Wert;S;H;Saldo;S;H\n1920;50,00;;H;1,00;S;\n1500;50,00;S;;1,00;;H\n",
         "Januar 2024\nKonto;EB-Wert\n1920;50,00 H\n1500;50,00S\n",
+        "December 2023\nAccount,Debit,Credit\n1920,,50\nTotal,,50\n1500,50,\nTotal,50,\nTotal,50,50\n",
         "Dezember 2023\nKonto;EB-Wert;Saldo\n1920;1,00 S;50,00 H\n1500;1,00 H;50,00 S\n",
         "May Studio 2020\nAs at 31 December 2023\nAccount,Debit,Credit\n1920,,50\n1500,50,\n",
     ],
@@ -53,6 +54,12 @@ def test_a_title_whose_day_is_not_clear_asks():
     with pytest.raises(BadInput, match="--date-order"):
         read(text)
     assert read(text, options=ReadOptions(date_order="dmy")).balances["date"][0] == datetime.date(2024, 4, 2)
+
+
+def test_a_trial_balance_whose_sides_or_accounts_are_in_doubt():
+    with pytest.raises(BadInput, match="right after it"):
+        read("Konto;S/H;Saldo\n1920;H;50,00\n1500;S;50,00\n")
+    assert "a spreadsheet has put" in read("Account,Debit,Credit\n4.01E+11,,50\n1500,50,\n").refusals[0].cause
 
 
 def test_a_trial_balance_must_balance():
