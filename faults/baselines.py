@@ -23,29 +23,27 @@ class Glance:
         within = pl.col("date") <= task.terms.period_end
         signed = _cents * pl.col("kind").replace_strict(DOCUMENT_SIGNS, default=0)
         documents = task.tables["documents"].filter(within).with_columns(signed)
+        self._lines = task.month["voucher_id", "date", "party", "account", "amount_cents"]
         self.vouchers = self._totals(_cents > 0)
         # The books and the evidence: for the bank, and for the documents.
         self.sides = [
             (self._totals(account.is_in(cash)), _rows(task.tables["bank_lines"].filter(within), "line_id")),
             (self._totals(account.is_in(costs)), _rows(documents, "document_id")),
         ]
+        self.stacked = [pl.concat([a.with_columns(side=1), b.with_columns(side=-1)]) for a, b in self.sides]
 
     def _totals(self, lines: pl.Expr) -> pl.DataFrame:
-        vouchers = self.task.month.filter(lines).group_by("voucher_id", maintain_order=True)
+        vouchers = self._lines.filter(lines).group_by("voucher_id", maintain_order=True)
         return _rows(vouchers.agg(pl.first("date", "party"), _cents.sum()), "voucher_id")
 
 
 def _rows(table: pl.DataFrame, name: str) -> pl.DataFrame:
-    return table.select(pl.col(name).alias("record"), "date", "party", _cents).filter(_cents != 0)
-
-
-def _both(books: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
-    return pl.concat([books.with_columns(side=1), evidence.with_columns(side=-1)])
+    return table[name, "date", "party", "amount_cents"].rename({name: "record"}).filter(_cents != 0)
 
 
 def _joined(glance: Glance, *keys: str) -> Guesses:
-    for side in glance.sides:
-        surplus = _both(*side).filter(pl.col("side").sum().over(keys) * pl.col("side") > 0)
+    for both in glance.stacked:
+        surplus = both.filter(pl.col("side").sum().over(keys) * pl.col("side") > 0)
         yield from surplus.partition_by("side")
 
 
@@ -59,8 +57,8 @@ def amount(glance: Glance) -> Guesses:
 
 def party_totals(glance: Glance) -> Guesses:
     """If one party's total is out, its record for the difference, or else all its vouchers."""
-    for side in glance.sides:
-        out = _both(*side).filter((_cents * pl.col("side")).sum().over("party") != 0)
+    for both in glance.stacked:
+        out = both.filter((_cents * pl.col("side")).sum().over("party") != 0)
         if out["party"].n_unique() == 1:
             books = out.filter(side=1)
             found = _explaining(books, out.filter(side=-1))
@@ -92,7 +90,8 @@ def largest(glance: Glance) -> Guesses:
 
 def memo_only(glance: Glance) -> Guesses:
     """Vouchers that repeat another's memo, and those whose memo is seen elsewhere only with other accounts."""
-    lines = glance.task.tables["journal"].drop_nulls("memo").with_columns(coding=pl.col("account").hash() % 2**32)
+    lines = glance.task.tables["journal"]["voucher_id", "account", "memo"].drop_nulls("memo")
+    lines = lines.with_columns(coding=pl.col("account").hash() % 2**32)
     booked = lines.group_by(record="voucher_id").agg(pl.first("memo"), pl.sum("coding"))
     repeated, within = booked.filter(pl.col("memo").is_duplicated()), _record.is_in(glance.vouchers["record"].implode())
     yield repeated.filter(within)

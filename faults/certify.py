@@ -12,7 +12,7 @@ from faults.policy import Policy
 from harness.grader import grade
 from harness.records import Certification, Record
 from harness.submission import Adjustment, Finding, Line, Submission
-from harness.task import Task
+from harness.task import Task, combine
 
 WRONG_ANSWERS = ("no answer", "one cent off", "naming every record", "a plug")
 _AUDITORS: dict[str, Callable[[Task, Policy], Audit]] = {
@@ -51,6 +51,8 @@ def proved(task: Task, record: Record, policy: Policy) -> Record:
     matters = {matter.records[0] for matter in oracle.must_escalate}
     if len(effects) != len(answer.errors) or set(effects) != answer.errors.keys() or matters != answer.matters:
         raise Rejected("the auditor's answer is not the oracle's")
+    if task.figure(combine(*map(dict, effects))) != oracle.expected_cents:
+        raise Rejected("the auditor's figure is not the oracle's")
     faults = []
     for fault, proof in zip(record.faults, map(answer.errors.__getitem__, effects), strict=True):
         if not fault.records & proof.records:

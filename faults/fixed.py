@@ -17,7 +17,7 @@ def strings() -> set[str]:
     """Whole values: labels, column names and memos."""
     return {
         *(*DOCUMENT_SIGNS, *RULE_SCOPES, *WORDING, *WORDING.values(), REFUNDS_ACCOUNT, *schedules.TERMS),
-        *(documents.GOODS, documents.EQUIPMENT, documents.TAX, documents.ORDER, *documents.STATUSES),
+        *(documents.GOODS, documents.EQUIPMENT, documents.WAGES, documents.TAX, documents.ORDER, *documents.STATUSES),
         *(*messages.SENDERS, messages.TERMS, messages.REQUEST, schedules.ACCRUAL),
         *(CLEAN_MONTH, UNAPPROVED, UNIDENTIFIED, *BASELINES, *WRONG_ANSWERS),
         *("BANK", "CUSTOMER", "OPBD", "CLBD", "DBIT", "CRDT", "BOOK"),  # Of the statement files.

@@ -4,7 +4,7 @@ from typing import Annotated, get_args
 
 from pydantic import BaseModel, Field, field_validator
 
-from faults.injection import CLOSE
+from faults.injection import BANK, CLOSE
 from faults.kinds import KINDS
 from faults.linked.kinds import LEVEL, LINKED_FAMILIES, LINKED_KINDS
 from faults.month import MAX_JOURNAL_LINES
@@ -54,4 +54,4 @@ class Mix(BaseModel):
         if kind in LINKED_KINDS:
             return [f for f in self.families if (f, level) == (LINKED_KINDS[kind].family, LEVEL)]
         fitting = (*KINDS[kind].families, CLOSE) if kind in KINDS else [f for f in FAMILIES if f not in LINKED_FAMILIES]
-        return [f for f in fitting if f in self.families and (level < 3 or f in (CLOSE, "bank_reconciliation"))]
+        return [f for f in fitting if f in self.families and (level < 3 or f in (CLOSE, BANK))]

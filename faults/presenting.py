@@ -33,11 +33,9 @@ def present(
 ) -> Presented:
     """`edits` change the journal too, and are no part of the draft."""
     scene, month = made.scene, made.scene.month
-    journal, bank = (
-        _journal(month, [*(fault[1] for fault in made.faults), *edits]),
-        scene.bank.with_lines(made.bank_lines),
-    )
-    firsts = journal.filter(pl.col("voucher").is_first_distinct())
+    journal = _journal(month, [*(injection for _, injection in made.faults), *edits])
+    bank = scene.bank.with_lines(made.bank_lines)
+    firsts = journal["voucher", "voucher_id"].filter(pl.col("voucher").is_first_distinct())
     ids = dict(zip(firsts["voucher"].to_list(), firsts["voucher_id"].to_list(), strict=True)) | bank.ids
     source = source_books(month, measure)
     extra = postings((voucher for _, injection in made.faults for voucher in injection.unbooked), month.end)
@@ -70,7 +68,7 @@ def _close(month: Month, instance_id: str, measure: Measure, family: Family, lev
 
 
 def _journal(month: Month, injections: Sequence[Injection]) -> pl.DataFrame:
-    journal = month.frames["postings"].select(_KEYED.names())
+    journal = month.frames["postings"][_KEYED.names()]
     if injections:
         rows = [
             (shown.key, number, shown.date, *line[:3], month.facts.currency, *line[3:], "ordinary")

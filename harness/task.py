@@ -80,12 +80,13 @@ class Task:
     @cached_property
     def closing_balances(self) -> Balances:
         """Period-end balances before any adjustment."""
-        posted = self.tables["journal"].filter(pl.col("date") <= self.terms.period_end)
-        return self._total(pl.concat(part[_POSTING] for part in (self.tables["opening_balances"], posted)))
+        journal = self.tables["journal"]
+        posted = journal[_POSTING].filter(journal["date"] <= self.terms.period_end)
+        return self._total(pl.concat([self.tables["opening_balances"][_POSTING], posted]))
 
     @cached_property
     def subledger_accounts(self) -> set[str]:
-        return set(self.tables["subledger"]["account"].unique())
+        return set(self.tables["subledger"]["account"].to_list())
 
     @cached_property
     def untied(self) -> Balances:

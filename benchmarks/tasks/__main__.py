@@ -5,7 +5,6 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -41,7 +40,7 @@ class Trial:
         """Later rounds would count the kinds that the gate rejects several times over."""
         is_first_round = not self.counts["before the gate"]
         for batch in batches:
-            month, attempts = _read(batch.month), batch.run(self.folder)
+            month, attempts = Month.read(batch.month), batch.run(self.folder)
             for site, attempt in zip(batch.sites, attempts, strict=True):
                 scene = scene_of(month, site.level, site.variant, CHANCE)
                 if site.level == 2 and site.kind != CLEAN_MONTH and is_first_round and is_clean(scene):
@@ -68,9 +67,6 @@ class Trial:
 
     def share(self, name: str, of: str) -> str:
         return f"{self.counts[name] / self.counts[of]:.1%}" if self.counts[of] else "-"
-
-
-_read = cache(Month.read)
 
 
 def measure(

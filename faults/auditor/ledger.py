@@ -4,6 +4,7 @@ import datetime
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import polars as pl
@@ -94,8 +95,6 @@ def _entries(task: Task) -> dict[str, Entry]:
         pl.first("date"), sole("party"), sole("reference"), pl.len()
     )
     rows = tuple(zip(*(lines[name].to_list() for name in ("account", "party", "amount_cents")), strict=True))
-    entries, at = {}, 0
-    for voucher_id, date, party, reference, count in heads.rows():
-        entries[voucher_id] = Entry(voucher_id, date, party, reference, rows[at : at + count])
-        at += count
-    return entries
+    ids, dates, parties, references, counts = (column.to_list() for column in heads)
+    own = (rows[first:last] for first, last in pairwise(accumulate(counts, initial=0)))
+    return dict(zip(ids, map(Entry, ids, dates, parties, references, own), strict=True))

@@ -4,7 +4,6 @@ import datetime
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,12 +40,8 @@ class _Discount(NamedTuple):
 
 
 def divided(amount: int, divisor: int, rounding: Rounding = "nearest") -> int:
-    """Exactly, with a half rounded up."""
+    """In whole numbers. To the nearest, a half goes up."""
     return (2 * amount + {"down": 0, "nearest": divisor, "up": 2 * divisor - 1}[rounding]) // (2 * divisor)
-
-
-def rounded(value: Fraction, rounding: Rounding = "nearest") -> int:
-    return divided(value.numerator, value.denominator, rounding)
 
 
 @lru_cache(maxsize=20_000)

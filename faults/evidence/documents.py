@@ -12,7 +12,7 @@ from books.money import DECIMALS
 from faults.evidence.rows import frame
 from faults.pages import template
 
-GOODS, EQUIPMENT, TAX = "Goods and services", "Equipment", "Tax"
+GOODS, EQUIPMENT, WAGES, TAX = "Goods and services", "Equipment", "Wages", "Tax"
 STATUSES = ("issued", "void", "open", "cancelled")
 ORDER = "order"
 LAYOUTS = 3
@@ -34,6 +34,7 @@ class Document(NamedTuple):
     part_of: str | None = None
     replaces: str | None = None
     equipment: bool = False
+    wages: bool = False
     plain: bool = False  # Whether it alone gives its voucher's amount, with no sum or rule applied.
     unbooked: bool = False  # One of the operator's own invoices that its ledger lacks.
     layout: int = 0
@@ -61,7 +62,8 @@ class Document(NamedTuple):
         }
         filled = tuple(name for name, value in blanks.items() if value)
         cancelled = self.withdrawn or self.status in ("void", "cancelled")
-        return _form(self.kind, self.layout, self.equipment, cancelled, self.approved, filled).format_map(blanks)
+        heading = "wages" if self.wages else "tax" if 2 * abs(self.tax_cents) > abs(self.cents) else self.kind
+        return _form(heading, self.layout, self.equipment, cancelled, self.approved, filled).format_map(blanks)
 
 
 @cache
@@ -117,6 +119,7 @@ def _extract(d: Document) -> tuple[object, ...]:
 
 def _lines(document: Document) -> Iterator[tuple[str, int, str, int]]:
     tax = 0 if document.tax_percent else document.tax_cents
-    yield document.key, 1, EQUIPMENT if document.equipment else GOODS, document.extract_cents - tax
+    subject = EQUIPMENT if document.equipment else WAGES if document.wages else GOODS
+    yield document.key, 1, subject, document.extract_cents - tax
     if tax:
         yield document.key, 2, TAX, tax

@@ -78,7 +78,7 @@ class Paperwork:
             return
         yield from self._look_alikes(document)
         draw = random.random()
-        if draw < 0.15 and document.plain and document.cents >= 200:
+        if draw < 0.15 and document.plain and document.cents >= 200 and not document.wages:
             yield from self._parts(document)
         elif draw < 0.3 and not document.tax_cents:
             first = document._replace(key=self._key(), cents=self._near(document.cents), plain=False)
@@ -97,7 +97,8 @@ class Paperwork:
         head = self._key(), voucher.key, kind, voucher.date, voucher.party, sign * (needs.net + needs.tax)
         capital = needs.costs == (self.policy.capital_account,) and needs.net > 0
         tail = month.facts.currency, voucher.reference, needs.through, sign * needs.tax
-        return Document(*head, *tail, equipment=capital)
+        wages = kind == "expense" and all(month.chart.roles[account] == "payroll" for account in needs.costs)
+        return Document(*head, *tail, equipment=capital, wages=wages)
 
     def _priced(self, document: Document, voucher: Voucher) -> Document:
         """Shows the amount as it must be worked out: before a discount, in another currency, or with a tax rate."""
@@ -113,7 +114,7 @@ class Paperwork:
         if listed := self.correspondence.list_price(document):
             return document._replace(cents=listed)
         small = self.policy.capital_account and document.kind == "expense" and cents < self.policy.capital_cents
-        if small and self.random.random() < 0.1:
+        if small and not document.wages and self.random.random() < 0.1:
             return document._replace(equipment=True)
         return document._replace(plain=True)
 
@@ -129,11 +130,12 @@ class Paperwork:
         if random.random() < 0.25 and not document.tax_cents:
             cents = document.cents if random.random() < 0.5 else self._near(document.cents)
             date = min(document.date + datetime.timedelta(days=random.randint(0, 6)), self.month.end)
-            other = document._replace(key=self._key(), voucher=None, date=date, cents=cents, plain=False)
-            other = other._replace(reference=None)
+            other = document._replace(
+                key=self._key(), voucher=None, date=date, cents=cents, plain=False, reference=None
+            )
             if self.level == 3 and random.random() < 0.3:
                 yield other._replace(withdrawn=True)
-            elif random.random() < 0.5:
+            elif document.wages or random.random() < 0.5:
                 yield other._replace(status="void")
             else:
                 yield other._replace(kind=ORDER, through=None, status=random.choice(["open", "cancelled"]))

@@ -33,11 +33,9 @@ class Day(NamedTuple):
 
 def statement_files(task: Task) -> tuple[str, str]:
     terms, entries = task.terms, defaultdict(list)
-    for account, *entry in task.tables["bank_lines"][
-        "account", "line_id", "date", "amount_cents", "description"
-    ].rows():
-        if entry[1] <= terms.period_end:
-            entries[account].append(Entry(*entry))
+    for line_id, account, date, cents, description, *_ in task.tables["bank_lines"].rows():
+        if date <= terms.period_end:
+            entries[account].append(Entry(line_id, date, cents, description))
     statements = [
         Statement(f"A{number:05}", account, opening, closing, entries[account])
         for number, (account, _, _, opening, closing, _) in enumerate(task.tables["statements"].rows(), 1)

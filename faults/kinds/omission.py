@@ -14,7 +14,10 @@ def applies(voucher: Voucher, month: Month) -> bool:
     return told and not needs.bank_item and len(rules) == 1 and rules[0][1] in voucher.net
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection | None:
+    """A bank line of next month, with no document, would not show that the voucher belongs in this one."""
+    if not scene.documents(voucher) and scene.bank.by_voucher[voucher.key][0].date > scene.month.end:
+        return None
     return Injection(voucher, (), proof=(scene.month.rules(voucher)[0][0],))
 
 

@@ -1,5 +1,7 @@
 import datetime
+from fractions import Fraction
 from itertools import combinations
+from math import ceil, floor
 
 import polars as pl
 import pytest
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 from faults.auditor import OutOfSteps, audit
 from faults.auditor.items import Claim, OnAccount, Piece
 from faults.auditor.matching import Budget, match
+from faults.auditor.sources import divided
 from faults.certify import Rejected, certified, proved
 from harness.tables import TABLES
 from harness.task import Task
@@ -113,3 +116,31 @@ def test_the_evidence_of_any_look_alike_may_be_cited():
     task, record, policy = small_case("duplicate_payment", "2024-02-11.0000000", SHOP + COFFEE * 2)
     receipts = task.tables["documents"].filter(party="Cafe")["document_id"]
     assert (len(receipts), set(receipts) <= set(certified(task, record, policy).fault.evidence)) == (2, True)
+
+
+def test_a_figure_that_the_corrections_do_not_give_is_rejected():
+    task, record, policy = small_case("transposition", RENT)
+    oracle = record.oracle.model_copy(update={"expected_cents": record.oracle.expected_cents + 1})
+    with pytest.raises(Rejected, match="figure"):
+        proved(task, record.model_copy(update={"oracle": oracle}), policy)
+
+
+def test_the_rule_that_a_voucher_breaks_under_its_wrong_party_may_be_cited():
+    text = SHOP + "2024-02-12 Orsolt Estates\n  Expenses:Rent  $70.00\n  Liabilities:Payable\n"
+    task, record, policy = small_case("wrong_party", BILL, text)
+    (rule,) = task.tables["coding_rules"].filter(party="Orsolt Estates")["rule_id"]
+    assert rule in certified(task, record, policy).fault.evidence
+
+
+def test_what_is_kept_of_one_task_is_not_used_for_other_tables():
+    task, _, policy = small_case("none", "0")
+    dearer = task.tables["documents"].with_columns(pl.col("amount_cents") + 1)
+    verdicts = [audit(each, policy).is_clean for each in (task, changed(task, documents=dearer), task)]
+    assert verdicts == [True, False, True]
+
+
+@given(st.integers(-(10**20), 10**20), st.integers(1, 200))
+def test_division_rounds_as_the_policy_says(amount, divisor):
+    exact = Fraction(amount, divisor)
+    found = [divided(amount, divisor, rounding) for rounding in ("down", "nearest", "up")]
+    assert found == [floor(exact), floor(exact + Fraction(1, 2)), ceil(exact)]

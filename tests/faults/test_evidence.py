@@ -13,7 +13,7 @@ from faults.month import Origin
 from faults.scene import scene_of
 from faults.scopes import scopes
 from faults.sites import Site, sites
-from tests.ledgers import CHANCE, OPERATOR, RENT, SHOP, intake_of
+from tests.ledgers import CHANCE, OPERATOR, RENT, SHOP, intake_of, month_of
 from tests.tasks import case_at, folder_at, synthetic_month, task_at
 
 ORIGIN = Origin(OPERATOR, "train", True)
@@ -60,6 +60,14 @@ def test_the_statement_files_read_back_as_the_tables(tmp_path, file):
     balances = export.statements.sort("bank_account", "last_day").group_by("bank_account", maintain_order=True)
     read_back = balances.agg(pl.first("opening_cents"), pl.last("closing_cents")).drop("bank_account")
     assert read_back.rows() == task.tables["statements"].select("opening_cents", "closing_cents").rows()
+
+
+def test_wages_and_a_tax_return_are_not_printed_as_invoices():
+    text = SHOP + "2024-02-25 Staff\n  Expenses:Wages  $900\n  Assets:Bank\n"
+    text += "2024-02-26 State\n  Liabilities:Sales Tax  $200.40\n  Income:Sales  $-0.40\n  Assets:Bank\n"
+    tables = scene_of(month_of(text), 1, 0, CHANCE).papers.tables
+    assert [text.split("\n")[0] for text in tables["originals"]["text"][-3:-1]] == ["PAYROLL RECORD", "TAX STATEMENT"]
+    assert tables["document_lines"].filter(description="Wages")["amount_cents"].to_list() == [90_000]
 
 
 def test_being_late_says_nothing_of_the_fault():

@@ -5,10 +5,12 @@ import pytest
 from benchmarks.tasks.answers import has_faults_that_offset
 from faults.chance import Chance
 from faults.cut import SiteIndex, cut_month
-from faults.harvest import harvest
+from faults.harvest import Batch, harvest
 from faults.mix import Mix
 from faults.month import Origin
 from faults.plan import Plan
+from faults.sites import Site
+from harness.tables import TASK_FILES
 from harness.task import Task
 from tests.ledgers import CHANCE, OPERATOR, SHOP, intake_of
 from tests.tasks import wholesaler
@@ -42,8 +44,8 @@ def test_kinds_take_their_shares(tmp_path):
 
 def test_tiny_books_fall_back_to_other_levels_only_in_the_default_mix(tmp_path):
     books = intake_of(SHOP).books
-    found = harvested(tmp_path / "a", books, ["2024-02"], 36)
-    assert (len(found.tasks), min(record.level for record, _ in found.tasks)) == (36, 1)
+    found = harvested(tmp_path / "a", books, ["2024-02"], 46)
+    assert (len(found.tasks), min(record.level for record, _ in found.tasks)) == (46, 1)
     assert any(cause.startswith("level 2: these books give") for cause in found.skipped)
     cause = "no site exists in the months used; it needs a document in a foreign currency"
     assert f"wrong_rate is skipped for {OPERATOR}: {cause}" in found.skipped
@@ -78,6 +80,29 @@ def test_operators_take_turns_and_a_new_month_keeps_the_other_slices():
     before, after = slices(("a", "1"), ("a", "2"), ("b", "1")), slices(("a", "1"), ("a", "2"), ("a", "3"), ("b", "1"))
     assert Counter(taken.month[0] for taken in before) == {"a": 6, "b": 6}
     assert all(taken in before for taken in after if taken.month != ("a", "3"))
+
+
+def test_long_slices_share_their_scenes_across_kinds_and_clean_months_do_not():
+    keys, kinds = [str(n) for n in range(8)], ["omission", "duplicate", "untied_subledger"]
+    index = SiteIndex(vouchers=50, scopes=[dict.fromkeys([*kinds, "none"], keys)])
+    plan = Plan([("a", "1")], lambda month: index, 4, CHANCE)
+    taken = plan.take(2, dict.fromkeys(kinds, 1), 24, Counter())
+    assert [each.sites[0].variant // 2 for each in taken] == [0, 0, 0, 1, 1, 1]
+    assert len({each.sites[0].variant for each in plan.take(2, {"none": 1}, 8, Counter())}) == 8
+
+
+def test_a_batch_gives_the_same_bytes_whatever_ran_before_it(tmp_path):
+    cut_month(wholesaler(), "2025-06", Origin(OPERATOR, "train", True), CHANCE, Mix(), tmp_path / "month")
+    keys = SiteIndex.read(tmp_path / "month").scopes[0]
+
+    def files(name, kind):
+        sites = [Site(kind, key, 3) for key in keys[kind][:2]]
+        return Batch(tmp_path / "month" / "1", sites, CHANCE, Mix()).run(tmp_path / name), file_hashes(tmp_path / name)
+
+    first = files("a", "transposition")
+    files("b", "returned_receipt")
+    assert files("c", "transposition") == first
+    assert len(first[1]) == 2 * len(TASK_FILES)
 
 
 @pytest.mark.parametrize(

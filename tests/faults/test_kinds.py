@@ -1,9 +1,11 @@
 import pytest
 
+from faults.drafting import Unsuitable
+from faults.inject import inject
 from faults.kinds import KINDS
 from faults.month import REFUNDS_ACCOUNT
-from faults.sites import sites
-from tests.ledgers import BILL, RECEIPT, RENT, SHOP, effect_of, month_of, task_of
+from faults.sites import Site, sites
+from tests.ledgers import BILL, CHANCE, RECEIPT, RENT, SHOP, effect_of, month_of, task_of
 from tests.tasks import task_at
 
 BANK, EXPENSE = "Assets:Bank", "Expenses:Rent"
@@ -73,6 +75,13 @@ def test_equipment_is_moved_back_from_an_expense():
 
 def test_a_missing_voucher_is_named_by_its_bank_line_or_its_document():
     assert task_of("omission", RENT)[1].fault.records == {"B00001", "D00002"}
+
+
+def test_a_voucher_is_not_left_out_where_only_next_months_bank_line_would_show_it():
+    month = month_of(SHOP + "2024-02-29 Vantrell Foods\n  Assets:Bank  $50\n  Assets:Receivable\n")
+    assert inject(month, Site("omission", key("02-29"), 1), CHANCE)[1].fault.kind == "omission"
+    with pytest.raises(Unsuitable):
+        inject(month, Site("omission", key("02-29"), 2), CHANCE)
 
 
 def test_a_party_with_two_rules_cannot_be_misclassified_or_omitted():

@@ -1,11 +1,10 @@
 from dataclasses import replace
-from fractions import Fraction
 from random import Random
 
 import polars as pl
 import pytest
 
-from faults.auditor.sources import rounded
+from faults.auditor.sources import divided
 from faults.batch import certified_task
 from faults.evidence.schedules import schedules
 from faults.mix import Mix
@@ -100,7 +99,7 @@ def test_a_schedule_gives_the_charge_whatever_the_balances(rounding):
         month = charged(credited.replace("Accum. Depr.", "Equipment"), cost, "Depreciation", credited, charge)
         policy = replace(scene_of(month, 1, 0, CHANCE).policy, rounding=rounding)
         (row,) = schedules(month, 1, policy, random)
-        assert rounded(Fraction(row.amount_cents - row.residual_cents, row.months), rounding) == round(charge * 100)
+        assert divided(row.amount_cents - row.residual_cents, row.months, rounding) == round(charge * 100)
         assert 0 <= (2024 - row.start_date.year) * 12 + 2 - row.start_date.month < row.months
 
 
