@@ -43,10 +43,10 @@ _COLUMNS = {
 _FURTHER = {
     "cases": ["Date of birth", "Address", "Diagnosis"],
     "services": ["Visit notes"],
-    "case_messages": ["Subject", "Body"],
+    "case_messages": ["Service description", "Body"],
 }
 DECLARED: dict[str, dict[str, dict[str, str]]] = {name: {"columns": columns} for name, columns in _COLUMNS.items()}
-DECLARED["case_messages"]["classes"] = {"Subject": "text"}
+DECLARED["case_messages"]["classes"] = {"Service description": "text"}
 
 
 def write_service_business(folder: Path, year: int) -> tuple[str, list[Path]]:
