@@ -108,7 +108,7 @@ class Certification(Frozen):
     answers_found: int = 0
     wrong_answers_failed: list[str] = []
     baselines_failed: list[str] = []
-    sources_needed: list[str] = []  # In `cross_tool`, the tables without any one of which the auditor fails.
+    sources_needed: list[str] = []  # In `cross_tool`, the tables that each hold a record that the fix needs.
 
 
 class FinalStateCheck(Frozen):

@@ -82,7 +82,7 @@ def linked_frames(books: Books, start: datetime.date, end: datetime.date) -> dic
     services = own["services"].join(grants.select("authorisation", "payer", "first_day", "last_day"), "authorisation")
     posted = _posted_references(books, start, end)
     reference = pl.when(pl.col("claim").is_in(posted)).then("claim").otherwise(pl.coalesce("batch", "claim"))
-    claims = books.claims.with_columns(reference=reference)
+    claims = own["claims"].with_columns(reference=reference)
     billed = claims.filter(pl.col("reference").is_in(posted) | _date.is_between(start, end))
 
     # An authorisation's services are shown without a gap, since each uses up units before the next.

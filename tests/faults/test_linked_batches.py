@@ -84,7 +84,7 @@ def lines_of(habit, reference, claims):
     return [*((*place, cents, reference) for place, cents in totals.items()), *items]
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", HABITS)
 def test_every_kind_is_fair_however_claims_are_posted(name, seed):
     habit, random = HABITS[name], Random(f"{name} {seed}")

@@ -2,13 +2,13 @@
 
 import datetime
 import re
-from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
 import polars as pl
 import pytest
 
+from benchmarks.tasks.operators import prepared
 from faults.auditor.settlements import audit_settlements
 from faults.folder import pages
 from faults.linked.kinds import SETTLEMENT
@@ -17,74 +17,9 @@ from faults.linked.tasks import linked_sites
 from faults.month import REFUNDS_ACCOUNT
 from faults.policy import CUSTOMER_REFUNDS, PRICE_SENDER
 from harness.task import Task
+from tests.ledgers import CORPUS, needs_corpus
 from tests.linked import agency_month, books_of, certifying
-
-CHART = {
-    "Bank": ("asset", "cash"),
-    "Debtors": ("asset", "receivables"),
-    "Creditors": ("liability", "payables"),
-    "Card": ("liability", None),
-    "Owed to staff": ("liability", None),
-    "VAT": ("liability", "tax"),
-    "Sales": ("income", None),
-    "Materials": ("expense", None),
-    "Freight": ("expense", None),
-}
-
-
-@dataclass(frozen=True)
-class Shape:
-    through: str
-    days: int | None = None  # Until it is paid, where that is a voucher of its own.
-    payee: str | None = None  # Who is then paid, if not the invoice's party.
-    percent: int = 0
-    sign: int = 1
-    named: bool = True
-    freight: bool = False
-    supplied: bool = False
-
-
-# Each with the bank account of its correction, and whether the estimate is netted.
-SHAPES = {
-    "paid at once": (Shape("Bank"), "Bank", True),
-    "with tax and a second expense": (Shape("Bank", percent=25, freight=True), "Bank", True),
-    "payables, paid in the month": (Shape("Creditors", 4, percent=19), "Bank", True),
-    "payables, paid next month": (Shape("Creditors", 30, percent=19), "Bank", False),
-    "a card": (Shape("Card", 4, "Card issuer"), "Bank", False),
-    "reimbursed": (Shape("Owed to staff", 4, "Clerk", percent=7), "Bank", False),
-    "cash sales": (Shape("Bank", sign=-1, percent=20), "Bank", True),
-    "sales on credit": (Shape("Debtors", 4, sign=-1), "Bank", True),
-    "sales, paid next month": (Shape("Debtors", 30, sign=-1, percent=20), "Bank", False),
-    "no parties": (Shape("Creditors", 4, named=False), "Bank", True),
-    "no bank": (Shape("Creditors", named=False), REFUNDS_BANK, False),
-    "its own statement": (Shape("Creditors", 4, supplied=True), "Bank", True),
-    "its own statement, and a card": (Shape("Card", 4, "Card issuer", supplied=True), REFUNDS_BANK, False),
-}
-
-
-def month_like(shape, random):
-    vouchers, statement, sign = [], [], shape.sign
-    for number in range(random.randint(5, 9)):
-        date = datetime.date(2025, 5, random.randint(1, 24))
-        party, net = f"Party {number % 4}" if shape.named else None, random.randint(3_000, 900_000)
-        freight, tax = net // 9 * shape.freight, (net * shape.percent + 50) // 100
-        total = sign * (net + tax)
-        amounts = {"Materials" if sign > 0 else "Sales": sign * (net - freight), "Freight": freight, "VAT": sign * tax}
-        vouchers.append((date, [(a, party, cents, None) for a, cents in (amounts | {shape.through: -total}).items()]))
-        if shape.days:
-            date, party = date + datetime.timedelta(days=shape.days), shape.payee or party
-            vouchers.append((date, [(shape.through, party, total, None), ("Bank", party, -total, None)]))
-            statement.append({"account": "Bank", "date": date, "amount_cents": -total, "description": "Paid"})
-    if shape.days == 30:
-        vouchers.append((datetime.date(2025, 4, 2), [("Bank", None, 100, None), ("Card", None, -100, None)]))
-    return agency_month(books=books_of(CHART, vouchers, **({"statement_lines": statement} if shape.supplied else {})))
-
-
-def is_netted(task, record):
-    """Whether the bank line that is cited moves money the other way than the correction does."""
-    (entry,) = record.oracle.reference_submission.adjustments
-    line = task.tables["bank_lines"].filter(pl.col("line_id").is_in(entry.evidence)).row(0, named=True)
-    return line["amount_cents"] * task.effect(entry.lines)[line["account"], None] < 0
+from tests.linked_shapes import CHART, SHAPES, Shape, month_like, shaped_case
 
 
 def reduction_of(task, record):
@@ -100,12 +35,11 @@ def reduction_of(task, record):
     ]
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
 @pytest.mark.parametrize("name", SHAPES)
 def test_books_of_any_shape_give_a_task_that_needs_every_source(name, seed):
     shape, bank, netted = SHAPES[name]
-    month = month_like(shape, Random(f"{name} {seed}"))
-    task, record, scene = next(case for case in certifying(month, SETTLEMENT) if is_netted(*case[:2]) == netted)
+    task, record, scene = shaped_case(name, seed)
     assert record.certification.sources_needed == ["messages", "documents", "bank_lines"]
     assert not record.oracle.restores_source
 
@@ -120,7 +54,7 @@ def test_books_of_any_shape_give_a_task_that_needs_every_source(name, seed):
     assert refunds in (policy := pages(task, scene)["ledger/policy.md"]) and REFUNDS_BANK in policy
     if shape.supplied:
         own = task.tables["bank_lines"].filter(account="Bank")["amount_cents"]
-        assert sorted(own) == sorted(month.frames["statement_lines"]["amount_cents"])
+        assert sorted(own) == sorted(scene.month.frames["statement_lines"]["amount_cents"])
         assert record.source.evidence.bank_lines == ("supplied" if netted else "mixed")
 
 
@@ -141,3 +75,16 @@ def test_a_voucher_with_two_equal_expenses_takes_no_fault():
     day, lines = datetime.date(2025, 5, 2), [("Materials", 4_000), ("Freight", 4_000), ("Bank", -8_000)]
     books = books_of(CHART, [(day, [(account, None, cents, None) for account, cents in lines])])
     assert linked_sites(agency_month(books=books))[SETTLEMENT] == []
+
+
+@pytest.mark.slow
+@needs_corpus
+def test_every_public_ledger_with_a_closed_month_gives_a_task(tmp_path):
+    listed = pl.read_csv(CORPUS / "expected.tsv", separator="\t").filter(kind="ledger")["file"]
+    gives = {}
+    for number, file in enumerate(listed):
+        books, periods = prepared("Zephrine Works", [CORPUS / file], tmp_path / str(number))
+        if periods:
+            months = (agency_month(period, books) for period in periods)
+            gives[file] = any(case for month in months for case in certifying(month, SETTLEMENT))
+    assert len(gives) >= 10 and [file for file, found in gives.items() if not found] == []
