@@ -60,12 +60,19 @@ class Billing:
 
     @cached_property
     def _usage(self) -> dict[tuple[str, ...], Counter[Coding]]:
-        usage = defaultdict[tuple[str, ...], Counter[Coding]](Counter)
-        for key, chains in self._batches.items():
-            shown = codings(self.month.vouchers[key], chains, self.month.chart)
-            for chain in chains if shown else ():
+        """Several tax rates may fit one voucher by chance, so each takes the one that fits the most vouchers."""
+
+        def rate(way: dict[str, Coding]) -> int:
+            return max(coding.tax_millionths for coding in way.values())
+
+        month, usage = self.month, defaultdict[tuple[str, ...], Counter[Coding]](Counter)
+        ways = {key: codings(month.vouchers[key], chains, month.chart) for key, chains in self._batches.items()}
+        fitted = Counter(each for own in ways.values() for each in set(map(rate, own)))
+        for key, own in ways.items():
+            way = max(own, key=lambda way: fitted[rate(way)], default={})
+            for chain in self._batches[key] if way else ():
                 for scope in ((chain.payer, chain.code), (chain.code,), ()):
-                    usage[scope][shown[chain.code]] += 1
+                    usage[scope][way[chain.code]] += 1
         return dict(usage)
 
     def coding(self, payer: str, code: str) -> Coding:

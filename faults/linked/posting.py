@@ -1,7 +1,7 @@
 """How claims reach the ledger: the accounts and tax that a voucher shows, and a voucher with one claim more or less."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, islice, product
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from faults.linked.chains import Chain, Claim
 from faults.vouchers import Chart, Posting, Voucher
 
-_RATE_STEPS = (10_000, 5_000, 2_500, 1_000, 1_250, 250, 50)  # In millionths. The roundest tax rate that fits is taken.
+_RATE_STEPS = (10_000, 5_000, 2_500, 1_000, 1_250, 250, 50)  # Of tax rates, in millionths.
 _MOST_TRIES = 4_096
 _MOST_EXEMPT = 2  # services in a voucher with tax
 
@@ -53,21 +53,20 @@ def posts(voucher: Voucher, entries: Sequence[Entry], chart: Chart) -> bool:
     return not any(left.values())
 
 
-def codings(voucher: Voucher, chains: Sequence[Chain], chart: Chart) -> dict[str, Coding]:
-    """By service: how this voucher posts its claims. Empty where it does not show that."""
+def codings(voucher: Voucher, chains: Sequence[Chain], chart: Chart) -> list[dict[str, Coding]]:
+    """Each way, by service, in which this voucher could post its claims. Rounder tax rates come first."""
     income = [account for account in voucher.net if chart.types[account] == "income"]
     receivables, taxes = ([a for a in voucher.net if chart.roles[a] == role] for role in ("receivables", "tax"))
     if len(receivables) != 1 or len(taxes) > 1:
-        return {}
+        return []
     claims = defaultdict(list)
     for chain in chains:
         claims[chain.code].append(chain.claim)
-    accounts, rates = _income_accounts(voucher, income, claims), _rates(-voucher.net[taxes[0]] if taxes else 0, claims)
-    return {
-        code: Coding(accounts[code], receivables[0], taxes[0] if rates[code] else None, rates[code])
-        for code in accounts
-        if rates
-    }
+    accounts, tax = _income_accounts(voucher, income, claims), -voucher.net[taxes[0]] if taxes else 0
+    return [
+        {code: Coding(accounts[code], receivables[0], taxes[0] if rate else None, rate) for code, rate in rates.items()}
+        for rates in (_rates(tax, claims) if accounts else ())
+    ]
 
 
 def _income_accounts(voucher: Voucher, income: list[str], claims: Mapping[str, list[Claim]]) -> dict[str, str]:
@@ -81,15 +80,16 @@ def _income_accounts(voucher: Voucher, income: list[str], claims: Mapping[str, l
     return dict(zip(claims, fitting[0], strict=True)) if len(fitting) == 1 else {}
 
 
-def _rates(tax: int, claims: Mapping[str, list[Claim]]) -> dict[str, int]:
-    """By service: the one rate that gives this tax when each claim is rounded, or zero for a service that is exempt."""
+def _rates(tax: int, claims: Mapping[str, list[Claim]]) -> Iterator[dict[str, int]]:
+    """By service: a rate that gives this tax when each claim is rounded, or zero for a service that is exempt."""
+    if not tax:
+        yield dict.fromkeys(claims, 0)
     exemptions = [group for size in range(min(len(claims), _MOST_EXEMPT + 1)) for group in combinations(claims, size)]
-    for step, exempt in product(_RATE_STEPS, exemptions) if tax >= 0 else ():
+    for step, exempt in product(_RATE_STEPS, exemptions) if tax > 0 else ():
         taxed = [claim.cents for code, own in claims.items() if code not in exempt for claim in own]
         rate = round(tax * 1_000_000 / sum(taxed) / step) * step
         if sum(_tax(cents, rate) for cents in taxed) == tax:
-            return {code: rate * (code not in exempt) for code in claims}
-    return {}
+            yield {code: rate * (code not in exempt) for code in claims}
 
 
 def with_entry(voucher: Voucher, new: Entry, like: Entry) -> Voucher:

@@ -5,6 +5,7 @@ import pytest
 
 from deid.differences import differences
 from faults.auditor.billing import audit_billing
+from faults.linked.billed import billing_of
 from faults.linked.kinds import LINKED_KINDS, SETTLEMENT
 from harness.environment import Environment
 from harness.grader import grade, grade_state
@@ -13,7 +14,7 @@ from harness.submission import Correction, Finding, Submission
 from harness.tables import LINKED_TABLES, TABLES
 from harness.task import Task
 from tests.harness.cheats import CHEATS
-from tests.linked import agency, linked_case, linked_folder
+from tests.linked import agency, agency_month, linked_case, linked_folder
 from tranches.answer_leaks import task_leaks
 
 
@@ -67,6 +68,12 @@ def test_all_of_the_agency_is_billed_rightly_in_batches_with_tax_and_in_arrears(
     assert set(cards["tax_millionths"]) == {0, 72_500}
     assert services["date"].min() < task.terms.period_start - datetime.timedelta(days=20)
     assert task.tables["known_exceptions"].is_empty()
+
+
+def test_a_tax_rate_that_fits_a_few_batches_by_chance_is_not_taken():
+    billing = billing_of(agency_month("2025-01"))  # Two of its batches also fit 17.5% on one service alone.
+    assert {billing.coding(*card).tax_millionths for card in billing.cards} == {0, 72_500}
+    assert len(billing.billed) + len(billing.unbillable) == len(billing.priced)
 
 
 def test_the_three_results_are_reported_apart():

@@ -22,6 +22,5 @@ def test_the_reference_of_a_linked_task_passes_on_screen(kind, browser, tmp_path
 def test_a_settlement_on_added_accounts_and_under_no_party_passes_on_screen(shape, browser, tmp_path):
     task, record, scene = shaped_case(shape)
     TaskWriter().write(task, scene, tmp_path / "task")
-    assert record_script(
-        Script(tmp_path / "task", record, seed=1), tmp_path / "episode", browser
-    ).episode.verdict.passed
+    run = record_script(Script(tmp_path / "task", record, seed=1), tmp_path / "episode", browser)
+    assert run.episode.verdict.passed
