@@ -6,11 +6,13 @@ import json
 import os
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 import polars as pl
+
+from leak_audit.hashes import Hashes
 
 FORMAT_VERSION = 1
 
@@ -75,6 +77,7 @@ class Memory:
     path: Path
     readers: str
     rules: str
+    hashes: Hashes = field(default_factory=Hashes)
 
     def recall(self) -> tuple[set[str], pl.DataFrame] | None:
         if not (stored := read_frame(self.path, self.readers)):

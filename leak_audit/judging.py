@@ -12,7 +12,9 @@ from leak_audit.layers.hit import Hit, Layer
 
 _DEPTH = 4  # Of documents inside strings. What lies deeper is read as plain text.
 _KEY, _FORM = ["value", "kind"], ["masked", "kind"]
-_VALUES = pl.Schema({"value": pl.String, "kind": pl.String})
+# Stands for a value that was seen, since all values together would not fit in memory. 128 bits do not collide.
+_PRINT = {f"print_{seed}": pl.col("value").hash(seed) for seed in (1, 2)}
+_SEEN = pl.Schema({**dict.fromkeys(_PRINT, pl.UInt64), "kind": pl.String})
 _JUDGED = pl.Schema(
     {"value": pl.String, "kind": pl.String, "source": pl.UInt32, "masked": pl.String, "text": pl.String}
 )
@@ -21,15 +23,15 @@ _JUDGED = pl.Schema(
 class Judge:
     def __init__(self, layers: Sequence[Layer], fixed: FixedText) -> None:
         self._layers, self._fixed = layers, fixed
-        self._seen = _VALUES.to_frame()
+        self._seen = _SEEN.to_frame()
         self.judged = _JUDGED.to_frame()  # One line for each masked form, with the `text` that the layers were given.
         self.hits: dict[int, dict[tuple[str, Hit], None]] = defaultdict(dict)  # By row of `judged`.
 
     def take(self, batch: pl.DataFrame) -> None:
         """Given each `value` with its `kind` and `source`."""
-        new = _unseen(batch, self._seen, _KEY)
-        self._seen = pl.concat([self._seen, new.select(_KEY)])
-        lines = _lines(new).unique(_KEY, keep="first", maintain_order=True)
+        new = _unseen(batch.with_columns(**_PRINT), self._seen, list(_SEEN))
+        self._seen = pl.concat([self._seen, new.select(list(_SEEN))])
+        lines = _lines(new.select(batch.columns)).unique(_KEY, keep="first", maintain_order=True)
         self._judge(_unseen(lines.with_columns(masked=masked(pl.col("value"))), self.judged, _FORM))
 
     def take_recalled(self, lines: pl.DataFrame) -> None:
@@ -44,7 +46,7 @@ class Judge:
             [written.with_columns(text=self._fixed.rest(written["masked"])), raw.with_columns(text="masked")]
         )
         texts = fresh.with_row_index("row", self.judged.height).select("row", "text", "masked", "kind")
-        self.judged = pl.concat([self.judged, fresh.select(list(_JUDGED))])
+        self.judged = pl.concat([self.judged, _compact(fresh.select(list(_JUDGED)))])
         texts = texts.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]"))
         for layer in self._layers if texts.height else ():
             for row, hit in layer.hits(texts):
@@ -53,6 +55,11 @@ class Judge:
 
 def _unseen(frame: pl.DataFrame, seen: pl.DataFrame, key: list[str]) -> pl.DataFrame:
     return frame.unique(key, keep="first", maintain_order=True).join(seen, on=key, how="anti", maintain_order="left")
+
+
+def _compact(frame: pl.DataFrame) -> pl.DataFrame:
+    """A few strings taken from a batch would otherwise keep all its bytes alive."""
+    return pl.DataFrame(frame.to_arrow(compat_level=pl.CompatLevel.oldest()))
 
 
 def _lines(values: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,5 @@
 """Runs every layer over the bytes of a folder."""
 
-import hashlib
 import os
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -15,6 +14,7 @@ from leak_audit.extract import extract
 from leak_audit.extract.images import is_image
 from leak_audit.extract.piece import MAX_FILE_BYTES, Picture, Texts, Unreadable
 from leak_audit.fixed import FixedText
+from leak_audit.hashes import Hashes
 from leak_audit.inert import mask_all
 from leak_audit.judging import Judge, clean
 from leak_audit.layers.hit import Layer
@@ -23,7 +23,7 @@ from leak_audit.ocr import Ocr
 from leak_audit.report import Finding, Report
 
 READER = "reader"  # Stands for a layer where a file could not be read.
-_BATCH_STRINGS, _BATCH_BYTES = 1_000_000, 2**27
+_BATCH_STRINGS, _BATCH_BYTES = 1_000_000, 2**26
 _NAME, _DRAWN = "its name", ", its text"
 
 
@@ -48,10 +48,11 @@ def scan(
     `cleared` are flags that reviewers have cleared.
     """
     known, recalled = (memory and memory.recall()) or (set(), None)
-    work = _Scan(layers, fixed, Ocr(ocr or Cache()), known).read(folder)
+    hashes = memory.hashes if memory else Hashes()
+    work = _Scan(layers, fixed, Ocr(ocr or Cache()), known, hashes).read(folder)
     if recalled is not None and not work.recall(recalled):
         known = set()
-        work = _Scan(layers, fixed, Ocr(ocr or Cache()), known).read(folder)
+        work = _Scan(layers, fixed, Ocr(ocr or Cache()), known, hashes).read(folder)
     if memory and not work.unreadable:
         memory.keep(known | work.paths.keys(), work.strings())
     return work.report(cleared)
@@ -71,9 +72,9 @@ def leaks_in(texts: Sequence[str], layers: Sequence[Layer]) -> list[str]:
 class _Scan:
     """Gathers the strings of many files, since Polars judges a million about as fast as a thousand."""
 
-    def __init__(self, layers: Sequence[Layer], fixed: FixedText, ocr: Ocr, known: set[str]) -> None:
+    def __init__(self, layers: Sequence[Layer], fixed: FixedText, ocr: Ocr, known: set[str], hashes: Hashes) -> None:
         self._layers, self._judge, self._ocr, self._known = layers, Judge(layers, fixed), ocr, known
-        self._fixed_files, self._names = fixed.files, set[str]()
+        self._fixed_files, self._names, self._hashes = fixed.files, set[str](), hashes
         self.paths: dict[str, str] = {}  # The first file with each content.
         self._sources: list[_Source] = []
         self.unreadable: list[tuple[str, str]] = []
@@ -100,24 +101,25 @@ class _Scan:
             return
         self._counts["files"] += 1
         try:
-            data = _content(entry)
-            if (content := hashlib.sha256(data).hexdigest()) not in self._fixed_files:
-                # The end of its name decides how a file is read.
-                self._read_file(path, data, content[:32] + clean(entry.name).partition(".")[2].encode().hex())
+            self._read_file(path, entry)
         except Unreadable as error:
             self.unreadable.append((path, str(error)))
         if self._strings > _BATCH_STRINGS or self._bytes + self._ocr.waiting_bytes > _BATCH_BYTES:
             self._flush()
 
-    def _read_file(self, path: str, data: bytes, digest: str) -> None:
-        if digest in self.paths:
+    def _read_file(self, path: str, entry: os.DirEntry[str]) -> None:
+        _refuse_unreadable(entry)
+        if (recalled := self._hashes.recalled(entry)) and self._is_settled(path, recalled):
             return
-        self.paths[digest] = path
+        try:
+            data, content = self._hashes.read(entry)
+        except OSError as error:
+            raise Unreadable(f"the file cannot be read: {error.strerror}") from None
+        if self._is_settled(path, content):
+            return
+        self.paths[digest := _digest(path, content)] = path
         if is_image(data):
             self._pictures.append(path)
-        if digest in self._known:
-            self._counts["files_cached"] += 1
-            return
         for piece in extract(path, data):
             if isinstance(piece, Picture):
                 for kind, keys in self._ocr.add(piece.image).items():
@@ -126,6 +128,18 @@ class _Scan:
                 self._counts["pictures"] += 1
             else:
                 self._add(piece, path, digest)
+
+    def _is_settled(self, path: str, content: str) -> bool:
+        """Whether a file is tieout's own, or was read by this scan or an earlier one."""
+        if content in self._fixed_files or (digest := _digest(path, content)) in self.paths:
+            return True
+        if digest not in self._known:
+            return False
+        self.paths[digest] = path
+        self._counts["files_cached"] += 1
+        if path.endswith(".png"):
+            self._pictures.append(path)
+        return True
 
     def _add(self, texts: Texts, path: str, digest: str) -> None:
         if len(values := texts.values):
@@ -220,13 +234,13 @@ def _walk(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
             yield from _walk(entry.path, f"{path}/")
 
 
-def _content(entry: os.DirEntry[str]) -> bytes:
+def _digest(path: str, content: str) -> str:
+    """The end of its name decides how a file is read."""
+    return content[:32] + path.rpartition("/")[2].partition(".")[2].encode().hex()
+
+
+def _refuse_unreadable(entry: os.DirEntry[str]) -> None:
     if not entry.is_file(follow_symlinks=False):
         raise Unreadable("a link or a special file cannot be scanned")
-    if entry.stat().st_size > MAX_FILE_BYTES:
+    if entry.stat(follow_symlinks=False).st_size > MAX_FILE_BYTES:
         raise Unreadable(f"the file is over the limit of {MAX_FILE_BYTES // 2**30} GiB")
-    try:
-        with open(entry, "rb", buffering=0) as file:  # noqa: PTH123 - a Path costs as much as the read
-            return file.read()
-    except OSError as error:
-        raise Unreadable(f"the file cannot be read: {error.strerror}") from None

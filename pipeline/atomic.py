@@ -42,6 +42,18 @@ def new_folder(path: Path) -> Iterator[Path]:
             shutil.rmtree(stale, ignore_errors=True)
 
 
+@contextmanager
+def salvaged(path: Path) -> Iterator[Path]:
+    """Hides a folder that is being replaced, so that parts can be moved out of it. What is left is deleted."""
+    hidden = _beside(path)
+    try:
+        if path.exists():
+            path.rename(hidden)
+        yield hidden
+    finally:
+        shutil.rmtree(hidden, ignore_errors=True)
+
+
 def discard(path: Path) -> None:
     """Deletes a file, or a folder that is never seen half deleted. Of a link, only the link goes."""
     if path.is_dir() and not path.is_symlink():

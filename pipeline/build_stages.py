@@ -9,10 +9,11 @@ from faults.harvest import Harvest, harvest
 from harness.records import CLEAN_MONTH, PublicRecord, Record
 from harness.tranche import read_records
 from pipeline import trajectories
+from pipeline.atomic import salvaged
 from pipeline.book_months import parts_of
 from pipeline.canaries import CANDIDATE_CHECKS, scan_candidate
 from pipeline.contents import record_contents
-from pipeline.digests import digest
+from pipeline.digests import KNOWN_HASHES, digest
 from pipeline.fixed_text import remember_fixed_text
 from pipeline.pool import in_process, pool
 from pipeline.request import stored_request
@@ -21,6 +22,7 @@ from pipeline.stage import Outcome, Stage
 from pipeline.units import Units
 from pipeline.workspace import Workspace
 from tranches.answer_leaks import index_leaks
+from tranches.indexes import write_lines
 from tranches.writer import assemble
 
 # For less work than either of these, starting processes takes longer than the work.
@@ -47,8 +49,7 @@ def _tasks(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
         selection, harvested = _harvest(workspace, tranche, selection, units)
     units.prune()
     records = [record for record, _ in harvested.tasks]
-    with (folder / "instances.jsonl").open("wb") as file:
-        file.writelines(f"{record.model_dump_json()}\n".encode() for record in records)
+    write_lines(folder / "instances.jsonl", records)
     places = {record.instance_id: path.relative_to(units.cache).as_posix() for record, path in harvested.tasks}
     (folder / "places.json").write_text(json.dumps(places))
 
@@ -115,10 +116,9 @@ def _assemble(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     records, tasks = _certified(workspace, tranche)
     remember_fixed_text(workspace)
     trajectories.place_episodes(workspace, tranche, EPISODES.folder(workspace, tranche), folder)
-    assemble(folder, tranche, records, tasks)
-    splits = Counter(record.split for record in records)
-    del records  # The check reads them again, and at production volume two sets would not fit.
-    leaks = index_leaks(folder)
+    with salvaged(workspace.candidate(tranche)) as last:
+        assemble(folder, tranche, records, tasks, spare=last, known=KNOWN_HASHES)
+    splits, leaks = Counter(record.split for record in records), index_leaks(folder, tasks)
     failures = {"no_answer_in_index": "; ".join(leaks)} if leaks else {}
     return Outcome(counts={"train": splits["train"], "eval": splits["eval"]}, failures=failures)
 

@@ -4,12 +4,14 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from leak_audit.hashes import Hashes
 from tranches.manifest import file_hashes
 
+KNOWN_HASHES = Hashes()  # Of the files that this process, or a worker for it, has read.
 _PACKAGES = ("books", "deid", "faults", "harness", "leak_audit", "pipeline", "tranches")
 _LIBRARIES = ("polars", "pyarrow", "presidio-analyzer")
 
@@ -27,8 +29,8 @@ def code_version() -> str:
 
 
 def folder_digest(folder: Path) -> str:
-    """Of the names and bytes in a folder. A process reads them again only once a file has been touched."""
-    return _digest_as_stamped(folder, stamp(folder))
+    """Of the names and bytes in a folder."""
+    return digest(file_hashes(folder, KNOWN_HASHES))
 
 
 def stamp(folder: Path) -> str:
@@ -37,11 +39,6 @@ def stamp(folder: Path) -> str:
     for line in _stamps(str(folder)):
         found.update(line.encode(errors="surrogateescape"))
     return found.hexdigest()
-
-
-@lru_cache(maxsize=4096)
-def _digest_as_stamped(folder: Path, _stamp: str) -> str:
-    return digest(file_hashes(folder))
 
 
 def _stamps(folder: str) -> Iterator[str]:

@@ -20,7 +20,7 @@ from leak_audit.ocr import tesseract_version
 from leak_audit.report import Report
 from leak_audit.scan import READER, scan
 from leak_audit.words import Words
-from pipeline.digests import code_version, digest
+from pipeline.digests import KNOWN_HASHES, code_version, digest
 from pipeline.fixed_text import fixed_text
 from pipeline.operators import StoredOperator
 from pipeline.review_log import ReviewLog
@@ -80,7 +80,7 @@ class Scanner:
             [sorted(texts) for _, texts in self.fixed],
             model and model_name(model),
         )
-        return Memory(self.workspace.work(parts[1]) / "scanned.parquet", self.ocr_cache.version, rules)
+        return Memory(self.workspace.work(parts[1]) / "scanned.parquet", self.ocr_cache.version, rules, KNOWN_HASHES)
 
     def _vocabulary(self, operator: StoredOperator) -> Vocabulary:
         restored = ReviewLog(self.workspace).restored(operator.token)

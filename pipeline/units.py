@@ -1,7 +1,8 @@
 """Maps the pure task builder over batches. Each batch is kept under a hash of its inputs, and reused while whole."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -9,8 +10,9 @@ from pydantic import BaseModel
 from faults.batch import Attempt
 from faults.harvest import Batch
 from harness.records import Record
+from leak_audit.hashes import Hashes
 from pipeline.atomic import discard, new_folder
-from pipeline.digests import code_version, digest, folder_digest
+from pipeline.digests import KNOWN_HASHES, code_version, digest, folder_digest
 from pipeline.pool import Map
 from pipeline.workspace import progress
 from tranches.answer_leaks import reference_passes, task_leaks
@@ -24,10 +26,15 @@ class _Unit(BaseModel):
     flaws: dict[str, Flaws] = {}  # By instance id.
 
 
-def run_unit(batch: Batch, folder: Path) -> bool:
-    """Returns whether the batch was there already."""
-    seal = folder / "digest"
-    if seal.exists() and (folder / "tasks").is_dir() and seal.read_text() == digest(file_hashes(folder / "tasks")):
+def run_units(units: Sequence[tuple[Batch, Path]]) -> tuple[list[bool], Hashes]:
+    """Whether each batch was in its folder already, and the hashes read, which spare the caller a second reading."""
+    known = Hashes()
+    return [_run_unit(batch, folder, known) for batch, folder in units], known
+
+
+def _run_unit(batch: Batch, folder: Path, known: Hashes) -> bool:
+    seal, kept = folder / "digest", folder / "tasks"
+    if seal.exists() and kept.is_dir() and seal.read_text() == digest(file_hashes(kept, known)):
         return True
     with new_folder(folder) as partial:
         tasks = partial / "tasks"
@@ -47,6 +54,11 @@ def _flaws(task: Path, record: Record) -> Flaws:
     return {} if reference_passes(task, record) else {"references_pass": "its reference solution fails"}
 
 
+def _shares(units: Iterable[tuple[Batch, Path]]) -> list[list[tuple[Batch, Path]]]:
+    """Neighbouring batches that have the same evidence go to one worker, which then derives it once."""
+    return [[*share] for _, share in groupby(units, lambda unit: (unit[0].month, unit[0].sites[0].variant))]
+
+
 @dataclass
 class Units:
     cache: Path
@@ -60,13 +72,16 @@ class Units:
     def run(self, batches: Sequence[Batch]) -> Iterator[tuple[Path, list[Attempt]]]:
         months = {month: folder_digest(month) for month in {batch.month for batch in batches}}
         folders = [self.cache / digest(code_version(), months[batch.month], batch.key)[:32] for batch in batches]
-        for folder, reused in zip(folders, self.mapped(run_unit, batches, folders), strict=True):
-            unit = _Unit.model_validate_json((folder / "tasks" / "unit.json").read_bytes())
-            if folder not in self.reused:
-                self.reused[folder] = reused
-                self._count(unit)
-            self.flaws |= unit.flaws
-            yield folder / "tasks", unit.attempts
+        shares = _shares(zip(batches, folders, strict=True))
+        for share, (reused, hashes) in zip(shares, self.mapped(run_units, shares), strict=True):
+            KNOWN_HASHES.update(hashes)
+            for (_, folder), was_there in zip(share, reused, strict=True):
+                unit = _Unit.model_validate_json((folder / "tasks" / "unit.json").read_bytes())
+                if folder not in self.reused:
+                    self.reused[folder] = was_there
+                    self._count(unit)
+                self.flaws |= unit.flaws
+                yield folder / "tasks", unit.attempts
 
     def prune(self) -> None:
         for stale in set(self.cache.glob("*")) - self.reused.keys():

@@ -1,7 +1,7 @@
 """Checks that nothing under `tasks/` gives an answer away, and that the answers under `graders/` still pass."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import polars as pl
@@ -18,19 +18,18 @@ _PRIVATE_FIELDS = ("affected_voucher", "also_accepted", *(name for name in Oracl
 
 def answer_leaks(folder: Path) -> list[str]:
     records = Tranche(folder).records
-    return index_leaks(folder) or [
+    return index_leaks(folder, records) or [
         f"{name}: {cause}" for name, record in records.items() for cause in task_leaks(folder / "tasks" / name, record)
     ]
 
 
-def index_leaks(folder: Path) -> list[str]:
-    tasks, records = folder / "tasks", Tranche(folder).records
-    if {path.name for path in tasks.iterdir()} != {*records, "instances.jsonl", "instances.parquet"}:
+def index_leaks(folder: Path, instance_ids: Iterable[str]) -> list[str]:
+    tasks = folder / "tasks"
+    if {path.name for path in tasks.iterdir()} != {*instance_ids, "instances.jsonl", "instances.parquet"}:
         return ["tasks/ holds something other than the tasks and their index"]
     fields = {field for line in (tasks / "instances.jsonl").read_bytes().splitlines() for field in json.loads(line)}
-    if (fields | set(pl.read_parquet_schema((tasks / "instances.parquet").read_bytes()))) - {
-        *PublicRecord.model_fields
-    }:
+    fields.update(pl.read_parquet_schema((tasks / "instances.parquet").read_bytes()))
+    if fields - PublicRecord.model_fields.keys():
         return ["the public records have a private field"]
     return []
 
@@ -40,9 +39,8 @@ def task_leaks(folder: Path, record: Record) -> list[str]:
 
 
 def _in_task(folder: Path, record: Record) -> Iterator[str]:
-    if {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()} != files_of(
-        record.family
-    ):
+    held = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
+    if held != files_of(record.family):
         yield "the folder holds other files than a task's"
         return
     for name, schema in tables_of(record.family).items():

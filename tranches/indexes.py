@@ -3,11 +3,13 @@
 import datetime
 import types
 import typing
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.json as pj
 import pyarrow.parquet as pq
 from pydantic import BaseModel
 
@@ -17,30 +19,38 @@ SPLITS = {split: f"splits/{split}.parquet" for split in get_args(PublicRecord.mo
 INDEXES = frozenset(
     {*SPLITS.values(), *(f"{side}/instances.{form}" for side in ("tasks", "graders") for form in ("jsonl", "parquet"))}
 )
+_READING = pj.ReadOptions(use_threads=False, block_size=2**24)  # No record may be longer than a block.
 _SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_(), datetime.date: pa.string()}
 
 
 def write_indexes(folder: Path, records: Sequence[Record]) -> None:
     """Hugging Face `datasets` takes a split from a file and never from a column, so each split has a file too."""
-    public = [record.public() for record in records]
-    _write_index(folder / "tasks", PublicRecord, public)
     _write_index(folder / "graders", Record, records)
+    public = _write_index(folder / "tasks", PublicRecord, (record.public() for record in records))
     for split, path in SPLITS.items():
         (folder / path).unlink(missing_ok=True)
-        if own := [record for record in public if record.split == split]:
-            _write_parquet(folder / path, PublicRecord, own)
+        if own := public.filter(pc.field("split") == split):
+            _write_parquet(folder / path, own)
 
 
-def _write_index(folder: Path, model: type[BaseModel], records: Sequence[BaseModel]) -> None:
-    _write_parquet(folder / "instances.parquet", model, records)
-    (folder / "instances.jsonl").write_bytes("".join(f"{record.model_dump_json()}\n" for record in records).encode())
-
-
-def _write_parquet(path: Path, model: type[BaseModel], records: Sequence[BaseModel]) -> None:
+def write_lines(path: Path, records: Iterable[BaseModel]) -> None:
     path.parent.mkdir(exist_ok=True)
-    rows = [record.model_dump(mode="json") for record in records]
     with path.open("wb") as file:
-        pq.write_table(pa.Table.from_pylist(rows, pa.schema(arrow_type(model))), file, compression="zstd")
+        file.writelines(f"{record.model_dump_json()}\n".encode() for record in records)
+
+
+def _write_index(folder: Path, model: type[BaseModel], records: Iterable[BaseModel]) -> Any:
+    write_lines(folder / "instances.jsonl", records)
+    with (folder / "instances.jsonl").open("rb") as file:
+        table = pj.read_json(file, _READING, pj.ParseOptions(explicit_schema=pa.schema(arrow_type(model))))
+    _write_parquet(folder / "instances.parquet", table)
+    return table
+
+
+def _write_parquet(path: Path, table: Any) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("wb") as file:
+        pq.write_table(table.combine_chunks(), file, compression="zstd")
 
 
 def arrow_type(annotation: Any) -> Any:

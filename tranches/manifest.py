@@ -1,15 +1,15 @@
 """`manifest.json`: every file of a tranche, with its SHA-256."""
 
-import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
 from harness.records import FORMAT_VERSION
+from leak_audit.hashes import Hashes
 
 NAME = "manifest.json"
 DAMAGED = f"{NAME}: missing or damaged"
@@ -36,29 +36,22 @@ class Manifest(BaseModel):
         (folder / NAME).write_text(json.dumps(self.model_dump(exclude_none=True), indent=1) + "\n")
 
 
-def file_hashes(folder: Path) -> dict[str, str]:
-    """A link or a special file has no hash, so it matches no manifest."""
-    return dict(sorted(_hashes(folder, "", {})))
+def file_hashes(folder: Path, known: Hashes | None = None) -> dict[str, str]:
+    """A link or a special file has no hash, so it matches no manifest. What is read is added to `known`."""
+    found, known, waiting = {}, Hashes() if known is None else known, [("", str(folder))]
+    while waiting:
+        prefix, path = waiting.pop()
+        for entry in os.scandir(path):
+            if entry.is_dir(follow_symlinks=False):
+                waiting.append((f"{prefix}{entry.name}/", entry.path))
+            else:
+                found[prefix + entry.name] = known.of(entry) if entry.is_file(follow_symlinks=False) else ""
+    return dict(sorted(found.items()))
 
 
-def _hashes(folder: Path, prefix: str, read: dict[tuple[int, ...], str]) -> Iterator[tuple[str, str]]:
-    """Half of a candidate's files are hard links to others, and those are read once."""
-    for entry in os.scandir(folder):
-        if entry.is_dir(follow_symlinks=False):
-            yield from _hashes(Path(entry.path), f"{prefix}{entry.name}/", read)
-        elif entry.is_file(follow_symlinks=False):
-            status = entry.stat(follow_symlinks=False)
-            node = (status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns)
-            if status.st_nlink == 1 or node not in read:
-                with open(entry, "rb", buffering=0) as file:  # noqa: PTH123 - a Path for each of a million is slow
-                    read[node] = hashlib.sha256(file.readall()).hexdigest()
-            yield prefix + entry.name, read[node]
-        else:
-            yield prefix + entry.name, ""
-
-
-def write_manifest(folder: Path, tranche: str, status: Status) -> None:
-    files = {path: digest for path, digest in file_hashes(folder).items() if path != NAME}
+def write_manifest(folder: Path, tranche: str, status: Status, known: Hashes | None = None) -> None:
+    files = file_hashes(folder, known)
+    files.pop(NAME, None)
     Manifest(format_version=FORMAT_VERSION, tranche=tranche, status=status, files=files).write(folder)
 
 

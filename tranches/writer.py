@@ -9,14 +9,15 @@ from pathlib import Path
 import harness
 from harness.calibration.gate import Difficulty
 from harness.records import DifficultyGate, Record
-from harness.tranche import read_records
+from harness.tranche import TRAIN_ANSWERS, read_records
+from leak_audit.hashes import Hashes
 from tranches import croissant, manifest
 from tranches.datasheet import render_datasheet
 from tranches.episodes import recorded
 from tranches.files import link_folder
-from tranches.indexes import INDEXES, write_indexes
+from tranches.indexes import INDEXES, write_indexes, write_lines
 
-RENDERINGS = INDEXES | {manifest.NAME, croissant.NAME, "README.md"}
+RENDERINGS = INDEXES | {f"graders/{TRAIN_ANSWERS}", manifest.NAME, croissant.NAME, "README.md"}
 UNMEASURED = Difficulty()
 
 
@@ -27,25 +28,39 @@ def harness_files() -> dict[str, Path]:
     return {path.relative_to(root.parent).as_posix(): path for path in files}
 
 
-def assemble(folder: Path, tranche: str, records: Sequence[Record], tasks: Mapping[str, Path]) -> None:
-    """`tasks` gives the folder of each record's task. The result is a candidate."""
+def assemble(
+    folder: Path,
+    tranche: str,
+    records: Sequence[Record],
+    tasks: Mapping[str, Path],
+    *,
+    spare: Path | None = None,
+    known: Hashes | None = None,
+) -> None:
+    """Makes a candidate. `tasks` gives the folder of each task, and a `spare` candidate is taken apart for them."""
     records = sorted(records, key=lambda record: record.instance_id)
     for record in records:
-        link_folder(tasks[record.instance_id], folder / "tasks" / record.instance_id)
+        place = f"tasks/{record.instance_id}"
+        link_folder(tasks[record.instance_id], folder / place, spare and spare / place)
     for name, path in harness_files().items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, folder / name)
-    render(folder, tranche, "pending", records)
+    render(folder, tranche, "pending", records, known=known)
 
 
 def render(
-    folder: Path, tranche: str, status: manifest.Status, records: Sequence[Record], difficulty: Difficulty = UNMEASURED
+    folder: Path,
+    tranche: str,
+    status: manifest.Status,
+    records: Sequence[Record],
+    difficulty: Difficulty = UNMEASURED,
+    known: Hashes | None = None,
 ) -> None:
     write_indexes(folder, records)
     croissant.write_croissant(folder, tranche)
     datasheet = render_datasheet(tranche, status, records, difficulty, recorded(folder).values())
     (folder / "README.md").write_bytes(datasheet.encode())
-    manifest.write_manifest(folder, tranche, status)
+    manifest.write_manifest(folder, tranche, status, known)
 
 
 def content_digest(folder: Path) -> str:
@@ -70,4 +85,6 @@ def stamp_released(folder: Path, tranche: str, difficulty: Difficulty = UNMEASUR
     episodes = (path for path, episode in recorded(folder).items() if episode.instance_id in dropped)
     for path in [*episodes, *(folder / "tasks" / instance_id for instance_id in dropped)]:
         shutil.rmtree(path)
+    if train := [record for record in kept if record.split == "train"]:  # For a lab that may not hold eval answers.
+        write_lines(folder / "graders" / TRAIN_ANSWERS, train)
     render(folder, tranche, "released", kept, difficulty)

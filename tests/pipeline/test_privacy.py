@@ -46,7 +46,7 @@ FAILURES = {
     "a worker that raises": lambda t, patch: patch(harvest, "build_batch", fail_with_a_cell),
     "a chained error": lambda t, patch: patch(build_stages, "assemble", fail_in_a_chain),
     "a name in a delivered path": lambda t, patch: patch(
-        build_stages, "index_leaks", lambda folder: (folder / "Zqparty.md").write_text("Zqmemo") and []
+        build_stages, "index_leaks", lambda folder, _: (folder / "Zqparty.md").write_text("Zqmemo") and []
     ),
 }
 
