@@ -47,7 +47,7 @@ class Judge:
         )
         texts = fresh.with_row_index("row", self.judged.height).select("row", "text", "masked", "kind")
         self.judged = pl.concat([self.judged, _compact(fresh.select(list(_JUDGED)))])
-        texts = texts.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]"))
+        texts = texts.filter(pl.col("text").str.contains(r"[\p{L}\p{N}\p{So}]"))  # Circled letters are symbols.
         for layer in self._layers if texts.height else ():
             for row, hit in layer.hits(texts):
                 self.hits[row][layer.name, hit] = None

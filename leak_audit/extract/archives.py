@@ -44,6 +44,7 @@ def read_tar(data: bytes) -> Iterator[Piece]:
                 raise Unreadable(TOO_LARGE)
             if member.isfile() and (file := archive.extractfile(member)):
                 yield Member(member.name, file.read(), f"member {number}")
+    yield raw_runs(data)  # `ignore_zeros` also passes over blocks that are no member's.
 
 
 def is_compressed(data: bytes) -> bool:

@@ -10,7 +10,7 @@ from leak_audit import extract
 from leak_audit.cache import Memory
 from leak_audit.layers import ner
 from leak_audit.words import Words
-from tests.leak_audit.hiding import IMAGE_PLACES, PLACES, parquet, tree, workbook, zipped
+from tests.leak_audit.hiding import IMAGE_PLACES, PLACES, parquet, tarred, tree, workbook, zipped
 from tests.leak_audit.scanning import NAME, TOKEN, findings, needs_model, report
 from tests.ledgers import needs
 
@@ -54,6 +54,11 @@ def test_bytes_that_no_parquet_reader_shows(tmp_path):
     assert {finding.place for finding in findings(tmp_path)} == {"raw bytes"}
 
 
+def test_bytes_after_the_end_of_a_tar_archive(tmp_path):
+    (tmp_path / "a.tar").write_bytes(tarred() + NAME.encode().ljust(512, b"\0"))
+    assert {finding.place for finding in findings(tmp_path)} == {"raw bytes"}
+
+
 @pytest.mark.parametrize(
     ("layer", "text"),
     [
@@ -62,6 +67,7 @@ def test_bytes_that_no_parquet_reader_shows(tmp_path):
         *[("vocabulary", t) for t in ["Paid Oddleif", "Paid Bill", "for May", "415 555 0134", "李", "t a v i s h"]],
         *[("vocabulary", t) for t in ["415.555.0134", "06.02.24.11.22", "12345678", "rеnt"]],
         *[("presidio", t) for t in ["sales@example.com", "4111 1111 1111 1111", "DE89 3704 0044 0532 0130 00"]],
+        ("known_originals", "ⓋⒶⓃⓉⓇⒺⓁⓁ"),
         ("presidio", "192.168.100.200"),
     ],
 )

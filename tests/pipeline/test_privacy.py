@@ -24,7 +24,7 @@ def fail_with_a_cell(*args):
     pl.Series(["Zqparty"]).cast(pl.Int64)
 
 
-def fail_in_a_chain(*args):
+def fail_in_a_chain(*args, **_options):
     try:
         raise KeyError("Zqmemo")
     except KeyError as error:
