@@ -14,7 +14,7 @@ from faults.kinds import KINDS
 from faults.linked.kinds import BILLING, LEVEL, LINKED_KINDS, SETTLEMENT
 from faults.mix import DEFAULT_LEVELS, FAMILIES, KIND_NAMES, Mix
 from faults.month import Month
-from faults.plan import OperatorMonth, Plan, slice_length
+from faults.plan import OperatorMonth, Plan, Slice, slice_length
 from faults.sites import Site
 from harness.records import CLEAN_MONTH, Record
 
@@ -50,51 +50,74 @@ class Harvest:
     skipped: list[str] = field(default_factory=list)  # Kinds and levels that gave too few tasks, each with why.
 
 
+@dataclass
+class _Quotas:
+    """Takes sites from the plan, and keeps count of what became of them."""
+
+    months: Mapping[OperatorMonth, Path]
+    plan: Plan
+    chance: Chance
+    run: RunBatches
+    found: Harvest = field(default_factory=Harvest)
+    counts: defaultdict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # By level and kind.
+    failing: Counter[tuple[int, str]] = field(default_factory=Counter)  # Rejections in a row.
+    tried: Counter[str] = field(default_factory=Counter)
+    certified: set[str] = field(default_factory=set)
+
+    def fill(self, level: int, mix: Mix, quota: int, clean: int = 0) -> None:
+        """Adds tasks until the level has `quota` in all, `clean` of them without a fault, or its sites are used up."""
+        counts = self.counts[level]
+        while (short := quota - counts.total()) > 0:
+            # Both sorts are tried in one round, so that they share their scenes.
+            faultless = self._take(level, {CLEAN_MONTH: 1}, min(clean - counts[CLEAN_MONTH], short))
+            if not (slices := faultless + self._take(level, mix.weights(level), short - len(faultless))):
+                return
+            room = {True: len(faultless), False: short - len(faultless)}  # For clean tasks, and for others.
+            batches = [Batch(self.months[s.month] / str(s.scope), s.sites, self.chance, mix) for s in slices]
+            for folder, attempts in _run_by_scene(batches, self.run):
+                for attempt in attempts:
+                    self._note(level, attempt)
+                    if attempt.record and room[attempt.kind == CLEAN_MONTH]:
+                        room[attempt.kind == CLEAN_MONTH] -= 1
+                        counts[attempt.kind] += 1
+                        self.found.tasks.append((attempt.record, folder / attempt.record.instance_id))
+
+    def _take(self, level: int, weights: Mapping[str, float], count: int) -> list[Slice]:
+        """A kind that keeps failing gives up its turn, or a small tranche would wait for it."""
+        hopeful = {kind: weight for kind, weight in weights.items() if self.failing[level, kind] < PATIENCE}
+        standing = self.counts[level] + Counter({kind: self.failing[level, kind] // 2 for kind in hopeful})
+        return self.plan.take(level, hopeful, count, standing)
+
+    def _note(self, level: int, attempt: Attempt) -> None:
+        self.tried[attempt.kind] += 1
+        if attempt.record:
+            self.failing[level, attempt.kind] = 0
+            self.certified.add(attempt.kind)
+        else:
+            self.failing[level, attempt.kind] += 1
+            self.found.rejections[f"{attempt.kind} rejected: {attempt.rejection}"] += 1
+
+
 def harvest(months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance: Chance, run: RunBatches) -> Harvest:
     """Quotas are filled with certified tasks only. Where a kind or the clean months run out, other kinds make up."""
     index = cache(lambda month: SiteIndex.read(months[month]))
-    plan, found = Plan(months, index, slice_length(wanted), chance), Harvest()
-    counts, failing = defaultdict[int, Counter[str]](Counter), Counter[tuple[int, str]]()
-    tried, certified = Counter[str](), set[str]()
-
-    def fill(level: int, weights: Mapping[str, float], quota: int, mix: Mix = mix) -> None:
-        """Adds tasks until the level has `quota` in all, or its sites are used up."""
-        while (short := quota - counts[level].total()) > 0:
-            hopeful = {kind: weight for kind, weight in weights.items() if failing[level, kind] < PATIENCE}
-            # A kind that keeps failing gives up its turn, or a small tranche would wait for it.
-            standing = counts[level] + Counter({kind: failing[level, kind] // 2 for kind in hopeful})
-            if not (slices := plan.take(level, hopeful, short, standing)):
-                return
-            batches = [Batch(months[s.month] / str(s.scope), s.sites, chance, mix) for s in slices]
-            for folder, attempts in _run_by_scene(batches, run):
-                for attempt in attempts:
-                    failing[level, attempt.kind] = 0 if attempt.record else failing[level, attempt.kind] + 1
-                    tried[attempt.kind] += 1
-                    certified.update([attempt.kind] if attempt.record else [])
-                    if not attempt.record:
-                        found.rejections[f"{attempt.kind} rejected: {attempt.rejection}"] += 1
-                    elif counts[level].total() < quota:
-                        found.tasks.append((attempt.record, folder / attempt.record.instance_id))
-                        counts[level][attempt.kind] += 1
-
+    state = _Quotas(months, Plan(months, index, slice_length(wanted), chance), chance, run)
+    found, counts = state.found, state.counts
     quotas = _shared_out(wanted, mix.chosen_levels or DEFAULT_LEVELS)
     clean = _shared_out(int(wanted * mix.clean_share + 1e-9), quotas)
     for family in mix.families if mix.each_family else ():
         alone = mix.model_copy(update={"families": [family]})
-        fill(LEVEL, alone.weights(LEVEL), min(counts[LEVEL].total() + 1, quotas.get(LEVEL, 0)), alone)
+        state.fill(LEVEL, alone, min(counts[LEVEL].total() + 1, quotas.get(LEVEL, 0)))
     for level, quota in quotas.items():
-        with_clean = min(counts[level].total() + clean[level], quota)
-        fill(level, {CLEAN_MONTH: 1} if mix.families_for(CLEAN_MONTH, level) else {}, with_clean)
-        fill(level, mix.weights(level), quota)
-    for level, quota in quotas.items():
+        state.fill(level, mix, quota, clean[level] if mix.families_for(CLEAN_MONTH, level) else 0)
         if (built := counts[level].total()) < quota:
             then = "" if mix.chosen_levels else "; other levels make up for it where they can"
             found.skipped.append(f"level {level}: these books give {built} of {quota} fair tasks{then}")
     for level in () if mix.chosen_levels else (2, 3, 1):
-        fill(level, mix.weights(level), counts[level].total() + wanted - len(found.tasks))
-    certified.update(fault.kind for record, _ in found.tasks for fault in record.faults)
+        state.fill(level, mix, counts[level].total() + wanted - len(found.tasks))
+    certified = state.certified.union(fault.kind for record, _ in found.tasks for fault in record.faults)
     sites = _site_counts(months, index)
-    found.skipped += [*_unsupported(sites, mix), *_unused(sum(sites.values(), Counter()), tried, certified, mix)]
+    found.skipped += [*_unsupported(sites, mix), *_unused(sum(sites.values(), Counter()), state.tried, certified, mix)]
     return found
 
 

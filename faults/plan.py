@@ -71,19 +71,22 @@ class Plan:
         yield from _in_turns(self._slices(level, kind, month, scope, keys.get(kind, [])) for scope, keys in scopes)
 
     def _slices(self, level: int, kind: str, month: OperatorMonth, scope: int, keys: list[str]) -> Iterator[Slice]:
-        """Clean tasks differ only in their evidence, so each has its own, and level 1 gives one.
+        """Clean tasks differ only in their evidence, so no two have one variant, and level 1 gives one.
 
-        Longer slices share theirs across kinds: each kind's first slice has one of two scenes, and so has its second.
+        In a large tranche the kinds share scenes: each one's first slice has variant 0 or 1, its second 2 or 3.
         """
-        length = 1 if kind == CLEAN_MONTH else self._length
-        keys = keys[:1] if (kind, level) == (CLEAN_MONTH, 1) else keys
+        is_clean, needs_subledger = kind == CLEAN_MONTH, kind in KINDS and KINDS[kind].needs_subledger
+        keys, length = keys[:1] if is_clean and level == 1 else keys, 1 if is_clean else self._length
         random = self._chance.generator("variants", str(level), kind, *month, str(scope))
         turn = random.randrange(len(keys) or 1)  # Or every level would start at the same voucher.
         keys = keys[turn:] + keys[:turn]
-        for start in range(0, len(keys), length):
-            has_subledger = random.getrandbits(1) or (kind in KINDS and KINDS[kind].needs_subledger)
-            variant = 2 * (start // length if length > 1 else random.getrandbits(29)) + has_subledger
-            yield Slice(month, scope, [Site(kind, key, level, variant) for key in keys[start : start + length]])
+        for number, start in enumerate(range(0, len(keys), length)):
+            if self._length == 1:
+                variant = random.getrandbits(30)
+            else:
+                variant = number ^ (turn % 2) if is_clean else 2 * number + random.getrandbits(1)
+            sites = [Site(kind, key, level, variant | needs_subledger) for key in keys[start : start + length]]
+            yield Slice(month, scope, sites)
 
 
 def _in_turns(groups: Iterable[Iterator[T]]) -> Iterator[T]:

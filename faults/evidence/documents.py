@@ -86,11 +86,12 @@ class Papers:
         """The tables, with these documents in place of those that have their ids."""
         if not changed:
             return self.tables
-        others = ~pl.col("document_id").is_in([document.key for document in changed])
-        return {
-            name: pl.concat([self.tables[name].filter(others), rows]).sort("document_id", maintain_order=True)
-            for name, rows in Papers({document.key: document for document in changed}).tables.items()
-        }
+        tables, rows = dict(self.tables), Papers({d.key: d for d in sorted(changed, key=lambda d: d.key)}).tables
+        for name, table in self.tables.items():
+            is_changed = table["document_id"].is_in([document.key for document in changed])
+            if not table.filter(is_changed).equals(rows[name]):
+                tables[name] = table.filter(~is_changed).merge_sorted(rows[name], "document_id")
+        return tables
 
     @cached_property
     def by_voucher(self) -> dict[str, list[Document]]:

@@ -82,13 +82,13 @@ def test_operators_take_turns_and_a_new_month_keeps_the_other_slices():
     assert all(taken in before for taken in after if taken.month != ("a", "3"))
 
 
-def test_long_slices_share_their_scenes_across_kinds_and_clean_months_do_not():
+def test_long_slices_share_their_scenes_across_kinds_and_no_two_clean_tasks_do():
     keys, kinds = [str(n) for n in range(8)], ["omission", "duplicate", "untied_subledger"]
     index = SiteIndex(vouchers=50, scopes=[dict.fromkeys([*kinds, "none"], keys)])
     plan = Plan([("a", "1")], lambda month: index, 4, CHANCE)
     taken = plan.take(2, dict.fromkeys(kinds, 1), 24, Counter())
     assert [each.sites[0].variant // 2 for each in taken] == [0, 0, 0, 1, 1, 1]
-    assert len({each.sites[0].variant for each in plan.take(2, {"none": 1}, 8, Counter())}) == 8
+    assert sorted(each.sites[0].variant for each in plan.take(2, {"none": 1}, 8, Counter())) == list(range(8))
 
 
 def test_a_batch_gives_the_same_bytes_whatever_ran_before_it(tmp_path):
