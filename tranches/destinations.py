@@ -63,17 +63,19 @@ class Prefix:
         return f"s3://{self.bucket}/{self.prefix}{name}"
 
     def check(self) -> None:
-        with self._s3() as client:
-            client.list_objects_v2(Bucket=self.bucket, Prefix=self.prefix, MaxKeys=1)
+        self._bucket_region()
 
     def put(self, file: Path, name: str) -> None:
         with self._s3() as client:
             client.upload_file(str(file), self.bucket, self.prefix + name)
 
     def link(self, name: str, seconds: int) -> str:
+        """An upload follows a redirect to the bucket's region. A link cannot, so it names that region and its host."""
         with self._s3() as client:
+            addressing = "virtual" if client.meta.endpoint_url.endswith(".amazonaws.com") else "auto"
+            signer = self._connect(self._bucket_region(), s3={"addressing_style": addressing})
             where = {"Bucket": self.bucket, "Key": self.prefix + name}
-            return str(client.generate_presigned_url("get_object", Params=where, ExpiresIn=seconds))
+            return str(signer.generate_presigned_url("get_object", Params=where, ExpiresIn=seconds))
 
     def read_policy(self) -> dict[str, object]:
         """The IAM policy for the customer's own credentials: it lists and reads this prefix, and nothing else."""
@@ -87,6 +89,11 @@ class Prefix:
                 {"Effect": "Allow", "Action": ["s3:ListBucket"], "Resource": [bucket, objects], "Condition": within},
             ],
         }
+
+    def _bucket_region(self) -> str | None:
+        with self._s3() as client:
+            listing = client.list_objects_v2(Bucket=self.bucket, Prefix=self.prefix, MaxKeys=1)
+        return listing["ResponseMetadata"]["HTTPHeaders"].get("x-amz-bucket-region") or self.region
 
     @contextmanager
     def _s3(self) -> Iterator[Any]:
@@ -102,11 +109,14 @@ class Prefix:
 
     @cached_property
     def _client(self) -> Any:
+        return self._connect(self.region)
+
+    def _connect(self, region: str | None, **options: object) -> Any:
         import boto3
         from botocore.config import Config
 
-        config = Config(signature_version="s3v4", connect_timeout=10, retries={"mode": "standard"})
-        session = boto3.Session(profile_name=self.profile, region_name=self.region)
+        config = Config(signature_version="s3v4", connect_timeout=10, retries={"mode": "standard"}, **options)
+        session = boto3.Session(profile_name=self.profile, region_name=region)
         return session.client("s3", endpoint_url=self.endpoint_url, config=config)
 
 
