@@ -14,6 +14,7 @@ class Recipient:
     customer: str
     bundles: list[str]
     last_sent: datetime.datetime
+    places: list[str]  # Of the bundles that were confirmed. They stay there until someone deletes them.
 
 
 def recipients(workspace: Workspace, tranche: str) -> list[Recipient]:
@@ -22,7 +23,8 @@ def recipients(workspace: Workspace, tranche: str) -> list[Recipient]:
     for customer in sorted({delivery.customer for delivery in sent}):
         own = [delivery for delivery in sent if delivery.customer == customer]
         bundles = sorted({str(bundle) for delivery in own for bundle in delivery.bundles})
-        found.append(Recipient(customer, bundles, max(delivery.at for delivery in own)))
+        places = sorted({each.place for delivery in own for each in delivery.sent.values()})
+        found.append(Recipient(customer, bundles, max(delivery.at for delivery in own), places))
     return found
 
 

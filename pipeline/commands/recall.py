@@ -10,10 +10,9 @@ from pipeline.workspace import Workspace
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
+    workspace.require()
     tranche = args.tranche
-    release = (
-        released(workspace.require(), tranche) if args.dry_run else recall(workspace.require(), tranche, args.reason)
-    )
+    release = released(workspace, tranche) if args.dry_run else recall(workspace, tranche, args.reason)
     holders = recipients(workspace, tranche)
     revision = latest_revision(workspace, tranche) if release.recall else None
     data = {"tranche": tranche, "status": "recalled" if release.recall else "released", "revision": revision}
@@ -25,13 +24,16 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
             for period, month in part.months.items()
         ),
         "Recipients" if holders else "Nobody has received it.",
-        *(f"  {each.customer}: {', '.join(each.bundles)}; last sent {each.last_sent:%Y-%m-%d}" for each in holders),
     ]
+    for each in holders:
+        text.append(f"  {each.customer}: {', '.join(each.bundles)}; last sent {each.last_sent:%Y-%m-%d}")
+        text += [f"    {place}" for place in each.places]
     if revision is None:
         advice = "Nothing was changed. Next: run this again without --dry-run."
     elif revision in releases(workspace):
         advice = f"{revision} replaces it."
     else:
         build = suggest(workspace, "build", "--tranche", revision, "--instances", len(release.tasks))
-        advice = f"Next: {'ask each recipient to delete it, ' if holders else ''}mend the cause, then\n  {build}"
+        take_back = "delete the bundles above, ask each recipient to delete its copies, " if holders else ""
+        advice = f"Next: {take_back}mend the cause, then\n  {build}"
     return Reply({**data, "tasks": release.tasks, "recipients": [*map(asdict, holders)]}, text, advice)

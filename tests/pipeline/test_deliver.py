@@ -55,6 +55,15 @@ def test_the_log_says_who_got_what_and_a_customer_gets_only_its_own_bundles(rele
     assert [(each["customer"], list(each["sent"])) for each in logged] == [("lab-two", ["train"]), ("lab", ["graders"])]
 
 
+def test_a_lab_that_only_trains_is_not_sent_the_whole_graders(released):
+    customers(released, '[customers.lab]\nto = "out"\nbundles = ["train", "train-graders"]')
+    assert "does not get graders" in deliver(released, "lab", "--bundle", "graders", expect=1)["error"]
+    for sent in deliver(released)["sent"].values():
+        shutil.unpack_archive(sent["place"], released.folder / "lab", filter="data")
+    assert [path.name for path in (released.folder / "lab" / TRANCHE / "graders").iterdir()] == ["train.jsonl"]
+    assert released("verify", released.folder / "lab" / TRANCHE, "--json").json["bundles"] == ["train", "train-graders"]
+
+
 def test_the_advice_for_an_unknown_customer_is_a_table_to_paste(released):
     table = deliver(released, "New Lab", expect=2)["error"].partition("\n\n")[2]
     assert list(tomllib.loads(table)["customers"]) == ["New Lab"]

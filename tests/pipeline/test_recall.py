@@ -53,6 +53,8 @@ def test_a_recall_lists_tasks_and_recipients_and_a_revision_replaces_the_tranche
 
     recalled = tieout("recall", TRANCHE, "--reason", "a leak", "--json").json
     assert (recalled["tasks"], [each["customer"] for each in recalled["recipients"]]) == (tasks, ["lab"])
+    places = [place.rpartition("/lab/")[2] for place in recalled["recipients"][0]["places"]]
+    assert places == [f"{TRANCHE}/{TRANCHE}-{bundle}.tar.gz" for bundle in ("graders", "train")]
     assert f"Its revision is {TRANCHE}.2" in tieout("deliver", TRANCHE, "--to", "lab", expect=1).err
     assert "is recalled" in tieout("release", TRANCHE, expect=1).err
 

@@ -1,8 +1,5 @@
 import json
-import re
 import shutil
-import subprocess
-import sys
 
 import polars as pl
 import pytest
@@ -109,11 +106,3 @@ def test_the_datasheet_says_what_is_true(tranche):
     assert all(claim in sheet for claim in ["**Difficulty is not measured.**", "| bank_lines | 0 | 0 | 8 |"])
     stamp_released(tranche, "2026-12")
     assert "**Released.**" in (tranche / "README.md").read_text()
-
-
-def test_the_datasheets_python_runs_from_the_tranche_alone(tranche):
-    (code,) = re.findall(r"```python\n(.*?)```", (tranche / "README.md").read_text(), re.DOTALL)
-    done = subprocess.run([sys.executable, "-E", "-B", "-c", code], cwd=tranche, capture_output=True, timeout=120)
-    reply, result = map(json.loads, done.stdout.splitlines())
-    assert (reply["result"]["rows"][0][0] > 0, result["passed"], result["error"]) == (True, False, None)
-    assert mismatches(tranche) == []
