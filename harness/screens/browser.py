@@ -38,6 +38,10 @@ _NOT_ENTERED = {
     "no option": "The list has no option with that label. Click it to see its options.",
 }
 _KEYS = {"\t": "Tab", "\n": "Enter"}
+# Models that learnt on a desktop name keys as xdotool does.
+_KEY_NAMES = {name.lower(): name for name in ("Alt", "Control", "Shift", "Enter", "Tab", "Escape", "Backspace")}
+_KEY_NAMES |= {"ctrl": "Control", "return": "Enter", "esc": "Escape", "page_down": "PageDown", "page_up": "PageUp"}
+_KEY_NAMES |= {way.lower(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")}
 _INSERTED_FROM = 12  # characters; a longer run goes in at once, which a page without scripts cannot tell from keys
 _PASTED_FROM = 2000  # characters; in a longer text, tabs and line breaks are text too
 
@@ -125,7 +129,7 @@ class Window:
             case actions.DoubleClick(x=x, y=y):
                 page.mouse.dblclick(x, y)
             case actions.Type(text=text):
-                self._type(text)
+                self._type(text.replace("\r\n", "\n"))
             case actions.Key(key=key):
                 self._press(key)
             case actions.Scroll(x=x, y=y, down=down, right=right):
@@ -158,7 +162,7 @@ class Window:
 
     def _press(self, chord: str) -> None:
         try:
-            self.page.keyboard.press(chord)
+            self.page.keyboard.press("+".join(_KEY_NAMES.get(key.lower(), key) for key in chord.split("+")))
         except Error as error:
             if "Unknown key" not in error.message:
                 raise

@@ -25,7 +25,10 @@ def test_the_tools_work_the_page(computer):
     screen = Pointer(computer)
     screen.do("key", key="Tab")
     assert screen.tree.find("textbox", "User name").state == {"value": "preparer", "focused": True}
-    screen.do("key", key="Enter")
+    screen.do("key", key="ctrl+a")
+    screen.do("type", text="Preparer")
+    assert screen.tree.find("textbox", "User name").state["value"] == "Preparer"
+    screen.do("key", key="Return")
     screen.do("navigate", path="/ledger/journal")
     screen.click("combobox", "Account")
     screen.click("option", SUPPLIES)

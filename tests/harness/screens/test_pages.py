@@ -126,11 +126,8 @@ def test_text_from_the_books_stays_text(tmp_path):
         assert markup in clerk.open(path).text
         assert not clerk.page.xpath("//img | //script")
     assert "default-src 'none'" in clerk.response.headers["Content-Security-Policy"]
-    assert not {"<img", "<script", "<a "} & {
-        tag
-        for tag in ("<img", "<script", "<a ")
-        if tag in prose(f"{markup} `{markup}` [a](/b) ![c](/d)\n```\n{markup}")
-    }
+    shown = prose(f"{markup} `{markup}` [a](/b) ![c](/d)\n```\n{markup}")
+    assert [tag for tag in ("<img", "<script", "<a ") if tag in shown] == []
 
 
 def test_the_look_varies_with_the_seed_and_with_nothing_else():

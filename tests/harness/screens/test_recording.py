@@ -8,8 +8,8 @@ from PIL import Image
 
 from harness.results import HarnessError
 from harness.screens.atif import export_episode
-from harness.screens.replay import replay
-from harness.screens.scripted import Script, record_script, spread
+from harness.screens.replay import replay, replay_batch
+from harness.screens.scripted import Script, record_batch, record_script, spread
 from harness.screens.trajectory import COLUMNS, Trajectory
 from harness.screens.viewer import viewer
 from harness.tranche import Tranche
@@ -109,6 +109,17 @@ def test_a_tool_only_run_has_null_screenshots_and_replays(tranche, task, tmp_pat
         edited(run, tmp_path / "outside", lambda lines: lines[0].update(screenshot="../secret.png"))
     with pytest.raises(HarnessError, match="never overwritten"):
         record_script(Script(task, RECORD, 0, "tools"), tmp_path / "run")
+
+
+def test_an_episode_that_fails_is_named_with_its_cause_and_the_others_go_on(task, tmp_path):
+    wrong = RECORD.model_copy(update={"oracle": RECORD.oracle.model_copy(update={"expected_cents": 1})})
+    scripts = [Script(task, record, seed, "tools") for seed, record in enumerate([wrong, RECORD])]
+    problems = record_batch([(script, tmp_path / script.name) for script in scripts])
+    assert problems == ["the demonstration does not pass: tie_out_figure", None]
+    (kept,) = tmp_path.iterdir()
+    assert set(pl.read_parquet(kept / "steps.parquet")["episode"]) == {kept.name}
+    first, second = replay_batch([(kept, tmp_path / "nowhere", None), (kept, task, RECORD)])
+    assert ("cannot be read as a task" in first, second) == (True, None)
 
 
 def test_atif_shows_each_screenshot_before_the_action_that_it_led_to(recorded, tranche, tmp_path):
