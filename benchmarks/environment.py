@@ -14,6 +14,7 @@ from random import Random
 
 import polars as pl
 
+from benchmarks.measuring import TIEOUT
 from harness.environment import Environment
 from harness.grader import grade_state
 from harness.records import Record
@@ -35,7 +36,7 @@ def build(folder: Path) -> Path:
         rows.append((number, date, "Bank", f"Supplier {party}", "Order", "", amount))
     columns = ["voucher", "date", "account", "party", "memo", "debit", "credit"]
     pl.DataFrame(rows, columns, orient="row").write_csv(folder / "books.csv")
-    tieout = [str(Path(sys.executable).with_name("tieout")), "--home", str(folder / "home")]
+    tieout = [str(TIEOUT), "--home", str(folder / "home")]
     for command in (
         ["add", "Benchmark", str(folder / "books.csv"), "--consent", "synthetic"],
         ["build", "--tranche", "2026-01", "--instances", "4", "--families", "bank_reconciliation,period_close"],

@@ -1,6 +1,7 @@
 """Records and replays scripted episodes; a recorded step beside bare Playwright; and OCR with and without its cache."""
 
 import argparse
+import contextlib
 import json
 import os
 import statistics
@@ -9,13 +10,15 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 
+from benchmarks.environment import seconds
+from benchmarks.measuring import TIEOUT
 from harness.environment import Environment
 from harness.screens.browser import Browser, Window
 from harness.screens.computer import Computer
@@ -35,18 +38,12 @@ MOST_RATIO = 1.5
 UNCACHED_SAMPLE = 12  # screenshots
 
 
-def tieout(home: Path, *words: object) -> Any:
-    command = [str(Path(sys.executable).with_name("tieout")), *map(str, words), "--home", str(home), "--json"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
+def tieout(home: Path, *words: object, gives: str = "path") -> Any:
+    """Its reply, also at status 1, as long as that `gives` what is needed."""
+    done = subprocess.run([TIEOUT, *map(str, words), "--home", home, "--json"], capture_output=True, text=True)
+    if not (reply := json.loads(done.stdout or "{}")).get(gives):
         sys.exit(f"tieout {words[0]} exited {done.returncode}:\n{done.stderr}")
-    return json.loads(done.stdout)
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+    return reply
 
 
 def build(home: Path, tasks: int) -> Path:
@@ -55,6 +52,16 @@ def build(home: Path, tasks: int) -> Path:
     if tasks <= demo["instances"]:
         return Path(demo["path"])
     return Path(tieout(Path(demo["home"]), "build", "--tranche", demo["tranche"], "--instances", tasks)["path"])
+
+
+def record_and_replay(home: Path, tranche: Tranche, count: int, to: Path) -> tuple[list[str], float, float]:
+    """Each episode that fails and why, and the seconds that recording and replaying take."""
+    start = time.perf_counter()
+    failures = tieout(home, "record", tranche.folder, "--episodes", count, "--to", to, gives="episodes")["failures"]
+    recorded = time.perf_counter()
+    replayed = tieout(home, "replay", to, "--tranche", tranche.folder, gives="episodes")["episodes"]
+    failures += [f"{each['path']}: on replay, {each['difference']}" for each in replayed if each["difference"]]
+    return [failure.removeprefix(f"{to}/") for failure in failures], recorded - start, time.perf_counter() - recorded
 
 
 def bare_step(window: Window, x: int, y: int) -> None:
@@ -113,15 +120,17 @@ def main() -> None:
     parser.add_argument("--ocr", type=int, default=8, metavar="N", help="episodes to OCR; default: %(default)s")
     parser.add_argument("--rounds", type=int, default=5, help="of six clicks, for the step's cost")
     parser.add_argument("--tranche", type=Path, help="use this tranche, and build none")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this new folder, to look into a failure")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
+    with contextlib.nullcontext(args.keep) if args.keep else tempfile.TemporaryDirectory() as scratch:
         home, to = Path(scratch, "home"), Path(scratch, "episodes")
         tranche = Tranche(args.tranche or build(home, args.episodes))
-        recording = seconds(lambda: tieout(home, "record", tranche.folder, "--episodes", args.episodes, "--to", to))
-        replaying = seconds(lambda: tieout(home, "replay", to, "--tranche", tranche.folder))  # Exits on a difference.
+        failures, recording, replaying = record_and_replay(home, tranche, args.episodes, to)
+        for failure in failures:
+            print(f"FAILED   {failure}")
         folders = episode_folders(to)
         episodes = [Trajectory.read(folder).episode for folder in folders]
-        passed, steps = sum(bool(each.verdict.passed) for each in episodes), sum(each.steps for each in episodes)
+        passed, steps = args.episodes - len(failures), sum(each.steps for each in episodes)
         size = sum(path.stat().st_size for path in to.rglob("*") if path.is_file())
         families = Counter(sorted(tranche.records[each.instance_id].family for each in episodes))
         print(
@@ -131,6 +140,7 @@ def main() -> None:
             f"         {steps:,} steps, {max(e.steps for e in episodes)} at most; {size / steps / 1000:.0f} kB a step"
         )
         print(f"         recorded in {recording:.0f} s and replayed in {replaying:.0f} s, on {os.cpu_count()} cores")
+        sys.stdout.flush()
 
         bare, whole = compare_steps(tranche, Path(scratch, "clicks"), args.rounds)
         print(f"A step   {whole * 1000:.0f} ms recorded, {bare * 1000:.0f} ms bare: {whole / bare:.2f}x")
@@ -141,7 +151,7 @@ def main() -> None:
     print(f"         {recording * scale / 3600:.0f} h to record, at the pace of this run")
     if reading:
         print(f"         {reading * scale / 3600:.0f} h of OCR, or less as more of its regions repeat")
-    if passed < args.episodes or whole / bare > MOST_RATIO:
+    if failures or whole / bare > MOST_RATIO:
         sys.exit("A target is missed.")
 
 
