@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from harness.environment import tool_schemas
+from harness.screens.scripted import Script, record_script
 from harness.tables import TABLES
 from harness.tranche import Tranche
 from tests.ledgers import needs
@@ -131,12 +132,16 @@ def test_an_interrupted_run_keeps_what_it_scored(built, provider):
 
 @pytest.mark.slow
 @needs("chromium")
-def test_on_screens_a_model_sees_the_last_three_screenshots(built, provider):
-    calls = [("click", {"x": -1}), *[("screenshot", {})] * 3, ("finish", {})]
-    provider.script = lambda request: calls[turn_of(request)]
-    run = only_run(calibrate(built, *provider.options, *ONCE, "--limit", 1, "--mode", "screens"))
-    assert (run["overall"]["attempts"], run["overall"]["pass_rate"], run["limited"]) == (1, 0, {})
-    assert [json.dumps(request).count("data:image/png") for request in provider.requests] == [1, 2, 3, 3, 3]
+def test_on_screens_a_model_sees_the_last_three_screenshots_and_passes_only_by_doing_the_work(built, provider):
+    tranche, first = Tranche(built.candidate), ids(built)[0]
+    shown = record_script(Script(tranche.task_folder(first), tranche.records[first], 0), built.folder / "episode")
+    idle = [("click", {"x": -1}), *[("screenshot", {})] * 3, ("finish", {})]
+    calls = iter([*idle, *(step.action.call for step in shown.steps)])
+    provider.script = lambda request: next(calls)
+    options = ["--attempts", 2, "--connections", 1, "--limit", 1, "--mode", "screens"]
+    run = only_run(calibrate(built, *provider.options, *options))
+    assert (run["overall"]["pass_at_k"], run["overall"]["progress"], run["limited"]) == ({"1": 0.5, "2": 1}, 0.5, {})
+    assert [json.dumps(request).count("data:image/png") for request in provider.requests[:6]] == [1, 2, 3, 3, 3, 1]
 
 
 @pytest.mark.slow
