@@ -31,17 +31,18 @@ if [ -z "$python" ]; then
   done
   [ -n "$base" ] || fail "The harness needs Python 3.11 or later on PATH."
 
-  version=$({ cat "${requirements[@]}"; "$base" -VV; } | cksum | cut -d' ' -f1)
+  version=$({ cat "$harness"/requirements*.txt "${requirements[@]}"; "$base" -VV; } | cksum | cut -d' ' -f1)
   environment=${XDG_CACHE_HOME:-$HOME/.cache}/tieout/harness-$version
   if [ ! -x "$environment/bin/python" ]; then
     echo "Installing the harness's packages in $environment" >&2
     mkdir -p "$(dirname "$environment")"
     # Runs that start together each build their own, and the link appears only once one is complete.
     building=$(mktemp -d "$environment.XXXXXX")
+    trap 'rm -rf "$building"' EXIT # Also when a client that would not wait stops this.
     if ! { "$base" -m venv "$building" && "$building/bin/python" -m pip install --quiet "${requirements[@]/#/--requirement=}"; } >&2; then
-      rm -rf "$building"
       fail "The harness's packages could not be installed. Set TIEOUT_HARNESS_PYTHON to a Python that has them."
     fi
+    trap - EXIT
     "$base" -c 'import os, sys; os.symlink(sys.argv[1], sys.argv[1] + ".link"); os.replace(sys.argv[1] + ".link", sys.argv[2])' \
       "$building" "$environment"
   fi

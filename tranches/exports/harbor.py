@@ -8,9 +8,9 @@ from pathlib import Path
 
 import jinja2
 
-from harness.records import FORMAT_VERSION, Record
+from harness.records import Record
 from tranches.files import link, link_folder
-from tranches.manifest import NAME
+from tranches.manifest import NAME, read_manifest
 
 _TEMPLATES = Path(__file__).parents[1] / "templates" / "harbor"
 _ABOUT = "README.md"
@@ -41,6 +41,8 @@ def write(tranche: Path, label: str, records: Sequence[Record], out: Path) -> No
     # Every verifier holds the harness. It is copied once and then linked, as is each task's second copy.
     harness = out / records[0].instance_id / "tests" / "harness"
     shutil.copytree(tranche / "harness", harness, ignore=_UNUSED, copy_function=shutil.copyfile)
+    # The verifier is the tranche's own harness, which may be older than this code.
+    version = json.dumps({"format_version": read_manifest(tranche).format_version}) + "\n"
     for record in records:
         folder, tests = out / record.instance_id, out / record.instance_id / "tests"
         shutil.copytree(tranche / "tasks" / record.instance_id, folder / _TASK, copy_function=shutil.copyfile)
@@ -52,9 +54,10 @@ def write(tranche: Path, label: str, records: Sequence[Record], out: Path) -> No
         written = {path: page.render(tranche=label, record=record) for path, page in templates.items()}
         written["instruction.md"] += brief
         written[_ANSWER] = record.oracle.reference_submission.model_dump_json() + "\n"
-        written[f"tests/{NAME}"] = json.dumps({"format_version": FORMAT_VERSION}) + "\n"
+        written[f"tests/{NAME}"] = version
         # The difficulty stamp was measured through other doors, and the grader does not read it.
-        written["tests/graders/instances.jsonl"] = record.model_dump_json(exclude={"difficulty_gate"}) + "\n"
+        full = record.model_dump_json(exclude={"difficulty_gate"}, exclude_unset=True)
+        written["tests/graders/instances.jsonl"] = full + "\n"
         for path, text in written.items():
             (folder / path).parent.mkdir(exist_ok=True)
             (folder / path).write_text(text, "utf-8")
