@@ -1,7 +1,6 @@
 """Gives a whole answer through the tools, as any agent would have to."""
 
 from collections.abc import Collection
-from pathlib import Path
 
 from harness.environment import Call, Environment, Reply
 from harness.state import CHECKLIST
@@ -10,13 +9,6 @@ from harness.tables import ALL_IDS
 from harness.task import Task
 
 _TABLES = {letter: (table, column) for table, (column, letter) in ALL_IDS.items()}
-
-
-def reference_calls(folder: Path, answer: Submission) -> list[Call]:
-    """The calls that give `answer` on a fresh environment of the task in `folder`."""
-    environment = Environment(folder)
-    environment.reset()
-    return [call for call, _ in play(environment, answer)]
 
 
 def play(environment: Environment, answer: Submission) -> list[tuple[Call, Reply]]:

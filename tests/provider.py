@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from harness.reference import reference_calls
 from harness.tranche import Tranche
+from tests.harness.closes import reference_calls
 
 MODEL = "openai-api/local/scripted-7b"
 USAGE = {"prompt_tokens": 900, "completion_tokens": 100, "total_tokens": 1000}

@@ -7,6 +7,7 @@ import polars as pl
 
 from harness.environment import Environment
 from harness.grader import grade_state
+from harness.reference import play
 from harness.state import CHECKLIST
 from harness.tables import TABLES
 from harness.task import Task
@@ -54,6 +55,11 @@ def write_tranche(folder):
     (folder / "graders" / "instances.jsonl").write_text(RECORD.model_dump_json() + "\n")
     (folder / "manifest.json").write_text('{"format_version": 1}')
     return folder
+
+
+def reference_calls(folder, answer):
+    """The calls that give `answer` on a fresh environment of the task in `folder`."""
+    return [call for call, _ in play(Agent(folder).environment, answer)]
 
 
 def entry(*lines, date="2024-02-29", evidence=(PROOF,), memo="Keyed twice"):

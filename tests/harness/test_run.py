@@ -8,9 +8,8 @@ import sys
 
 import pytest
 
-from harness.reference import reference_calls
 from harness.tools import TOOLS
-from tests.harness.closes import RECORD, REFERENCE, write_tranche
+from tests.harness.closes import RECORD, REFERENCE, reference_calls, write_tranche
 from tests.ledgers import needs
 from tranches.manifest import file_hashes
 

@@ -8,10 +8,9 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
-from harness.reference import reference_calls
 from harness.tools import TOOLS
 from harness.tranche import Tranche
-from tests.harness.closes import RECORD, REFERENCE, write_tranche
+from tests.harness.closes import RECORD, REFERENCE, reference_calls, write_tranche
 from tests.ledgers import ROOT, needs
 
 TIEOUT = [sys.executable, "-c", "import sys, pipeline.cli; sys.exit(pipeline.cli.main())"]
