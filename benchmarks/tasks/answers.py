@@ -90,15 +90,16 @@ def _near_misses(task: Task, record: Record, right: Submission, random: Random) 
     if not entries:
         return
     first, *rest = random.sample(entries, len(entries))
-    line, second, *lines = first.lines
+    line, *lines = first.lines
     yield "a fault not named", {"findings": findings[1:]}
     yield "a correction left out", {"adjustments": rest}
     yield "a correction the wrong way", {"adjustments": [_with(first, lines=_negated(first.lines)), *rest]}
     yield "a correction booked twice", {"adjustments": [first, *entries]}
-    nudged = [p.model_copy(update={"amount_cents": p.amount_cents + by}) for p, by in ((line, 1), (second, -1))]
-    yield "a correction a cent off", {"adjustments": [_with(first, lines=[*nudged, *lines]), *rest]}
+    up, down, *_ = task.effect(first.lines)  # Two balances, since two lines may be on one.
+    cent = [Line(account=account, party=party, amount_cents=by) for (account, party), by in ((up, 1), (down, -1))]
+    yield "a correction a cent off", {"adjustments": [_with(first, lines=[*first.lines, *cent]), *rest]}
     plug = line.model_copy(update={"account": random.choice(sorted(task.types.keys() - {line.account}))})
-    yield "a plug", {"adjustments": [_with(first, lines=[plug, second, *lines]), *rest]}
+    yield "a plug", {"adjustments": [_with(first, lines=[plug, *lines]), *rest]}
     if any(task.roles[line.account] in CONTROL_ROLES and line.party for line in first.lines):
         nameless = [line.model_copy(update={"party": None}) for line in first.lines]
         yield "no party on a control account", {"adjustments": [_with(first, lines=nameless), *rest]}
