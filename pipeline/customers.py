@@ -47,7 +47,7 @@ def read_customers(workspace: Workspace) -> dict[str, Customer]:
 
 
 def how_to_add(workspace: Workspace, name: str) -> str:
-    table = tomlkit.dumps({"customers": {name: {"to": "deliveries/its-own-folder"}}})
+    table = tomlkit.dumps({"customers": {name: {"to": f"deliveries/{name}"}}})
     return f"add this to {workspace.settings_file}, with a folder or an s3://bucket/prefix:\n\n{table}"
 
 

@@ -110,7 +110,7 @@ def _candidate(workspace: Workspace, tranche: str) -> TrancheState:
     found = TrancheState(tranche, "in review", sum(len(part.tasks) for part in parts.values()), len(parts))
     found.open_queues = len(list(workspace.home.glob(f"review/{tranche}/queue-*.json")))
     if result is None:
-        found.state, found.notes = "building", ["its build is running, or was stopped; `tieout build` goes on with it"]
+        found.state, found.notes = "building", ["its build is running, or was stopped"]
     elif result.status != "pending":
         found.state, found.notes = result.status, failures(result.stages) or result.setbacks
     elif not (folder / "graders" / ANSWERS).exists():
@@ -127,7 +127,7 @@ def _review_state(workspace: Workspace, tranche: str) -> tuple[str, list[str]]:
         return "in review", []
     digest, sign_off = content_digest(workspace.candidate(tranche)), log.sign_off(tranche)
     if log.has_leak(digest):
-        return "leak reported", ["`tieout build` replaces it"]
+        return "leak reported", ["building it again takes the leak out"]
     if sign_off and sign_off.covers(digest, log.secret):
         return "signed", []
     return "in review", [*filter(None, [log.objection(tranche)])]

@@ -42,6 +42,9 @@ def _next(workspace: Workspace, operators: Sequence[OperatorState], tranches: Se
     for tranche in tranches:
         if tranche.state == "released" and not tranche.recipients:
             return suggest(workspace, "deliver", tranche.tranche, "--to", "CUSTOMER")
+    for tranche in tranches:
+        if tranche.state in ("building", "leak reported", "damaged"):
+            return f"unless it is running, give the build command of {tranche.tranche} again."
     ready, labels = [each for each in operators if each.state == "ready"], {each.tranche for each in tranches}
     for tranche in tranches:
         if ready and tranche.revision and tranche.revision not in labels:

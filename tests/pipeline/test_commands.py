@@ -76,6 +76,10 @@ def test_status_follows_a_candidate_to_its_recall_and_needs_the_key(built, monke
         return run.json["tranches"][0]["state"], run.err.removeprefix("Next: tieout ").partition(" --home")[0]
 
     assert status() == ("in review", f"review {TRANCHE} --reviewer NAME")
+    result = built.home / "builds" / TRANCHE / "result.json"
+    kept = result.rename(built.folder / "result.json")
+    assert status() == ("building", f"Next: unless it is running, give the build command of {TRANCHE} again.\n")
+    kept.rename(result)
     built.review()
     assert status() == ("signed", f"release {TRANCHE}")
     built("release", TRANCHE)
