@@ -3,7 +3,6 @@
 import hashlib
 import io
 import os
-import re
 import shutil
 import subprocess
 from collections import defaultdict
@@ -16,19 +15,12 @@ from PIL import Image
 
 from leak_audit.cache import Cache
 from leak_audit.extract.piece import Kind, Unreadable
-from leak_audit.inert import BARRIER
+from leak_audit.misreadings import without_misread_ids
 from leak_audit.regions import Pixels, regions
 
 _SHEET_HEIGHT, _MARGIN, _SCALE = 2400, 10, 2  # Tesseract reads screen text better at twice its size.
 _LARGEST_SIDE = 30_000  # Tesseract's own limit is a little above this.
 _SECONDS = 300
-_HEX = "[0-9a-fA-FOoIlSsTtZz@¢€£§()%&/?]"
-# A token as OCR gives it, perhaps broken in two or cut short; and any other jumble of letters and digits, as an id is.
-_MISREAD = re.compile(
-    rf"\b(?:[O0]P|PARTY|REF|TEXT|TASK)[_. ]*(?:\S*[0-9]\S*|{_HEX}*(?:\.\.\.|…|$))(?: {_HEX}*[0-9]{_HEX}*(?!\S))*"
-    rf"|(?<!\S)(?=\S*[0-9][a-zA-Z]|\S*[a-zA-Z][0-9])[A-Zv¥]?{_HEX}{{5,}}(?![\w@])"
-    r"|(?<!\w)[A-Za-z¥][oO0]{2}(?=[oO0]|\w*[0-9])[0-9oOlIisSgbz]{3,4}\b"
-)
 
 
 def tesseract_version() -> str:
@@ -65,7 +57,7 @@ class Ocr:
                 self._cache.add(texts)
 
     def text(self, key: str) -> str:
-        return _MISREAD.sub(BARRIER, self._cache.results[key])
+        return without_misread_ids(self._cache.results[key])
 
 
 def _sheets(waiting: dict[str, Pixels]) -> Iterator[dict[str, Pixels]]:

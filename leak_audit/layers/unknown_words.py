@@ -13,6 +13,8 @@ from leak_audit.words import Words, failing
 _WORD = re.compile(r"[^\W\d_]+(?:'(?:t|m|re|ve|ll|d)\b)?")
 _LONG_NUMBER = r"\d(?:[ ().-]{0,2}\d){6,}"
 _SPELLED_OUT = r"\b[a-z](?:[ ._-]+[a-z]){3,}\b"
+# Hex digits alone, or beside a digit with the letters that 0, 1 and 5 are taken for.
+_MISREAD_HEX = re.compile(r"(?<![^\W\d_])(?:[a-f]+|(?<=\d)[a-fols]+|[a-fols]+(?=\d))(?![^\W\d_])")
 _OCR_LETTERS = 4
 _OCR_LIKENESS = 0.8
 
@@ -55,7 +57,8 @@ class UnknownWords:
 
     def _misread(self, lower: str) -> Iterator[Hit]:
         """OCR misreads letters and joins words, and a screen cuts them short. What is near an allowed word is noise."""
-        if any(not self._is_noise(word) for word in re.findall(rf"[^\W\d_]{{{_OCR_LETTERS},}}", lower)):
+        words = re.findall(rf"[^\W\d_]{{{_OCR_LETTERS},}}", _MISREAD_HEX.sub(" ", lower))
+        if not all(map(self._is_noise, words)):
             yield Hit("a word in a picture that is outside the vocabulary", "flag")
 
     def _is_noise(self, word: str) -> bool:
@@ -64,7 +67,6 @@ class UnknownWords:
 
         return (
             allowed(word)
-            or not word.strip("abcdefols")  # Hex digits, and the letters that 0, 1 and 5 are taken for.
             or any(allowed(word[:cut]) and allowed(word[cut:]) for cut in range(2, len(word) - 1) if len(word) > 7)
             or any(listed.startswith(word) for listed in self._listed)
             or bool(difflib.get_close_matches(word, self._listed, 1, _OCR_LIKENESS))

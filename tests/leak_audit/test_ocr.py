@@ -66,6 +66,7 @@ def test_a_known_name_that_is_drawn_into_a_screenshot_is_a_leak(tmp_path, cache,
     ("layer", "text"),
     [
         ("vocabulary", "Oddleif Brandvig"),
+        ("vocabulary", "W00001 Casella"),
         ("presidio", "Write to sales@example.com"),
         pytest.param("ner", "We paid Margaret Oddleif today", marks=needs_model),
     ],
