@@ -75,12 +75,9 @@ def judge(verdicts: Sequence[Verdict]) -> Judgement:
 
 def leak_rate_bound(coverage: Coverage, sample_leaks: int) -> float:
     """The Clopper-Pearson upper limit. A leak that was found in the sample still counts after it has been mended."""
-    size, low, high = coverage.sampled, 0.0, 1.0
-    if size == coverage.population:
+    from scipy.special import betaincinv  # It takes a while to load, and only signing needs it.
+
+    if coverage.sampled == coverage.population:
         return 0
-    for _ in range(40):
-        rate = (low + high) / 2
-        found = range(min(sample_leaks, size) + 1)
-        chance = sum(math.comb(size, count) * rate**count * (1 - rate) ** (size - count) for count in found)
-        low, high = (rate, high) if chance > 1 - CONFIDENCE else (low, rate)
-    return math.ceil(high * 10_000) / 10_000
+    clean = coverage.sampled - sample_leaks
+    return math.ceil(betaincinv(sample_leaks + 1, clean, CONFIDENCE) * 10_000) / 10_000 if clean > 0 else 1

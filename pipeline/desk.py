@@ -19,6 +19,7 @@ from pipeline.seat import Job, Page, ReviewerSeat, problems
 from pipeline.workspace import Refused, Workspace, progress
 
 _WORK = {"finish": "Checking your answers", "again": "Scanning the tranche", "rebuild": "Building the tranche again"}
+_WHY_REBUILT = "The words that were reported are taken out first. That takes about as long as the last build did."
 
 
 class _Silent(WSGIRequestHandler):
@@ -108,18 +109,18 @@ class Desk:
             progress.info("%s has signed off on %s", seat.reviewer, self._tranche)
 
     def _signed(self, message: str) -> Page:
-        waiting = self._log.objection(self._tranche)
-        release = f"It can now be released: {suggest(self._workspace, 'release', self._tranche)}"
-        return Page(
-            "signed", "Signed", f"{message}\n{f'It cannot be released yet: {waiting}.' if waiting else release}"
-        )
+        if waiting := self._log.objection(self._tranche):
+            following = f"It cannot be released yet: {waiting}."
+        else:
+            following = f"It can now be released: {suggest(self._workspace, 'release', self._tranche)}"
+        return Page("signed", "Signed", f"{message}\n{following}\nYou are done, and can close this page.")
 
     def _rebuild(self, asker: ReviewerSeat, voided: str = "") -> None:
         """Every open attempt ends, since each is at content that is about to go."""
         from pipeline.commands.build import build  # Dagster is slow to load, and most reviews never need it.
 
         for seat in self.seats.values():
-            seat.page = Page("working", _WORK["rebuild"])
+            seat.page = Page("working", _WORK["rebuild"], _WHY_REBUILT)
         with self._reporting(asker):
             for queue in self._log.open_queues(self._tranche):
                 abandon(self._log, self._tranche, queue)

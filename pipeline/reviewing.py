@@ -33,7 +33,10 @@ class ScansFail(Refused):
 
 def existing_candidate(workspace: Workspace, tranche: str) -> Path:
     if not (candidate := workspace.candidate(tranche)).is_dir():
-        raise BadInput(f"There is no candidate {tranche} in {workspace.home}. Run `tieout build --tranche {tranche}`.")
+        others = sorted(path.name for path in candidate.parent.glob("[!.]*") if path.is_dir())
+        build = f"`tieout build --tranche {tranche}`"
+        advice = f"Name one of {', '.join(others)}, or run {build}" if others else f"Run {build}"
+        raise BadInput(f"There is no candidate {tranche} in {workspace.home}. {advice}.")
     return candidate
 
 

@@ -1,7 +1,6 @@
 """Each operator's vault in the workspace, and the log of every look into one."""
 
 import datetime
-import getpass
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from pydantic import BaseModel
 from deid.tokens import Vault
 from pipeline.atomic import write_private
 from pipeline.operators import stored_operator, stored_operators
-from pipeline.workspace import Workspace
+from pipeline.workspace import Workspace, account
 
 
 @dataclass(frozen=True)
@@ -46,12 +45,6 @@ def store_vault(workspace: Workspace, vault: Vault) -> int:
     return vault.entries().height
 
 
-def token_originals(workspace: Workspace, token: str) -> dict[str, str]:
-    """The words behind each of an operator's TEXT tokens, as they were first written."""
-    entries = stored_vault(workspace, token).entries().filter(pl.col("token").str.starts_with("TEXT_"))
-    return dict(entries.select("token", "original").iter_rows())
-
-
 def reveal(workspace: Workspace, tokens: Sequence[str], reason: str | None) -> list[Revealed]:
     """Nothing is returned unless the look was logged."""
     found = []
@@ -61,7 +54,7 @@ def reveal(workspace: Workspace, tokens: Sequence[str], reason: str | None) -> l
         if operator.token in tokens:
             found.append(Revealed(operator.token, operator.token, operator.settings.name))
     owners, now = {each.token: each.operator for each in found}, datetime.datetime.now(datetime.UTC)
-    looks = [_Look(at=now, user=_user(), token=token, operator=owners.get(token), reason=reason) for token in tokens]
+    looks = [_Look(at=now, user=account(), token=token, operator=owners.get(token), reason=reason) for token in tokens]
     with os.fdopen(os.open(reveal_log(workspace), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "w") as log:
         log.write(_lines(looks))
         log.flush()
@@ -86,10 +79,3 @@ def forget_reasons(workspace: Workspace, token: str) -> None:
 
 def _lines(looks: Sequence[_Look]) -> str:
     return "".join(look.model_dump_json(ensure_ascii=True) + "\n" for look in looks)
-
-
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # A container's user may have no name.
-        return str(os.getuid())

@@ -1,6 +1,7 @@
 """`tieout scan`."""
 
 from argparse import Namespace
+from collections import Counter
 
 from books.problems import SHOWN, BadInput
 from pipeline.commands import Reply, suggest
@@ -25,7 +26,8 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         {**{name: getattr(each, name) for name in _PUBLIC}, "blocking": each.weight == "leak"} for each in found
     ]
     data = {"passed": not found, "layers": report.layers, "operators": len(operators), "files": report.files}
-    text = [str(finding.problem()) for finding in found[:SHOWN]]
+    lines = Counter(str(finding.problem()) for finding in found)
+    text = [line if count == 1 else f"{line}, {count:,} times" for line, count in lines.items()][:SHOWN]
     text.append(f"{len(found):,} findings in {report.files:,} files. Layers: {', '.join(report.layers)}.")
     if report.hints:
         text.append(

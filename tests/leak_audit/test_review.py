@@ -102,7 +102,7 @@ def test_one_missed_decoy_or_one_leak_means_no_signature(wrong, missed, leaks):
 
 
 def test_the_bound_counts_leaks_that_the_sample_held():
-    assert [leak_rate_bound(coverage(), found) for found in (0, 1, 2)] == [0.01, 0.0158, 0.021]
+    assert [leak_rate_bound(coverage(), found) for found in (0, 1, 2, 299)] == [0.01, 0.0158, 0.021, 1]
     assert leak_rate_bound(coverage(40, 40), 1) == 0
 
 

@@ -87,6 +87,7 @@ def test_a_review_survives_a_restart_and_is_signed_only_with_the_risk_accepted(b
         try:
             page.goto(old := re.search(r"http://\S+", process.stderr.readline())[0])
             read(page, built, most=3)
+            expect(page.locator("#last")).to_contain_text("You just")
             process.send_signal(signal.SIGINT)
             assert (process.wait(30), old.split("/")[-2] in process.stderr.read()) == (0, False)
         finally:
@@ -102,6 +103,10 @@ def test_a_review_survives_a_restart_and_is_signed_only_with_the_risk_accepted(b
         press(page, "ArrowRight")
         read(page, built)
         expect(page.locator("#risk")).to_contain_text("pseudonymised, not anonymous")
+        expect(page.locator("#reported button")).to_have_count(5)
+        page.locator("#reported button").first.click()
+        expect(page.locator("#verdict")).to_have_text("You said: leak")
+        press(page, "l", "Enter")
         press(page, "Enter")
         expect(page.locator("#error")).to_contain_text("accept the risk")
         press(page, "a", "Enter")

@@ -5,7 +5,7 @@ import pytest
 
 from books.store import read_books
 from pipeline.operator_stages import DEIDENTIFY, INGEST, VALIDATE, unrestorable_words
-from pipeline.vaults import forget_reasons, token_originals
+from pipeline.vaults import forget_reasons
 from pipeline.workspace import Workspace
 from tests.conftest import Tieout
 from tests.ledgers import SHOP
@@ -72,8 +72,6 @@ def test_a_changed_or_lost_key_reveals_nothing(prepared, monkeypatch):
         moved.rename(tieout.home / "key")
 
 
-def test_the_desk_learns_what_a_token_hides_and_which_words_cannot_be_restored(prepared):
-    tieout, operator, line = prepared
-    workspace = Workspace(tieout.home)
-    assert token_originals(workspace, operator)[line["memo"].split()[-1]] == "Ysolde Brandvik"
-    assert {"quillon", "zephrine"} <= unrestorable_words(workspace, operator)
+def test_the_desk_learns_which_words_cannot_be_restored(prepared):
+    tieout, operator, _ = prepared
+    assert {"quillon", "zephrine"} <= unrestorable_words(Workspace(tieout.home), operator)

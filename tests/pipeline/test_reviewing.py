@@ -133,3 +133,14 @@ def test_with_a_model_and_pictures_every_layer_catches_its_canaries(built, log, 
 
     monkeypatch.setenv("PATH", str(built.folder))
     assert "scans_pass" in " ".join(built("release", TRANCHE, "--json", expect=1).json["causes"])
+
+
+def test_a_slip_in_the_label_is_answered_with_the_candidates_that_exist(built):
+    assert f"Name one of {TRANCHE}, or run" in built("review", "2026-11", "--reviewer", "script", expect=2).err
+
+
+def test_a_scan_counts_equal_findings_in_one_line(built):
+    (folder := built.folder / "out").mkdir()
+    (folder / "a.txt").write_text("Zorblax\nXanthippe")
+    lines = built("scan", folder, expect=1).out.splitlines()
+    assert lines[:-1] == ["a.txt, a line: a word outside the vocabulary (vocabulary), 2 times"]

@@ -45,6 +45,9 @@ function guarded(work) {
 async function load() {
   while ((state = await ask("state")).phase === "working") {
     $("work").textContent = state.headline;
+    view.say("because", state.message);
+    view.say("notice", "");
+    showPace();
     view.show("working");
     await new Promise((resume) => setTimeout(resume, POLL_MS));
   }
@@ -74,8 +77,10 @@ function unread(from) {
   const later = state.items.findIndex((item, index) => index >= from && !item.verdict);
   const index = later < 0 ? state.items.findIndex((item) => !item.verdict) : later;
   if (index >= 0) return open(index);
-  const leaks = state.items.filter((item) => item.verdict === "leak").length;
-  $("summary").textContent = `You cleared ${state.items.length - leaks} items and reported ${leaks}. To sign is to accept this:`;
+  const leaks = state.items.filter((item) => item.verdict === "leak");
+  const check = leaks.length ? " Choose any that you reported by mistake, and clear it." : "";
+  $("summary").textContent = `You cleared ${state.items.length - leaks.length} items and reported ${leaks.length}.${check}`;
+  view.reported(leaks, (item) => guarded(() => open(state.items.indexOf(item))));
   $("risk").textContent = state.risk;
   $("accept").checked = false;
   view.show("signing");
@@ -83,10 +88,12 @@ function unread(from) {
 
 async function answer(verdict, leakText = "") {
   await act(verdict, { leak_text: leakText });
-  Object.assign(state.items[at], { verdict, leak_text: leakText });
+  const answered = Object.assign(state.items[at], { verdict, leak_text: leakText });
+  view.say("notice", "");
   seconds.push((performance.now() - shownSince) / 1000);
   showPace();
   await unread(at + 1);
+  view.lastAnswer(answered);
 }
 
 function leak() {

@@ -6,7 +6,7 @@ const WHY = { flag: "Flagged by a scan", new_word: "Has a word not cleared befor
 const SHORT_CELL = 60;
 const HEX_DIGITS_HIDDEN = 12; // In a table, where the room is needed for words.
 
-export function element(tag, children, className = "") {
+function element(tag, children, className = "") {
   const node = document.createElement(tag);
   node.append(...children);
   node.className = className;
@@ -42,6 +42,7 @@ export function table(id, { columns, rows, row, column }) {
 export function item(shown, context) {
   $("why").textContent = WHY[shown.shown_as];
   $("why").className = `badge ${shown.shown_as}`;
+  $("last").replaceChildren();
   $("causes").textContent = shown.causes.join("; ");
   const restored = shown.restored.length && `to restore: ${shown.restored.join(", ")}`;
   say("verdict", [shown.verdict && `You said: ${shown.verdict}`, shown.leak_text, restored].filter(Boolean).join(" · "));
@@ -58,6 +59,22 @@ export function item(shown, context) {
   const here = $("context").querySelector("tr.here td.here");
   const frame = $("context").parentElement;
   frame.scrollLeft = here ? here.offsetLeft + here.offsetWidth - frame.clientWidth : 0;
+}
+
+// So that a slip of the finger is seen at once.
+export function lastAnswer({ verdict, text }) {
+  $("last").replaceChildren(`You just ${verdict === "leak" ? "reported" : "cleared"}: `, ...withTokens(text, true));
+}
+
+// One button for each item that was called a leak, to open it again.
+export function reported(items, reopen) {
+  const row = (shown) => {
+    const words = shown.leak_text ? [" → ", element("strong", [shown.leak_text.replaceAll("\n", " · ")])] : [];
+    const button = element("button", [...withTokens(shown.text, true), ...words]);
+    button.onclick = reopen(shown);
+    return element("li", [button]);
+  };
+  $("reported").replaceChildren(...items.map(row));
 }
 
 // One toggle for each word. The first nine answer to their digit, and all to Tab and Space.
