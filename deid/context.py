@@ -32,6 +32,12 @@ class Context:
         return self.content & ~self["phrased"]
 
     @cached_property
+    def nameable(self) -> pl.Series:
+        """The free words, less those that a bank adds after a payee: "DD", or "ref" before a number."""
+        label = self["label"] & self.after(self["numeric"], "in_date")
+        return self.free & ~label & ~(self["channel"] & self.shouted & ~self["label"])
+
+    @cached_property
     def spending(self) -> pl.Series:
         """The words that end a kind of spending or a document's title, and hardly ever a name."""
         return self["head"] | self["never_name"] | self["periodic"] | self["label"]

@@ -23,13 +23,13 @@ def _held(p: Context, qualifies: pl.Series) -> pl.Series:
     held = of_a_party | (qualifies & p.before(p["holding"]))
     alone = ~p.after(p["word"] & ~p["holding"], "in_clause")
     surname = p["surname"] & ~p["phrased"] & alone
-    person = surname & (of_a_party | (~p["term"] & (held | p.after(p["holding"], "in_clause"))))
+    person = surname & (of_a_party | (~p["term"] & p.in_text(p["holding"] | p["role"])))
     return person | several_words(p, (held & p["firm_word"]) | of_a_party)
 
 
 def _bank(p: Context) -> pl.Series:
     """Small banks have ordinary names: "First Community Checking". "Business Checking" has none."""
-    kind = p["titled"] & p["lower"].is_in(["bank", "checking", "chequing", "savings"])
+    kind = p["titled"] & p["lower"].is_in(["bank", "checking", "chequing", "savings", "union"])
     run = p.backwards(kind, p.free)
     naming = run & (p.everyday | (p["firm_word"] & p.beside(run & p["firm_word"], "in_name")))
     return naming | p.backwards(naming, run) | p.forwards(naming, run)

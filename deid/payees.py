@@ -28,7 +28,8 @@ def _terms_as_payee(p: Context) -> pl.Series:
     pays = (p["verb"] | p["label"] | p["head"] | p["channel"]) & ~p["booking"]
     leads = p["venue"] | (p["toward"] & p.before(pays, "in_clause"))
     cheque = p["numeric"] & p.before(p["channel"] & p["label"], "in_date")
-    in_capitals = p["capitalised"] & p.before(cheque | (p["lower"] == "paid"), "in_clause")
+    may_lead = cheque | (p["lower"] == "paid") | (p["toward"] & p.before(p["numeric"], "in_clause"))
+    in_capitals = p["capitalised"] & p.before(may_lead, "in_clause")
     return several_words(p, p.before(leads, "in_clause") | p["at_sign"] | in_capitals)
 
 
@@ -36,6 +37,7 @@ def _announced(p: Context) -> pl.Series:
     """One word is enough where the text says that a name follows: "Tenant: Cash", "AB Kontor", or a quotation mark."""
     form = p["legal_form"] & p["capitalised"] & ~p["titled"] & ~p.before(p["word"] & ~p["channel"], "in_name")
     first = p.before(p["role"] | p["toward"], "colon") | p.before(form, "in_clause") | p["quoted"]
+    first |= p.before(p.shouted & p["initials"], "starred")
     first &= p["capitalised"] & p.content & ~p["verb"] & ~p["never_name"]
     for one, other in ("ta", "co"):  # "t/a" and "c/o"
         first |= p.content & p.before((p["lower"] == other) & p.before(p["lower"] == one, "tight"))
@@ -44,17 +46,17 @@ def _announced(p: Context) -> pl.Series:
 
 
 def _shop(p: Context) -> pl.Series:
-    """As a card statement gives one, with its number or its state: "COFFEE EXCHANGE #12", "COFFEE EXCHANGE WACO TX"."""
-    opens = p["capitalised"] & ~p.before(~p["end"])
+    """As a statement gives one: "Tax Exchange #12", "TAX EXCHANGE WACO TX", "TAX EXCHANGE DD", "MOTOR FINANCE"."""
     state = p.shouted & p["initials"] & ~p["listed"] & p.after(p["end"], "touching") & p.before(~p["listed"])
-    named = several_words(p, opens)
-    numbered = named & ~p["label"] & p.after(p["numeric"], "numbering")
-    return numbered | p.backwards(numbered, named) | (named & p.shouted & p.in_text(state))
+    named = several_words(p, p["capitalised"] & ~p.before(~p["end"]))
+    marked = named & (p.after(p["numeric"], "numbering") | p.after(p.shouted & p["channel"], "in_clause"))
+    found = marked | p.backwards(marked, named) | (named & p.shouted & p.in_text(state))
+    return found | several_words(p, p.shouted & p["firm_word"])
 
 
 def several_words(p: Context, place: pl.Series) -> pl.Series:
     """Two words or more from each place on, unless they end as a kind of spending does, in "fee" or "rent"."""
-    first = place & p.free & ~p["verb"] & p.after(p.free, "in_title")
-    run = first | p.forwards(first, p.free)
+    first = place & p.nameable & ~p["verb"] & p.after(p.nameable, "in_title")
+    run = first | p.forwards(first, p.nameable)
     last = run & ~p.after(run, "in_name") & ~p.spending
     return last | p.backwards(last, run)

@@ -14,7 +14,7 @@ def named_like_somebody(p: Context, language: Language, *, accounts: bool) -> pl
     """An account's name is a bare title by its nature, and German gives every noun a capital."""
     german = language == "de"
     found = _street(p) | surnames(p, german=german) | brand_word(p, accounts=accounts)
-    firm = _firm(p) if german else _firm(p) | numbered_name(p)
+    firm = _firm(p) if german else _firm(p) | numbered_name(p) | _institution(p)
     if accounts:
         return found | holders(p, firm, german=german)
     found |= firm | payees(p) | after_a_banks_prefix(p) | _bare_clause(p) | _shouted(p)
@@ -31,7 +31,8 @@ def _proper_noun(p: Context) -> pl.Series:
     in_a_run = p["titled"] & p.beside(capitalised & ~p["grammar"] & ~p["verb"], "in_title") & in_a_sentence
     leads = p.plain & (p["preposition"] | (p["lower"] == "in"))
     led = p.before(leads, "in_clause") & p.everyday & ~p["initials"]
-    unlisted = ~p["alone"] & p["titled"] & p.before(p.plain, "in_clause")
+    an_account = p["phrased"] & p.before(p["toward"] & p.before(p["booking"]))  # "Transfer to Petty Cash"
+    unlisted = ~p["alone"] & p["titled"] & p.before(p.plain, "in_clause") & ~an_account
     return capitalised & (p.everyday | p["firm_word"]) & (unlisted | (~p["phrased"] & (led | in_a_run)))
 
 
@@ -40,7 +41,8 @@ def _person(p: Context) -> pl.Series:
     borne = p["guarded"] & p["titled"]
     led = p.before(p.plain & p["preposition"], "in_clause")
     paired = p.beside(borne & ~p["term"], "in_clause") | (~p["term"] & p.beside(borne, "in_clause"))
-    return borne & ~p["head"] & (led | paired)
+    lone = p["surname"] & p["titled"] & p.everyday & ~p["phrased"] & ~p.beside(p["capitalised"], "in_clause")
+    return (borne & ~p["head"] & (led | paired)) | (lone & (p.before(p.plain) | p["aside"]))
 
 
 def _shouted(p: Context) -> pl.Series:
@@ -64,6 +66,20 @@ def _firm(p: Context) -> pl.Series:
     # "AS" is a legal form where it is not the word "as".
     form = p["legal_form"] & p["capitalised"] & ~p["titled"] & p.before(p.content & p["titled"], "in_clause")
     return ending | p.backwards(ending, naming) | opening | p.forwards(opening, naming) | form
+
+
+def _institution(p: Context) -> pl.Series:
+    """Title Case around "of" or "in": "Friends of the Library", "City of Industry", but not "Sale of Assets"."""
+    titled, link = p.free & p["titled"], p.plain & p["link"]
+
+    def around(first: pl.Series, last: pl.Series) -> pl.Series:
+        links = link & p.before(titled & first, "in_clause")
+        links |= p.plain & p["grammar"] & p.before(links, "in_clause")
+        last = titled & last & p.before(links, "in_clause")
+        return last | (titled & p.after(p.backwards(last, links), "in_clause"))
+
+    styled = p.everyday & (p["firm_ending"] | p["firm_opening"])
+    return around(styled, ~p.spending) | around(p.everyday, p.everyday)
 
 
 def _bare_clause(p: Context) -> pl.Series:

@@ -75,6 +75,7 @@ def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[
         particle=(_lower.str.len_chars() <= 4) & ~_lower.is_in(["a", "the", "our", "for", "from", "with"]),
         initials=_lower.str.len_chars() <= 3,
         letter=_lower.str.len_chars() == 1,
+        link=_lower.is_in(["of", "in"]),
         plural=_lower.str.ends_with("s"),
         long=_lower.str.len_chars() >= _LONGER_THAN_NAMES,
         humped=_piece.str.contains(r"\p{Ll}\p{Lu}") & (_lower.str.len_chars() > _ABBREVIATION),

@@ -65,7 +65,7 @@ def test_bytes_after_the_end_of_a_tar_archive(tmp_path):
         *[("known_originals", t) for t in ["VÄNTRELL-foods", "Vantr\u200bell", "paidvantrellfoods9", "qz 1001"]],
         *[("known_originals", t) for t in ["tavish", "safe storage", "Ｖａｎｔｒｅｌｌ", "V a n t r e l l"]],
         *[("vocabulary", t) for t in ["Paid Oddleif", "Paid Bill", "for May", "415 555 0134", "李", "t a v i s h"]],
-        *[("vocabulary", t) for t in ["415.555.0134", "06.02.24.11.22", "12345678", "rеnt"]],
+        *[("vocabulary", t) for t in ["415.555.0134", "06.02.24.11.22", "12345678", "rеnt", "ⓣⓐⓥⓘⓢⓗ"]],
         *[("presidio", t) for t in ["sales@example.com", "4111 1111 1111 1111", "DE89 3704 0044 0532 0130 00"]],
         ("known_originals", "ⓋⒶⓃⓉⓇⒺⓁⓁ"),
         ("presidio", "192.168.100.200"),
