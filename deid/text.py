@@ -46,14 +46,22 @@ class Rewriter:
         frame = pieces(_spaced(texts, self.known))
         traits = piece_traits(frame["piece"].unique(maintain_order=True), self.known, self.names.parts, self.years)
         traits = traits.with_columns(glued=glued_tokens(traits, self.names, self.known, self.vault))
-        frame = frame.join(traits.drop("shape"), on="piece", how="left", maintain_order="left")
-        frame = frame.join(gap_traits(frame["gap"].unique()), on="gap", how="left", maintain_order="left").rechunk()
+        frame = _with_traits(frame, traits.drop("shape"), "piece")
+        frame = _with_traits(frame, gap_traits(frame["gap"].unique()), "gap").rechunk()
         return with_verdicts(with_mentions(frame, self.names), self.known, accounts=accounts)
 
 
 def _batches(texts: pl.Series) -> list[pl.Series]:
     batch = (_c("text").str.len_bytes().cast(pl.Int64).cum_sum() // BATCH_BYTES).alias("batch")
     return [each["text"] for each in texts.to_frame("text").with_columns(batch).partition_by("batch")]
+
+
+def _with_traits(frame: pl.DataFrame, traits: pl.DataFrame, key: str) -> pl.DataFrame:
+    """A join pays for each column, and in any one batch many traits are true of nothing."""
+    absent = [trait.name for trait in traits.select(pl.col(pl.Boolean)) if not trait.any()]
+    nowhere = pl.repeat(False, frame.height, eager=True)
+    joined = frame.join(traits.drop(absent), on=key, how="left", maintain_order="left")
+    return joined.with_columns(nowhere.alias(name) for name in absent)
 
 
 def _name_pairs(frame: pl.DataFrame) -> pl.Series:
