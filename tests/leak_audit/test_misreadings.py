@@ -6,7 +6,8 @@ from leak_audit.misreadings import without_misread_ids
 
 # As Tesseract read ids and tokens in the back office's fonts.
 MISREAD = """
-wooo01 WOOOOL Wwo00010 wooo00s Jjoo072 Vvoo002 LOQO66 ROOQO12 ROO1LO06 Leeoi1 MeQe08 ceee03 K0Q0Q009 TOOOS1 £00817 000058
+wooo01 WOOOOL Wwo00010 wooo00s Jjoo072 Vvoo002 LOQO66 ROOQO12 ROO1LO06 Leeoi1 MeQe08 ceee03 K0Q0Q009
+TOOOS1 £00817 000058
 PARTY_d3f21ldcc2be88b46 86cOabfe923b3bea
 """
 
