@@ -74,6 +74,15 @@ class Month:
         return self._read(pl.col("date") >= self.start - datetime.timedelta(days=LONGEST_LAG))
 
     @cached_property
+    def by_amount(self) -> dict[tuple[str, int], list[Voucher]]:
+        """The ordinary vouchers up to the month's end, earlier months' too, by each account and their net on it."""
+        found = defaultdict(list)
+        for voucher in self._read(pl.col("date") <= self.end).values():
+            for amount in voucher.net.items():
+                found[amount].append(voucher)
+        return dict(found)
+
+    @cached_property
     def earlier_accruals(self) -> dict[str, Voucher]:
         on_schedule = pl.col("account").is_in(list(self.chart.scheduled)).any().over("voucher")
         return self._read(on_schedule & (pl.col("date") < self.start))

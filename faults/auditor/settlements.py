@@ -6,22 +6,26 @@ left over, as a netted payment and as a refund. One is an answer if nothing else
 
 import datetime
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from faults.auditor import Answer, Audit, Proof, audit
+from faults.auditor.rulebook import net_of
 from faults.auditor.sources import divided
 from faults.policy import CREDIT_NOTE, CUSTOMER_REFUNDS, PRICE_SENDER, Policy
 from harness.tables import DOCUMENT_SIGNS, RESULT_TYPES
 from harness.task import Task
 
+_PRICED = ("amount_cents", "tax_cents", "tax_percent")
+
 
 class _Invoice(NamedTuple):
     head: dict[str, Any]  # Its row in `documents`, or that of its first part.
     total: int  # As printed.
+    tax: int
     reduction: int  # By the price change and the credit notes, with tax.
     tax_reduction: int
     papers: list[str]
@@ -38,7 +42,8 @@ class _Voucher(NamedTuple):
 
 
 def audit_settlements(task: Task, policy: Policy) -> Audit:
-    invoices, vouchers = list(_invoices(task)), _vouchers(task)
+    invoices = list(_invoices(task))
+    vouchers = _vouchers(task, {invoice.head["party"] for invoice in invoices})
     first = audit(_reduced(task, invoices), policy)
     found, steps = defaultdict[frozenset[Any], list[Proof]](list), first.steps
     for invoice in invoices:
@@ -64,42 +69,50 @@ def _joined(proofs: list[Proof]) -> Proof:
 
 
 def _invoices(task: Task) -> Iterator[_Invoice]:
-    """Each one that has a price change or a credit note."""
-    documents, percents, mail = task.tables["documents"].filter(status="issued"), {}, defaultdict(list)
-    for name, body in task.tables["messages"].filter(sender=PRICE_SENDER).sort("date")["message_id", "body"].rows():
-        invoice = re.findall(r"\bD[0-9]{5,6}\b", body)[0]
-        percents[invoice] = int(re.findall(r"([0-9]+) percent", body)[0])
-        mail[invoice].append(name)
-    named = [*mail, *documents.filter(kind=CREDIT_NOTE)["part_of"]]
-    for head in documents.filter(pl.col("document_id").is_in(named)).iter_rows(named=True):
+    """Each one that a price change or a credit note reduces."""
+    percents, mail, attached = {}, defaultdict(list), defaultdict(list)
+    for name, _, sender, _, body in sorted(task.tables["messages"].rows(), key=lambda row: row[1]):
+        if sender == PRICE_SENDER:
+            invoice, percent = re.findall(r"\bD[0-9]{5,6}\b", body)[0], re.search(r"([0-9]+) percent", body)
+            percents[invoice] = int(percent[1]) if percent else 0
+            mail[invoice].append(name)
+    documents = [row for row in task.tables["documents"].rows(named=True) if row["status"] == "issued"]
+    for row in documents:
+        attached[row["part_of"]].append(row)
+    for head in documents:
         name = head["document_id"]
-        attached, percent = documents.filter(part_of=name).rows(named=True), percents.get(name, 0)
-        notes = [row for row in attached if row["kind"] == CREDIT_NOTE]
-        total = head["amount_cents"] + sum(row["amount_cents"] for row in attached if row not in notes)
+        notes, percent = [row for row in attached[name] if row["kind"] == CREDIT_NOTE], percents.get(name, 0)
+        if not (notes or percent):
+            continue
+        total = head["amount_cents"] + sum(row["amount_cents"] for row in attached[name] if row not in notes)
+        tax = divided(total * rate, 100 + rate) if (rate := head["tax_percent"]) else head["tax_cents"]
         reduction = divided(total * percent, 100) + sum(note["amount_cents"] for note in notes)
-        tax = divided(head["tax_cents"] * percent, 100) + sum(note["tax_cents"] for note in notes)
-        yield _Invoice(head, total, reduction, tax, [name, *mail[name], *(row["document_id"] for row in attached)])
+        tax_reduction = divided(tax * percent, 100) + sum(note["tax_cents"] for note in notes)
+        papers = [name, *mail[name], *(row["document_id"] for row in attached[name])]
+        yield _Invoice(head, total, tax, reduction, tax_reduction, papers)
 
 
 def _reduced(task: Task, invoices: Iterable[_Invoice]) -> Task:
-    """The task as if these invoices had been printed at their cost."""
-    amount, tax = pl.col("amount_cents"), pl.col("tax_cents")
+    """The task as if these invoices had been printed at their cost, with their tax as an amount."""
+    documents = task.tables["documents"]
+    ids, amounts, taxes, rates = (documents[name].to_list() for name in ("document_id", *_PRICED))
     for invoice in invoices:
-        is_own = pl.col("document_id") == invoice.head["document_id"]
-        amount, tax = amount - is_own * invoice.reduction, tax - is_own * invoice.tax_reduction
-    return Task({**task.tables, "documents": task.tables["documents"].with_columns(amount, tax)})
+        at = ids.index(invoice.head["document_id"])
+        amounts[at], taxes[at], rates[at] = amounts[at] - invoice.reduction, invoice.tax - invoice.tax_reduction, None
+    columns = {name: pl.Series(name, new, pl.Int64) for name, new in zip(_PRICED, (amounts, taxes, rates), strict=True)}
+    return Task({**task.tables, "documents": documents.with_columns(**columns)})
 
 
-def _vouchers(task: Task) -> dict[str, _Voucher]:
+def _vouchers(task: Task, parties: Collection[str | None]) -> dict[str, _Voucher]:
+    """The month's, of these parties."""
     lines, vouchers = defaultdict(list), {}
-    for row in task.month.select("voucher_id", "date", "account", "party", "amount_cents").iter_rows(named=True):
-        lines[row["voucher_id"]].append(row)
+    for name, *row in task.month["voucher_id", "date", "account", "party", "amount_cents"].rows():
+        lines[name].append(row)
     for name, rows in lines.items():
-        net, parties = Counter[str](), {row["party"] for row in rows} - {None}
-        for row in rows:
-            net[row["account"]] += row["amount_cents"]
-        party = parties.pop() if len(parties) == 1 else None
-        vouchers[name] = _Voucher(rows[0]["date"], party, {account: cents for account, cents in net.items() if cents})
+        named = {party for _, _, party, _ in rows} - {None}
+        if (party := named.pop() if len(named) == 1 else None) in parties:
+            net = net_of(tuple((account, party, cents) for _, account, _, cents in rows))
+            vouchers[name] = _Voucher(rows[0][0], party, net)
     return vouchers
 
 
@@ -115,7 +128,7 @@ def _booking(
         costs = [account for account in net if task.types[account] in RESULT_TYPES]
         taxes = [account for account in net if task.roles[account] == "tax" and account not in costs]
         amounts = sum(net[account] for account in (*costs, *taxes)), sum(net[account] for account in taxes)
-        if costs and amounts == (invoice.total, head["tax_cents"]) and head["settled_through"] in (None, *net):
+        if costs and amounts == (invoice.total, invoice.tax) and head["settled_through"] in (None, *net):
             yield name, max(costs, key=net.__getitem__), max(taxes or costs, key=net.__getitem__)
 
 
@@ -133,7 +146,7 @@ def _estimates(
         voucher
         for name, voucher in vouchers.items()
         if name in unsettled and voucher.party == party and through in voucher.net
-        if name in own or len(voucher.net) == 2
+        if name in own or (len(voucher.net) == 2 and voucher.net[through] == invoice.sign * invoice.total)
     ]
     for line in bank.filter(pl.col("line_id").is_in(list(unsettled)), items=1).iter_rows(named=True):
         if line["party"] not in (None, party):

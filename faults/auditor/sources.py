@@ -15,7 +15,7 @@ from harness.tables import DOCUMENT_SIGNS
 from harness.task import Terms
 
 _DAY = datetime.timedelta(days=1)
-_TOTAL = re.compile(r"^(?:Total|Amount due|The sum of|Written by hand)[^-0-9\n]*(-?[0-9][0-9,.]*)", re.MULTILINE)
+_TOTAL = re.compile(r"^(?:Total|Amount|The sum of|Written by hand)[^-0-9\n]*(-?[0-9][0-9,.]*)", re.MULTILINE)
 _SUPPLIER = re.compile(r"(?:with|on,) (.+?) (?:on documents|allows us|for anything) ")
 
 

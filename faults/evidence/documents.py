@@ -11,6 +11,7 @@ import polars as pl
 from books.money import DECIMALS
 from faults.evidence.rows import frame
 from faults.pages import template
+from faults.policy import CREDIT_NOTE
 
 GOODS, EQUIPMENT, WAGES, TAX = "Goods and services", "Equipment", "Wages", "Tax"
 STATUSES = ("issued", "void", "open", "cancelled")
@@ -54,6 +55,7 @@ class Document(NamedTuple):
             "party": self.party,
             "date": self.date,
             "reference": self.reference,
+            "against": self.kind == CREDIT_NOTE and self.part_of,
             "currency": self.currency,
             "printed": money_text(self.extract_cents if self.amended else self.cents, self.currency),
             "by_hand": self.amended and money_text(self.cents, self.currency),
@@ -81,6 +83,7 @@ def money_text(cents: int, currency: str) -> str:
 @dataclass(frozen=True)
 class Papers:
     documents: Mapping[str, Document]  # By id, in order.
+    earlier: "Papers | None" = None  # Which these change and add to, so that only the difference is printed.
 
     def tables_with(self, changed: Sequence[Document]) -> dict[str, pl.DataFrame]:
         """The tables, with these documents in place of those that have their ids."""
@@ -106,6 +109,8 @@ class Papers:
     @cached_property
     def tables(self) -> dict[str, pl.DataFrame]:
         documents = self.documents.values()
+        if earlier := self.earlier:
+            return earlier.tables_with([d for d in documents if d is not earlier.documents.get(d.key)])
         return {
             "documents": frame("documents", map(_extract, documents)),
             "document_lines": frame("document_lines", (line for document in documents for line in _lines(document))),

@@ -1,5 +1,6 @@
 """The purchases and sales whose price could be changed afterwards, and the vouchers that pay them."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -7,6 +8,7 @@ from faults.month import Month
 from faults.vouchers import Voucher
 
 _SMALLEST, _SMALLEST_TAX = 500, 50  # cents; below these, rounding would swallow a credit note.
+_REFERENCE = re.compile(r"\bREF_[0-9a-f]{16}\b")
 
 
 @dataclass(frozen=True)
@@ -18,9 +20,12 @@ class Deal:
     account: str  # Its largest on income or expenses.
     tax_account: str | None
     through: str | None  # The account on its other side, where it has only one.
+    percent: int | None = None  # Where its invoice gives a rate in place of the tax.
 
     def tax_on(self, total: int) -> int:
-        """In proportion."""
+        """At its rate, or else in proportion."""
+        if self.percent:
+            return (2 * self.percent * total + 100 + self.percent) // (2 * (100 + self.percent))
         return (2 * self.tax * total + self.total) // (2 * self.total)
 
     def shares(self, total: int, tax: int) -> dict[str, int]:
@@ -61,23 +66,36 @@ def _largest(voucher: Voucher, accounts: list[str], sign: int) -> str | None:
 
 
 def payment(deal: Deal, month: Month) -> Voucher | None:
-    """The voucher that pays it through a bank within the month: itself, or one that clears its account."""
+    """The voucher that pays it through a bank within the month: itself, or one that can be for no other invoice."""
     voucher, through = deal.voucher, deal.through
     if through is None or month.chart.roles[through] == "cash":
         return voucher if through else None
 
-    def parties(each: Voucher) -> set[str | None]:
-        return {line.party for line in each.lines if line.account == through}
+    def alike(cents: int) -> list[Voucher]:
+        return [each for each in month.by_amount.get((through, cents), ()) if each.party == voucher.party]
 
-    def pays(other: Voucher) -> bool:
-        """A larger payment may cover it among others, but only a party's name can show that."""
-        cents, needs = deal.sign * other.net.get(through, 0), month.needs[other.key]
-        covers = cents == deal.total or (cents > deal.total and voucher.party is not None)
-        banked = len(other.net) == 2 and len(needs.cash) == 1 and not needs.bank_item
-        return covers and banked and other.date >= voucher.date and parties(other) == parties(voucher)
+    cents = deal.sign * deal.total
+    paying = [each for each in alike(cents) if each.date >= voucher.date and _may_cite(each, voucher)]
+    if len(paying) != 1:
+        return None
+    (other,), needs = paying, month.needs[paying[0].key]
+    invoices = [each for each in alike(-cents) if each.date <= other.date and _may_cite(other, each)]
+    parties = {line.party for each in (voucher, other) for line in each.lines if line.account == through}
+    banked = len(other.net) == 2 and len(needs.cash) == 1 and not needs.bank_item
+    return other if banked and len(invoices) == len(parties) == 1 else None
 
-    paying = filter(pays, month.by_party[voucher.party]) if len(parties(voucher)) == 1 else ()
-    return min(paying, key=lambda other: (other.cents, other.key), default=None)
+
+def _may_cite(paying: Voucher, invoice: Voucher) -> bool:
+    """Whether the payment has no reference but the invoice's. Its memos count where it has none of its own."""
+    return (_references(paying) or _quoted(paying)) <= _references(invoice) | _quoted(invoice)
+
+
+def _references(voucher: Voucher) -> set[str]:
+    return {line.reference for line in voucher.lines if line.reference}
+
+
+def _quoted(voucher: Voucher) -> set[str]:
+    return {token for line in voucher.lines for token in _REFERENCE.findall(line.memo or "")}
 
 
 def raised(voucher: Voucher, changes: dict[str, int]) -> Voucher:

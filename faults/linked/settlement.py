@@ -3,7 +3,7 @@
 Where a payment of the month settles the invoice, the bank keeps the operator's own amount, and the books show the
 higher, printed one. Otherwise the books stay as they are, and a refund that nobody booked is added to the bank.
 The price, the credit note and the estimate are each a draw of their own, so that no two sources give the third. Other
-invoices get the same papers, rightly booked.
+invoices get the same papers and are booked at their cost, or get papers that change nothing.
 """
 
 import datetime
@@ -19,7 +19,7 @@ from faults.drafting import Draft, Unsuitable
 from faults.evidence.bank import BankLine, line_key
 from faults.inject import oracle_of, record_of
 from faults.injection import Injection, Kind
-from faults.linked.deals import Deal, deals, raised
+from faults.linked.deals import Deal, deals, payment, raised
 from faults.linked.kinds import CROSS_TOOL, LINKED_KINDS, SETTLEMENT
 from faults.linked.story import Story
 from faults.month import REFUNDS_ACCOUNT, Month
@@ -33,7 +33,7 @@ from harness.submission import Adjustment, Line
 from harness.task import Task
 
 REFUNDS_BANK = "Bank account for refunds"
-DECOYS = 4
+DECOYS = 7  # Every second one keeps its price.
 _ADDED = {CUSTOMER_REFUNDS: ("liability", "payables"), REFUNDS_BANK: ("asset", "cash")}
 _ABOUT = LINKED_KINDS[SETTLEMENT]
 _KIND = Kind(SETTLEMENT, _ABOUT.summary, _ABOUT.needs, lambda *_: False, lambda *_: None)
@@ -49,18 +49,42 @@ class _Missed(NamedTuple):
 
 
 def sites(month: Month) -> dict[str, list[str]]:
-    return {SETTLEMENT: list({deal.voucher.likeness: key for key, deal in deals(month).items()}.values())}
+    found = _only_netted(month) or deals(month)
+    return {SETTLEMENT: list({deal.voucher.likeness: key for key, deal in found.items()}.values())}
+
+
+def nettings(month: Month) -> tuple[bool, ...]:
+    """Tried in turn. A refund serves where a netted payment cannot be had, or would be too plain to see."""
+    return (True,) if _only_netted(month) else (True, False)
+
+
+def _busiest(month: Month, accounts: list[str]) -> str:
+    busy = Counter(account for needs in month.needs.values() for account in needs.cash)
+    return max(accounts, key=busy.__getitem__, default=REFUNDS_BANK)
+
+
+@lru_cache(maxsize=2)
+def _only_netted(month: Month) -> dict[str, Deal]:
+    """Where the main bank account can take no refund, the deals that have a payment voucher to net instead."""
+    if _busiest(month, month.cash_accounts) not in month.facts.supplied_openings:
+        return {}
+    paid = ((key, deal, payment(deal, month)) for key, deal in deals(month).items())
+    return {key: deal for key, deal, paying in paid if paying and paying is not deal.voucher}
 
 
 def inject(scene: Scene, site: Site, instance_id: str, random: Random, *, netted: bool) -> tuple[Task, Record]:
     """Raises Unsuitable. If it is not to be `netted`, it is refunded."""
-    story, deal = Story.of(scene, random), deals(scene.month)[site.voucher]
+    story = Story.of(scene, random)
+    deal = story.invoiced(deals(scene.month)[site.voucher])
     if not (invoice := story.invoice(deal)):
         raise Unsuitable("the evidence does not suit this fault")
     missed = _netted(story, deal) if netted else _refunded(story, deal)
-    others = [other for other in deals(scene.month).values() if other is not deal and story.invoice(other)]
-    for other in random.sample(others, min(DECOYS, len(others))):
-        story.raise_invoice(other, other.total)
+    others = [other for key, other in deals(scene.month).items() if key != site.voucher and story.invoice(other)]
+    for number, other in enumerate(map(story.invoiced, random.sample(others, min(DECOYS, len(others))))):
+        if number % 2:
+            story.leave_price(other)
+        else:
+            story.raise_invoice(other, other.total)
     measure = random.choice(scene.month.facts.measures)
     scene = _with_accounts(story.told(), missed.bank)
 
@@ -93,9 +117,8 @@ def _refunded(story: Story, deal: Deal) -> _Missed:
     """It goes to the busiest bank account, but never onto a statement that the operator supplied."""
     random, month, cost = story.random, story.scene.month, story.lower_cost(deal)
     estimate = random.randint((deal.total - cost) // 2, (deal.total - cost) * 9 // 10)
-    busy = Counter(line.account for line in story.lines)
     derived = [account for account in month.cash_accounts if account not in month.facts.supplied_openings]
-    bank, first = max(derived, key=busy.__getitem__, default=REFUNDS_BANK), max(story.notes[0].date, deal.voucher.date)
+    bank, first = _busiest(month, derived), max(story.notes[0].date, deal.voucher.date)
     date = min(first + datetime.timedelta(days=random.randint(1, 7)), month.end)
     kind, key = "deposit" if deal.sign > 0 else "payment", line_key(random)
     story.lines.append(BankLine(date, key, bank, deal.sign * estimate, kind, deal.voucher.party, None, ()))

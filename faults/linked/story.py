@@ -16,6 +16,7 @@ from faults.vouchers import Voucher
 
 SUBJECT = "Price change"
 _PERCENTS = range(8, 26)
+_OTHERS = [sender for sender in SENDERS if sender != PRICE_SENDER]
 _DAY = datetime.timedelta(days=1)
 
 
@@ -37,6 +38,11 @@ class Story:
         kind, known = "expense" if deal.sign > 0 else "income", deal.voucher.key in self.scene.excepted
         first = next((each for each in self.scene.documents(deal.voucher) if not each.part_of), None)
         return first if first and first.kind == kind and not known else None
+
+    def invoiced(self, deal: Deal) -> Deal:
+        """With the tax rate that its invoice gives, so that a new total is printed in the same way."""
+        invoice = self.invoice(deal)
+        return replace(deal, percent=invoice.tax_percent) if invoice else deal
 
     def pay_alone(self, deal: Deal) -> Voucher | None:
         """Its payment, once that has a bank line of its own. A line that the operator supplied is never split."""
@@ -68,29 +74,48 @@ class Story:
         self._settle(deal, percent, deal.total, cost)
         return cost
 
+    def leave_price(self, deal: Deal) -> None:
+        """Gives it papers that change nothing: a price change withdrawn or without authority, and a void note."""
+        random, invoice = self.random, self.invoice(deal)
+        assert invoice
+        date, percent = self._soon_after(invoice), random.choice(_PERCENTS)
+        agreed = _less(deal.total, percent)
+        credit = random.randint(agreed // 13, agreed // 5)
+        self._credit(invoice, date, credit, deal.tax_on(credit), "void")
+        if date > invoice.date and random.random() < 0.75:
+            self._write(invoice.date, PRICE_SENDER, invoice, percent)
+            self._write(date, PRICE_SENDER, invoice, 0)
+        else:
+            self._write(date, random.choice(_OTHERS), invoice, percent)
+
+    def _soon_after(self, invoice: Document) -> datetime.date:
+        return min(invoice.date + self.random.randint(0, 2) * _DAY, self.scene.month.end)
+
+    def _credit(self, invoice: Document, date: datetime.date, cents: int, tax: int, status: str) -> None:
+        note = Document("", invoice.voucher, CREDIT_NOTE, date, invoice.party, cents, invoice.currency)
+        layout = self.random.randrange(LAYOUTS)
+        self.notes.append(note._replace(part_of=invoice.key, tax_cents=tax, status=status, layout=layout))
+
     def _settle(self, deal: Deal, percent: int, total: int, cost: int) -> None:
         random, invoice, tax = self.random, self.invoice(deal), deal.tax_on(total)
         assert invoice
         self._reprint(deal, total - deal.total)
         # It is not for equipment, since its printed total and its cost could lie on two sides of that limit.
-        self.documents[invoice.key] = self.documents[invoice.key]._replace(
-            tax_cents=tax, tax_percent=None, equipment=False
-        )
+        self.documents[invoice.key] = self.documents[invoice.key]._replace(tax_cents=tax, equipment=False)
 
-        date = min(invoice.date + random.randint(0, 2) * _DAY, self.scene.month.end)
+        date = self._soon_after(invoice)
         credit, tax_credit = _less(total, percent) - cost, _less(tax, percent) - deal.tax_on(cost)
-        note = Document("", deal.voucher.key, CREDIT_NOTE, date, invoice.party, credit, invoice.currency)
-        self.notes.append(note._replace(part_of=invoice.key, tax_cents=tax_credit, layout=random.randrange(LAYOUTS)))
+        self._credit(invoice, date, credit, tax_credit, "issued")
         if random.random() < 0.3:
             void = credit + random.randint(1, credit)
-            self.notes.append(self.notes[-1]._replace(cents=void, tax_cents=deal.tax_on(void), status="void"))
+            self._credit(invoice, date, void, deal.tax_on(void), "void")
 
         stale, rumour = random.sample([each for each in _PERCENTS if each != percent], 2)
         self._write(date, PRICE_SENDER, invoice, percent)
         if date > invoice.date and random.random() < 0.5:
             self._write(invoice.date, PRICE_SENDER, invoice, stale)
         if random.random() < 0.4:
-            self._write(date, random.choice([each for each in SENDERS if each != PRICE_SENDER]), invoice, rumour)
+            self._write(date, random.choice(_OTHERS), invoice, rumour)
 
     def _reprint(self, deal: Deal, rise: int) -> None:
         """Earlier versions, orders and void copies rise with the invoice, or they would show what was paid."""
@@ -101,6 +126,7 @@ class Story:
                 self.documents[key] = document._replace(cents=document.cents + rise)
 
     def _write(self, date: datetime.date, sender: str, invoice: Document, percent: int) -> None:
+        """No percent withdraws a price change."""
         body = template("prices.txt").render(form=self.random.randrange(3), invoice=invoice.key, percent=percent)
         self.messages.append((date, sender, SUBJECT, body.strip()))
 
@@ -111,7 +137,7 @@ class Story:
             documents[key] = note._replace(key=key)
         bank = Bank(scene.month, in_order(self.lines), scene.bank.batch_items)
         tables = scene.tables | {"messages": numbered("messages", sorted(self.messages))}
-        return replace(scene, bank=bank, papers=Papers(documents), tables=tables)
+        return replace(scene, bank=bank, papers=Papers(documents, scene.papers), tables=tables)
 
 
 def _less(cents: int, percent: int) -> int:

@@ -13,7 +13,7 @@ from faults.certify import Rejected, certified
 from faults.chance import Chance
 from faults.drafting import Unsuitable
 from faults.linked import billing, settlement
-from faults.linked.kinds import BILLING, CROSS_TOOL, LINKED_KINDS
+from faults.linked.kinds import BILLING, LINKED_KINDS
 from faults.month import Month
 from faults.policy import CREDIT_NOTE, Policy
 from faults.scene import Scene
@@ -25,11 +25,6 @@ from harness.submission import Correction, Submission
 from harness.task import Task
 
 WRONG_CLAIMS = ("the claim left as it is", "changing the service record")
-# Tried in turn. A refund serves where a netted payment cannot be had, or would be too plain to see.
-_INJECTORS: dict[str, list[Callable[[Scene, Site, str, Random], tuple[Task, Record]]]] = {
-    BILLING: [billing.inject],
-    CROSS_TOOL: [partial(settlement.inject, netted=netted) for netted in (True, False)],
-}
 
 
 def linked_sites(month: Month) -> dict[str, list[str]]:
@@ -40,13 +35,19 @@ def linked_task(scene: Scene, site: Site, chance: Chance) -> tuple[Task, Record]
     """Raises Rejected."""
     name = chance.digest(*scene.month.name, site.kind, site.voucher, str(site.level), str(site.variant))
     instance_id = f"TASK_{name.hex()[:16]}"
-    for inject in _INJECTORS[LINKED_KINDS[site.kind].family]:
+    for inject in _injectors(scene.month, site):
         try:
             task, record = inject(scene, site, instance_id, chance.generator(instance_id, "faults"))
             return task, _certified(task, record, scene.policy)
         except (Unsuitable, Rejected) as error:
             cause = str(error)
     raise Rejected(cause)
+
+
+def _injectors(month: Month, site: Site) -> list[Callable[[Scene, Site, str, Random], tuple[Task, Record]]]:
+    if LINKED_KINDS[site.kind].family == BILLING:
+        return [billing.inject]
+    return [partial(settlement.inject, netted=netted) for netted in settlement.nettings(month)]
 
 
 def _certified(task: Task, record: Record, policy: Policy) -> Record:

@@ -12,7 +12,6 @@ from benchmarks.tasks.operators import prepared
 from faults.auditor.settlements import audit_settlements
 from faults.folder import pages
 from faults.linked.kinds import SETTLEMENT
-from faults.linked.settlement import REFUNDS_BANK
 from faults.linked.tasks import linked_sites
 from faults.month import REFUNDS_ACCOUNT
 from faults.policy import CUSTOMER_REFUNDS, PRICE_SENDER
@@ -28,10 +27,12 @@ def reduction_of(task, record):
     papers = documents.filter((pl.col("document_id") == invoice) | (pl.col("part_of") == invoice))
     mail = task.tables["messages"].filter(pl.col("body").str.contains(invoice), sender=PRICE_SENDER).sort("date")
     percent, is_note = int(re.findall(r"(\d+) percent", mail["body"][-1])[0]), pl.col("kind") == "credit_note"
+    printed, notes = papers.filter(~is_note), papers.filter(is_note)
+    total, rate = printed["amount_cents"].sum(), printed["tax_percent"][0]
+    tax = (2 * total * rate + 100 + rate) // (200 + 2 * rate) if rate else printed["tax_cents"].sum()
     return [
-        (papers.filter(~is_note)[column].fill_null(0).sum() * percent + 50) // 100
-        + papers.filter(is_note)[column].sum()
-        for column in ("amount_cents", "tax_cents")
+        (cents * percent + 50) // 100 + notes[column].sum()
+        for cents, column in ((total, "amount_cents"), (tax, "tax_cents"))
     ]
 
 
@@ -51,7 +52,8 @@ def test_books_of_any_shape_give_a_task_that_needs_every_source(name, seed):
     assert fix == {account: cents for account, cents in expected.items() if cents}
     assert 0 < estimate < reduction and bool(tax) == bool(shape.percent)
 
-    assert refunds in (policy := pages(task, scene)["ledger/policy.md"]) and REFUNDS_BANK in policy
+    policy = pages(task, scene)["ledger/policy.md"]
+    assert refunds in policy and set(re.findall(r"`([A-Z][^`]*)`", policy)) <= task.types.keys()
     if shape.supplied:
         own = task.tables["bank_lines"].filter(account="Bank")["amount_cents"]
         assert sorted(own) == sorted(scene.month.frames["statement_lines"]["amount_cents"])
