@@ -73,8 +73,8 @@ def _invoices(task: Task) -> Iterator[_Invoice]:
     percents, mail, attached = {}, defaultdict(list), defaultdict(list)
     for name, _, sender, _, body in sorted(task.tables["messages"].rows(), key=lambda row: row[1]):
         if sender == PRICE_SENDER:
-            invoice, percent = re.findall(r"\bD[0-9]{5,6}\b", body)[0], re.search(r"([0-9]+) percent", body)
-            percents[invoice] = int(percent[1]) if percent else 0
+            invoice, stated = re.findall(r"\bD[0-9]{5,6}\b", body)[0], re.search(r"([0-9]+) percent", body)
+            percents[invoice] = int(stated[1]) if stated else 0
             mail[invoice].append(name)
     documents = [row for row in task.tables["documents"].rows(named=True) if row["status"] == "issued"]
     for row in documents:
