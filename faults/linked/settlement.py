@@ -34,6 +34,7 @@ from harness.task import Task
 
 REFUNDS_BANK = "Bank account for refunds"
 DECOYS = 7  # Every second one keeps its price.
+_SIDE_REFUNDS = 2  # The most in a month. A refund that cannot go to the main bank account stands out.
 _ADDED = {CUSTOMER_REFUNDS: ("liability", "payables"), REFUNDS_BANK: ("asset", "cash")}
 _ABOUT = LINKED_KINDS[SETTLEMENT]
 _KIND = Kind(SETTLEMENT, _ABOUT.summary, _ABOUT.needs, lambda *_: False, lambda *_: None)
@@ -49,8 +50,11 @@ class _Missed(NamedTuple):
 
 
 def sites(month: Month) -> dict[str, list[str]]:
-    found = _only_netted(month) or deals(month)
-    return {SETTLEMENT: list({deal.voucher.likeness: key for key, deal in found.items()}.values())}
+    netted = _only_netted(month)
+    keys = list({deal.voucher.likeness: key for key, deal in (netted or deals(month)).items()}.values())
+    if _is_main_supplied(month) and not netted:
+        keys = Random(str(month.name)).sample(keys, min(_SIDE_REFUNDS, len(keys)))
+    return {SETTLEMENT: keys}
 
 
 def nettings(month: Month) -> tuple[bool, ...]:
@@ -63,10 +67,14 @@ def _busiest(month: Month, accounts: list[str]) -> str:
     return max(accounts, key=busy.__getitem__, default=REFUNDS_BANK)
 
 
+def _is_main_supplied(month: Month) -> bool:
+    return _busiest(month, month.cash_accounts) in month.facts.supplied_openings
+
+
 @lru_cache(maxsize=2)
 def _only_netted(month: Month) -> dict[str, Deal]:
     """Where the main bank account can take no refund, the deals that have a payment voucher to net instead."""
-    if _busiest(month, month.cash_accounts) not in month.facts.supplied_openings:
+    if not _is_main_supplied(month):
         return {}
     paid = ((key, deal, payment(deal, month)) for key, deal in deals(month).items())
     return {key: deal for key, deal, paying in paid if paying and paying is not deal.voucher}

@@ -126,3 +126,8 @@ def test_a_refund_goes_to_the_main_bank_account_or_the_estimate_is_netted(suppli
     assert {is_netted(*case) for case in cases} == ({True} if supplied else {True, False})
     for _, record in cases:
         assert "Bank" in {line.account for line in record.oracle.reference_submission.adjustments[0].lines}
+
+
+def test_a_month_whose_refunds_must_go_to_a_side_account_gives_only_two():
+    month = month_like(Shape("Card", 4, "Card issuer", supplied=True), Random(0))
+    assert len(deals(month)) > len(linked_sites(month)[SETTLEMENT]) == 2
