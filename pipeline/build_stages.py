@@ -13,7 +13,7 @@ from pipeline.atomic import salvaged
 from pipeline.book_months import parts_of
 from pipeline.canaries import CANDIDATE_CHECKS, scan_candidate
 from pipeline.contents import record_contents
-from pipeline.digests import KNOWN_HASHES, digest
+from pipeline.digests import KNOWN_HASHES, digest, keep_hashes, recall_hashes
 from pipeline.fixed_text import remember_fixed_text
 from pipeline.pool import in_process, pool
 from pipeline.request import stored_request
@@ -44,6 +44,7 @@ def _tasks(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     """Injects faults, and keeps the tasks that the blind auditor proves and the grader judges rightly."""
     request, selection = stored_request(workspace, tranche), select(workspace, tranche, in_process)
     wanted, lines = request.instances, min(selection.counts["lines"] // len(selection.months), request.mix.max_lines)
+    recall_hashes(workspace.work(tranche))
     with pool(workspace, small=wanted < POOL_FROM and wanted * lines < POOL_FROM_LINES) as mapped:
         units = Units(workspace.work(tranche) / "units", mapped, wanted)
         selection, harvested = _harvest(workspace, tranche, selection, units)
@@ -128,6 +129,7 @@ def _scan(workspace: Workspace, tranche: str, folder: Path) -> Outcome:
     candidate = workspace.candidate(tranche)
     with (candidate / "tasks" / "instances.jsonl").open("rb") as lines:
         record_contents(workspace, tranche, parts_of(workspace, map(PublicRecord.model_validate_json, lines)))
+    keep_hashes(workspace.work(tranche))
     return scan_candidate(workspace, tranche)
 
 

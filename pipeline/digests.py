@@ -8,10 +8,12 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from leak_audit.cache import read_frame, write_frame
 from leak_audit.hashes import Hashes
 from tranches.manifest import file_hashes
 
-KNOWN_HASHES = Hashes()  # Of the files that this process, or a worker for it, has read.
+KNOWN_HASHES = Hashes()  # Of the files that this process has read.
+_HASHES = "hashes.parquet"
 _PACKAGES = ("books", "deid", "faults", "harness", "leak_audit", "pipeline", "tranches")
 _LIBRARIES = ("polars", "pyarrow", "presidio-analyzer")
 
@@ -31,6 +33,16 @@ def code_version() -> str:
 def folder_digest(folder: Path) -> str:
     """Of the names and bytes in a folder."""
     return digest(file_hashes(folder, KNOWN_HASHES))
+
+
+def recall_hashes(work: Path) -> None:
+    """Spares a rebuild from reading every task again. Review and release read them all the same."""
+    if stored := read_frame(work / _HASHES, code_version()):
+        KNOWN_HASHES.learn(stored[0])
+
+
+def keep_hashes(work: Path) -> None:
+    write_frame(work / _HASHES, code_version(), KNOWN_HASHES.table())
 
 
 def stamp(folder: Path) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -10,14 +10,14 @@ from pydantic import BaseModel
 from faults.batch import Attempt
 from faults.harvest import Batch
 from harness.records import Record
-from leak_audit.hashes import Hashes
 from pipeline.atomic import discard, new_folder
-from pipeline.digests import KNOWN_HASHES, code_version, digest, folder_digest
+from pipeline.digests import code_version, digest, folder_digest
 from pipeline.pool import Map
 from pipeline.workspace import progress
 from tranches.answer_leaks import reference_passes, task_leaks
 from tranches.manifest import file_hashes
 
+_BATCHES_PER_SHARE = 12  # With more, a tranche of few months would leave workers idle.
 Flaws = dict[str, str]  # By check, what is wrong with one task as it lies on disk.
 
 
@@ -26,26 +26,24 @@ class _Unit(BaseModel):
     flaws: dict[str, Flaws] = {}  # By instance id.
 
 
-def run_units(units: Sequence[tuple[Batch, Path]]) -> tuple[list[bool], Hashes]:
-    """Whether each batch was in its folder already, and the hashes read, which spare the caller a second reading."""
-    known = Hashes()
-    return [_run_unit(batch, folder, known) for batch, folder in units], known
+def run_units(units: Iterable[tuple[Batch, Path]]) -> None:
+    for batch, folder in units:
+        if _is_whole(folder):  # A lost worker got this far.
+            continue
+        with new_folder(folder) as partial:
+            tasks = partial / "tasks"
+            tasks.mkdir()
+            # The checks take each record as it will be read back.
+            unit = _Unit.model_validate_json(_Unit(attempts=batch.run(tasks)).model_dump_json())
+            records = [attempt.record for attempt in unit.attempts if attempt.record]
+            unit.flaws = {r.instance_id: flaws for r in records if (flaws := _flaws(tasks / r.instance_id, r))}
+            (tasks / "unit.json").write_bytes(unit.model_dump_json().encode())
+            (partial / "digest").write_text(digest(file_hashes(tasks)))
 
 
-def _run_unit(batch: Batch, folder: Path, known: Hashes) -> bool:
-    seal, kept = folder / "digest", folder / "tasks"
-    if seal.exists() and kept.is_dir() and seal.read_text() == digest(file_hashes(kept, known)):
-        return True
-    with new_folder(folder) as partial:
-        tasks = partial / "tasks"
-        tasks.mkdir()
-        # The checks take each record as it will be read back.
-        unit = _Unit.model_validate_json(_Unit(attempts=batch.run(tasks)).model_dump_json())
-        records = [attempt.record for attempt in unit.attempts if attempt.record]
-        unit.flaws = {r.instance_id: flaws for r in records if (flaws := _flaws(tasks / r.instance_id, r))}
-        (tasks / "unit.json").write_bytes(unit.model_dump_json().encode())
-        (partial / "digest").write_text(digest(file_hashes(tasks)))
-    return False
+def _is_whole(folder: Path) -> bool:
+    seal, tasks = folder / "digest", folder / "tasks"
+    return seal.exists() and tasks.is_dir() and seal.read_bytes() == folder_digest(tasks).encode()
 
 
 def _flaws(task: Path, record: Record) -> Flaws:
@@ -54,9 +52,11 @@ def _flaws(task: Path, record: Record) -> Flaws:
     return {} if reference_passes(task, record) else {"references_pass": "its reference solution fails"}
 
 
-def _shares(units: Iterable[tuple[Batch, Path]]) -> list[list[tuple[Batch, Path]]]:
-    """Neighbouring batches that have the same evidence go to one worker, which then derives it once."""
-    return [[*share] for _, share in groupby(units, lambda unit: (unit[0].month, unit[0].sites[0].variant))]
+def _shares(units: Iterable[tuple[Batch, Path]]) -> Iterator[list[tuple[Batch, Path]]]:
+    """Neighbouring batches of one month go to one worker, which then reads it and derives its evidence once."""
+    for _, of_month in groupby(units, lambda unit: unit[0].month):
+        while share := [*islice(of_month, _BATCHES_PER_SHARE)]:
+            yield share
 
 
 @dataclass
@@ -72,16 +72,18 @@ class Units:
     def run(self, batches: Sequence[Batch]) -> Iterator[tuple[Path, list[Attempt]]]:
         months = {month: folder_digest(month) for month in {batch.month for batch in batches}}
         folders = [self.cache / digest(code_version(), months[batch.month], batch.key)[:32] for batch in batches]
-        shares = _shares(zip(batches, folders, strict=True))
-        for share, (reused, hashes) in zip(shares, self.mapped(run_units, shares), strict=True):
-            KNOWN_HASHES.update(hashes)
-            for (_, folder), was_there in zip(share, reused, strict=True):
-                unit = _Unit.model_validate_json((folder / "tasks" / "unit.json").read_bytes())
-                if folder not in self.reused:
-                    self.reused[folder] = was_there
-                    self._count(unit)
-                self.flaws |= unit.flaws
-                yield folder / "tasks", unit.attempts
+        missing = {folder: batch for batch, folder in zip(batches, folders, strict=True) if not _is_whole(folder)}
+        shares = [*_shares((batch, folder) for folder, batch in missing.items())]
+        finished, built = zip(shares, self.mapped(run_units, shares), strict=True), set[Path]()
+        for folder in folders:
+            while folder in missing and folder not in built:
+                built.update(place for _, place in next(finished)[0])
+            unit = _Unit.model_validate_json((folder / "tasks" / "unit.json").read_bytes())
+            if folder not in self.reused:
+                self.reused[folder] = folder not in missing
+                self._count(unit)
+            self.flaws |= unit.flaws
+            yield folder / "tasks", unit.attempts
 
     def prune(self) -> None:
         for stale in set(self.cache.glob("*")) - self.reused.keys():

@@ -38,7 +38,7 @@ class Manifest(BaseModel):
 
 def file_hashes(folder: Path, known: Hashes | None = None) -> dict[str, str]:
     """A link or a special file has no hash, so it matches no manifest. What is read is added to `known`."""
-    found, known, waiting = {}, Hashes() if known is None else known, [("", str(folder))]
+    found, known, waiting = {}, known or Hashes(), [("", str(folder))]
     while waiting:
         prefix, path = waiting.pop()
         for entry in os.scandir(path):
