@@ -4,6 +4,7 @@ Then one operator gets one new month, and the same tranche is built again.
 """
 
 import argparse
+import contextlib
 import datetime
 import math
 import sys
@@ -40,9 +41,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", type=int, default=16_000, help="the targets are for the default")
     parser.add_argument("--operators", type=int, help=f"default: enough for {TASKS_PER_MONTH} tasks from each month")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="work in this empty folder, and leave it")
     args = parser.parse_args()
     operators = args.operators or math.ceil(args.tasks / TASKS_PER_MONTH / CLOSED_MONTHS)
-    with tempfile.TemporaryDirectory() as temporary:
+    with contextlib.nullcontext(args.keep) if args.keep else tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         home = folder / "home"
         for seed in range(operators):

@@ -58,17 +58,6 @@ def scan(
     return work.report(cleared)
 
 
-def leaks_in(texts: Sequence[str], layers: Sequence[Layer]) -> list[str]:
-    """Those of some strings that would stop a build."""
-    judge = Judge(layers, FixedText())
-    batch = (
-        pl.Series("value", texts, pl.String).to_frame().with_columns(kind=pl.lit("text"), source=pl.lit(0, pl.UInt32))
-    )
-    judge.take(batch)
-    rows = (row for row, hits in judge.hits.items() if any(hit.weight == "leak" for _, hit in hits))
-    return [judge.judged["value"][row] for row in rows]
-
-
 class _Scan:
     """Gathers the strings of many files, since Polars judges a million about as fast as a thousand."""
 

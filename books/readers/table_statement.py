@@ -33,8 +33,9 @@ def read(rows: Rows) -> Export:
     rows.derive(amount_cents=pl.when("states_balance").then(0).otherwise(-net), stated=stated)
     rows.keep(~(pl.col("states_balance") & (undated() | all_empty(*amounts, "balance"))))
     rows.read_dates("date")
-    if not rows.has("credit") and not rows.frame["stated"].count() and (rows.frame["amount_cents"] > 0).all():
-        rows.reading.notes.append("Every amount is read as money in. If these are a card's charges, give them a minus.")
+    mostly_in = 2 * (rows.frame["amount_cents"] > 0).sum() > rows.frame.height
+    if mostly_in and not rows.has("credit") and not rows.frame["stated"].count():
+        rows.reading.notes.append("Most amounts are read as money in. If they are a card's charges, flip each sign.")
 
     in_title = _ACCOUNT_NUMBER.search(" ; ".join(cell for cells in rows.title for cell in cells))
     rows.derive(bank_account=pl.col("bank_account").forward_fill().backward_fill())

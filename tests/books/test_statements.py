@@ -161,8 +161,8 @@ def test_a_reversal_among_the_credits_where_the_debits_are_all_negative():
     assert lines(text, "amount_cents") == [(-950,), (500,), (-500,)]
 
 
-def test_a_table_with_nothing_but_money_in_is_noted():
-    text = "Date,Merchant name,Amount\n2024-01-31,Orsolt,5.00\n"
+def test_a_table_of_mostly_money_in_is_noted():
+    text = "Date,Merchant name,Amount\n2024-01-31,Orsolt,5.00\n2024-01-31,Quillon,5.00\n2024-01-31,Payment,-9.00\n"
     assert ("a card's charges" in read(text).notes[0], read(text.replace("5.00", "-5.00")).notes) == (True, [])
 
 

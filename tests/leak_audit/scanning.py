@@ -5,12 +5,14 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from books.readers import read_export
 from books.vocabulary import vocabulary
 from leak_audit import originals
 from leak_audit.fixed import FixedText
+from leak_audit.judging import Judge
 from leak_audit.layers import layers
 from leak_audit.layers.ner import SETTING, installed_model
 from leak_audit.scan import scan
@@ -52,3 +54,11 @@ def report(folder, layer=None, fixed=FIXED, words=WORDS, **options):
 
 def findings(folder, layer=None, **options):
     return report(folder, layer, **options).findings
+
+
+def leaks_in(texts, layers):
+    """Those of some strings that would stop a build."""
+    judge = Judge(layers, FixedText())
+    judge.take(pl.select(value=pl.Series(texts, dtype=pl.String), kind=pl.lit("text"), source=pl.lit(0, pl.UInt32)))
+    rows = (row for row, hits in judge.hits.items() if any(hit.weight == "leak" for _, hit in hits))
+    return [judge.judged["value"][row] for row in rows]

@@ -2,8 +2,8 @@ from books.readers import read_export
 from books.vocabulary import vocabulary
 from leak_audit import originals
 from leak_audit.layers.known_originals import KnownOriginals
-from leak_audit.scan import leaks_in
 from leak_audit.words import Words
+from tests.leak_audit.scanning import leaks_in
 from tests.ledgers import SHOP, operator_of, read
 
 STATEMENT = """\
