@@ -64,7 +64,8 @@ class Document(NamedTuple):
         }
         filled = tuple(name for name, value in blanks.items() if value)
         cancelled = self.withdrawn or self.status in ("void", "cancelled")
-        heading = "wages" if self.wages else "tax" if 2 * abs(self.tax_cents) > abs(self.cents) else self.kind
+        is_tax_return = 10 * abs(self.cents - self.tax_cents) < abs(self.tax_cents)
+        heading = "wages" if self.wages else "tax" if is_tax_return else self.kind
         return _form(heading, self.layout, self.equipment, cancelled, self.approved, filled).format_map(blanks)
 
 

@@ -70,6 +70,13 @@ def test_wages_and_a_tax_return_are_not_printed_as_invoices():
     assert tables["document_lines"].filter(description="Wages")["amount_cents"].to_list() == [90_000]
 
 
+def test_a_sale_that_is_booked_with_its_cost_of_goods_is_no_tax_return():
+    text = SHOP + "2024-02-26 Orsolt\n  Assets:Bank  $125\n  Liabilities:Sales Tax  $-25\n  Income:Sales  $-100\n"
+    text += "  Expenses:Cost of Goods Sold  $80\n  Assets:Inventory  $-80\n"
+    originals = scene_of(month_of(text), 1, 0, CHANCE).papers.tables["originals"]["text"]
+    assert originals.filter(originals.str.contains("tax of 25.00")).str.head(7).to_list() in (["INVOICE"], ["RECEIPT"])
+
+
 def test_being_late_says_nothing_of_the_fault():
     late = faulted = 0
     for kind in ("transposition", "omission", "duplicate", "wrong_tax"):
