@@ -42,6 +42,6 @@ def cut_month(books: Books, period: str, origin: Origin, chance: Chance, mix: Mi
 
 def _shuffled_sites(month: Month, chance: Chance) -> dict[str, list[str]]:
     clean = [str(number) for number in range(-(-len(month.vouchers) // VOUCHERS_PER_CLEAN_TASK))]
-    found = sites(month) | linked_sites(month)
+    found = sites(month) | linked_sites(month, chance)
     shuffled = {k: chance.generator(*month.name, "sites", k).sample(v, len(v)) for k, v in found.items() if v}
     return shuffled | {CLEAN_MONTH: clean}

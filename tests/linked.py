@@ -45,7 +45,7 @@ def agency_month(period="2025-05", books=None):
 
 def certifying(month, kind):
     """The task, record and scene of each site that certifies."""
-    for key in linked_sites(month)[kind]:
+    for key in linked_sites(month, CHANCE)[kind]:
         try:
             yield *certified_task(month, Site(kind, key, 2, 1), CHANCE, Mix()), scene_of(month, 2, 1, CHANCE)
         except Rejected:

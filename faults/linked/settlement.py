@@ -49,11 +49,11 @@ class _Missed(NamedTuple):
     paying: Voucher | None = None
 
 
-def sites(month: Month) -> dict[str, list[str]]:
+def sites(month: Month, random: Random) -> dict[str, list[str]]:
     netted = _only_netted(month)
     keys = list({deal.voucher.likeness: key for key, deal in (netted or deals(month)).items()}.values())
     if _is_main_supplied(month) and not netted:
-        keys = Random(str(month.name)).sample(keys, min(_SIDE_REFUNDS, len(keys)))
+        keys = random.sample(keys, min(_SIDE_REFUNDS, len(keys)))
     return {SETTLEMENT: keys}
 
 

@@ -27,8 +27,8 @@ from harness.task import Task
 WRONG_CLAIMS = ("the claim left as it is", "changing the service record")
 
 
-def linked_sites(month: Month) -> dict[str, list[str]]:
-    return billing.sites(month) | settlement.sites(month)
+def linked_sites(month: Month, chance: Chance) -> dict[str, list[str]]:
+    return billing.sites(month) | settlement.sites(month, chance.generator(*month.name, "settlements"))
 
 
 def linked_task(scene: Scene, site: Site, chance: Chance) -> tuple[Task, Record]:

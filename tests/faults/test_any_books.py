@@ -71,7 +71,7 @@ def test_a_settlement_in_odd_books_is_certified_or_rejected():
     certified = 0
     for seed in range(60):
         (month,) = scopes(odd_books(Random(seed), ("Bank", "Rent", "Card")), "2024-02", Origin(OPERATOR, "train", True))
-        for key in linked_sites(month)[SETTLEMENT][:2]:
+        for key in linked_sites(month, CHANCE)[SETTLEMENT][:2]:
             with suppress(Rejected):
                 certified_task(month, Site(SETTLEMENT, key, 2, seed), CHANCE, Mix())
                 certified += 1

@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 from faults.auditor.settlements import audit_settlements
+from faults.chance import Chance
 from faults.evidence.documents import LAYOUTS, Document, Papers
 from faults.folder import pages
 from faults.linked.deals import deals, payment
@@ -17,6 +18,7 @@ from faults.policy import PRICE_SENDER
 from harness.task import Task
 from tests.linked import agency_month, books_of, certifying
 from tests.linked_shapes import CHART, Shape, is_netted, month_like, shaped_case
+from tests.tasks import CHANCE
 
 MAY = datetime.date(2025, 5, 1)
 A, B = (f"REF_{letter * 16}" for letter in "ab")
@@ -120,7 +122,7 @@ def test_a_refund_goes_to_the_main_bank_account_or_the_estimate_is_netted(suppli
     statement = [{"account": "Bank", "date": date, "amount_cents": cents} for date, cents in legs]
     chart = {"A savings account": ("asset", "cash"), **CHART}
     month = agency_month(books=books_of(chart, vouchers, **({"statement_lines": statement} if supplied else {})))
-    assert len(linked_sites(month)[SETTLEMENT]) == (4 if supplied else 8)
+    assert len(linked_sites(month, CHANCE)[SETTLEMENT]) == (4 if supplied else 8)
 
     cases = [case[:2] for case in certifying(month, SETTLEMENT)]
     assert {is_netted(*case) for case in cases} == ({True} if supplied else {True, False})
@@ -130,4 +132,5 @@ def test_a_refund_goes_to_the_main_bank_account_or_the_estimate_is_netted(suppli
 
 def test_a_month_whose_refunds_must_go_to_a_side_account_gives_only_two():
     month = month_like(Shape("Card", 4, "Card issuer", supplied=True), Random(0))
-    assert len(deals(month)) > len(linked_sites(month)[SETTLEMENT]) == 2
+    assert len(deals(month)) > len(linked_sites(month, CHANCE)[SETTLEMENT]) == 2
+    assert len({frozenset(linked_sites(month, Chance(bytes([secret])))[SETTLEMENT]) for secret in range(9)}) > 1

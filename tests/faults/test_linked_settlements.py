@@ -19,6 +19,7 @@ from harness.task import Task
 from tests.ledgers import CORPUS, needs_corpus
 from tests.linked import agency_month, books_of, certifying
 from tests.linked_shapes import CHART, SHAPES, Shape, month_like, shaped_case
+from tests.tasks import CHANCE
 
 
 def reduction_of(task, record):
@@ -76,7 +77,7 @@ def test_the_auditor_finds_no_answer_where_a_second_voucher_is_wrong():
 def test_a_voucher_with_two_equal_expenses_takes_no_fault():
     day, lines = datetime.date(2025, 5, 2), [("Materials", 4_000), ("Freight", 4_000), ("Bank", -8_000)]
     books = books_of(CHART, [(day, [(account, None, cents, None) for account, cents in lines])])
-    assert linked_sites(agency_month(books=books))[SETTLEMENT] == []
+    assert linked_sites(agency_month(books=books), CHANCE)[SETTLEMENT] == []
 
 
 @pytest.mark.slow
