@@ -39,7 +39,7 @@ def build(folder: Path) -> Path:
     tieout = [str(TIEOUT), "--home", str(folder / "home")]
     for command in (
         ["add", "Benchmark", str(folder / "books.csv"), "--consent", "synthetic"],
-        ["build", "--tranche", "2026-01", "--instances", "4", "--families", "bank_reconciliation,period_close"],
+        ["build", "--tranche", "2026-01", "--instances", "20", "--families", "bank_reconciliation,period_close"],
     ):
         subprocess.run([*tieout, *command], check=True, stdout=subprocess.DEVNULL)
     return folder / "home" / "candidates" / "2026-01"

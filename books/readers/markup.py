@@ -14,8 +14,9 @@ Element = etree._Element
 
 MAX_DEPTH = 100
 
+# An atomic group, since `(...)*+` matches wrongly before Python 3.11.5.
 _ROOT = re.compile(
-    r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>\s*)*+<(?:[\w.-]+:)?([\w.-]+)", re.S
+    r"\s*(?>(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>\s*)*)<(?:[\w.-]+:)?([\w.-]+)", re.S
 )
 
 

@@ -9,13 +9,13 @@ from books.readers.reading import Reading, given, joined
 
 TITLE = "OFX"
 
-_TAG = re.compile(r"<(/?[A-Za-z][\w.]*)\s*>\s*(?:<!\[CDATA\[(.*?)(?:\]\]>|\Z)|((?:[^<]|<(?![/A-Za-z!?]))*+))", re.S)
+_TAG = re.compile(r"<(/?[A-Za-z][\w.]*)\s*>\s*(?:<!\[CDATA\[(.*?)(?:\]\]>|\Z)|([^<]*(?:<(?![/A-Za-z!?])[^<]*)*))", re.S)
 _STATEMENTS = ("STMTRS", "CCSTMTRS")
 _DETAILS = ("ACCTID", "BANKID", "ADDR1", "ADDR2", "ADDR3", "CITY", "POSTALCODE", "PHONE", "INTU.USERID", "USERID")
 
 
 def recognises(source: SourceFile) -> bool:
-    return bool(re.match(r"(?is)\s*(OFXHEADER\s*:|(<[?!][^>]*>\s*)*+<OFX>)", source.head))
+    return bool(re.match(r"(?is)\s*(OFXHEADER\s*:|(?>(<[?!][^>]*>\s*)*)<OFX>)", source.head))
 
 
 def read(source: SourceFile, options: ReadOptions) -> Export:

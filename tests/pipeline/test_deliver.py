@@ -40,7 +40,7 @@ def test_a_customer_gets_bundles_that_verify_against_the_public_key_and_scan_cle
         assert sent[bundle]["sha256"] == hashlib.sha256(archive.read_bytes()).hexdigest()
         assert released("verify", archive, "--public-key", key, "--json").json["bundles"] == [bundle]
         assert "another key" in released("verify", archive, "--public-key", "ab" * 32, expect=1).out
-        shutil.unpack_archive(archive, released.folder / "lab", filter="data")
+        shutil.unpack_archive(archive, released.folder / "lab")
     assert released("verify", released.folder / "lab" / TRANCHE, "--public-key", key, "--json").json["trusted"]
     released("scan", released.folder / "lab" / TRANCHE)
     assert not (released.folder / "out/lab-two").exists()
@@ -59,7 +59,7 @@ def test_a_lab_that_only_trains_is_not_sent_the_whole_graders(released):
     customers(released, '[customers.lab]\nto = "out"\nbundles = ["train", "train-graders"]')
     assert "does not get graders" in deliver(released, "lab", "--bundle", "graders", expect=1)["error"]
     for sent in deliver(released)["sent"].values():
-        shutil.unpack_archive(sent["place"], released.folder / "lab", filter="data")
+        shutil.unpack_archive(sent["place"], released.folder / "lab")
     assert [path.name for path in (released.folder / "lab" / TRANCHE / "graders").iterdir()] == ["train.jsonl"]
     assert released("verify", released.folder / "lab" / TRANCHE, "--json").json["bundles"] == ["train", "train-graders"]
 

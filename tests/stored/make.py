@@ -80,7 +80,7 @@ def operate(tieout):
     release(tieout, DELIVERED)
     tieout("deliver", DELIVERED, "--to", "lab", "--bundle", "train", "--bundle", "train-graders")
     for archive in tieout.folder.glob(f"out/lab/{DELIVERED}/*"):
-        shutil.unpack_archive(archive, tieout.folder / "lab", filter="data")
+        shutil.unpack_archive(archive, tieout.folder / "lab")
     shutil.rmtree(tieout.home / "candidates" / DELIVERED)
     tieout("record", DELIVERED, "--tools", "--episodes", 1, "--to", tieout.folder / "episodes" / "tools")
     record_on_screen(Tranche(tieout.home / "released" / DELIVERED), tieout.folder / "episodes" / "screens")

@@ -28,7 +28,7 @@ NO_FIXTURE = "Keep a fixture of this format: python -m tests.stored.make NUMBER"
 
 @pytest.fixture(scope="module", params=ARCHIVES, ids=lambda path: path.name)
 def _unpacked(request, tmp_path_factory):
-    shutil.unpack_archive(request.param, folder := tmp_path_factory.mktemp("stored"), filter="data")
+    shutil.unpack_archive(request.param, folder := tmp_path_factory.mktemp("stored"))
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("TIEOUT_KEY")
         Tieout(folder)("status")  # It parses the exports, once for all the tests.

@@ -46,7 +46,7 @@ def packed(tranche, bundle):
 
 def unpacked(tranche, *bundles):
     for bundle in bundles:
-        shutil.unpack_archive(packed(tranche, bundle), tranche.parent / "lab", filter="data")
+        shutil.unpack_archive(packed(tranche, bundle), tranche.parent / "lab")
     return tranche.parent / "lab" / "2026-12"
 
 

@@ -27,7 +27,7 @@ def lab(built, tmp_path):
     sign_manifest(built.candidate, SEED)
     for bundle in ("train", "eval", "train-graders"):
         write_bundle(built.candidate, bundle, tmp_path / "bundle.tar.gz")
-        shutil.unpack_archive(tmp_path / "bundle.tar.gz", tmp_path / "lab", filter="data")
+        shutil.unpack_archive(tmp_path / "bundle.tar.gz", tmp_path / "lab")
     (tmp_path / "lab" / "supplier.pub").write_text(public_key(SEED) + "\n")
     return tmp_path / "lab" / "2026-12"
 
