@@ -89,6 +89,6 @@ class _Body:
         return cells, reader.line_num
 
     def _split(self, text: str) -> list[str]:
-        if re.fullmatch(f'(?:(?:"(?:[^"]|"")*"|[^"{self.separator}]*+)(?:[{self.separator}]|$))*+', text):
+        if re.fullmatch(f'(?>(?:(?:"(?:[^"]|"")*"|[^"{self.separator}]*+)(?:[{self.separator}]|$))*)', text):
             return next(csv.reader([text[:MAX_FIELD_CHARS]], delimiter=self.separator))
         return text.split(self.separator)

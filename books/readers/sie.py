@@ -10,7 +10,7 @@ from books.readers.reading import Reading, joined
 
 TITLE = "SIE 4"
 
-_FIELD = re.compile(r'"((?:\\"|[^"])*)"|\{((?:"(?:\\"|[^"])*"|[^{}"])*+)\}|(\S+)')
+_FIELD = re.compile(r'"((?:\\"|[^"])*)"|\{((?>(?:"(?:\\"|[^"])*"|[^{}"])*))\}|(\S+)')
 _TYPES = {"T": "asset", "S": "liability", "I": "income", "K": "expense"}
 # The standard reserves these dimensions for employees, customers, suppliers and invoices.
 _PARTY_DIMENSIONS, _INVOICE_DIMENSION = ("8", "9", "7"), "10"
