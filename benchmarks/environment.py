@@ -7,14 +7,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
 import polars as pl
 
-from benchmarks.measuring import TIEOUT
+from benchmarks.measuring import TIEOUT, seconds
 from harness.environment import Environment
 from harness.grader import grade_state
 from harness.records import Record
@@ -43,12 +42,6 @@ def build(folder: Path) -> Path:
     ):
         subprocess.run([*tieout, *command], check=True, stdout=subprocess.DEVNULL)
     return folder / "home" / "candidates" / "2026-01"
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def compare(folder: Path, record: Record, rounds: int) -> str:

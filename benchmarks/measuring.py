@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +32,12 @@ class Cost:
 
     def __str__(self) -> str:
         return f"{self.seconds:8.1f} s {self.cpu_seconds:8.1f} s of CPU {self.process_bytes / MIB:7,.0f} MiB"
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def measure(what: str, *command: object) -> Cost:

@@ -17,8 +17,7 @@ from typing import Any
 
 from PIL import Image
 
-from benchmarks.environment import seconds
-from benchmarks.measuring import TIEOUT
+from benchmarks.measuring import TIEOUT, seconds
 from harness.environment import Environment
 from harness.screens.browser import Browser, Window
 from harness.screens.computer import Computer

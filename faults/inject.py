@@ -18,11 +18,15 @@ from harness.task import Task, balances_digest, combine
 LONG_STATEMENT = 150  # lines
 
 
+def task_id(month: Month, site: Site, chance: Chance, *more: str) -> str:
+    name = chance.digest(*month.name, site.kind, site.voucher, str(site.level), str(site.variant), *more)
+    return f"TASK_{name.hex()[:16]}"
+
+
 def inject(month: Month, site: Site, chance: Chance, mix: Mix | None = None, draw: int = 0) -> tuple[Task, Record]:
     """Raises Unsuitable. Each `draw` is another try at the same site."""
     mix, scene = mix or Mix(), scene_of(month, site.level, site.variant, chance)
-    name = chance.digest(*month.name, site.kind, site.voucher, str(site.level), str(site.variant), str(draw))
-    instance_id = f"TASK_{name.hex()[:16]}"
+    instance_id = task_id(month, site, chance, str(draw))
     made = draft(scene, site, mix, chance.generator(instance_id, "faults"))
     measure = chance.generator(instance_id, "measure").choice(month.facts.measures)
     family = _family(made, site, mix, chance.generator(instance_id, "family"))

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
-from harness.tables import RECORD_IDS, TABLES
+from harness.tables import ALL_IDS, TABLES
 
 _EMPTY = {table: schema.to_frame() for table, schema in TABLES.items()}
 
 
 def record_id(table: str, number: int) -> str:
-    return f"{RECORD_IDS[table][1]}{number:05}"
+    return f"{ALL_IDS[table][1]}{number:05}"
 
 
 def record_ids(table: str, numbers: pl.Expr) -> pl.Expr:
-    column, letter = RECORD_IDS[table]
+    column, letter = ALL_IDS[table]
     return (letter + numbers.cast(pl.String).str.zfill(5)).alias(column)
 
 

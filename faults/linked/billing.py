@@ -7,7 +7,7 @@ from random import Random
 import polars as pl
 
 from faults.drafting import Draft, Unsuitable
-from faults.evidence.rows import frame
+from faults.evidence.rows import frame, record_id
 from faults.inject import record_of
 from faults.linked.billed import Billing, billing_of
 from faults.linked.chains import Claim
@@ -19,7 +19,7 @@ from faults.scene import Scene
 from faults.sites import Site
 from harness.records import Evidence, Fault, Oracle, Record
 from harness.submission import NEW_CLAIM, Adjustment, Correction, Finding, Line, Submission
-from harness.tables import LINKED_IDS, LINKED_TABLES, TABLES, Measure
+from harness.tables import LINKED_TABLES, TABLES, Measure
 from harness.task import Task
 
 _BOOKS = ("close", "accounts", "opening_balances", "journal")  # Derived evidence would give the clean amounts away.
@@ -101,7 +101,7 @@ def _ids(month: Month, claims: Sequence[Claim]) -> Ids:
     keys: dict[str, Iterable[object]] = {table: month.frames[table][key] for table, key in _KEYS.items()}
     keys["claims"] = [claim.key for claim in claims]
     keys["rate_cards"] = month.frames["rate_cards"].select("payer", "service", "first_day").rows()
-    return {table: {key: f"{LINKED_IDS[table][1]}{n:05}" for n, key in enumerate(keys[table], 1)} for table in keys}
+    return {table: {key: record_id(table, n) for n, key in enumerate(keys[table], 1)} for table in keys}
 
 
 def _tables(billing: Billing, claims: Sequence[Claim], ids: Ids) -> dict[str, pl.DataFrame]:

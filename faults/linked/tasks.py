@@ -12,6 +12,7 @@ from faults.auditor.settlements import audit_settlements
 from faults.certify import Rejected, certified
 from faults.chance import Chance
 from faults.drafting import Unsuitable
+from faults.inject import task_id
 from faults.linked import billing, settlement
 from faults.linked.kinds import BILLING, LINKED_KINDS
 from faults.month import Month
@@ -33,8 +34,7 @@ def linked_sites(month: Month, chance: Chance) -> dict[str, list[str]]:
 
 def linked_task(scene: Scene, site: Site, chance: Chance) -> tuple[Task, Record]:
     """Raises Rejected."""
-    name = chance.digest(*scene.month.name, site.kind, site.voucher, str(site.level), str(site.variant))
-    instance_id = f"TASK_{name.hex()[:16]}"
+    instance_id = task_id(scene.month, site, chance)
     for inject in _injectors(scene.month, site):
         try:
             task, record = inject(scene, site, instance_id, chance.generator(instance_id, "faults"))
