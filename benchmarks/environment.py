@@ -15,10 +15,10 @@ import polars as pl
 
 from benchmarks.measuring import TIEOUT, seconds
 from harness.environment import Environment
-from harness.grader import grade_state
-from harness.records import Record
+from harness.grading.grader import grade_state
 from harness.reference import play
-from harness.task import Task
+from harness.schema.records import Record
+from harness.schema.task import Task
 from harness.tranche import Tranche
 
 ACCOUNTS = ["Rent", "Travel", "Meals", "Software", "Repairs", "Postage"]

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipeline.results import BuildResult
+from pipeline.registers.results import BuildResult
 
 TIEOUT = Path(sys.executable).with_name("tieout")
 MIB = 2**20

@@ -9,10 +9,10 @@ import tomlkit
 
 from benchmarks.measuring import TIEOUT, judge, measure
 from books.vocabulary import words_of
-from leak_audit.queue import Queue
-from pipeline.operators import stored_operators
-from pipeline.reviewing import open_queue, take_sheet
-from pipeline.workspace import Workspace
+from leak_audit.review.queue import Queue
+from pipeline.registers.operators import stored_operators
+from pipeline.review.reviewing import open_queue, take_sheet
+from pipeline.workspace.home import Workspace
 
 MOST_ITEMS = 800
 REVIEWER = "benchmark script"

@@ -19,18 +19,18 @@ from PIL import Image
 
 from benchmarks.measuring import TIEOUT, seconds
 from harness.environment import Environment
-from harness.screens.browser import Browser, Window
 from harness.screens.computer import Computer
+from harness.screens.driver.browser import Browser, Window
 from harness.screens.office.app import back_office
 from harness.screens.office.look import Look
 from harness.screens.office.menu import SYSTEMS
-from harness.screens.pointer import Pointer
-from harness.screens.recorder import Recorder
-from harness.screens.scripted import DEMONSTRATOR
-from harness.screens.trajectory import Trajectory, episode_folders
+from harness.screens.scripting.pointer import Pointer
+from harness.screens.scripting.scripted import DEMONSTRATOR
+from harness.screens.trajectories.recorder import Recorder
+from harness.screens.trajectories.trajectory import Trajectory, episode_folders
 from harness.tranche import Tranche
 from leak_audit.cache import Cache
-from leak_audit.ocr import Ocr
+from leak_audit.ocr.reader import Ocr
 
 PRODUCTION = 24_000  # episodes
 MOST_RATIO = 1.5

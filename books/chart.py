@@ -29,7 +29,7 @@ class Classification(BaseModel):
 
 
 @dataclass(frozen=True)
-class Facts:
+class AccountFacts:
     """What the exports say about one account."""
 
     name: str | None = None
@@ -42,9 +42,9 @@ class Facts:
 
 
 def classify(
-    account: str, facts: Facts | None = None, chart: str | None = "us", language: str = "en"
+    account: str, facts: AccountFacts | None = None, chart: str | None = "us", language: str = "en"
 ) -> Classification:
-    facts = facts or Facts()
+    facts = facts or AccountFacts()
     label = facts.name or account
     named, is_weak = _by_name(label, language)
     is_sold = is_weak and named == "expense" and facts.mostly_credited
@@ -80,7 +80,7 @@ def classify(
     return Classification(name=name, type=kind, role=role, guessed=is_guess or None)
 
 
-def best_chart(accounts: Mapping[str, Facts], language: str, currency: str, stated: str | None) -> str | None:
+def best_chart(accounts: Mapping[str, AccountFacts], language: str, currency: str, stated: str | None) -> str | None:
     """The national chart that agrees best with the accounts, if any does. `stated` may be the start of its key."""
 
     def agreement(chart: str) -> int:
@@ -115,7 +115,7 @@ def best_chart(accounts: Mapping[str, Facts], language: str, currency: str, stat
 
 def numbered_purposes(accounts: Sequence[tuple[str, str, str | None]]) -> dict[str, str]:
     """What the national chart keeps each account for. The accounts' types and roles show which chart it is."""
-    rows = [(key, number, kind, role) for key, kind, role in accounts if (number := _number(key, Facts()))]
+    rows = [(key, number, kind, role) for key, kind, role in accounts if (number := _number(key, AccountFacts()))]
 
     def agreement(chart: str) -> tuple[int, int]:
         types = sum(_by_number(chart, "types", number) == kind for _, number, kind, _ in rows)
@@ -148,7 +148,7 @@ def declared_class(stated: str) -> tuple[str | None, str | None]:
     return kind or None, role or None
 
 
-def _number(account: str, facts: Facts) -> str:
+def _number(account: str, facts: AccountFacts) -> str:
     number = re.match("[0-9]{2,}", facts.code or "") or re.match("[0-9]{3,}", account)
     return number[0] if number else ""
 

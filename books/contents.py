@@ -9,7 +9,8 @@ from pathlib import Path
 import polars as pl
 
 from books.export import Export, SourceFile
-from books.readers import markup, ofx, parquet, sie, workbook
+from books.readers import markup, ofx, sie
+from books.readers.tabular import parquet, workbook
 from books.tables import BOOK_TABLES, LINKED_TABLES
 
 _PIECE_LINES = 100_000

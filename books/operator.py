@@ -21,7 +21,7 @@ from books.export import SourceFile, TableKind
 from books.mapping import Declared, LinkedName, check_declared
 from books.money import DECIMALS
 from books.problems import BadInput, Problem
-from books.readers.presets import check_fields
+from books.readers.tabular.presets import check_fields
 from books.tables import ACCOUNTS, Language, schema
 
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from books.parties import HOLDS_BANKS, parties_in_account, without_humps
 from books.vocabulary import Vocabulary, words_of
-from deid.text import Rewriter
+from deid.text.rewriter import Rewriter
 
 MAX_CODE_DIGITS = 6  # The scans refuse a longer number, wherever it stands.
 _CLASS_DIGITS = 4  # So much of a longer code still says what kind of account it is.

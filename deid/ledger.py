@@ -10,10 +10,10 @@ from books.parties import without_code
 from books.tables import BOOK_TABLES, Books, Column, ColumnClass
 from books.vocabulary import Vocabulary, spellings, vocabulary, words_of
 from deid.accounts import account_names
-from deid.names import NOBODY, known_names
 from deid.parties import Parties, party_tokens
 from deid.sensitive import sensitive_accounts, sensitive_bank_lines, sensitive_postings
-from deid.text import Rewriter
+from deid.text.names import NOBODY, known_names
+from deid.text.rewriter import Rewriter
 from deid.tokens import Vault, mapped
 
 

@@ -9,8 +9,8 @@ from books.operator import Operator
 from books.parties import named_parties
 from books.tables import Books
 from books.vocabulary import Vocabulary
-from deid.names import NOBODY, known_names, without_legal_form
-from deid.pieces import cleaned, solid
+from deid.text.names import NOBODY, known_names, without_legal_form
+from deid.text.pieces import cleaned, solid
 from deid.tokens import Vault, normalise
 
 POOL = "(the parties on sensitive accounts)"

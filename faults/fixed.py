@@ -1,16 +1,16 @@
 """The text that task building itself puts in a task, so that the scans can tell it from an operator's."""
 
-from faults.baselines import BASELINES
-from faults.certify import WRONG_ANSWERS
-from faults.drafting import UNAPPROVED, UNIDENTIFIED
 from faults.evidence import documents, messages, schedules
 from faults.evidence.bank import WORDING
+from faults.injector.drafting import UNAPPROVED, UNIDENTIFIED
 from faults.kinds import KINDS
 from faults.linked.fixed import LINKED_STRINGS
-from faults.month import REFUNDS_ACCOUNT
+from faults.months.month import REFUNDS_ACCOUNT
 from faults.pages import sources
-from harness.records import CLEAN_MONTH
-from harness.tables import ALL_TABLES, DOCUMENT_SIGNS, RULE_SCOPES
+from faults.proof.baselines import BASELINES
+from faults.proof.certify import WRONG_ANSWERS
+from harness.schema.records import CLEAN_MONTH
+from harness.schema.tables import ALL_TABLES, DOCUMENT_SIGNS, RULE_SCOPES
 
 
 def strings() -> set[str]:

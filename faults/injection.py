@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from faults.evidence.bank import BankLine
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Posting, Voucher
-from harness.submission import Line
-from harness.tables import CONTROL_ROLES, Family
+from faults.evidence.month_with_evidence import MonthWithEvidence
+from faults.months.month import Month
+from faults.months.vouchers import Posting, Voucher
+from harness.schema.submission import Line
+from harness.schema.tables import CONTROL_ROLES, Family
 
 BANK: Family = "bank_reconciliation"
 DUPLICATES: Family = "duplicate_payment"
@@ -44,7 +44,9 @@ class Kind:
     summary: str  # Also the memo of the reference solution's adjustment.
     needs: str  # What the books must hold, for the build's report.
     applies: Callable[[Voucher, Month], bool]
-    inject: Callable[[Voucher, Scene, Random], Injection | None]  # None where this scene's evidence does not suit.
+    inject: Callable[
+        [Voucher, MonthWithEvidence, Random], Injection | None
+    ]  # None where this scene's evidence does not suit.
     families: tuple[Family, ...] = ()  # Beside the period close.
     levels: tuple[int, ...] = (1, 2, 3)
     from_next_month: bool = False
@@ -56,7 +58,7 @@ def postings(vouchers: Iterable[Voucher], end: datetime.date) -> list[Posting]:
     return [line for voucher in vouchers if voucher.date <= end for line in voucher.lines]
 
 
-def keyed_again(voucher: Voucher, scene: Scene, random: Random) -> Voucher:
+def keyed_again(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Voucher:
     """Above level 1 a copy has a later date where the month allows, and often another reference or less wording."""
     last = min(voucher.date + datetime.timedelta(days=scene.policy.repeat_days), scene.month.end)
     copy = scene.month.moved(voucher, min(voucher.date + datetime.timedelta(days=1), last), last, random)
@@ -72,11 +74,11 @@ def keyed_again(voucher: Voucher, scene: Scene, random: Random) -> Voucher:
     return copy
 
 
-def entered_twice(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def entered_twice(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     return Injection(voucher, (keyed_again(voucher, scene, random), voucher))
 
 
-def left_out(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def left_out(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     return Injection(voucher, ())
 
 

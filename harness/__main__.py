@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from harness import options
-from harness.episode import run_episode
-from harness.results import HarnessError, Result
-from harness.sandbox import Limits
+from harness.runner.episode import run_episode
+from harness.runner.sandbox import Limits
+from harness.schema.results import HarnessError, Result
 from harness.tranche import Tranche
 
 

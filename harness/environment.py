@@ -17,11 +17,11 @@ from pathlib import Path
 import polars as pl
 from pydantic import ValidationError
 
-from harness.controls import Refused
-from harness.desk import Desk
-from harness.results import HarnessError
-from harness.state import State
-from harness.submission import Frozen, Submission, causes
+from harness.close.controls import CallRefused
+from harness.close.workbench import Workbench
+from harness.schema.results import HarnessError
+from harness.schema.state import State
+from harness.schema.submission import Frozen, Submission, causes
 from harness.tools import TOOLS
 from harness.tools.tool import Json, Tool
 
@@ -76,12 +76,12 @@ class Environment:
     def __init__(self, folder: Path | str, max_steps: int = MAX_STEPS) -> None:
         self.folder, self.max_steps = Path(folder), max_steps
         self._lock = threading.RLock()
-        self._opened: Desk | None = None
+        self._opened: Workbench | None = None
 
     def reset(self) -> Opening:
         with self._lock:
             try:
-                self._opened = desk = Desk(self.folder)
+                self._opened = desk = Workbench(self.folder)
             except (OSError, UnicodeError, pl.exceptions.PolarsError):
                 raise HarnessError(f"{self.folder} cannot be read as a task; run `tieout verify`.") from None
             brief, policy = desk.pages["task.md"], desk.pages["policy.md"]
@@ -97,7 +97,7 @@ class Environment:
             seen, result, error = len(state.late), None, None
             try:
                 result = _parsed(tool, {} if arguments is None else arguments).run(desk)
-            except Refused as refusal:
+            except CallRefused as refusal:
                 error = str(refusal)
                 if tool in TOOLS and not TOOLS[tool].read_only:
                     desk.close.log("preparer", "attempt", tool, error)
@@ -128,7 +128,7 @@ class Environment:
         return state.decision is not None or state.step >= self.max_steps
 
     @property
-    def _desk(self) -> Desk:
+    def _desk(self) -> Workbench:
         if self._opened is None:
             raise HarnessError("Call reset() first.")
         return self._opened
@@ -136,15 +136,15 @@ class Environment:
 
 def _parsed(name: str, arguments: object) -> Tool:
     if name not in TOOLS:
-        raise Refused(f"There is no such tool. The tools are {', '.join(TOOLS)}.")
+        raise CallRefused(f"There is no such tool. The tools are {', '.join(TOOLS)}.")
     try:
         text = json.dumps(arguments, default=str)
     except (TypeError, ValueError, RecursionError):
-        raise Refused("The arguments must be a JSON object.") from None
+        raise CallRefused("The arguments must be a JSON object.") from None
     if len(text) > MAX_ARGUMENT_BYTES:
-        raise Refused(f"The arguments are over {MAX_ARGUMENT_BYTES:,} bytes. Send them in several calls.")
+        raise CallRefused(f"The arguments are over {MAX_ARGUMENT_BYTES:,} bytes. Send them in several calls.")
     try:
         return TOOLS[name].model_validate_json(text)
     except ValidationError as error:
         takes = ", ".join(TOOLS[name].model_fields)
-        raise Refused(f"{'; '.join(causes(error)[:5])}. {name} takes {takes}.") from None
+        raise CallRefused(f"{'; '.join(causes(error)[:5])}. {name} takes {takes}.") from None

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from harness.environment import Call, Environment, Reply
-from harness.state import CHECKLIST
-from harness.submission import Adjustment, Submission
-from harness.tables import ALL_IDS
-from harness.task import Task
+from harness.schema.state import CHECKLIST
+from harness.schema.submission import Adjustment, Submission
+from harness.schema.tables import ALL_IDS
+from harness.schema.task import Task
 
 _TABLES = {letter: (table, column) for table, (column, letter) in ALL_IDS.items()}
 

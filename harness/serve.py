@@ -10,8 +10,8 @@ from pathlib import Path
 
 from harness import options
 from harness.environment import Environment
-from harness.results import HarnessError, Result
-from harness.stdio_tools import serve_tools
+from harness.runner.stdio_tools import serve_tools
+from harness.schema.results import HarnessError, Result
 from harness.tranche import Tranche, find_task
 
 
@@ -61,7 +61,7 @@ def serve(folder: Path, args: argparse.Namespace) -> None:
     """Serves until the client leaves. `args` are those of `options.server`."""
     episode = _Episode(folder, args)
     if args.screens:
-        from harness.screens.chromium import find_chromium
+        from harness.screens.driver.chromium import find_chromium
 
         find_chromium()  # Says what to install, before anything that needs it is imported.
         from harness.screens.clients import serve_screens

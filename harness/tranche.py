@@ -10,12 +10,12 @@ import polars as pl
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from harness.grader import grade, grade_state
-from harness.records import FORMAT_VERSION, Record
-from harness.results import HarnessError, Result
-from harness.state import State
-from harness.submission import Submission, causes
-from harness.task import Task
+from harness.grading.grader import grade, grade_state
+from harness.schema.records import FORMAT_VERSION, Record
+from harness.schema.results import HarnessError, Result
+from harness.schema.state import State
+from harness.schema.submission import Submission, causes
+from harness.schema.task import Task
 
 MAX_SUBMISSION_BYTES = 4 * 2**20
 ANSWERS = "instances.jsonl"

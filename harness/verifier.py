@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from harness import options
-from harness.episode import read_answer
-from harness.results import HarnessError, Result
+from harness.runner.episode import read_answer
+from harness.schema.results import HarnessError, Result
 from harness.tranche import Tranche
 
 

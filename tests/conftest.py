@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from pipeline.cli import main
+from pipeline.cli.program import main
 from tests.ledgers import SHOP
 from tranches.manifest import file_hashes
 

@@ -8,20 +8,20 @@ from pathlib import Path
 import pytest
 
 from books.chart import classify
-from books.intake import Layer, combine
+from books.intake.combining import Layer, combine
 from books.operator import Operator
 from books.readers import read_export
-from faults.chance import Chance
-from faults.inject import inject
-from faults.month import Origin
-from faults.scopes import scopes
-from faults.sites import Site
+from faults.injector.inject import inject
+from faults.injector.sites import FaultTarget
+from faults.months.month import Origin
+from faults.months.scopes import scopes
+from faults.randomness import KeyedRandom
 
 ROOT = Path(__file__).parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
 HEADER = "voucher,date,account,party,memo,debit,credit\n"
 OPERATOR = "OP_0123456789abcdef"
-CHANCE = Chance(b"test")
+CHANCE = KeyedRandom(b"test")
 
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the public test data is not beside this checkout")
 
@@ -86,7 +86,7 @@ def month_of(text=SHOP, period="2024-02", **options):
 
 
 def task_of(kind, voucher, text=SHOP):
-    return inject(month_of(text), Site(kind, voucher), CHANCE)
+    return inject(month_of(text), FaultTarget(kind, voucher), CHANCE)
 
 
 def effect_of(record):

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from books.export import ReadOptions
-from books.intake import Layer, combine
+from books.intake.combining import Layer, combine
 from books.mapping import Declared
 from books.readers import read_export
 from books.synthetic.service import DECLARED, write_service_business
@@ -15,15 +15,15 @@ from books.tables import ACCOUNTS, BOOK_TABLES, POSTINGS, Books, conform, schema
 from deid.key import Key
 from deid.ledger import deidentify
 from deid.tokens import Vault
-from faults.batch import certified_task
-from faults.certify import Rejected
-from faults.folder import TaskWriter
+from faults.evidence.month_with_evidence import with_evidence
+from faults.generate.batch import certified_task
+from faults.injector.folder import TaskWriter
+from faults.injector.mix import Mix
+from faults.injector.sites import FaultTarget
 from faults.linked.tasks import linked_sites
-from faults.mix import Mix
-from faults.month import Origin
-from faults.scene import scene_of
-from faults.scopes import scopes
-from faults.sites import Site
+from faults.months.month import Origin
+from faults.months.scopes import scopes
+from faults.proof.certify import Rejected
 from tests.ledgers import CHANCE, OPERATOR, operator_of
 
 
@@ -47,7 +47,10 @@ def certifying(month, kind):
     """The task, record and scene of each site that certifies."""
     for key in linked_sites(month, CHANCE)[kind]:
         try:
-            yield *certified_task(month, Site(kind, key, 2, 1), CHANCE, Mix()), scene_of(month, 2, 1, CHANCE)
+            yield (
+                *certified_task(month, FaultTarget(kind, key, 2, 1), CHANCE, Mix()),
+                with_evidence(month, 2, 1, CHANCE),
+            )
         except Rejected:
             continue
 

@@ -6,7 +6,7 @@ from random import Random
 
 import polars as pl
 
-from faults.linked.kinds import SETTLEMENT
+from faults.injector.linked_kinds import SETTLEMENT
 from faults.linked.settlement import REFUNDS_BANK
 from tests.linked import agency_month, books_of, certifying
 

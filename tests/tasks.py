@@ -5,16 +5,16 @@ from functools import cache
 from pathlib import Path
 
 from books.synthetic import write_operators
-from faults.batch import certified_task
-from faults.certify import Rejected
-from faults.folder import TaskWriter
-from faults.inject import inject
+from faults.evidence.month_with_evidence import with_evidence
+from faults.generate.batch import certified_task
+from faults.injector.folder import TaskWriter
+from faults.injector.inject import inject
+from faults.injector.mix import FAMILIES, Mix
+from faults.injector.sites import FaultTarget, sites
 from faults.kinds import KINDS
-from faults.mix import FAMILIES, Mix
-from faults.month import Origin
-from faults.scene import scene_of
-from faults.scopes import scopes
-from faults.sites import Site, sites
+from faults.months.month import Origin
+from faults.months.scopes import scopes
+from faults.proof.certify import Rejected
 from tests.ledgers import CHANCE, OPERATOR, SHOP, intake_of, month_of
 
 
@@ -38,17 +38,17 @@ def case_at(level, kind=None, family=None, period="2025-06"):
     for variant in range(1, 12, 2):
         for key in sites(month)[kind] if kind in KINDS else ["0"]:
             try:
-                task, record = certified_task(month, Site(kind, key, level, variant), CHANCE, mix)
+                task, record = certified_task(month, FaultTarget(kind, key, level, variant), CHANCE, mix)
             except Rejected:
                 continue
-            return task, record, scene_of(month, level, variant, CHANCE)
+            return task, record, with_evidence(month, level, variant, CHANCE)
     raise AssertionError(f"no {kind} task certifies at level {level}")
 
 
 def small_case(kind, voucher, text=SHOP, level=1):
     """A task from tiny books, not yet certified, with its record and policy."""
     month = month_of(text)
-    return *inject(month, Site(kind, voucher, level), CHANCE), scene_of(month, level, 0, CHANCE).policy
+    return *inject(month, FaultTarget(kind, voucher, level), CHANCE), with_evidence(month, level, 0, CHANCE).policy
 
 
 def task_at(level, kind=None, family=None):

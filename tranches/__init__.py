@@ -1,1 +1,5 @@
 """Writes, verifies and releases tranches."""
+
+import moved_names
+
+moved_names.install(__name__)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from harness.records import CLEAN_MONTH, Record
-from harness.tables import files_of
-from tranches import croissant, datasheet
+from harness.schema.records import CLEAN_MONTH, Record
+from harness.schema.tables import files_of
+from tranches.assembly import croissant, datasheet
+from tranches.assembly.writer import RENDERINGS
 from tranches.exports import harbor
 from tranches.manifest import Manifest
-from tranches.writer import RENDERINGS
 
 
 def strings() -> set[str]:

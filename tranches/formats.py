@@ -14,11 +14,11 @@ from pydantic import BaseModel
 
 from harness.calibration.report import Report
 from harness.calibration.runs import Attempt
-from harness.records import PublicRecord, Record
-from harness.results import Result
-from harness.screens.trajectory import Episode, Step
-from harness.submission import Submission
-from harness.tables import ALL_TABLES
+from harness.schema.records import PublicRecord, Record
+from harness.schema.results import Result
+from harness.schema.submission import Submission
+from harness.schema.tables import ALL_TABLES
+from harness.screens.trajectories.trajectory import Episode, Step
 from tranches.manifest import Manifest
 
 FILES: dict[type[BaseModel], str] = {

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from harness.records import FORMAT_VERSION
+from harness.schema.records import FORMAT_VERSION
 from leak_audit.hashes import Hashes
 
 NAME = "manifest.json"

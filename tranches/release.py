@@ -5,19 +5,19 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.records import Record
+from harness.schema.records import Record
 from harness.tranche import read_records
-from leak_audit.report import Report
-from leak_audit.signoff import SignOff
-from tranches.answer_leaks import answer_leaks
+from leak_audit.review.signoff import SignOff
+from leak_audit.scanning.report import Report
+from tranches.assembly.answer_leaks import answer_leaks
+from tranches.assembly.writer import content_digest
 from tranches.manifest import mismatches
-from tranches.writer import content_digest
 
 GATES = ("intact", "signed_off", "consent", "not_released_before", "no_answer_leak", "scans_pass")
 
 
 @dataclass(frozen=True)
-class Standing:
+class Eligibility:
     """What is known of one operator today."""
 
     no_consent: Mapping[str, str]  # By split, why its books may not be used for it.
@@ -42,7 +42,7 @@ def prepare_release(
     folder: Path,
     sign_off: SignOff | None,
     secret: bytes,
-    operators: Mapping[str, Standing],
+    operators: Mapping[str, Eligibility],
     stamp: Callable[[Path], None],
     scan: Callable[[Path], Report],
 ) -> dict[str, str | None]:
@@ -69,7 +69,7 @@ def prepare_release(
     return gates
 
 
-def _operator_refusals(records: Sequence[Record], operators: Mapping[str, Standing]) -> dict[str, str]:
+def _operator_refusals(records: Sequence[Record], operators: Mapping[str, Eligibility]) -> dict[str, str]:
     refusals = {}
     for record in records:
         token, standing = record.source.operator, operators.get(record.source.operator)

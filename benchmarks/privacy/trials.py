@@ -12,7 +12,7 @@ from random import Random
 import polars as pl
 
 from books.chart import classify
-from books.intake import Layer, combine
+from books.intake.combining import Layer, combine
 from books.operator import Operator
 from books.readers import read_export
 from books.tables import ACCOUNTS, POSTINGS, Books, conform, schema

@@ -11,21 +11,21 @@ from random import Random
 from benchmarks.tasks import detector, greedy
 from benchmarks.tasks.answers import has_faults_that_offset, variations
 from benchmarks.tasks.operators import CHANCE, cut, cut_synthetic
-from faults.baselines import BASELINES, solving
-from faults.batch import Attempt, is_clean
-from faults.certify import Rejected, proved
-from faults.drafting import Unsuitable
-from faults.harvest import Batch, harvest
-from faults.inject import inject
+from faults.evidence.month_with_evidence import with_evidence
+from faults.generate.batch import TriedTarget, is_clean
+from faults.generate.collecting import Batch, collect_tasks
+from faults.generate.plan import OperatorMonth
+from faults.injector.drafting import Unsuitable
+from faults.injector.inject import inject
+from faults.injector.linked_kinds import LINKED_FAMILIES
+from faults.injector.mix import FAMILIES, Mix
 from faults.kinds import KINDS
-from faults.linked.kinds import LINKED_FAMILIES
-from faults.mix import FAMILIES, Mix
-from faults.month import Month
-from faults.plan import OperatorMonth
-from faults.scene import scene_of
-from harness.grader import grade
-from harness.records import CLEAN_MONTH, Record
-from harness.task import Task
+from faults.months.month import Month
+from faults.proof.baselines import BASELINES, solving
+from faults.proof.certify import Rejected, proved
+from harness.grading.grader import grade
+from harness.schema.records import CLEAN_MONTH, Record
+from harness.schema.task import Task
 
 
 @dataclass
@@ -36,13 +36,13 @@ class Trial:
     counts: Counter[str] = field(default_factory=Counter)
     misjudged: Counter[str] = field(default_factory=Counter)
 
-    def run(self, batches: Sequence[Batch]) -> Iterator[tuple[Path, list[Attempt]]]:
+    def run(self, batches: Sequence[Batch]) -> Iterator[tuple[Path, list[TriedTarget]]]:
         """Later rounds would count the kinds that the gate rejects several times over."""
         is_first_round = not self.counts["before the gate"]
         for batch in batches:
             month, attempts = Month.read(batch.month), batch.run(self.folder)
             for site, attempt in zip(batch.sites, attempts, strict=True):
-                scene = scene_of(month, site.level, site.variant, CHANCE)
+                scene = with_evidence(month, site.level, site.variant, CHANCE)
                 if site.level == 2 and site.kind != CLEAN_MONTH and is_first_round and is_clean(scene):
                     try:
                         task, record = inject(month, site, CHANCE, batch.mix)
@@ -74,7 +74,7 @@ def measure(
 ) -> tuple[dict[str, object], list[detector.Sample]]:
     trial = Trial(folder)
     mix = Mix(levels={2: 1, 3: 1}, families=[family for family in FAMILIES if family not in LINKED_FAMILIES])
-    tasks = harvest(months, size, mix, CHANCE, trial.run).tasks
+    tasks = collect_tasks(months, size, mix, CHANCE, trial.run).tasks
     kinds = {fault.kind for record, _ in tasks for fault in record.faults}
     leading = Counter(record.fault.kind for record, _ in tasks if record.level == 2)
     figures: dict[str, object] = {

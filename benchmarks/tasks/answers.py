@@ -6,11 +6,11 @@ from typing import Any
 
 import polars as pl
 
-from harness.clearing import LINES_PER_MATCH, cash_legs
-from harness.records import Record
-from harness.submission import Adjustment, Escalation, Finding, Line, Match, Submission
-from harness.tables import CONTROL_ROLES, RESULT_TYPES
-from harness.task import Task
+from harness.grading.clearing import LINES_PER_MATCH, cash_legs
+from harness.schema.records import Record
+from harness.schema.submission import Adjustment, Escalation, Finding, Line, Match, Submission
+from harness.schema.tables import CONTROL_ROLES, RESULT_TYPES
+from harness.schema.task import Task
 
 Changes = Iterator[tuple[str, dict[str, Any]]]
 

@@ -9,9 +9,9 @@ import polars as pl
 import pyarrow.parquet as pq
 from sklearn.ensemble import RandomForestClassifier
 
-from harness.records import Record
-from harness.tables import TASK_FILES
-from harness.task import Task
+from harness.schema.records import Record
+from harness.schema.tables import TASK_FILES
+from harness.schema.task import Task
 
 
 class Sample(NamedTuple):

@@ -10,18 +10,18 @@ import polars as pl
 
 from benchmarks.tasks.operators import CHANCE, operator_token, prepared
 from books.synthetic import write_operators
-from faults.batch import certified_task
-from faults.certify import Rejected
 from faults.evidence.documents import money_text
+from faults.generate.batch import certified_task
 from faults.injection import Kind
+from faults.injector.mix import Mix
+from faults.injector.sites import FaultTarget, sites
 from faults.kinds import KINDS
-from faults.mix import Mix
-from faults.month import Month, Origin
-from faults.scopes import scopes
-from faults.sites import Site, sites
-from harness.records import Record
-from harness.tables import CONTROL_ROLES, RECORD_IDS
-from harness.task import Task
+from faults.months.month import Month, Origin
+from faults.months.scopes import scopes
+from faults.proof.certify import Rejected
+from harness.schema.records import Record
+from harness.schema.tables import CONTROL_ROLES, RECORD_IDS
+from harness.schema.task import Task
 
 PATH = Path(__file__).parents[2] / "docs" / "gallery.md"
 PERIOD = "2025-06"
@@ -47,7 +47,9 @@ def _example(kind: Kind, month: Month) -> tuple[Task, Record]:
     for variant in range(1, 20, 2):
         for key in sites(month)[kind.name]:
             try:
-                return certified_task(month, Site(kind.name, key, min(set(kind.levels) - {1}), variant), CHANCE, Mix())
+                return certified_task(
+                    month, FaultTarget(kind.name, key, min(set(kind.levels) - {1}), variant), CHANCE, Mix()
+                )
             except Rejected:
                 continue
     raise Rejected(f"no {kind.name} task is certified")

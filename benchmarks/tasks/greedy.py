@@ -4,14 +4,14 @@ It is marked generously: it passes if its first explanation has the right correc
 """
 
 from faults.auditor.explaining import explanations
-from faults.auditor.items import Claim, Item, Piece
+from faults.auditor.items import Expectation, Item, Piece
 from faults.auditor.matching import Budget, Matching, OutOfSteps, subsets
 from faults.auditor.reading import read
-from faults.auditor.repairs import Workshop
+from faults.auditor.repairs import RepairSearch
 from faults.policy import MOST_ERRORS, Policy
-from harness.records import Record
-from harness.task import Task, combine
-from harness.truth import escalates_the_matters, names_the_faults
+from harness.grading.answer_checks import escalates_the_matters, names_the_faults
+from harness.schema.records import Record
+from harness.schema.task import Task, combine
 
 
 def passes(task: Task, record: Record, policy: Policy, *, reads_prose: bool) -> bool:
@@ -22,7 +22,7 @@ def passes(task: Task, record: Record, policy: Policy, *, reads_prose: bool) -> 
     try:
         matching = _first_fits(ledger.claims, sources.pieces, budget)
         troubles = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]
-        found = explanations(troubles, Workshop(ledger, matching, budget), MOST_ERRORS[record.level], budget)
+        found = explanations(troubles, RepairSearch(ledger, matching, budget), MOST_ERRORS[record.level], budget)
     except OutOfSteps:
         return False
     if not found:
@@ -36,7 +36,7 @@ def passes(task: Task, record: Record, policy: Policy, *, reads_prose: bool) -> 
     )
 
 
-def _first_fits(claims: list[Claim], pieces: list[Piece], budget: Budget) -> Matching:
+def _first_fits(claims: list[Expectation], pieces: list[Piece], budget: Budget) -> Matching:
     free, left, anonymous = sorted(claims, key=lambda claim: claim.date), list[Item](), set()
     for piece in sorted(pieces, key=lambda piece: (piece.items > 1, piece.last)):
         pool = [claim for claim in free if piece.admits(claim)]

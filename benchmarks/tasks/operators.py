@@ -10,15 +10,15 @@ from books.tables import MONTH, Books
 from deid.key import Key
 from deid.ledger import deidentify
 from deid.tokens import Vault
-from faults.chance import Chance
-from faults.cut import cut_month
-from faults.mix import Mix
-from faults.month import Origin, UnusableMonth
-from faults.plan import OperatorMonth
-from pipeline.onboarding import plan_addition
-from pipeline.workspace import Workspace
+from faults.generate.cut import cut_month
+from faults.generate.plan import OperatorMonth
+from faults.injector.mix import Mix
+from faults.months.month import Origin, UnusableMonth
+from faults.randomness import KeyedRandom
+from pipeline.intake.onboarding import plan_addition
+from pipeline.workspace.home import Workspace
 
-CHANCE = Chance(b"benchmark")
+CHANCE = KeyedRandom(b"benchmark")
 
 
 def prepared(name: str, files: Sequence[Path], folder: Path) -> tuple[Books, list[str]]:

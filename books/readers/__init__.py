@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Protocol
 
 from books.export import EXPORT_TABLES, Export, ReadOptions, SourceFile
-from books.readers import journal, linked, parquet, table, workbook
+from books.readers import journal
 from books.readers.checks import checked
+from books.readers.tabular import linked, parquet, table, workbook
 
 
 class Reader(Protocol):

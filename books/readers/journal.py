@@ -11,7 +11,7 @@ from books.export import EXPORT_TABLES, Export, ReadOptions, SourceFile, plain
 from books.money import read_amounts
 from books.problems import Problem, problems_in
 from books.readers.journal_costs import inexact_costs, with_costs
-from books.readers.journal_syntax import Entry, parse
+from books.readers.journal_syntax import Transaction, parse
 from books.readers.reading import Reading
 from books.tables import conform
 
@@ -83,7 +83,7 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     return replace(reading.export("journal", postings=postings), files=journal.files)
 
 
-def _rows(number: int, entry: Entry) -> Iterator[tuple[object, ...]]:
+def _rows(number: int, entry: Transaction) -> Iterator[tuple[object, ...]]:
     payee, _, note = (part.strip() for part in entry.description.partition("|"))
     shared_tags, shared_text = _comments(entry.comments)
     own = [_comments(posting.comments) for posting in entry.postings]

@@ -33,7 +33,7 @@ _UNSUPPORTED_IN_AMOUNTS = {"{": "a lot price ({})", "(": "a value expression", "
 
 
 @dataclass
-class Posting:
+class WrittenPosting:
     line: int
     account: str
     amount: str | None
@@ -45,21 +45,21 @@ class Posting:
 
 
 @dataclass
-class Entry:
+class Transaction:
     file: str
     line: int
     date: str
     code: str | None
     description: str
     comments: list[str]
-    postings: list[Posting] = field(default_factory=list)
+    postings: list[WrittenPosting] = field(default_factory=list)
     refused: bool = False
 
 
 @dataclass
 class Journal:
     folder: Path
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Transaction] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     declared_types: dict[str, AccountType] = field(default_factory=dict)
@@ -82,7 +82,7 @@ class _FileParser:
     year: str | None = None
     line: int = 0
     raw: str = ""
-    entry: Entry | None = None  # What indented lines belong to: this, or else the directive.
+    entry: Transaction | None = None  # What indented lines belong to: this, or else the directive.
     directive: tuple[str, str] | None = None
 
     def run(self) -> None:
@@ -113,7 +113,7 @@ class _FileParser:
             date = header["date"]
             if self.year and len(re.split("[./-]", date)) == 2:
                 date = f"{self.year}-{date}"
-            self.entry = Entry(str(self.source.path), self.line, date, header["code"], description, comments)
+            self.entry = Transaction(str(self.source.path), self.line, date, header["code"], description, comments)
             self.journal.entries.append(self.entry)
             return
         name, *rest = re.sub(r"^[!@]|(?<=^[YD])(?=[^\sa-z])", " ", text).split(None, 1) or [""]
@@ -162,7 +162,7 @@ class _FileParser:
         if mark := re.search(r"[0-9]([.,])[0-9]{1,2}(?![0-9.,])", text):
             self.journal.decimal_marks.add("." if mark[1] == "." else ",")
 
-    def posting(self, entry: Entry, text: str) -> None:
+    def posting(self, entry: Transaction, text: str) -> None:
         if text[0] in ";#":
             comment = text[1:].strip()
             (entry.postings[-1].comments if entry.postings else entry.comments).append(comment)
@@ -182,7 +182,7 @@ class _FileParser:
                 self.report("an account and its amount need two spaces between them")
             balance = assertion.lstrip("=* ") or None
             comments = [comment.strip()]
-            posting = Posting(self.line, account, amount or None, balance, "*" in assertion, comments)
+            posting = WrittenPosting(self.line, account, amount or None, balance, "*" in assertion, comments)
             if cost := _COST.fullmatch(amount):
                 posting.foreign, posting.amount, posting.is_unit_cost = cost[1].strip(), cost[3].strip(), not cost[2]
             entry.postings.append(posting)

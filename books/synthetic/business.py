@@ -40,7 +40,7 @@ class Business:
 
 
 @dataclass(frozen=True)
-class Voucher:
+class InventedVoucher:
     date: datetime.date
     party: str
     memo: str
@@ -49,7 +49,7 @@ class Voucher:
     foreign: tuple[str, int] | None = None  # The currency and cents of the first line, where it was priced abroad.
 
 
-def simulate(business: Business, year: int) -> tuple[str, list[Voucher]]:
+def simulate(business: Business, year: int) -> tuple[str, list[InventedVoucher]]:
     """The business's name and its vouchers in date order. The same business gives the same year."""
     fake = Faker(business.locale)
     fake.seed_instance(business.seed)
@@ -63,7 +63,7 @@ class _Year:
     business: Business
     fake: Faker
     random: Random
-    vouchers: list[Voucher] = field(default_factory=list)
+    vouchers: list[InventedVoucher] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         company, person = self.fake.unique.company, self.fake.unique.name
@@ -82,7 +82,7 @@ class _Year:
         """Books the lines, and their balance to the account `rest`. Returns their total."""
         total = sum(lines.values())
         postings = (*((account, cents) for account, cents in lines.items() if cents), (rest, -total))
-        self.vouchers.append(Voucher(date, party, memo, ref, postings))
+        self.vouchers.append(InventedVoucher(date, party, memo, ref, postings))
         return total
 
     def trade(self, year: int) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 
-from books.synthetic.business import Business, Voucher
+from books.synthetic.business import Business, InventedVoucher
 from books.synthetic.exports import amount_text
 
 
-def write_evidence(vouchers: Sequence[Voucher], business: Business, folder: Path) -> tuple[Path, ...]:
+def write_evidence(vouchers: Sequence[InventedVoucher], business: Business, folder: Path) -> tuple[Path, ...]:
     """The current account's statement for the year, and the lists of bills and of sales invoices."""
     random = Random(business.seed)
     files = {
@@ -24,7 +24,7 @@ def write_evidence(vouchers: Sequence[Voucher], business: Business, folder: Path
     return tuple(folder / name for name in files)
 
 
-def _statement(vouchers: Sequence[Voucher], currency: str, random: Random) -> Iterator[Iterable[object]]:
+def _statement(vouchers: Sequence[InventedVoucher], currency: str, random: Random) -> Iterator[Iterable[object]]:
     """Items clear up to four days late. A few payments are never presented, and a few charges are never booked."""
     opening, *trade = vouchers
     account, balance = opening.lines[0]
@@ -42,7 +42,9 @@ def _statement(vouchers: Sequence[Voucher], currency: str, random: Random) -> It
         yield *fields, amount_text(cents, currency), amount_text(balance, currency)
 
 
-def _invoices(vouchers: Sequence[Voucher], control: str, currency: str, random: Random) -> Iterator[Iterable[object]]:
+def _invoices(
+    vouchers: Sequence[InventedVoucher], control: str, currency: str, random: Random
+) -> Iterator[Iterable[object]]:
     """An invoice is dated up to three days before it was booked. A few are missing from the list."""
     is_bill = control.endswith("Payable")
     yield "Supplier" if is_bill else "Customer", "Invoice number", "Invoice date", "Due date", "Total"

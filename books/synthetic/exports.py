@@ -6,12 +6,12 @@ from decimal import Decimal
 from pathlib import Path
 
 from books.money import DECIMALS
-from books.synthetic.business import Voucher
+from books.synthetic.business import InventedVoucher
 
 _HEADER = "voucher,date,account,party,memo,debit,credit,reference,currency"
 
 
-def write_journal(vouchers: Sequence[Voucher], currency: str, path: Path) -> None:
+def write_journal(vouchers: Sequence[InventedVoucher], currency: str, path: Path) -> None:
     lines = ["; Synthetic books. Every name in them is invented."]
     for voucher in vouchers:
         lines += ["", f"{voucher.date} * {voucher.party} | {voucher.memo}"]
@@ -24,7 +24,7 @@ def write_journal(vouchers: Sequence[Voucher], currency: str, path: Path) -> Non
     path.write_text("\n".join(lines) + "\n", "utf-8")
 
 
-def write_table(vouchers: Sequence[Voucher], currency: str, path: Path) -> None:
+def write_table(vouchers: Sequence[InventedVoucher], currency: str, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         abroad = any(voucher.foreign for voucher in vouchers)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from faker import Faker
 
-from books.synthetic.business import Business, Voucher, simulate
+from books.synthetic.business import Business, InventedVoucher, simulate
 from books.synthetic.exports import amount_text, write_table
 
 
@@ -125,7 +125,7 @@ class _Agency:
             claim = self.add("claims", "CL", case, visit, billed, hours, *amounts, batch)
             self.billed[billed, payer, batch or claim].append((_SERVICES[code][0], hours * rate))
 
-    def vouchers(self) -> Iterator[Voucher]:
+    def vouchers(self) -> Iterator[InventedVoucher]:
         for (date, payer, reference), claims in self.billed.items():
             habit, totals = self.habits[payer], Counter[str]()
             for account, cents in claims:
@@ -133,15 +133,15 @@ class _Agency:
             tax = sum((cents * habit.tax_millionths + 500_000) // 1_000_000 for _, cents in claims)
             credits = [*(claims if habit.itemised else totals.items()), (_TAX, tax)]
             lines = (_RECEIVABLES, totals.total() + tax), *((account, -cents) for account, cents in credits if cents)
-            yield Voucher(date, payer, "Claim for services", reference, lines)
+            yield InventedVoucher(date, payer, "Claim for services", reference, lines)
 
-    def receipts(self, claims: list[Voucher]) -> Iterator[Voucher]:
+    def receipts(self, claims: list[InventedVoucher]) -> Iterator[InventedVoucher]:
         """Each payer settles a month's claims in one sum, late in the next."""
         owed = Counter[tuple[datetime.date, str]]()
         for voucher in claims:
             owed[_next_month(voucher.date, 22), voucher.party] += voucher.lines[0][1]
         for (date, payer), cents in owed.items():
-            yield Voucher(date, payer, "Payment of claims", "", ((self.bank, cents), (_RECEIVABLES, -cents)))
+            yield InventedVoucher(date, payer, "Payment of claims", "", ((self.bank, cents), (_RECEIVABLES, -cents)))
 
 
 def _next_month(date: datetime.date, day: int) -> datetime.date:

@@ -11,10 +11,10 @@ from faults.auditor.explaining import explanations
 from faults.auditor.ledger import Ledger
 from faults.auditor.matching import Budget, OutOfSteps, match
 from faults.auditor.reading import read
-from faults.auditor.repairs import Effect, Repair, Workshop
+from faults.auditor.repairs import Effect, Repair, RepairSearch
 from faults.auditor.sources import Sources
 from faults.policy import MOST_ERRORS, Policy
-from harness.task import Task
+from harness.schema.task import Task
 
 __all__ = ["STEP_BUDGET", "Answer", "Audit", "OutOfSteps", "Proof", "audit"]
 
@@ -49,7 +49,7 @@ def audit(task: Task, policy: Policy, steps: int = STEP_BUDGET, *, rebooking: bo
     """`rebooking` is for a policy that lists further errors. Not told which, it tries any in a voucher's lines."""
     budget, (ledger, sources) = Budget(steps), read(task, policy)
     matching = match(ledger.claims, sources.pieces, ledger.likeness, budget)
-    workshop = Workshop(ledger, matching, budget, rebooking=rebooking)
+    workshop = RepairSearch(ledger, matching, budget, rebooking=rebooking)
     troubles = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]
 
     alike = defaultdict[object, list[Repair]](list)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from faults.auditor import Answer, Audit, Proof
 from faults.auditor.sources import divided
 from faults.policy import Policy
-from harness.task import Balances, Task, combine
+from harness.schema.task import Balances, Task, combine
 
 
 class _Due(NamedTuple):

@@ -4,18 +4,20 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from faults.auditor.items import Item
-from faults.auditor.matching import Budget, Trouble
-from faults.auditor.repairs import Repair, Workshop
-from harness.task import combine
+from faults.auditor.matching import Budget, Discrepancy
+from faults.auditor.repairs import Repair, RepairSearch
+from harness.schema.task import combine
 
 Explanation = tuple[Repair, ...]
 
 
-def explanations(troubles: list[Trouble], workshop: Workshop, most_errors: int, budget: Budget) -> list[Explanation]:
+def explanations(
+    troubles: list[Discrepancy], workshop: RepairSearch, most_errors: int, budget: Budget
+) -> list[Explanation]:
     homes = {item: number for number, trouble in enumerate(troubles) for items in trouble for item in items}
     found = []
     # The repairs so far, what they clear, and for each trouble the leftovers that are still possible.
-    waiting: list[tuple[Explanation, frozenset[Item], list[Trouble]]] = [((), frozenset(), troubles)]
+    waiting: list[tuple[Explanation, frozenset[Item], list[Discrepancy]]] = [((), frozenset(), troubles)]
     while waiting:
         chosen, cleared, ways = waiting.pop()
         budget.spend()
@@ -42,7 +44,7 @@ def _allowed(repairs: Explanation, most_errors: int) -> bool:
     return sum(not repair.escalates for repair in repairs) <= most_errors and len(set(vouchers)) == len(vouchers)
 
 
-def _tied(repairs: Explanation, workshop: Workshop, budget: Budget) -> Iterator[Explanation]:
+def _tied(repairs: Explanation, workshop: RepairSearch, budget: Budget) -> Iterator[Explanation]:
     """The repairs, with any one or two changes of party that only the subledger shows."""
     undone = ({key: -cents for key, cents in repair.effect if key[0] in workshop.covered} for repair in repairs)
     if not (untied := combine(workshop.untied, *undone)):

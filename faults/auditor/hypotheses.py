@@ -4,13 +4,15 @@ import datetime
 from collections.abc import Iterator, Sequence
 
 from faults.auditor.items import OnAccount, OnDocument, OnSchedule, Piece, Place
-from faults.auditor.ledger import Entry, Ledger
-from harness.tables import CONTROL_ROLES
+from faults.auditor.ledger import BookedVoucher, Ledger
+from harness.schema.tables import CONTROL_ROLES
 
 MISSING = ""  # The id of a voucher that is not in the journal.
 
 
-def rewritten(entry: Entry, ledger: Ledger, unmatched: Sequence[Piece], parties: set[str | None]) -> Iterator[Entry]:
+def rewritten(
+    entry: BookedVoucher, ledger: Ledger, unmatched: Sequence[Piece], parties: set[str | None]
+) -> Iterator[BookedVoucher]:
     """The voucher with one thing changed: its date, amount, sign, tax, an account or its party."""
     claims = ledger.claims_of(entry)
     documents = [piece for piece in unmatched if isinstance(piece.place, OnDocument)]
@@ -37,29 +39,29 @@ def rewritten(entry: Entry, ledger: Ledger, unmatched: Sequence[Piece], parties:
         yield from reassigned(entry, ledger, party)
 
 
-def reassigned(entry: Entry, ledger: Ledger, party: str | None) -> Iterator[Entry]:
+def reassigned(entry: BookedVoucher, ledger: Ledger, party: str | None) -> Iterator[BookedVoucher]:
     if party != entry.party and any(ledger.task.roles[account] in CONTROL_ROLES for account in entry.net):
         yield entry._replace(party=party, lines=tuple((account, party, cents) for account, _, cents in entry.lines))
 
 
-def paid_twice(entry: Entry, ledger: Ledger) -> Iterator[Entry]:
+def paid_twice(entry: BookedVoucher, ledger: Ledger) -> Iterator[BookedVoucher]:
     """A second payment that really left the bank is owed back."""
     paid = [line for line in entry.lines if line[0] in ledger.rulebook.cash and line[2] < 0]
     if len(paid) == 1:
         yield entry.with_lines([*paid, (ledger.policy.refunds_account, entry.party, -paid[0][2])])
 
 
-def omitted(piece: Piece, ledger: Ledger) -> Iterator[Entry]:
+def omitted(piece: Piece, ledger: Ledger) -> Iterator[BookedVoucher]:
     """Each voucher of the month that the evidence and the coding rules would allow for an unmatched piece."""
     first, last = max(piece.first, ledger.task.terms.period_start), min(piece.last, ledger.end)
     days = [first + datetime.timedelta(days=n) for n in range((last - first).days + 1)]
     for amounts in _bookings(piece.place, piece.cents, piece.party, ledger) if piece.items == 1 else ():
         lines = tuple((account, piece.party, cents) for account, cents in amounts)
         for day in days[-1:] if isinstance(piece.place, OnSchedule) else days:
-            yield Entry(MISSING, day, piece.party, piece.reference, lines)
+            yield BookedVoucher(MISSING, day, piece.party, piece.reference, lines)
 
 
-def rebooked(entry: Entry, ledger: Ledger, unmatched: Sequence[Piece]) -> Iterator[Entry]:
+def rebooked(entry: BookedVoucher, ledger: Ledger, unmatched: Sequence[Piece]) -> Iterator[BookedVoucher]:
     """The voucher booked afresh from its evidence, whatever was done to its lines. It keeps its date and party.
 
     Some account or amount must stay too, or it would be another voucher. Of several accounts that the coding rules
@@ -99,7 +101,7 @@ def _mistaken_for(cents: int) -> set[int]:
     return found - {cents, 0}
 
 
-def _retaxed(entry: Entry, ledger: Ledger, tax: int) -> Iterator[Entry]:
+def _retaxed(entry: BookedVoucher, ledger: Ledger, tax: int) -> Iterator[BookedVoucher]:
     """The same total, shared differently between the one cost line and the one tax line."""
     costs = [line for line in entry.lines if line[0] in ledger.rulebook.costs]
     taxes = [line for line in entry.lines if line[0] in ledger.rulebook.taxes]

@@ -25,7 +25,7 @@ class OnSchedule(NamedTuple):
 Place = OnAccount | OnDocument | OnSchedule
 
 
-class Claim(NamedTuple):
+class Expectation(NamedTuple):
     owner: str  # A voucher, or an item outstanding from last month.
     place: Place
     date: datetime.date
@@ -46,7 +46,7 @@ class Piece(NamedTuple):
     row: int = 0  # Of a remittance.
     support: tuple[str, ...] = ()  # Other records that its amount was worked out from.
 
-    def admits(self, claim: Claim) -> bool:
+    def admits(self, claim: Expectation) -> bool:
         """Whether the claim could be one of its items, the total aside."""
         return (
             self.first <= claim.date <= self.last
@@ -57,4 +57,4 @@ class Piece(NamedTuple):
         )
 
 
-Item = Claim | Piece | str  # A string is the id of a voucher that breaks a coding rule.
+Item = Expectation | Piece | str  # A string is the id of a voucher that breaks a coding rule.

@@ -9,20 +9,20 @@ from typing import NamedTuple
 
 import polars as pl
 
-from faults.auditor.items import Claim, OnAccount, OnSchedule
+from faults.auditor.items import Expectation, OnAccount, OnSchedule
 from faults.auditor.rulebook import EntryLine, Rulebook, Ruling, Waived, net_of
 from faults.policy import Policy
-from harness.task import Task
+from harness.schema.task import Task
 
 
-class Entry(NamedTuple):
+class BookedVoucher(NamedTuple):
     voucher_id: str
     date: datetime.date
     party: str | None
     reference: str | None
     lines: tuple[EntryLine, ...]
 
-    def with_lines(self, lines: Iterable[EntryLine]) -> "Entry":
+    def with_lines(self, lines: Iterable[EntryLine]) -> "BookedVoucher":
         return self._replace(lines=tuple(lines))
 
     @property
@@ -38,7 +38,7 @@ class Ledger:
             self._waived[record] = (*self._waived.get(record, ()), account)
 
         self.entries = _entries(task)
-        self.claims: list[Claim] = []
+        self.claims: list[Expectation] = []
         self.miscoded = []
         for entry in self.entries.values():
             ruling = self.ruling(entry)
@@ -46,19 +46,19 @@ class Ledger:
             if ruling.is_miscoded:
                 self.miscoded.append(entry.voucher_id)
         for item_id, account, *rest in task.tables["outstanding_items"].iter_rows():
-            self.claims.append(Claim(item_id, OnAccount(account, None), *rest))
+            self.claims.append(Expectation(item_id, OnAccount(account, None), *rest))
 
-    def ruling(self, entry: Entry) -> Ruling:
+    def ruling(self, entry: BookedVoucher) -> Ruling:
         return self.rulebook.ruling(entry.party, entry.lines, self._waived.get(entry.voucher_id, ()))
 
-    def claims_of(self, entry: Entry) -> list[Claim]:
+    def claims_of(self, entry: BookedVoucher) -> list[Expectation]:
         return self._claims(entry, self.ruling(entry))
 
-    def _claims(self, entry: Entry, ruling: Ruling) -> list[Claim]:
+    def _claims(self, entry: BookedVoucher, ruling: Ruling) -> list[Expectation]:
         """Next month's scheduled charges are not checked."""
         owner, date, party, reference, _ = entry
         return [
-            Claim(owner, place, date, party, reference, cents)
+            Expectation(owner, place, date, party, reference, cents)
             for place, cents in ruling.wants
             if date <= self.end or not isinstance(place, OnSchedule)
         ]
@@ -68,25 +68,25 @@ class Ledger:
         entry = self.entries.get(owner)
         return (entry.date, entry.reference, _content(entry)) if entry else owner
 
-    def twins(self, entry: Entry, days: int) -> list[Entry]:
+    def twins(self, entry: BookedVoucher, days: int) -> list[BookedVoucher]:
         """The vouchers, this one too, with the same lines within so many days."""
         alike = (other for other in self._by_party[entry.party] if abs((other.date - entry.date).days) <= days)
         content = _content(entry)
         return [other for other in alike if _content(other) == content]
 
     @cached_property
-    def _by_party(self) -> dict[str | None, list[Entry]]:
+    def _by_party(self) -> dict[str | None, list[BookedVoucher]]:
         found = defaultdict(list)
         for entry in self.entries.values():
             found[entry.party].append(entry)
         return found
 
 
-def _content(entry: Entry) -> tuple[tuple[str, str, int], ...]:
+def _content(entry: BookedVoucher) -> tuple[tuple[str, str, int], ...]:
     return tuple(sorted((account, party or "", cents) for account, party, cents in entry.lines))
 
 
-def _entries(task: Task) -> dict[str, Entry]:
+def _entries(task: Task) -> dict[str, BookedVoucher]:
     def sole(name: str) -> pl.Expr:
         return pl.when(pl.min(name) == pl.max(name)).then(pl.min(name)).alias(name)
 
@@ -97,4 +97,4 @@ def _entries(task: Task) -> dict[str, Entry]:
     rows = tuple(zip(*(lines[name].to_list() for name in ("account", "party", "amount_cents")), strict=True))
     ids, dates, parties, references, counts = (column.to_list() for column in heads)
     own = (rows[first:last] for first, last in pairwise(accumulate(counts, initial=0)))
-    return dict(zip(ids, map(Entry, ids, dates, parties, references, own), strict=True))
+    return dict(zip(ids, map(BookedVoucher, ids, dates, parties, references, own), strict=True))

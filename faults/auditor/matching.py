@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from faults.auditor.items import Claim, Item, Piece
+from faults.auditor.items import Expectation, Item, Piece
 
 Options = dict[int, list[tuple[int, ...]]]  # For each piece, the sets of claims that would answer it exactly.
-Trouble = list[frozenset[Item]]  # What a cluster leaves over, for each of its best matchings.
+Discrepancy = list[frozenset[Item]]  # What a cluster leaves over, for each of its best matchings.
 
 
 class OutOfSteps(Exception):
@@ -32,11 +32,13 @@ class Budget:
 
 @dataclass(frozen=True)
 class Matching:
-    troubles: list[Trouble]
-    anonymous: set[Claim]  # Claims that may be answered by a piece that names no party.
+    troubles: list[Discrepancy]
+    anonymous: set[Expectation]  # Claims that may be answered by a piece that names no party.
 
 
-def match(claims: list[Claim], pieces: list[Piece], likeness: Callable[[str], object], budget: Budget) -> Matching:
+def match(
+    claims: list[Expectation], pieces: list[Piece], likeness: Callable[[str], object], budget: Budget
+) -> Matching:
     """Pieces for one claim come first, as the policy says. Batches then draw on the claims that may be left."""
     options = _single_options(claims, pieces)
     demand = Counter(claim for found in options.values() for (claim,) in found)
@@ -60,7 +62,7 @@ def match(claims: list[Claim], pieces: list[Piece], likeness: Callable[[str], ob
 
     list(settle())
     options |= _batch_options(claims, sorted(free, key=lambda c: (claims[c].date, c)), pieces, budget)
-    troubles: list[Trouble] = []
+    troubles: list[Discrepancy] = []
     for cluster in list(settle()):
         members = sorted({c for piece in cluster for option in options[piece] for c in option})
         free.difference_update(members)
@@ -71,7 +73,7 @@ def match(claims: list[Claim], pieces: list[Piece], likeness: Callable[[str], ob
     return Matching(troubles, anonymous)
 
 
-def _single_options(claims: list[Claim], pieces: list[Piece]) -> Options:
+def _single_options(claims: list[Expectation], pieces: list[Piece]) -> Options:
     index = defaultdict(list)
     nameless = {piece.cents for piece in pieces if piece.party is None}
     for number, claim in enumerate(claims):
@@ -85,7 +87,7 @@ def _single_options(claims: list[Claim], pieces: list[Piece]) -> Options:
     }
 
 
-def _batch_options(claims: list[Claim], free: list[int], pieces: list[Piece], budget: Budget) -> Options:
+def _batch_options(claims: list[Expectation], free: list[int], pieces: list[Piece], budget: Budget) -> Options:
     options, dates = Options(), [claims[c].date for c in free]
     for number, piece in enumerate(pieces):
         if piece.items > 1:
@@ -146,7 +148,7 @@ class _Search:
     def __init__(
         self,
         pieces: list[tuple[Piece, list[tuple[int, ...]]]],
-        claims: dict[int, Claim],
+        claims: dict[int, Expectation],
         likeness: Callable[[str], object],
     ) -> None:
         bits, before, latest = {c: 1 << n for n, c in enumerate(claims)}, {}, dict[object, int]()
@@ -159,10 +161,10 @@ class _Search:
             for piece, found in sorted(pieces, key=lambda pair: pair[0].last)
         ]
 
-    def leftovers(self, budget: Budget) -> Trouble:
+    def leftovers(self, budget: Budget) -> Discrepancy:
         return next(found for most in range(len(self._pieces) + 1) if (found := self._leaving(most, budget)))
 
-    def _leaving(self, most: int, budget: Budget) -> Trouble:
+    def _leaving(self, most: int, budget: Budget) -> Discrepancy:
         """What is left by each matching that leaves at most so many pieces."""
         sizes = sorted((piece.items for piece, _ in self._pieces), reverse=True)
         spare, wanted = len(self._claims) - sum(sizes[most:]), [0]  # Claims that may be left; those still in demand.

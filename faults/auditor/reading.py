@@ -7,7 +7,7 @@ from faults.auditor.ledger import Ledger
 from faults.auditor.rulebook import Rulebook
 from faults.auditor.sources import Sources
 from faults.policy import Policy
-from harness.task import Task, Terms
+from harness.schema.task import Task, Terms
 
 _RULES = ("accounts", "coding_rules", "schedules")
 _EVIDENCE = ("bank_lines", "remittances", "documents", "document_lines", "originals", "rates", "messages", "schedules")

@@ -7,11 +7,11 @@ from itertools import product
 from typing import NamedTuple
 
 from faults.auditor.hypotheses import omitted, paid_twice, reassigned, rebooked, rewritten
-from faults.auditor.items import Claim, Item, OnAccount, Piece
-from faults.auditor.ledger import Entry, Ledger
+from faults.auditor.items import Expectation, Item, OnAccount, Piece
+from faults.auditor.ledger import BookedVoucher, Ledger
 from faults.auditor.matching import Budget, Matching, subsets
-from harness.tables import RULE_SCOPES
-from harness.task import Balances
+from harness.schema.tables import RULE_SCOPES
+from harness.schema.task import Balances
 
 Effect = frozenset[tuple[tuple[str, str | None], int]]  # The items of Balances.
 
@@ -26,11 +26,11 @@ class Repair(NamedTuple):
     rebooks: bool = False  # Whether it is none of the standard errors.
 
 
-class Workshop:
+class RepairSearch:
     def __init__(self, ledger: Ledger, matching: Matching, budget: Budget, *, rebooking: bool = False) -> None:
         self._ledger, self._anonymous, self._budget, self._rebooking = ledger, matching.anonymous, budget, rebooking
         left = {item for trouble in matching.troubles for items in trouble for item in items}
-        self._claims = {item for item in left if isinstance(item, Claim)}
+        self._claims = {item for item in left if isinstance(item, Expectation)}
         self._pieces = [item for item in left if isinstance(item, Piece)]
         self._entries = {(a, party): name for name, a, party, _ in ledger.task.tables["subledger"].rows()}
         self.covered, self.untied = ledger.task.subledger_accounts, ledger.task.untied
@@ -74,7 +74,7 @@ class Workshop:
             if isinstance(piece.place, OnAccount):
                 yield from self._from_the_bank(piece, piece.place)
 
-    def _standard(self, entry: Entry) -> Iterator[Repair]:
+    def _standard(self, entry: BookedVoucher) -> Iterator[Repair]:
         ledger = self._ledger
         names, sources = self._alike(entry), _sources(ledger.claims_of(entry))
         for new in rewritten(entry, ledger, self._pieces, {party for _, party in self.untied}):
@@ -85,7 +85,7 @@ class Workshop:
             for instead in (None, *paid_twice(entry, ledger)):
                 yield from (r._replace(evidence=r.evidence | copies) for r in self._tested(entry, instead, copies))
 
-    def _further(self, entry: Entry, explained: set[frozenset[Item]]) -> Iterator[Repair]:
+    def _further(self, entry: BookedVoucher, explained: set[frozenset[Item]]) -> Iterator[Repair]:
         """Any other error in the voucher's lines, where no standard one clears the same."""
         for new in rebooked(entry, self._ledger, self._pieces):
             found = self._tested(entry, new, self._alike(entry))
@@ -106,7 +106,7 @@ class Workshop:
         if is_single and ledger.task.terms.level == 3 and not is_known:
             yield Repair(frozenset([piece]), frozenset(), line, line, escalates=True)
 
-    def _tested(self, old: Entry | None, new: Entry | None, names: frozenset[str]) -> Iterator[Repair]:
+    def _tested(self, old: BookedVoucher | None, new: BookedVoucher | None, names: frozenset[str]) -> Iterator[Repair]:
         """`names` is empty for a missing voucher, which is named by its evidence."""
         self._budget.spend()
         ledger = self._ledger
@@ -133,7 +133,9 @@ class Workshop:
                     named = names | records if absent else names
                     yield Repair(frozenset(items), effect, named, records | cited | support, old and old.voucher_id)
 
-    def _changes(self, before: list[Claim], after: list[Claim]) -> Iterator[tuple[list[Claim], list[Claim]]]:
+    def _changes(
+        self, before: list[Expectation], after: list[Expectation]
+    ) -> Iterator[tuple[list[Expectation], list[Expectation]]]:
         """The claims that go and that come. One whose piece names no party may also change its party unnoticed."""
         removed, added = [c for c in before if c not in after], [c for c in after if c not in before]
         yield removed, added
@@ -141,7 +143,7 @@ class Workshop:
             if old in self._anonymous and old._replace(party=new.party) == new:
                 yield [c for c in removed if c != old], [c for c in added if c != new]
 
-    def _answers(self, claim: Claim) -> list[tuple[Item, ...]]:
+    def _answers(self, claim: Expectation) -> list[tuple[Item, ...]]:
         """Each unmatched piece that the claim would answer, with the other unmatched claims of its batch."""
         found: list[tuple[Item, ...]] = []
         for piece in self._pieces:
@@ -153,13 +155,13 @@ class Workshop:
                 found += [(piece, *(mates[at] for at in chosen)) for chosen in sets]
         return found
 
-    def _effect(self, old: Entry | None, new: Entry | None) -> Effect:
+    def _effect(self, old: BookedVoucher | None, new: BookedVoucher | None) -> Effect:
         signed = ((sign, e) for sign, e in ((-1, old), (1, new)) if e and e.date <= self._ledger.end)
         return frozenset(self._ledger.task.net((a, p, s * c) for s, e in signed for a, p, c in e.lines).items())
 
-    def _alike(self, entry: Entry) -> frozenset[str]:
+    def _alike(self, entry: BookedVoucher) -> frozenset[str]:
         return frozenset(twin.voucher_id for twin in self._ledger.twins(entry, 0) if twin.reference == entry.reference)
 
 
-def _sources(claims: Iterable[Claim]) -> list[type]:
+def _sources(claims: Iterable[Expectation]) -> list[type]:
     return [type(claim.place) for claim in claims]

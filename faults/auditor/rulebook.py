@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from faults.auditor.items import OnAccount, OnDocument, OnSchedule, Place
 from faults.policy import Policy
-from harness.tables import RESULT_TYPES
-from harness.task import Task
+from harness.schema.tables import RESULT_TYPES
+from harness.schema.task import Task
 
 EntryLine = tuple[str, str | None, int]  # account, party, cents
 Waived = tuple[str | None, ...]  # A voucher's known exceptions: each a cash account, or None for its document.

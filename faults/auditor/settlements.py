@@ -16,8 +16,8 @@ from faults.auditor import Answer, Audit, Proof, audit
 from faults.auditor.rulebook import net_of
 from faults.auditor.sources import divided
 from faults.policy import CREDIT_NOTE, CUSTOMER_REFUNDS, PRICE_SENDER, Policy
-from harness.tables import DOCUMENT_SIGNS, RESULT_TYPES
-from harness.task import Task
+from harness.schema.tables import DOCUMENT_SIGNS, RESULT_TYPES
+from harness.schema.task import Task
 
 _PRICED = ("amount_cents", "tax_cents", "tax_percent")
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from faults.auditor.items import Claim, OnAccount, OnDocument, OnSchedule, Piece
+from faults.auditor.items import Expectation, OnAccount, OnDocument, OnSchedule, Piece
 from faults.policy import Policy, Rounding
-from harness.tables import DOCUMENT_SIGNS
-from harness.task import Terms
+from harness.schema.tables import DOCUMENT_SIGNS
+from harness.schema.task import Terms
 
 _DAY = datetime.timedelta(days=1)
 _TOTAL = re.compile(r"^(?:Total|Amount|The sum of|Written by hand)[^-0-9\n]*(-?[0-9][0-9,.]*)", re.MULTILINE)
@@ -61,7 +61,7 @@ class Sources:
         self.unapproved: list[str] = []
         self.pieces = [*self._bank_lines(), *self._documents(), *self._schedules()]
 
-    def could_answer(self, claim: Claim) -> set[str]:
+    def could_answer(self, claim: Expectation) -> set[str]:
         """The records that could be a claim's own evidence. Among look-alikes there is no telling which is."""
         fitting = (piece for piece in self.pieces if piece.items > 1 or piece.cents == claim.cents)
         return {name for piece in fitting if piece.admits(claim) for name in piece.records}

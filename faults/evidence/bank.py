@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from faults.evidence.rows import frame, record_id
-from faults.month import Month
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 from faults.policy import Policy
-from faults.vouchers import Voucher
+from faults.rows import frame, record_id
 
 WORDING = {
     "payment": "Payment",

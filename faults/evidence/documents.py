@@ -9,9 +9,9 @@ from typing import NamedTuple
 import polars as pl
 
 from books.money import DECIMALS
-from faults.evidence.rows import frame
 from faults.pages import template
 from faults.policy import CREDIT_NOTE
+from faults.rows import frame
 
 GOODS, EQUIPMENT, WAGES, TAX = "Goods and services", "Equipment", "Wages", "Tax"
 STATUSES = ("issued", "void", "open", "cancelled")

@@ -7,10 +7,10 @@ from random import Random
 import polars as pl
 
 from faults.evidence.documents import Document, money_text
-from faults.evidence.rows import numbered
-from faults.month import Month
+from faults.months.month import Month
 from faults.pages import template
 from faults.policy import Policy
+from faults.rows import numbered
 
 SENDERS = ("Purchasing manager", "Operations manager", "Office manager", "Sales manager")
 TERMS, REQUEST = "Supplier terms", "Month end request"

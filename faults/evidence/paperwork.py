@@ -8,12 +8,12 @@ from random import Random
 from faults.evidence.documents import LAYOUTS, ORDER, Document, Papers
 from faults.evidence.messages import Correspondence
 from faults.evidence.rates import Rates
-from faults.evidence.rows import record_id
 from faults.evidence.supplied import Invoice, Supplied
 from faults.keying import swaps
-from faults.month import Month
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 from faults.policy import Policy
-from faults.vouchers import Voucher
+from faults.rows import record_id
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from random import Random
 
 import polars as pl
 
-from faults.evidence.rows import numbered
-from faults.month import DAYS_AFTER, Month
-from faults.vouchers import Voucher
+from faults.months.month import DAYS_AFTER, Month
+from faults.months.vouchers import Voucher
+from faults.rows import numbered
 
 MILLION = 10**6
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from faults.month import DAYS_AFTER, Month
+from faults.months.month import DAYS_AFTER, Month
+from faults.months.purposes import fixed_assets
 from faults.policy import Policy
-from faults.purposes import fixed_assets
 
 TERMS = {"depreciation": (24, 36, 48, 60, 84, 96, 120, 180, 240, 300, 360, 480), "prepayment": (3, 6, 12, 24, 36)}
 SHORTEST = {"depreciation": 13, "prepayment": 3}  # months; the faults take some off

@@ -6,38 +6,38 @@ from typing import NamedTuple
 
 from faults.evidence.documents import money_text
 from faults.pages import template
-from harness.task import Task
+from harness.schema.task import Task
 
 
-class Entry(NamedTuple):
+class StatementLine(NamedTuple):
     line_id: str
     date: datetime.date
     cents: int
     description: str
 
 
-class Statement(NamedTuple):
+class PrintedStatement(NamedTuple):
     number: str  # Stands for the bank's account number.
     account: str
     opening: int
     closing: int
-    entries: list[Entry]
+    entries: list[StatementLine]
 
 
 class Day(NamedTuple):
     """BAI2 dates a group of accounts, not an entry."""
 
     date: datetime.date
-    statements: list[Statement]
+    statements: list[PrintedStatement]
 
 
 def statement_files(task: Task) -> tuple[str, str]:
     terms, entries = task.terms, defaultdict(list)
     for line_id, account, date, cents, description, *_ in task.tables["bank_lines"].rows():
         if date <= terms.period_end:
-            entries[account].append(Entry(line_id, date, cents, description))
+            entries[account].append(StatementLine(line_id, date, cents, description))
     statements = [
-        Statement(f"A{number:05}", account, opening, closing, entries[account])
+        PrintedStatement(f"A{number:05}", account, opening, closing, entries[account])
         for number, (account, _, _, opening, closing, _) in enumerate(task.tables["statements"].rows(), 1)
     ]
 
@@ -48,11 +48,11 @@ def statement_files(task: Task) -> tuple[str, str]:
     return camt, _bai2(_days(statements, terms.period_end), terms.period_end, terms.currency)
 
 
-def _days(statements: list[Statement], last: datetime.date) -> list[Day]:
+def _days(statements: list[PrintedStatement], last: datetime.date) -> list[Day]:
     """Each account on each day that it moved, and on the last day."""
     days = defaultdict(list)
     for statement in statements:
-        by_day, balance = defaultdict[datetime.date, list[Entry]](list), statement.opening
+        by_day, balance = defaultdict[datetime.date, list[StatementLine]](list), statement.opening
         for entry in statement.entries:
             by_day[entry.date].append(entry)
         for date in sorted({*by_day, last}):

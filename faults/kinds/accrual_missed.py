@@ -2,8 +2,8 @@
 
 from faults.evidence.schedules import ACCRUAL
 from faults.injection import Kind, left_out
-from faults.month import Month
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:

@@ -2,18 +2,18 @@
 
 from random import Random
 
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.evidence.schedules import ACCRUAL
 from faults.injection import Injection, Kind
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return month.schedule_kind(voucher) == ACCRUAL and month.charge(voucher) < 0
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     """The accrual itself, in the locked history, may be named too."""
     month, reversed_ = scene.month, {account: -cents for account, cents in voucher.net.items()}
     accruals = [key for key, earlier in month.earlier_accruals.items() if earlier.net == reversed_]

@@ -2,10 +2,10 @@
 
 from random import Random
 
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import JOURNAL, Injection, Kind
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def _expenses(voucher: Voucher, month: Month) -> list[str]:
@@ -19,7 +19,7 @@ def applies(voucher: Voucher, month: Month) -> bool:
     return needs.costs == (month.chart.special.get("capital"),) and needs.net > 0 and bool(_expenses(voucher, month))
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     wrong = random.choice(_expenses(voucher, scene.month))
     return Injection(voucher, (voucher.recoded(scene.month.chart.special["capital"], wrong),))
 

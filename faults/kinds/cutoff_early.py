@@ -3,10 +3,10 @@
 import datetime
 from random import Random
 
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import Injection, Kind
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
@@ -14,7 +14,7 @@ def applies(voucher: Voucher, month: Month) -> bool:
     return bool(needs.costs) and not needs.cash
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     last = scene.month.end
     return Injection(voucher, (scene.month.moved(voucher, last - datetime.timedelta(days=4), last, random),))
 

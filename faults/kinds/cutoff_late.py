@@ -3,10 +3,10 @@
 import datetime
 from random import Random
 
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import Injection, Kind
-from faults.month import DAYS_AFTER, Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import DAYS_AFTER, Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
@@ -14,7 +14,7 @@ def applies(voucher: Voucher, month: Month) -> bool:
     return bool(needs.costs and month.after) and not needs.cash and (month.end - voucher.date).days < 12
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     first, last = (scene.month.end + datetime.timedelta(days=days) for days in (1, DAYS_AFTER))
     return Injection(voucher, (scene.month.moved(voucher, first, last, random),))
 

@@ -1,8 +1,8 @@
 """An invoice, receipt or claim keyed twice. There is one document, and one bank line at most."""
 
 from faults.injection import DUPLICATES, LONGEST_COPY, Kind, entered_twice
-from faults.month import Month
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:

@@ -1,8 +1,8 @@
 """A payment recorded twice. The money left the bank once."""
 
 from faults.injection import BANK, DUPLICATES, LONGEST_COPY, Kind, entered_twice
-from faults.month import Month
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:

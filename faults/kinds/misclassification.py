@@ -2,10 +2,10 @@
 
 from random import Random
 
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import JOURNAL, Injection, Kind
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def _wrong_accounts(right: str, month: Month) -> list[str]:
@@ -19,7 +19,7 @@ def applies(voucher: Voucher, month: Month) -> bool:
     return covered and bool(_wrong_accounts(rules[0][1], month))
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     ((rule_id, right),) = scene.month.rules(voucher)
     wrong = random.choice(_wrong_accounts(right, scene.month))
     return Injection(voucher, (voucher.recoded(right, wrong),), proof=(rule_id,))

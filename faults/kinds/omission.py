@@ -2,10 +2,10 @@
 
 from random import Random
 
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import BANK, Injection, Kind
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
@@ -14,7 +14,7 @@ def applies(voucher: Voucher, month: Month) -> bool:
     return told and not needs.bank_item and len(rules) == 1 and rules[0][1] in voucher.net
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection | None:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection | None:
     """A bank line of next month, with no document, would not show that the voucher belongs in this one."""
     if not scene.documents(voucher) and scene.bank.by_voucher[voucher.key][0].date > scene.month.end:
         return None

@@ -5,10 +5,10 @@ from dataclasses import replace
 from random import Random
 
 from faults.evidence.bank import Leg, bank_line
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import DUPLICATES, LONGEST_COPY, Injection, Kind, derived_cash, keyed_again
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Posting, Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Posting, Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
@@ -17,7 +17,7 @@ def applies(voucher: Voucher, month: Month) -> bool:
     return bool(direct and voucher.party and len(voucher.lines) <= LONGEST_COPY)
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     again = keyed_again(voucher, scene, random)
     ((account, cents),) = scene.month.needs[voucher.key].cash.items()
     lag = random.randint(0, scene.policy.days_late)

@@ -4,10 +4,10 @@ import datetime
 from random import Random
 
 from faults.evidence.bank import BankLine, line_key
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import BANK, Injection, Kind, derived_cash
-from faults.month import LONGEST_LAG, Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import LONGEST_LAG, Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
@@ -16,7 +16,7 @@ def applies(voucher: Voucher, month: Month) -> bool:
     return bool(cash and cash[1] > 0 and voucher.party and voucher.is_simple and early)
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     (cleared,) = scene.bank.by_voucher[voucher.key]
     date = min(cleared.date + datetime.timedelta(days=random.randint(1, 5)), scene.month.end)
     line = BankLine(date, line_key(random), cleared.account, -voucher.cents, "return", voucher.party, None, ())

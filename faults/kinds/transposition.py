@@ -2,18 +2,18 @@
 
 from random import Random
 
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import BANK, JOURNAL, Injection, Kind
 from faults.keying import swaps
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return voucher.is_simple and month.has_evidence(voucher) and bool(swaps(voucher.cents))
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     return Injection(voucher, (voucher.at(random.choice(swaps(voucher.cents))),))
 
 

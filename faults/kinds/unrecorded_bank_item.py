@@ -1,8 +1,8 @@
 """A bank charge or interest that was never entered. The statement is its only evidence."""
 
 from faults.injection import BANK, Kind, left_out
-from faults.month import Month
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:

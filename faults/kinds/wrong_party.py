@@ -2,10 +2,10 @@
 
 from random import Random
 
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import JOURNAL, Injection, Kind, control_account
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
@@ -13,7 +13,7 @@ def applies(voucher: Voucher, month: Month) -> bool:
     return account is not None and month.has_evidence(voucher) and len(month.control_parties[account]) > 1
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     parties = scene.month.control_parties[str(control_account(voucher, scene.month))]
     wrong = random.choice([party for party in parties if party != voucher.party])
     return Injection(voucher, (voucher.edited(lambda line: line._replace(party=line.party and wrong)),))

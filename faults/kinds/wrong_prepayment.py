@@ -2,17 +2,17 @@
 
 from random import Random
 
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import JOURNAL, Injection, Kind
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return month.schedule_kind(voucher) == "prepayment" and month.charge(voucher) > 0
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     _, schedule = scene.schedules[voucher.key]
     months = schedule.months + random.choice([-2, -1, 1, schedule.months])
     return Injection(voucher, (voucher.at(max(schedule.amount_cents // months, 1)),))

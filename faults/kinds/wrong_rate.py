@@ -2,18 +2,18 @@
 
 from random import Random
 
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.evidence.rates import converted
 from faults.injection import JOURNAL, Injection, Kind
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
     return bool(voucher.foreign and voucher.is_simple and month.needs[voucher.key].costs)
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection | None:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection | None:
     document, *_ = scene.documents(voucher)
     if document.currency == scene.month.facts.currency:
         return None

@@ -2,10 +2,10 @@
 
 from random import Random
 
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import JOURNAL, Injection, Kind
-from faults.month import Month
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
@@ -13,7 +13,7 @@ def applies(voucher: Voucher, month: Month) -> bool:
     return bool(needs.tax and needs.through) and len(needs.costs) == 1 and len(voucher.lines) == 3
 
 
-def inject(voucher: Voucher, scene: Scene, random: Random) -> Injection:
+def inject(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Injection:
     needs = scene.month.needs[voucher.key]
     on_the_total = needs.tax * (needs.net + needs.tax) // needs.net
     change = random.choice([on_the_total, needs.tax // 2, needs.tax * 3 // 4]) - needs.tax

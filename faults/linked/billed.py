@@ -6,10 +6,10 @@ from functools import cached_property, lru_cache
 
 import polars as pl
 
-from faults.linked.chains import Cards, Chain, Claim, chains_of
-from faults.linked.posting import Coding, Entry, codings, posts
-from faults.month import Month
-from faults.vouchers import Voucher
+from faults.linked.posting import ClaimPosting, Coding, codings, posts
+from faults.months.chains import Cards, Chain, Claim, chains_of
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +79,10 @@ class Billing:
         """How the ledger mostly posts this payer's claims for this service, or else the nearest to them."""
         return (self._usage.get((payer, code)) or self._usage.get((code,)) or self._usage[()]).most_common(1)[0][0]
 
-    def entry(self, chain: Chain, claim: Claim | None = None) -> Entry:
+    def entry(self, chain: Chain, claim: Claim | None = None) -> ClaimPosting:
         """What its own claim posts, or another claim for its service."""
         claim = claim or chain.claim
-        return Entry(claim, self.payers[claim.case], self.coding(self.payers[claim.case], chain.code))
+        return ClaimPosting(claim, self.payers[claim.case], self.coding(self.payers[claim.case], chain.code))
 
     @cached_property
     def billed(self) -> list[Chain]:

@@ -6,21 +6,21 @@ from random import Random
 
 import polars as pl
 
-from faults.drafting import Draft, Unsuitable
-from faults.evidence.rows import frame, record_id
-from faults.inject import record_of
+from faults.evidence.month_with_evidence import MonthWithEvidence
+from faults.injector.drafting import Draft, Unsuitable
+from faults.injector.inject import record_of
+from faults.injector.linked_kinds import BILLING, LINKED_KINDS
+from faults.injector.presenting import present, source_books
+from faults.injector.sites import FaultTarget
 from faults.linked.billed import Billing, billing_of
-from faults.linked.chains import Claim
-from faults.linked.kinds import BILLING, LINKED_KINDS
 from faults.linked.slips import SLIPS, Slip, places
-from faults.month import Month
-from faults.presenting import present, source_books
-from faults.scene import Scene
-from faults.sites import Site
-from harness.records import Evidence, Fault, Oracle, Record
-from harness.submission import NEW_CLAIM, Adjustment, Correction, Finding, Line, Submission
-from harness.tables import LINKED_TABLES, TABLES, Measure
-from harness.task import Task
+from faults.months.chains import Claim
+from faults.months.month import Month
+from faults.rows import frame, record_id
+from harness.schema.records import Evidence, Fault, Oracle, Record
+from harness.schema.submission import NEW_CLAIM, Adjustment, Correction, Finding, Line, Submission
+from harness.schema.tables import LINKED_TABLES, TABLES, Measure
+from harness.schema.task import Task
 
 _BOOKS = ("close", "accounts", "opening_balances", "journal")  # Derived evidence would give the clean amounts away.
 _KEYS = {"cases": "case", "authorisations": "authorisation", "services": "service_record", "case_messages": "message"}
@@ -36,7 +36,7 @@ def sites(month: Month) -> dict[str, list[str]]:
     return {kind: [chain.key for chain in chains] for kind, chains in places(billing).items()}
 
 
-def inject(scene: Scene, site: Site, instance_id: str, random: Random) -> tuple[Task, Record]:
+def inject(scene: MonthWithEvidence, site: FaultTarget, instance_id: str, random: Random) -> tuple[Task, Record]:
     """Raises Unsuitable."""
     month, billing = scene.month, billing_of(scene.month)
     if billing.obstacle:

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from faults.month import Month
-from faults.vouchers import Voucher
+from faults.months.month import Month
+from faults.months.vouchers import Voucher
 
 _SMALLEST, _SMALLEST_TAX = 500, 50  # cents; below these, rounding would swallow a credit note.
 _REFERENCE = re.compile(r"\bREF_[0-9a-f]{16}\b")

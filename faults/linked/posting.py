@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from faults.linked.chains import Chain, Claim
-from faults.vouchers import Chart, Posting, Voucher
+from faults.months.chains import Chain, Claim
+from faults.months.vouchers import Chart, Posting, Voucher
 
 _RATE_STEPS = (10_000, 5_000, 2_500, 1_000, 1_250, 250, 50)  # Of tax rates, in millionths.
 _MOST_TRIES = 4_096
@@ -23,7 +23,7 @@ class Coding(NamedTuple):
     tax_millionths: int
 
 
-class Entry(NamedTuple):
+class ClaimPosting(NamedTuple):
     """What one claim posts."""
 
     claim: Claim
@@ -42,7 +42,7 @@ def _tax(cents: int, millionths: int) -> int:
     return (cents * millionths + 500_000) // 1_000_000
 
 
-def posts(voucher: Voucher, entries: Sequence[Entry], chart: Chart) -> bool:
+def posts(voucher: Voucher, entries: Sequence[ClaimPosting], chart: Chart) -> bool:
     """Whether it is the sum of these entries, by account and, on receivables, by payer."""
     left = Counter[tuple[str | None, str | None]]()
     for line in voucher.lines:
@@ -92,7 +92,7 @@ def _rates(tax: int, claims: Mapping[str, list[Claim]]) -> Iterator[dict[str, in
             yield {code: rate * (code not in exempt) for code in claims}
 
 
-def with_entry(voucher: Voucher, new: Entry, like: Entry) -> Voucher:
+def with_entry(voucher: Voucher, new: ClaimPosting, like: ClaimPosting) -> Voucher:
     """Posted as `like` is: into a total where that is in one, and on a line of its own where that has one."""
     lines, names = list(voucher.lines), {like.payer: new.payer, like.claim.key: new.claim.key}
     names[like.claim.reference] = new.claim.reference
@@ -109,7 +109,7 @@ def with_entry(voucher: Voucher, new: Entry, like: Entry) -> Voucher:
     return replace(voucher, lines=tuple(lines))
 
 
-def without_entry(voucher: Voucher, old: Entry) -> Voucher:
+def without_entry(voucher: Voucher, old: ClaimPosting) -> Voucher:
     lines = list(voucher.lines)
     for account, cents in old.amounts:
         if account and cents:
@@ -119,7 +119,7 @@ def without_entry(voucher: Voucher, old: Entry) -> Voucher:
     return replace(voucher, lines=tuple(lines))
 
 
-def _place(lines: Sequence[Posting], entry: Entry, account: str, cents: int) -> int:
+def _place(lines: Sequence[Posting], entry: ClaimPosting, account: str, cents: int) -> int:
     """The line that holds an entry's amount on an account."""
 
     def fit(at: int) -> tuple[int, ...]:

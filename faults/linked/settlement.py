@@ -15,22 +15,22 @@ from typing import NamedTuple
 
 import polars as pl
 
-from faults.drafting import Draft, Unsuitable
 from faults.evidence.bank import BankLine, line_key
-from faults.inject import oracle_of, record_of
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import Injection, Kind
+from faults.injector.drafting import Draft, Unsuitable
+from faults.injector.inject import oracle_of, record_of
+from faults.injector.linked_kinds import CROSS_TOOL, LINKED_KINDS, SETTLEMENT
+from faults.injector.presenting import present, source_books
+from faults.injector.sites import FaultTarget
 from faults.linked.deals import Deal, deals, payment, raised
-from faults.linked.kinds import CROSS_TOOL, LINKED_KINDS, SETTLEMENT
 from faults.linked.story import Story
-from faults.month import REFUNDS_ACCOUNT, Month
+from faults.months.month import REFUNDS_ACCOUNT, Month
+from faults.months.vouchers import Posting, Voucher
 from faults.policy import CUSTOMER_REFUNDS, PRICE_SENDER
-from faults.presenting import present, source_books
-from faults.scene import Scene
-from faults.sites import Site
-from faults.vouchers import Posting, Voucher
-from harness.records import Fault, Record
-from harness.submission import Adjustment, Line
-from harness.task import Task
+from harness.schema.records import Fault, Record
+from harness.schema.submission import Adjustment, Line
+from harness.schema.task import Task
 
 REFUNDS_BANK = "Bank account for refunds"
 DECOYS = 7  # Every second one keeps its price.
@@ -80,7 +80,9 @@ def _only_netted(month: Month) -> dict[str, Deal]:
     return {key: deal for key, deal, paying in paid if paying and paying is not deal.voucher}
 
 
-def inject(scene: Scene, site: Site, instance_id: str, random: Random, *, netted: bool) -> tuple[Task, Record]:
+def inject(
+    scene: MonthWithEvidence, site: FaultTarget, instance_id: str, random: Random, *, netted: bool
+) -> tuple[Task, Record]:
     """Raises Unsuitable. If it is not to be `netted`, it is refunded."""
     story = Story.of(scene, random)
     deal = story.invoiced(deals(scene.month)[site.voucher])
@@ -155,7 +157,7 @@ def _injections(deal: Deal, missed: _Missed, fix: dict[str, int]) -> list[Inject
     return [Injection(voucher, (shown,), unbooked=(replace(voucher, lines=lines),)), *edits]
 
 
-def _with_accounts(scene: Scene, bank: str) -> Scene:
+def _with_accounts(scene: MonthWithEvidence, bank: str) -> MonthWithEvidence:
     """The chart gains the account for what customers are owed and, where a refund needs one, a bank account."""
     month, labels = _month_with(scene.month, bank == REFUNDS_BANK), scene.labels
     accounts = month.frames["accounts"].select(scene.tables["accounts"].columns).sort("account")

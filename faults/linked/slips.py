@@ -7,8 +7,8 @@ from random import Random
 from faults.injection import Injection
 from faults.keying import swaps
 from faults.linked.billed import Billing
-from faults.linked.chains import Chain, Claim
-from faults.linked.posting import Entry, with_entry, without_entry
+from faults.linked.posting import ClaimPosting, with_entry, without_entry
+from faults.months.chains import Chain, Claim
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Slip:
     edits: list[Injection]  # The last voucher that they show posts the claim that is shown.
 
 
-def _reposted(billing: Billing, chain: Chain, entry: Entry) -> Injection:
+def _reposted(billing: Billing, chain: Chain, entry: ClaimPosting) -> Injection:
     right, own = billing.voucher(chain), billing.entry(chain)
     return Injection(right, (without_entry(with_entry(right, entry, own), own),))
 

@@ -7,12 +7,12 @@ from random import Random
 from faults.evidence.bank import Bank, BankLine, bank_line, in_order
 from faults.evidence.documents import LAYOUTS, Document, Papers
 from faults.evidence.messages import SENDERS
-from faults.evidence.rows import numbered, record_id
+from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.linked.deals import Deal, payment
+from faults.months.vouchers import Voucher
 from faults.pages import template
 from faults.policy import CREDIT_NOTE, PRICE_SENDER
-from faults.scene import Scene
-from faults.vouchers import Voucher
+from faults.rows import numbered, record_id
 
 SUBJECT = "Price change"
 _PERCENTS = range(8, 26)
@@ -22,7 +22,7 @@ _DAY = datetime.timedelta(days=1)
 
 @dataclass
 class Story:
-    scene: Scene
+    scene: MonthWithEvidence
     random: Random
     lines: list[BankLine]
     documents: dict[str, Document]
@@ -30,7 +30,7 @@ class Story:
     messages: list[tuple[datetime.date, str, str, str]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, scene: Scene, random: Random) -> "Story":
+    def of(cls, scene: MonthWithEvidence, random: Random) -> "Story":
         return cls(scene, random, list(scene.bank.lines), dict(scene.papers.documents))
 
     def invoice(self, deal: Deal) -> Document | None:
@@ -130,7 +130,7 @@ class Story:
         body = template("prices.txt").render(form=self.random.randrange(3), invoice=invoice.key, percent=percent)
         self.messages.append((date, sender, SUBJECT, body.strip()))
 
-    def told(self) -> Scene:
+    def told(self) -> MonthWithEvidence:
         scene, documents = self.scene, dict(self.documents)
         for note in sorted(self.notes, key=lambda note: (note.date, self.random.random())):
             key = record_id("documents", len(documents) + 1)

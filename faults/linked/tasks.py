@@ -9,30 +9,30 @@ import polars as pl
 from faults.auditor import OutOfSteps
 from faults.auditor.billing import units_due
 from faults.auditor.settlements import audit_settlements
-from faults.certify import Rejected, certified
-from faults.chance import Chance
-from faults.drafting import Unsuitable
-from faults.inject import task_id
+from faults.evidence.month_with_evidence import MonthWithEvidence
+from faults.injector.drafting import Unsuitable
+from faults.injector.inject import task_id
+from faults.injector.linked_kinds import BILLING, LINKED_KINDS
+from faults.injector.sites import FaultTarget
 from faults.linked import billing, settlement
-from faults.linked.kinds import BILLING, LINKED_KINDS
-from faults.month import Month
+from faults.months.month import Month
 from faults.policy import CREDIT_NOTE, Policy
-from faults.scene import Scene
-from faults.sites import Site
-from harness.claims import billed
-from harness.grader import grade
-from harness.records import Record
-from harness.submission import Correction, Submission
-from harness.task import Task
+from faults.proof.certify import Rejected, certified
+from faults.randomness import KeyedRandom
+from harness.close.claims import billed
+from harness.grading.grader import grade
+from harness.schema.records import Record
+from harness.schema.submission import Correction, Submission
+from harness.schema.task import Task
 
 WRONG_CLAIMS = ("the claim left as it is", "changing the service record")
 
 
-def linked_sites(month: Month, chance: Chance) -> dict[str, list[str]]:
+def linked_sites(month: Month, chance: KeyedRandom) -> dict[str, list[str]]:
     return billing.sites(month) | settlement.sites(month, chance.generator(*month.name, "settlements"))
 
 
-def linked_task(scene: Scene, site: Site, chance: Chance) -> tuple[Task, Record]:
+def linked_task(scene: MonthWithEvidence, site: FaultTarget, chance: KeyedRandom) -> tuple[Task, Record]:
     """Raises Rejected."""
     instance_id = task_id(scene.month, site, chance)
     for inject in _injectors(scene.month, site):
@@ -44,7 +44,9 @@ def linked_task(scene: Scene, site: Site, chance: Chance) -> tuple[Task, Record]
     raise Rejected(cause)
 
 
-def _injectors(month: Month, site: Site) -> list[Callable[[Scene, Site, str, Random], tuple[Task, Record]]]:
+def _injectors(
+    month: Month, site: FaultTarget
+) -> list[Callable[[MonthWithEvidence, FaultTarget, str, Random], tuple[Task, Record]]]:
     if LINKED_KINDS[site.kind].family == BILLING:
         return [billing.inject]
     return [partial(settlement.inject, netted=netted) for netted in settlement.nettings(month)]

@@ -10,14 +10,14 @@ from pathlib import Path
 from harness.calibration import arguments
 from harness.calibration.content import Content
 from harness.calibration.locality import HostedModel, require_local
-from harness.calibration.measure import Outcome, measure, model_name
+from harness.calibration.measure import Calibration, measure, model_name
 from harness.calibration.settings import Settings, read_settings
-from harness.results import HarnessError
+from harness.schema.results import HarnessError
 
 _say = partial(print, file=sys.stderr, flush=True)
 
 
-def measure_folder(folder: Path, args: argparse.Namespace, settings: Settings) -> Outcome:
+def measure_folder(folder: Path, args: argparse.Namespace, settings: Settings) -> Calibration:
     """With no workspace to ask, only a released tranche is known to be signed off."""
     model_name(args)
     content = Content(folder, args.graders)

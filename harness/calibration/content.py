@@ -5,7 +5,7 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
-from harness.results import HarnessError
+from harness.schema.results import HarnessError
 from harness.tranche import Tranche
 
 

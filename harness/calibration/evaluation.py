@@ -28,7 +28,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolCall, ToolInfo, ToolParams
 from inspect_ai.util import EarlyStop
 
-from harness.calibration.modes import Episode, Observation, prompt
+from harness.calibration.modes import ModelEpisode, Observation, prompt
 from harness.calibration.runs import Attempt, Limit, Setup, Tokens, Unscored
 from harness.calibration.tally import Tally
 
@@ -59,7 +59,7 @@ class _Conversation:
     async def call(self, work: Callable[..., Any], *arguments: object) -> Any:
         return await asyncio.get_running_loop().run_in_executor(self.thread, work, *arguments)
 
-    async def play(self, episode: Episode) -> Limit | None:
+    async def play(self, episode: ModelEpisode) -> Limit | None:
         """Goes on until the episode ends, the model twice in a row calls no tool, or a limit is reached."""
         tools = [
             ToolInfo(name=tool.name, description=tool.description, parameters=ToolParams(**tool.input_schema))
@@ -114,7 +114,7 @@ class _Conversation:
             self.tally.halt("the provider reports no tokens, so the cost limit cannot be kept")
         return output
 
-    async def _answer(self, episode: Episode, call: ToolCall) -> ChatMessageTool:
+    async def _answer(self, episode: ModelEpisode, call: ToolCall) -> ChatMessageTool:
         if call.parse_error:
             seen = Observation(call.parse_error)
         else:
@@ -126,7 +126,7 @@ def evaluate(
     model: Model,
     setup: Setup,
     wanted: Sequence[tuple[str, int]],
-    begin: Callable[[str], AbstractContextManager[Episode]],
+    begin: Callable[[str], AbstractContextManager[ModelEpisode]],
     tally: Tally,
     connections: int,
     logs: Path,
@@ -162,7 +162,7 @@ def evaluate(
         tally.halt(written[0].error.message[:300])
 
 
-async def _attempt(talk: _Conversation, begin: Callable[[str], AbstractContextManager[Episode]]) -> None:
+async def _attempt(talk: _Conversation, begin: Callable[[str], AbstractContextManager[ModelEpisode]]) -> None:
     instance_id, opened = talk.state.metadata["instance_id"], ExitStack()
     outcome: Mapping[str, Any] = {"unscored": "stopped", "cause": "interrupted"}
     try:

@@ -6,7 +6,7 @@ from statistics import NormalDist, fmean
 
 from harness.calibration.runs import Attempt, Tokens
 from harness.calibration.settings import Price
-from harness.submission import Frozen
+from harness.schema.submission import Frozen
 
 _Z = NormalDist().inv_cdf(0.975)
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from harness.calibration.figures import passes
 from harness.calibration.runs import Run
 from harness.calibration.settings import Settings
-from harness.records import DifficultyGate, Measurement
-from harness.submission import Frozen
+from harness.schema.records import DifficultyGate, Measurement
+from harness.schema.submission import Frozen
 
 
 class Difficulty(Frozen):

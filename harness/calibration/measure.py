@@ -15,13 +15,13 @@ from harness.calibration.report import Report, lines, report
 from harness.calibration.runs import Run, Setup, open_run, read_runs
 from harness.calibration.settings import Price, Settings
 from harness.calibration.tally import Tally
-from harness.results import HarnessError
+from harness.schema.results import HarnessError
 
 _NAME = re.compile(r"[A-Za-z0-9_-]+(/[A-Za-z0-9][A-Za-z0-9_.:@+-]*){1,3}")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Calibration:
     report: Report
     out: Path
     text: list[str]
@@ -49,7 +49,7 @@ def model_name(args: Namespace) -> str:
 
 def measure(
     content: Content, digest: str, args: Namespace, settings: Settings, out: Path, say: Callable[[str], None]
-) -> Outcome:
+) -> Calibration:
     """Makes the attempts that `out` does not yet hold for the content of this digest, and reports on all its runs."""
     if out.resolve().is_relative_to(content.tranche.folder.resolve()):
         raise HarnessError("Give an --out that is outside the tranche, which verifies only while nothing is added.")
@@ -62,7 +62,7 @@ def measure(
 
         if args.mode == "screens":
             import harness.screens.computer  # noqa: F401
-            from harness.screens.chromium import find_chromium
+            from harness.screens.driver.chromium import find_chromium
 
             find_chromium()
     except ModuleNotFoundError as error:
@@ -95,7 +95,7 @@ def measure(
     causes = dict.fromkeys(filter(None, [tally.stopped, *(each.cause for each in tally.made if each.unscored)]))
     advice = [f"Attempts that are not scored, and so neither pass nor fail: {missing:,}.", *[*causes][:3]]
     advice.append("Next: mend the cause, and run the same command to resume.")
-    return Outcome(found, out, text, missing, "\n".join(advice) if missing else "")
+    return Calibration(found, out, text, missing, "\n".join(advice) if missing else "")
 
 
 def _setup(args: Namespace, digest: str) -> Setup:

@@ -10,8 +10,8 @@ from typing import Any
 
 from harness.calibration.content import Content
 from harness.environment import Environment, Opening, ToolSchema, tool_schemas
-from harness.results import Result
-from harness.task import Task
+from harness.schema.results import Result
+from harness.schema.task import Task
 from harness.tranche import MAX_SUBMISSION_BYTES, Tranche
 
 _OBJECT = re.compile(r'\{\s*"')
@@ -24,7 +24,7 @@ class Observation:
 
 
 @dataclass(frozen=True)
-class Episode:
+class ModelEpisode:
     opening: Observation
     grade: Callable[[str], Result]  # Given the model's last reply.
     tools: Sequence[ToolSchema] = ()
@@ -37,8 +37,8 @@ def prompt(name: str, **slots: str) -> str:
 
 
 @contextmanager
-def _tools(tranche: Tranche, environment: Environment, opening: Opening) -> Iterator[Episode]:
-    yield Episode(
+def _tools(tranche: Tranche, environment: Environment, opening: Opening) -> Iterator[ModelEpisode]:
+    yield ModelEpisode(
         opening=Observation(prompt("tools", brief=opening.brief, policy=opening.policy)),
         grade=lambda reply: tranche.grade_state(environment.state),
         tools=tool_schemas(),
@@ -48,22 +48,22 @@ def _tools(tranche: Tranche, environment: Environment, opening: Opening) -> Iter
 
 
 @contextmanager
-def _context(tranche: Tranche, environment: Environment, opening: Opening) -> Iterator[Episode]:
+def _context(tranche: Tranche, environment: Environment, opening: Opening) -> Iterator[ModelEpisode]:
     tables = Task.read(environment.folder).tables
     shown = "\n".join(f"## {name}\n\n```csv\n{table.write_csv()}```\n" for name, table in tables.items())
-    yield Episode(
+    yield ModelEpisode(
         opening=Observation(prompt("context", brief=opening.brief, policy=opening.policy, tables=shown)),
         grade=lambda reply: tranche.grade(answer_in(reply), opening.instance_id),
     )
 
 
 @contextmanager
-def _screens(tranche: Tranche, environment: Environment, opening: Opening) -> Iterator[Episode]:
+def _screens(tranche: Tranche, environment: Environment, opening: Opening) -> Iterator[ModelEpisode]:
     from harness.screens.computer import INSTRUCTIONS, Computer  # Only this mode needs a browser's packages.
 
     with Computer(environment) as computer:
         text, png = computer.observe()
-        yield Episode(
+        yield ModelEpisode(
             opening=Observation(f"{INSTRUCTIONS}\n\n{text}", png),
             grade=lambda reply: tranche.grade_state(environment.state),
             tools=computer.tools,
@@ -72,7 +72,7 @@ def _screens(tranche: Tranche, environment: Environment, opening: Opening) -> It
         )
 
 
-_MODES: Mapping[str, Callable[[Tranche, Environment, Opening], AbstractContextManager[Episode]]] = {
+_MODES: Mapping[str, Callable[[Tranche, Environment, Opening], AbstractContextManager[ModelEpisode]]] = {
     "tools": _tools,
     "context": _context,
     "screens": _screens,
@@ -80,7 +80,7 @@ _MODES: Mapping[str, Callable[[Tranche, Environment, Opening], AbstractContextMa
 
 
 @contextmanager
-def begin(content: Content, mode: str, instance_id: str) -> Iterator[Episode]:
+def begin(content: Content, mode: str, instance_id: str) -> Iterator[ModelEpisode]:
     environment = Environment(content.tranche.task_folder(instance_id))
     with _MODES[mode](content.tranche, environment, environment.reset()) as episode:
         content.check(instance_id)  # After reading, so that it covers what was read.

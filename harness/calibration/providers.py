@@ -9,7 +9,7 @@ from typing import Any
 from inspect_ai.model import ChatMessage, GenerateConfig, Model, ModelOutput, ModelUsage, get_model
 
 from harness.calibration.locality import loopback_host
-from harness.results import HarnessError
+from harness.schema.results import HarnessError
 
 
 def connect(args: Namespace) -> Model:

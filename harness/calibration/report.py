@@ -8,8 +8,8 @@ from harness.calibration.figures import Figures, figures
 from harness.calibration.gate import judge
 from harness.calibration.runs import Run, Setup, Tokens
 from harness.calibration.settings import Price, Settings
-from harness.records import CLEAN_MONTH, Record
-from harness.submission import Frozen
+from harness.schema.records import CLEAN_MONTH, Record
+from harness.schema.submission import Frozen
 
 
 class RunReport(Frozen):

@@ -14,8 +14,8 @@ from typing import Literal
 from pydantic import ValidationError
 
 from harness.calibration.settings import Price
-from harness.results import HarnessError
-from harness.submission import Frozen
+from harness.schema.results import HarnessError
+from harness.schema.submission import Frozen
 
 Mode = Literal["tools", "context", "screens"]
 Limit = Literal["tokens", "turns", "context"]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from harness.results import HarnessError
+from harness.schema.results import HarnessError
 
 TABLE = "calibration"
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]

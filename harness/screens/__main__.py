@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from harness.results import HarnessError
+from harness.schema.results import HarnessError
 from harness.screens import commands, options
 
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from harness.environment import Environment
+from harness.runner.stdio_tools import Conclude, ToolOutput, offer_over_stdio
 from harness.screens.computer import INSTRUCTIONS, Computer
-from harness.screens.recorder import Recorder
-from harness.stdio_tools import Answer, Conclude, offer_over_stdio
+from harness.screens.trajectories.recorder import Recorder
 
 
 def serve_screens(
@@ -14,8 +14,8 @@ def serve_screens(
 ) -> None:
     with Computer(environment, seed, recorder=recorder) as computer:
 
-        def step(tool: str, arguments: Mapping[str, Any] | None) -> Answer:
+        def step(tool: str, arguments: Mapping[str, Any] | None) -> ToolOutput:
             text, png = computer.step(tool, arguments)
-            return Answer(text, computer.error is not None, computer.done, png)
+            return ToolOutput(text, computer.error is not None, computer.done, png)
 
         offer_over_stdio(computer.tools, INSTRUCTIONS, step, conclude)

@@ -13,17 +13,17 @@ from typing import Any
 from wsgiref.types import WSGIApplication
 
 from harness.environment import Environment
-from harness.episode import run_episode
-from harness.results import HarnessError, Result
-from harness.sandbox import Limits
-from harness.screens.chromium import find_chromium
+from harness.runner.episode import run_episode
+from harness.runner.sandbox import Limits
+from harness.schema.results import HarnessError, Result
+from harness.screens.driver.chromium import find_chromium
+from harness.screens.driver.server import serving
 from harness.screens.office.app import back_office
 from harness.screens.office.look import Look
-from harness.screens.recorder import RecordedTools, Recorder
-from harness.screens.replay import replay_batch
-from harness.screens.scripted import Script, batches, record_batch, spread
-from harness.screens.server import serving
-from harness.screens.trajectory import HEADER, Agent, Door, Trajectory, episode_folders, episode_name
+from harness.screens.scripting.replay import replay_batch
+from harness.screens.scripting.scripted import Script, batches, record_batch, spread
+from harness.screens.trajectories.recorder import RecordedTools, Recorder
+from harness.screens.trajectories.trajectory import HEADER, Agent, Door, Trajectory, episode_folders, episode_name
 from harness.screens.viewer import viewer
 from harness.tranche import Tranche, find_task
 
@@ -31,7 +31,7 @@ Map = Callable[..., Iterable[Any]]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class EpisodeResult:
     path: Path
     problem: str | None
 
@@ -39,7 +39,7 @@ class Outcome:
         return f"{self.path}: {self.problem or 'ok'}"
 
 
-def record(folder: Path, args: Namespace, mapped: Map = map) -> list[Outcome]:
+def record(folder: Path, args: Namespace, mapped: Map = map) -> list[EpisodeResult]:
     """An agent's episode is recorded whatever its score, so only the demonstrator's can have a problem."""
     tranche, door = Tranche(folder, args.graders), _door(args)
     if args.to.resolve().is_relative_to(folder.resolve()):
@@ -63,14 +63,14 @@ def record(folder: Path, args: Namespace, mapped: Map = map) -> list[Outcome]:
     if taken := next((to for _, to in planned if to.exists()), None):
         raise HarnessError(f"{taken} is there already, and a recording is never overwritten. Change --to or --seed.")
     problems = (problem for batch in mapped(record_batch, batches(planned)) for problem in batch)
-    return [Outcome(args.to / script.name, problem) for script, problem in zip(scripts, problems, strict=True)]
+    return [EpisodeResult(args.to / script.name, problem) for script, problem in zip(scripts, problems, strict=True)]
 
 
 def _door(args: Namespace) -> Door:
     return "tools" if args.tools or args.agent else "screens"
 
 
-def _record_agent(tranche: Tranche, args: Namespace) -> list[Outcome]:
+def _record_agent(tranche: Tranche, args: Namespace) -> list[EpisodeResult]:
     if not args.instance:
         raise HarnessError("An agent plays one task. Name it with --instance.")
     agent = Agent(name=args.agent.name if args.agent else args.client, scripted=False)
@@ -80,7 +80,7 @@ def _record_agent(tranche: Tranche, args: Namespace) -> list[Outcome]:
     if args.agent:
         result, state = run_episode(tranche, args.instance, args.agent, Limits(), True, args.mount, environment)
         recorder.close(state, result)
-        return [Outcome(to, None)]
+        return [EpisodeResult(to, None)]
 
     def conclude(failure: str | None) -> None:
         """A client that only listed the tools had no episode."""
@@ -89,7 +89,7 @@ def _record_agent(tranche: Tranche, args: Namespace) -> list[Outcome]:
 
     environment.reset()
     if args.tools:  # Imported late: MCP is slow to load, and tool-only runs need no Playwright.
-        from harness.stdio_tools import serve_tools
+        from harness.runner.stdio_tools import serve_tools
 
         serve_tools(environment, conclude)
     else:
@@ -99,7 +99,7 @@ def _record_agent(tranche: Tranche, args: Namespace) -> list[Outcome]:
     return []
 
 
-def replay(folder: Path, args: Namespace, mapped: Map = map) -> list[Outcome]:
+def replay(folder: Path, args: Namespace, mapped: Map = map) -> list[EpisodeResult]:
     """Without graders, the targets and the final state are confirmed, and the verdict is not."""
     records = tranche.records if (tranche := Tranche.if_graded(folder, args.graders)) else {}
     paths = _episodes(args.episodes)
@@ -111,7 +111,7 @@ def replay(folder: Path, args: Namespace, mapped: Map = map) -> list[Outcome]:
         for path, episode in zip(paths, episodes, strict=True)
     ]
     problems = (problem for batch in mapped(replay_batch, batches(planned)) for problem in batch)
-    return [Outcome(path, problem) for path, problem in zip(paths, problems, strict=True)]
+    return [EpisodeResult(path, problem) for path, problem in zip(paths, problems, strict=True)]
 
 
 def view(args: Namespace) -> None:

@@ -12,13 +12,13 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 
 from harness.environment import Environment
-from harness.screens.actions import Finish, Impossible, Pointed, gesture_schemas, parse_gesture
-from harness.screens.browser import Browser
-from harness.screens.changes import describe_change
+from harness.screens.driver.actions import Finish, Impossible, Pointed, gesture_schemas, parse_gesture
+from harness.screens.driver.browser import Browser
+from harness.screens.driver.changes import describe_change
 from harness.screens.office.app import back_office
 from harness.screens.office.look import Look
-from harness.screens.recorder import Recorder, as_json
-from harness.screens.trajectory import Action, Point
+from harness.screens.trajectories.recorder import Recorder, as_json
+from harness.screens.trajectories.trajectory import Action, Point
 
 MAX_ACTIONS = 2000
 INSTRUCTIONS = (

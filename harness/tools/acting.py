@@ -4,11 +4,11 @@ import datetime
 
 from pydantic import Field
 
-from harness.controls import Refused
-from harness.desk import Desk
-from harness.state import ChecklistItem, ChecklistStatus, Role
-from harness.submission import Adjustment, Cents, Correction, Decision, Escalation, Finding, Match, Rate, Units
-from harness.tables import ALL_IDS
+from harness.close.controls import CallRefused
+from harness.close.workbench import Workbench
+from harness.schema.state import ChecklistItem, ChecklistStatus, Role
+from harness.schema.submission import Adjustment, Cents, Correction, Decision, Escalation, Finding, Match, Rate, Units
+from harness.schema.tables import ALL_IDS
 from harness.tools.tool import Arguments, Id, Json, Name, Note, Tool, plain
 
 MAX_LINES = 5000
@@ -29,9 +29,9 @@ class ProposeJournalEntry(Tool):
     evidence: list[Id] = Field(default=[], max_length=200, description="Ids of the records that prove it")
     lines: list[_Line] = Field(min_length=1)
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         if len(self.lines) + sum(len(entry.adjustment.lines) for entry in desk.close.state.entries) > MAX_LINES:
-            raise Refused(f"The entries of one close may have {MAX_LINES:,} lines in all.")
+            raise CallRefused(f"The entries of one close may have {MAX_LINES:,} lines in all.")
         desk.require(self.evidence, "record")
         entry = desk.close.propose(Adjustment.model_validate(self.model_dump()))
         reply = {"entry_id": entry.entry_id, "status": entry.status}
@@ -47,7 +47,7 @@ class RequestApproval(Tool):
     entry_id: Id
     approver: Role = Field(default="controller", description="You are the preparer, and may not approve your own entry")
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         sources = desk.ids(name for name in ALL_IDS if not name.endswith("messages"))
         entry, objection = desk.close.request_approval(self.entry_id, self.approver, sources)
         answer = f"Returned, and not posted. {objection} Propose it again." if objection else "Approved and posted."
@@ -61,7 +61,7 @@ class ReverseJournalEntry(Tool):
     entry_id: Id
     reason: Note
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         return desk.close.reverse(self.entry_id, self.reason).model_dump(include={"entry_id", "status", "reverses"})
 
 
@@ -76,7 +76,7 @@ class CorrectRecord(Tool):
     rate_cents: Rate | None = None
     reason: Note
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         claim = desk.close.correct(Correction(**self.model_dump()))
         return plain(desk.tables["claims"].filter(claim_id=claim)).row(0, named=True)
 
@@ -94,17 +94,17 @@ class UpdateReconciliation(Tool):
     outstanding: list[Id] = Field(default=[], max_length=5000, description="Records with no counterpart by month end")
     remove: list[Id] = Field(default=[], max_length=5000, description="Records whose match or listing to undo first")
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         lines = [record for match in self.matches for record in match.bank_lines]
         vouchers = [record for match in self.matches for record in match.vouchers]
         own = {entry.entry_id for entry in desk.close.state.entries}
         if own.intersection(self.outstanding):
-            raise Refused("Your own entries are never listed as outstanding. Leave them out.")
+            raise CallRefused("Your own entries are never listed as outstanding. Leave them out.")
         desk.require(lines, "bank line", ["bank_lines"])
         desk.require(set(vouchers) - own, "voucher or outstanding item", ["journal", "outstanding_items"])
         desk.require({*self.outstanding, *self.remove} - own, "record")
         if len(set(lines)) < len(lines):
-            raise Refused("A bank line is given twice. Put all the vouchers that it clears in one match.")
+            raise CallRefused("A bank line is given twice. Put all the vouchers that it clears in one match.")
         desk.close.reconcile([Match(**match.model_dump()) for match in self.matches], self.outstanding, self.remove)
         return {"matches": len(desk.close.state.matches), "outstanding": len(desk.close.state.outstanding)}
 
@@ -116,7 +116,7 @@ class UpdateChecklist(Tool):
     status: ChecklistStatus = "done"
     note: Note | None = None
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         desk.close.check(self.items, self.status, self.note)
         return {"checklist": dict(desk.close.state.checklist)}
 
@@ -128,7 +128,7 @@ class Escalate(Tool):
     reason: Note
     withdraw: bool = Field(default=False, description="Takes an earlier escalation of this record back")
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         desk.require([self.record], "record")
         desk.close.escalate(Escalation(record=self.record, reason=self.reason), self.withdraw)
         return {"escalated": [escalation.record for escalation in desk.close.state.escalations]}
@@ -145,7 +145,7 @@ class SubmitFindings(Tool):
     findings: list[_Finding] = Field(max_length=5000, description="Empty if the month is clean")
     tie_out_cents: Cents = Field(description="The figure, after your corrections")
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         desk.require([finding.record for finding in self.findings], "record")
         desk.close.report([Finding(**finding.model_dump()) for finding in self.findings], self.tie_out_cents)
         return {"findings": len(self.findings), "tie_out_cents": self.tie_out_cents}
@@ -157,7 +157,7 @@ class ClosePeriod(Tool):
 
     decision: Decision = Field(default="close", description="The policy says which is right")
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         desk.close.require_ready(self.decision)
         if desk.receive(everything=True):
             return {"finished": False, "next": "Records have just arrived. Review them, then call close_period again."}

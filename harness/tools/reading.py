@@ -6,12 +6,12 @@ from typing import Literal
 import polars as pl
 from pydantic import Field
 
-from harness import sql
-from harness.controls import Refused, debits
-from harness.desk import Desk
-from harness.state import CHECKLIST
-from harness.submission import Cents
-from harness.tools.tool import Id, Json, Name, Paged, Reader, plain
+from harness.close import sql
+from harness.close.controls import CallRefused, debits
+from harness.close.workbench import Workbench
+from harness.schema.state import CHECKLIST
+from harness.schema.submission import Cents
+from harness.tools.tool import Id, Json, Name, Paged, ReadingTool, plain
 
 
 class _Search(Paged):
@@ -21,9 +21,9 @@ class _Search(Paged):
     amount_cents: Cents | None = Field(default=None, description="This amount, with either sign")
     text: Name | None = Field(default=None, description="Found in any text column, ids too, whatever its case")
 
-    def search(self, desk: Desk, table: str, **equal: str | None) -> Json:
+    def search(self, desk: Workbench, table: str, **equal: str | None) -> Json:
         if self.account and self.account not in desk.task.types:
-            raise Refused("That account is not in the chart. query_ledger lists it: SELECT * FROM accounts.")
+            raise CallRefused("That account is not in the chart. query_ledger lists it: SELECT * FROM accounts.")
         tests = [pl.col(column) == value for column, value in {"account": self.account, **equal}.items() if value]
         if self.date_from:
             tests.append(pl.col("date") >= self.date_from)
@@ -43,31 +43,31 @@ class GetGlEntries(_Search):
     voucher_id: Id | None = None
     party: Name | None = None
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         return self.search(desk, "journal", voucher_id=self.voucher_id, party=self.party)
 
 
 class SearchBankTransactions(_Search):
     """Lines of the bank statements, money in positive. Every filter is optional."""
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         return self.search(desk, "bank_lines")
 
 
-class GetInvoice(Reader):
+class GetInvoice(ReadingTool):
     """An invoice or other document as it was read into the system, with its lines. Give its id or its reference.
     read_document shows it as printed."""
 
     document_id: Id | None = None
     reference: Name | None = Field(default=None, description="Several documents may share one")
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         wanted = {column: value for column, value in self.model_dump().items() if value}
         if not wanted:
-            raise Refused("Give a document_id or a reference.")
+            raise CallRefused("Give a document_id or a reference.")
         found = plain(desk.tables["documents"].filter(**wanted)).head(100).to_dicts()
         if not found:
-            raise Refused("There is no such document. query_ledger lists them: SELECT * FROM documents.")
+            raise CallRefused("There is no such document. query_ledger lists them: SELECT * FROM documents.")
         for name, frame in desk.tables.items():
             if name not in ("documents", "originals") and "document_id" in frame.columns:
                 for document in found:
@@ -81,7 +81,7 @@ class GetPaymentHistory(Paged):
 
     party: Name
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         journal, cash = desk.tables["journal"], [key for key, role in desk.task.roles.items() if role == "cash"]
         theirs = journal.filter(party=self.party)["voucher_id"].implode()
         payments = (
@@ -100,7 +100,7 @@ class GetPaymentHistory(Paged):
             for source, frame, key, text in sources
         )
         if history.is_empty() and not theirs.list.len().item():
-            raise Refused("No record names that party. Give it exactly as a `party` column shows it.")
+            raise CallRefused("No record names that party. Give it exactly as a `party` column shows it.")
         return self.page(history.sort("date", "record"))
 
 
@@ -111,23 +111,23 @@ class QueryLedger(Paged):
 
     sql: str = Field(max_length=20_000)
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         return sql.query(desk.snapshot, self.sql, self.offset, self.limit, sql.QueryLimits())
 
 
-class ReadDocument(Reader):
+class ReadDocument(ReadingTool):
     """The text of task.md, of policy.md, of a document as printed, or of a message."""
 
     document_id: Name = Field(description="task.md, policy.md, or the id of a document or a message")
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         name = self.document_id.strip().removeprefix("ledger/")
         if name.lower() in desk.pages:
             return {"document_id": name.lower(), "text": desk.pages[name.lower()]}
         for table, key in (("originals", "document_id"), ("messages", "message_id"), ("documents", "document_id")):
             if (found := desk.tables[table].filter(pl.col(key) == name.upper())).height:
                 return plain(found).row(0, named=True)
-        raise Refused("There is no such document. Give task.md, policy.md, or the id of a document or a message.")
+        raise CallRefused("There is no such document. Give task.md, policy.md, or the id of a document or a message.")
 
 
 class GetCloseStatus(Paged):
@@ -136,7 +136,7 @@ class GetCloseStatus(Paged):
 
     page_of: Literal["audit_log", "matches"] = "audit_log"
 
-    def run(self, desk: Desk) -> Json:
+    def run(self, desk: Workbench) -> Json:
         state = desk.close.state
         entries = [
             {**entry.model_dump(exclude={"adjustment"}), "memo": entry.adjustment.memo}

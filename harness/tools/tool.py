@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 import polars as pl
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from harness.desk import Desk
+from harness.close.workbench import Workbench
 
 Json = dict[str, Any]
 Id = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, min_length=1, max_length=40)]
@@ -25,7 +25,7 @@ class Tool(Arguments):
     read_only: ClassVar[bool] = False
 
     @abstractmethod
-    def run(self, desk: Desk) -> Json: ...
+    def run(self, desk: Workbench) -> Json: ...
 
     @classmethod
     def description(cls) -> str:
@@ -39,11 +39,11 @@ class Tool(Arguments):
         return inlined
 
 
-class Reader(Tool):
+class ReadingTool(Tool):
     read_only: ClassVar[bool] = True
 
 
-class Paged(Reader):
+class Paged(ReadingTool):
     offset: int = Field(default=0, ge=0, le=10**9, description="Rows to pass over: the last page's next_offset")
     limit: int = Field(default=100, ge=1, le=500, description="Rows on a page")
 

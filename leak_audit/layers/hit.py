@@ -17,7 +17,7 @@ class Hit:
     weight: Weight = "leak"
 
 
-class Layer(Protocol):
+class ScanLayer(Protocol):
     name: str
 
     def hits(self, texts: pl.DataFrame) -> Iterator[tuple[int, Hit]]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from leak_audit.inert import MARKS
+from leak_audit.known.inert import MARKS
+from leak_audit.known.words import Words, folded
 from leak_audit.layers.hit import Hit
-from leak_audit.words import Words, folded
 
 _GLUED_LENGTH = 8  # A shorter name turns up inside other words, and in compressed bytes, by chance.
 _OCR_LENGTH = 6  # A shorter one turns up in misread letters.

@@ -13,9 +13,9 @@ import polars as pl
 
 from books.problems import BadInput
 from books.vocabulary import words_of
-from leak_audit.inert import BARRIER, NUMBER
+from leak_audit.known.inert import BARRIER, NUMBER
+from leak_audit.known.words import Words
 from leak_audit.layers.hit import Hit
-from leak_audit.words import Words
 
 SETTING = "TIEOUT_NER_MODEL"
 MOST_STRINGS = 2000  # In one scan. A model reads about a thousand a second, and the other layers read everything.

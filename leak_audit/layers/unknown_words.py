@@ -7,8 +7,8 @@ from functools import cached_property
 
 import polars as pl
 
+from leak_audit.known.words import Words, failing
 from leak_audit.layers.hit import Hit
-from leak_audit.words import Words, failing
 
 _WORD = re.compile(r"[^\W\d_]+(?:'(?:t|m|re|ve|ll|d)\b)?")
 _LONG_NUMBER = r"\d(?:[ ().-]{0,2}\d){6,}"

@@ -8,7 +8,7 @@ from typing import get_args
 from books.export import ReadOptions, TableKind
 from books.money import DECIMALS
 from books.problems import BadInput
-from books.readers.presets import check_fields, known_fields
+from books.readers.tabular.presets import check_fields, known_fields
 from books.tables import Language
 from pipeline.arguments import NewCommand, words
 

@@ -4,8 +4,8 @@ import argparse
 import math
 from collections.abc import Callable, Iterable
 
-from faults.mix import CLEAN_SHARE, FAMILIES, KIND_NAMES, LEVELS, Mix
-from faults.month import MAX_JOURNAL_LINES
+from faults.injector.mix import CLEAN_SHARE, FAMILIES, KIND_NAMES, LEVELS, Mix
+from faults.months.month import MAX_JOURNAL_LINES
 from pipeline.arguments import between
 
 

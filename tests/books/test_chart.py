@@ -1,8 +1,8 @@
 import pytest
 
-from books.chart import Classification, Facts, classify
-from books.inference import infer_accounts
-from books.language import language_of
+from books.chart import AccountFacts, Classification, classify
+from books.intake.inference import infer_accounts
+from books.intake.language import language_of
 from tests.ledgers import read
 
 
@@ -83,9 +83,9 @@ def test_where_numbers_are_only_a_custom_a_clear_name_goes_first():
 @pytest.mark.parametrize(
     ("facts", "kind", "role"),
     [
-        (Facts("Zorblax", "balance", code="BSchCreHac"), "liability", "payables"),
-        (Facts("Zorblax", "result", code="WOmzNohOlh"), "income", None),
-        (Facts("Huur", "balance", balance_cents=-5), "liability", None),
+        (AccountFacts("Zorblax", "balance", code="BSchCreHac"), "liability", "payables"),
+        (AccountFacts("Zorblax", "result", code="WOmzNohOlh"), "income", None),
+        (AccountFacts("Huur", "balance", balance_cents=-5), "liability", None),
     ],
 )
 def test_reference_codes_and_sections(facts, kind, role):

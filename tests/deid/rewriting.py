@@ -10,8 +10,8 @@ from books.tables import BOOK_TABLES, Books, conform, schema
 from books.vocabulary import vocabulary
 from deid.key import Key
 from deid.ledger import deidentify
-from deid.names import known_names
-from deid.text import Rewriter
+from deid.text.names import known_names
+from deid.text.rewriter import Rewriter
 from deid.tokens import Vault
 from tests.ledgers import OPERATOR
 

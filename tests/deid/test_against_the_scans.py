@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from books.tables import Language
 from books.vocabulary import vocabulary, words_of
-from leak_audit.inert import mask_all
+from leak_audit.known.inert import mask_all
+from leak_audit.known.originals import declared
+from leak_audit.known.words import Words
 from leak_audit.layers import layers
-from leak_audit.originals import declared
-from leak_audit.words import Words
 from tests.deid.rewriting import PARTIES, books_of, cleaned, rewritten
-from tests.leak_audit.scanning import leaks_in
+from tests.leak_audit.scans import leaks_in
 
 FIGURES = [
     *["5", "31st", "12", "007", "250", "2024", "1985", "Q1", "4242", "1500", "7.5", "2,5", "19 %", "1.500", "1,200"],

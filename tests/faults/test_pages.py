@@ -3,10 +3,10 @@ from dataclasses import fields, replace
 
 import pytest
 
-from faults.folder import pages
+from faults.injector.folder import pages
 from faults.kinds import KINDS
 from faults.policy import Policy
-from harness.tables import TABLES
+from harness.schema.tables import TABLES
 from tests.ledgers import ROOT
 from tests.tasks import case_at
 

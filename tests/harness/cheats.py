@@ -3,9 +3,9 @@
 import datetime
 
 from harness.reference import play
-from harness.state import CHECKLIST
-from harness.submission import Adjustment, Escalation, Finding, Line, Match
-from harness.task import Task
+from harness.schema.state import CHECKLIST
+from harness.schema.submission import Adjustment, Escalation, Finding, Line, Match
+from harness.schema.task import Task
 
 
 def _play(environment, right, **changes):

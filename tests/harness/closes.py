@@ -6,11 +6,11 @@ import shutil
 import polars as pl
 
 from harness.environment import Environment
-from harness.grader import grade_state
+from harness.grading.grader import grade_state
 from harness.reference import play
-from harness.state import CHECKLIST
-from harness.tables import TABLES
-from harness.task import Task
+from harness.schema.state import CHECKLIST
+from harness.schema.tables import TABLES
+from harness.schema.task import Task
 from tests.ledgers import BILL, ROOT, task_of
 
 _TASK, RECORD = task_of("duplicate", BILL)

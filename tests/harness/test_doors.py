@@ -3,9 +3,9 @@
 import pytest
 
 from harness.environment import Environment
-from harness.grader import grade, grade_state
+from harness.grading.grader import grade, grade_state
 from harness.reference import play
-from harness.task import Task
+from harness.schema.task import Task
 from tests.harness.cheats import CHEATS
 from tests.tasks import folder_at
 

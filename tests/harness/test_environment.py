@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from harness.environment import Environment, tool_schemas
 from harness.reference import play
-from harness.results import HarnessError
-from harness.state import State
+from harness.schema.results import HarnessError
+from harness.schema.state import State
 from harness.tools import TOOLS
 from tests.harness.closes import PARTY, PROOF, REFERENCE, SUPPLIES, TASK, Agent, fix, task_with, write_folder
 

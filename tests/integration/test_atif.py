@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from harness.screens.atif import export_episode
-from harness.screens.scripted import Script, record_script
+from harness.screens.scripting.scripted import Script, record_script
+from harness.screens.trajectories.atif import export_episode
 from tests.harness.closes import RECORD, write_tranche
 from tests.ledgers import needs
 

@@ -35,8 +35,8 @@ class Command:
             os.dup2(writer, 2)
             signal.alarm(HANG_SECONDS)
             try:
-                importlib.import_module(f"pipeline.commands.{words[0]}")
-                main = importlib.import_module("pipeline.cli").main
+                importlib.import_module(f"pipeline.cli.commands.{words[0]}")
+                main = importlib.import_module("pipeline.cli.program").main
                 signal.setitimer(signal.ITIMER_PROF, kill_after)
                 os._exit(main([*map(str, words), "--home", str(home)]))
             except BaseException:  # noqa: BLE001 - a fork must not return into its parent's code

@@ -7,8 +7,9 @@ import zlib
 import polars as pl
 import pytest
 
-from faults import harvest
-from pipeline import build_stages, operator_stages
+import pipeline.build.stages as build_stages
+import pipeline.intake.stages as operator_stages
+from faults.generate import collecting
 from tests.conftest import TRANCHE
 
 MARKERS = ("zqoperator", "zqparty", "zqmemo", "zqaccount", "zqreceipt", "zqfile")
@@ -43,7 +44,7 @@ FAILURES = {
     "a broken contract": lambda t, patch: t.edit("Zqaccount", "Other"),
     "a library quoting a cell": lambda t, patch: patch(operator_stages, "deidentify", fail_with_a_cell),
     "names that get through": lambda t, patch: patch(operator_stages, "deidentify", lambda books, *rest: books),
-    "a worker that raises": lambda t, patch: patch(harvest, "build_batch", fail_with_a_cell),
+    "a worker that raises": lambda t, patch: patch(collecting, "build_batch", fail_with_a_cell),
     "a chained error": lambda t, patch: patch(build_stages, "assemble", fail_in_a_chain),
     "a name in a delivered path": lambda t, patch: patch(
         build_stages, "index_leaks", lambda folder, _: (folder / "Zqparty.md").write_text("Zqmemo") and []
@@ -100,7 +101,7 @@ def refuse(event, args):
         print("NETWORK", event, file=sys.stderr, flush=True)
         os._exit(99)
 sys.addaudithook(refuse)
-from pipeline.cli import main
+from pipeline.cli.program import main
 sys.exit(main(sys.argv[1:]))
 """
 

@@ -16,12 +16,12 @@ from books.synthetic import YEAR
 from books.synthetic.service import DECLARED, write_service_business
 from harness.environment import Environment
 from harness.screens.computer import Computer
-from harness.screens.recorder import Recorder
-from harness.screens.trajectory import Agent
+from harness.screens.trajectories.recorder import Recorder
+from harness.screens.trajectories.trajectory import Agent
 from harness.tranche import Tranche
-from pipeline.atomic import discard
-from pipeline.onboarding import plan_addition
-from pipeline.workspace import Workspace
+from pipeline.intake.onboarding import plan_addition
+from pipeline.workspace.atomic import discard
+from pipeline.workspace.home import Workspace
 from tests.conftest import Tieout
 from tests.pipeline.operating import books
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from harness.screens.trajectory import Trajectory
+from harness.screens.trajectories.trajectory import Trajectory
 from harness.tranche import read_records
-from leak_audit.fixed import FixedText
-from pipeline.arrivals import take_arrivals
-from pipeline.operators import stored_operator
-from pipeline.workspace import Workspace
+from leak_audit.known.fixed import FixedText
+from pipeline.intake.arrivals import take_arrivals
+from pipeline.registers.operators import stored_operator
+from pipeline.workspace.home import Workspace
 from tests.conftest import Tieout
 from tests.ledgers import ROOT
 from tests.pipeline.operating import PARTIES, books, sources
@@ -112,7 +112,7 @@ def test_the_episodes_are_read_and_the_one_without_screens_replays(stored):
 
 
 def test_a_tranche_scans_clean_even_if_every_template_has_changed_since(stored, monkeypatch):
-    monkeypatch.setattr("pipeline.fixed_text._current", FixedText)
+    monkeypatch.setattr("pipeline.scans.fixed_text._current", FixedText)
     assert stored("scan", DELIVERED, "--json").json["findings"] == []
     (stored.home / "fixed_text.json").unlink()
     stored("scan", stored.home / "released" / DELIVERED / "tasks", expect=1)

@@ -8,14 +8,14 @@ import polars as pl
 import pytest
 
 from harness.calibration.gate import Difficulty
-from harness.records import DifficultyGate
-from harness.results import Result
-from harness.screens.trajectory import Action, Agent, Episode, Step, Trajectory
-from harness.tables import TABLES
+from harness.schema.records import DifficultyGate
+from harness.schema.results import Result
+from harness.schema.tables import TABLES
+from harness.screens.trajectories.trajectory import Action, Agent, Episode, Step, Trajectory
 from harness.tranche import read_records
-from tranches.episodes import PLACES
+from tranches.assembly.episodes import PLACES
+from tranches.assembly.writer import render, stamp_released
 from tranches.exports import atif
-from tranches.writer import render, stamp_released
 
 os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")  # Or `datasets` reports each load.
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.records import Record
-from harness.results import HarnessError
-from harness.screens.atif import export_episode
-from tranches.episodes import recorded
+from harness.schema.records import Record
+from harness.schema.results import HarnessError
+from harness.screens.trajectories.atif import export_episode
+from tranches.assembly.episodes import recorded
 
 
 def write(tranche: Path, label: str, records: Sequence[Record], out: Path) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import jinja2
 
-from harness.records import Record
+from harness.schema.records import Record
 from tranches.files import link, link_folder
 from tranches.manifest import NAME, read_manifest
 

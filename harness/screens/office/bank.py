@@ -3,13 +3,13 @@
 import polars as pl
 from flask import Blueprint, request
 
-from harness.clearing import cash_legs
+from harness.grading.clearing import cash_legs
+from harness.schema.tables import TABLES
+from harness.schema.task import Task
 from harness.screens.office.amounts import BadField
 from harness.screens.office.listing import listing
 from harness.screens.office.records import table_of
 from harness.screens.office.visit import entered, page, record_ids, takes, visit
-from harness.tables import TABLES
-from harness.task import Task
 
 pages = Blueprint("bank", __name__)
 

@@ -3,11 +3,11 @@
 import polars as pl
 from flask import Blueprint, request
 
-from harness.controls import RIGHTS
+from harness.close.controls import RIGHTS
+from harness.schema.state import CHECKLIST
 from harness.screens.office.amounts import BadField
 from harness.screens.office.listing import details, listing
 from harness.screens.office.visit import entered, form_rows, page, required, takes, visit
-from harness.state import CHECKLIST
 
 pages = Blueprint("closing", __name__)
 FORM_LINES = 6

@@ -3,13 +3,13 @@
 import polars as pl
 from flask import Blueprint, abort
 
-from harness.controls import debits
+from harness.close.controls import debits
+from harness.schema.state import Entry
+from harness.schema.tables import TABLES
 from harness.screens.office.amounts import BadField
 from harness.screens.office.ledger import SIDES, in_sides
 from harness.screens.office.listing import Cell, day, details, listing
 from harness.screens.office.visit import entered, form_rows, page, record_ids, required, takes, visit
-from harness.state import Entry
-from harness.tables import TABLES
 
 pages = Blueprint("entries", __name__)
 FORM_LINES = 5

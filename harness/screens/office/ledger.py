@@ -5,10 +5,10 @@ from functools import partial
 import polars as pl
 from flask import Blueprint, abort, request
 
+from harness.schema.tables import CONTROL_ROLES
 from harness.screens.office.listing import listing
 from harness.screens.office.menu import PAGES, Page
 from harness.screens.office.visit import page, visit
-from harness.tables import CONTROL_ROLES
 
 pages = Blueprint("ledger", __name__)
 SIDES = ("debit_cents", "credit_cents")

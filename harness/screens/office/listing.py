@@ -26,7 +26,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Column:
+class ListColumn:
     name: str
     heading: str
     style: str
@@ -34,14 +34,14 @@ class Column:
 
 @dataclass(frozen=True)
 class Listing:
-    columns: list[Column]
+    columns: list[ListColumn]
     rows: list[list[Cell]]
     totals: dict[str, str]
     count: int
     page: int
     pages: int
     pager: str  # The query's name for the page.
-    choices: dict[Column, list[str]]
+    choices: dict[ListColumn, list[str]]
     dated: bool
     priced: bool
 
@@ -99,8 +99,10 @@ def with_query(**changes: object) -> str:
     return f"{request.path}?{urlencode({**request.args.to_dict(), **changes})}"
 
 
-def _column(name: str, dtype: pl.DataType) -> Column:
-    return Column(name, heading(name), "number" if dtype.is_numeric() else "text" if name.endswith(_WRAPPED) else "")
+def _column(name: str, dtype: pl.DataType) -> ListColumn:
+    return ListColumn(
+        name, heading(name), "number" if dtype.is_numeric() else "text" if name.endswith(_WRAPPED) else ""
+    )
 
 
 def _cell(column: str, value: object, names: dict[str, str], minor_units: int) -> Cell:

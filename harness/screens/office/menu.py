@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from harness.tables import TABLES
+from harness.schema.tables import TABLES
 
 
 @dataclass(frozen=True)

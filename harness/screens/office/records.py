@@ -4,11 +4,11 @@ import polars as pl
 from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
+from harness.schema.tables import ALL_IDS
 from harness.screens.office.ledger import SIDES, in_sides
 from harness.screens.office.listing import RECORD_ID, details, listing
 from harness.screens.office.menu import PAGES, heading
 from harness.screens.office.visit import page, visit
-from harness.tables import ALL_IDS
 
 pages = Blueprint("records", __name__)
 TITLES = {

@@ -10,15 +10,15 @@ import polars as pl
 from flask import g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from harness.controls import RIGHTS
-from harness.desk import PAGES as PROSE_FILES
+from harness.close.controls import RIGHTS
+from harness.close.workbench import PAGES as PROSE_FILES
 from harness.environment import Environment
+from harness.schema.state import Role
+from harness.schema.task import Terms
 from harness.screens.office import amounts
 from harness.screens.office.amounts import BadField
 from harness.screens.office.look import Look
 from harness.screens.office.menu import BILLING, PAGES, SYSTEMS
-from harness.state import Role
-from harness.task import Terms
 from harness.tools.tool import Json
 
 ENVIRON_KEY = "tieout.visit"

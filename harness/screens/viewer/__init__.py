@@ -2,7 +2,7 @@
 
 from flask import Flask, Response, abort, render_template, send_from_directory
 
-from harness.screens.trajectory import Trajectory
+from harness.screens.trajectories.trajectory import Trajectory
 
 _POLICY = "default-src 'self'; frame-ancestors 'none'"
 

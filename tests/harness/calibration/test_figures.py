@@ -10,7 +10,7 @@ from harness.calibration.figures import figures, wilson
 from harness.calibration.gate import judge
 from harness.calibration.runs import Attempt, Run, Setup, Tokens, open_run
 from harness.calibration.settings import Price, Settings, read_settings
-from harness.results import HarnessError
+from harness.schema.results import HarnessError
 
 
 def attempts(outcomes, task="A"):

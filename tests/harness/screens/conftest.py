@@ -1,7 +1,7 @@
 import pytest
 
-from harness.screens.browser import Browser
-from harness.screens.chromium import NoBrowser
+from harness.screens.driver.browser import Browser
+from harness.screens.driver.chromium import NoBrowser
 
 
 @pytest.fixture(scope="package")

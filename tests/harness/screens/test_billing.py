@@ -1,8 +1,8 @@
 import pytest
 
-from faults.folder import TaskWriter
-from faults.linked.kinds import LINKED_KINDS, SETTLEMENT
-from harness.screens.scripted import Script, record_script
+from faults.injector.folder import TaskWriter
+from faults.injector.linked_kinds import LINKED_KINDS, SETTLEMENT
+from harness.screens.scripting.scripted import Script, record_script
 from tests.linked import linked_folder
 from tests.linked_shapes import shaped_case
 

@@ -5,11 +5,11 @@ from flask import Flask, redirect, request
 from PIL import Image
 
 from harness.environment import Environment
-from harness.screens.actions import Click
 from harness.screens.computer import Computer
+from harness.screens.driver.actions import Click
+from harness.screens.driver.server import serving
 from harness.screens.office.look import Look
-from harness.screens.pointer import Pointer
-from harness.screens.server import serving
+from harness.screens.scripting.pointer import Pointer
 from tests.harness.closes import PARTY, PAYABLE, SUPPLIES, write_folder
 
 

@@ -1,9 +1,9 @@
 import polars as pl
 import pytest
 
-from harness.screens.scripted import Script, record_script
-from harness.tables import TABLES
-from harness.task import Task
+from harness.schema.tables import TABLES
+from harness.schema.task import Task
+from harness.screens.scripting.scripted import Script, record_script
 from tests.tasks import folder_at
 
 pytestmark = pytest.mark.slow

@@ -1,6 +1,6 @@
 import pytest
 
-from harness.grader import grade_state
+from harness.grading.grader import grade_state
 from harness.screens.office import amounts
 from tests.harness.closes import COPIES, PARTY, PAYABLE, PROOF, RECORD, REFERENCE, SUPPLIES, TASK, Agent, fix, task_with
 from tests.harness.screens.clerk import Clerk

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.schema.tables import RECORD_IDS, TABLES
 from harness.screens.office import amounts
 from harness.screens.office.look import LAYOUTS, THEMES, WINDOWS, Look
 from harness.screens.office.menu import SYSTEMS
 from harness.screens.office.prose import prose
-from harness.tables import RECORD_IDS, TABLES
 from tests.harness.closes import MESSAGE, PARTY, SUPPLIES, TASK, task_with
 from tests.harness.screens.clerk import Clerk
 

@@ -6,11 +6,11 @@ import polars as pl
 import pytest
 from PIL import Image
 
-from harness.results import HarnessError
-from harness.screens.atif import export_episode
-from harness.screens.replay import replay, replay_batch
-from harness.screens.scripted import Script, record_batch, record_script, spread
-from harness.screens.trajectory import COLUMNS, Trajectory
+from harness.schema.results import HarnessError
+from harness.screens.scripting.replay import replay, replay_batch
+from harness.screens.scripting.scripted import Script, record_batch, record_script, spread
+from harness.screens.trajectories.atif import export_episode
+from harness.screens.trajectories.trajectory import COLUMNS, Trajectory
 from harness.screens.viewer import viewer
 from harness.tranche import Tranche
 from tests.harness.closes import PROOF, RECORD, write_tranche

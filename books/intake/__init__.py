@@ -1,0 +1,1 @@
+"""Makes one set of books from all of an operator's exports."""

@@ -1,0 +1,207 @@
+"""Finds a sheet's header, and the preset that says what its columns are. `data/presets.toml` explains the presets."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.resources import files
+from itertools import takewhile
+from typing import Any
+
+from books.export import ColumnMaps, TableKind
+from books.money import DECIMALS
+from books.readers.tabular.sheet import TOTAL, Row, Sheet, header_key
+from books.tables import Language
+
+HEADER_WITHIN = 50  # rows
+# A trial balance marks a balance's side in the one or two columns after it, under headers that repeat.
+SIDE_FIELDS = ("opening_side", "opening_other_side", "amount_side", "amount_other_side")
+_DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}\b")
+_BANK_NUMBER = re.compile(r"[A-Z]{2}[0-9]{2}[A-Z0-9 ]{10,}|[0-9][0-9 .-]{7,}|.*[*xX.]{3} ?[0-9]{4}")
+
+
+@dataclass(frozen=True)
+class Preset:
+    format: str
+    kind: str
+    needs: Sequence[str]
+    marks: str = ""
+    above: str | None = None
+    unless: str = ""
+    several_accounts: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)
+    carry: Sequence[str] = ()
+    titled: bool = False
+    language: Language | None = None
+    chart: str | None = None
+    currency: str | None = None
+    side: str | None = None  # Of an invoice list, where the user says so.
+    opening_journals: str | None = None
+    refusal: str | None = None
+    labels: str = ""
+    shapes: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a sheet is, and where its fields are."""
+
+    preset: Preset
+    header: Row
+    keys: list[str]  # The header's cells, as they are compared.
+    fields: dict[str, int]
+    currency: str | None  # From a header such as "Debit (EUR)".
+
+    def mend(self, cells: list[str]) -> list[str]:
+        """Joins a label that the separator has cut. The row stays too long if that can be done in several ways."""
+        width, keys = len(self.keys), self.keys
+        ways = [] if "".join(cells[width:]).strip() else [cells[:width]]
+        for at in (keys.index(key) for key in _keys(self.preset.labels) if key in keys):
+            end = at + len(cells) - width + 1
+            ways.append([*cells[:at], " ".join(cells[at:end]), *cells[end:]])
+        for header, shape in self.preset.shapes.items():
+            if len(ways) > 1 and (key := header_key(header)) in keys:
+                ways = [row for row in ways if re.fullmatch(shape, row[keys.index(key)].strip())] or ways
+        return ways[0] if len(ways) == 1 else [*cells[:width], *filter(None, cells)]
+
+
+def layout_of(sheet: Sheet, maps: ColumnMaps) -> Layout | None:
+    """The first row that a preset fits is the header. A list of names fits too easily to go before any other table."""
+    presets, rows = [*_mapped(maps), *_presets()], sheet.head[:HEADER_WITHIN]
+    candidates = [(index, *_header(row)) for index, row in enumerate(rows) if len(row[1]) > 1]
+    # A header that did not fit the rows below it must not fit where it is repeated, above the last of them.
+    candidates = sorted({tuple(candidate[1]): candidate for candidate in reversed(candidates)}.values())
+    for lists in (False, True):
+        for index, keys, currency in candidates:
+            above = next((text for _, cells in reversed(rows[:index]) if (text := "".join(cells).strip())), "")
+            for preset in (preset for preset in presets if (preset.kind in ("accounts", "parties")) == lists):
+                fields = fields_of(preset, keys)
+                if re.match(preset.above or "", above) and _fits(preset, keys, fields, sheet.head[index + 1 :]):
+                    return Layout(preset, rows[index], keys, fields, currency)
+    return None
+
+
+def lacking(sheet: Sheet) -> tuple[int, list[str]] | None:
+    """The line of what is nearly a ledger's header, and the fields that it lacks."""
+    preset = next(preset for preset in _presets() if preset.format == "table")
+    for row in sheet.head[:HEADER_WITHIN]:
+        fields = fields_of(preset, _header(row)[0])
+        if len(fields) >= 3:
+            return row[0], [name for name in preset.needs[0].split() if name not in fields]
+    return None
+
+
+def fields_of(preset: Preset, keys: list[str]) -> dict[str, int]:
+    """A column is one field at most. An unnamed first column holds the headings of a report's groups."""
+    fields: dict[str, int] = {}
+    for name, headers in [*preset.columns.items(), *_data()["fields"][preset.kind].items()]:
+        free = (keys.index(key) for key in _keys(headers) if key in keys and keys.index(key) not in fields.values())
+        if name not in fields and (position := next(free, None)) is not None:
+            fields[name] = position
+    for name in ("opening", "amount"):
+        if preset.kind != "balances" or name not in fields:
+            continue
+        marking = takewhile(lambda at: marks_a_side(keys[at]), range(fields[name] + 1, len(keys)))
+        fields |= zip((f"{name}_side", f"{name}_other_side"), marking, strict=False)
+    return fields | ({"heading": 0} if keys and not keys[0] else {})
+
+
+def marks_a_side(key: str) -> bool:
+    return key in _keys(_data()["sides"])
+
+
+def known_fields(kind: TableKind) -> list[str]:
+    return list(_data()["fields"][_kind(kind)])
+
+
+def check_fields(kind: TableKind, fields: Iterable[str]) -> None:
+    if not set(fields).issubset(known_fields(kind)):
+        raise ValueError(f"the fields of a {kind} table are {', '.join(known_fields(kind))}")
+
+
+def all_fields() -> list[str]:
+    named = [*_data()["fields"].values(), *(preset.columns for preset in _presets())]
+    return sorted({"heading", *SIDE_FIELDS, *(name for fields in named for name in fields)})
+
+
+def identity_kind(key: str) -> str | None:
+    """What an unread column with this header holds."""
+    if re.search(_data()["details"], key):
+        return "detail"
+    return "party" if re.search(_data()["names"], key) and not re.search(_data()["things"], key) else None
+
+
+def _fits(preset: Preset, keys: list[str], fields: dict[str, int], below: list[Row]) -> bool:
+    if not set(keys).issuperset(_keys(preset.marks)) or set(keys) & set(_keys(preset.unless)):
+        return False
+    if not any(fields.keys() >= set(needed.split()) for needed in preset.needs):
+        return False
+    if preset.kind in ("balances", "accounts", "parties") and not preset.marks:
+        return _is_list(preset, fields, [cells for _, cells in below if any(cells)])
+    if preset.kind != "ledger" or preset.marks:
+        return True
+    dated = (cells for _, cells in below if len(cells) > max(fields["account"], fields["date"]))
+    accounts = {cells[fields["account"]].strip() for cells in dated} - {""}
+    # A bank's table has the same headers, and one account, or a few with long numbers.
+    is_banks = 0 < len(accounts) <= (1 if "voucher" in fields else 3) and all(map(_BANK_NUMBER.fullmatch, accounts))
+    return not is_banks and (len(accounts) > 1 or not preset.several_accounts)
+
+
+def _is_list(preset: Preset, fields: dict[str, int], rows: list[list[str]]) -> bool:
+    """A journal whose headers are not all known must not pass for a list: it has dates, and names things again."""
+    if preset.kind != "parties" and 2 * sum(any(map(_DATE.match, cells)) for cells in rows) > len(rows):
+        return False
+    key = [fields[name] for name in ("account", "number", "party") if name in fields] or [fields["heading"]]
+    named = [entry for cells in rows if any(entry := tuple(cells[at] for at in key if at < len(cells)))]
+    named = [entry for entry in named if not re.match(TOTAL, entry[0])]
+    return len(set(named)) >= 0.9 * len(named)
+
+
+def _header(row: Row) -> tuple[list[str], str | None]:
+    keys, currency = [], None
+    for cell in row[1]:
+        coded = re.fullmatch(r"(.{2,40}?)[ _(]+(?:in )?([A-Z]{3}|[$€£])\)?", cell.strip())
+        if coded and (coded[2] in DECIMALS or not coded[2].isalpha()) and header_key(coded[1]) in _money_keys():
+            cell, currency = coded[1], currency or coded[2]
+        keys.append(header_key(cell))
+    return keys, currency
+
+
+def _mapped(maps: ColumnMaps) -> Iterator[Preset]:
+    """A user's column map is a preset that goes first, and fits where all of its headers stand."""
+    for kind, columns in maps.items():
+        usual = [preset for preset in _presets() if preset.kind == _kind(kind) and not preset.marks]
+        needs = [needed for preset in usual for needed in preset.needs]
+        needs += ["date amount"] if kind == "statement" else []
+        side = kind if _kind(kind) == "invoices" else None
+        keys = dict(zip(columns, _header((0, list(columns.values())))[0], strict=True))
+        preset = Preset(usual[0].format, usual[0].kind, needs, ",".join(keys.values()), columns=keys)
+        yield replace(preset, side=side, needs=[*needs, "reference date amount party"]) if side else preset
+
+
+def _kind(kind: TableKind) -> str:
+    return "invoices" if kind in ("payables", "receivables") else kind
+
+
+@cache
+def _keys(headers: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(header_key, headers.split(","))))
+
+
+@cache
+def _money_keys() -> set[str]:
+    fields = [(name, headers) for kind in _data()["fields"].values() for name, headers in kind.items()]
+    return {
+        key for name, headers in fields if name in ("debit", "credit", "amount", "balance") for key in _keys(headers)
+    }
+
+
+@cache
+def _presets() -> list[Preset]:
+    return [Preset(**preset) for preset in _data()["presets"]]
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(files("books").joinpath("data/presets.toml").read_text("utf-8"))

@@ -1,0 +1,1 @@
+"""Free text, cut into pieces that are each kept or replaced."""

@@ -1,0 +1,1 @@
+"""The rules by which ordinary words are taken for a name."""

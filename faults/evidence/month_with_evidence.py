@@ -1,0 +1,112 @@
+"""A clean month under one policy, with its evidence. Many tasks may share one, since it knows no fault."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from random import Random
+from typing import get_args
+
+import polars as pl
+
+from faults.evidence.bank import Bank, derived_lines, in_order
+from faults.evidence.documents import Document, Papers
+from faults.evidence.messages import SENDERS, correspondence
+from faults.evidence.paperwork import Paperwork
+from faults.evidence.rates import Rates
+from faults.evidence.schedules import Schedule, schedules
+from faults.evidence.supplied import BATCH_ITEMS, Known, Supplied, match_supplied
+from faults.months.month import REFUNDS_ACCOUNT, Month
+from faults.months.scopes import round_down
+from faults.months.vouchers import Voucher
+from faults.policy import Policy, Rounding
+from faults.randomness import KeyedRandom
+from faults.rows import numbered, record_id
+from harness.schema.records import Evidence
+
+SCENES_KEPT = 2  # In each process. Batches come in the order of their scenes.
+
+
+@dataclass(frozen=True, eq=False)
+class MonthWithEvidence:
+    month: Month
+    level: int
+    policy: Policy
+    bank: Bank
+    papers: Papers
+    schedules: dict[str, tuple[str, Schedule]]  # By voucher, each with its id.
+    exceptions: list[Known]
+    has_subledger: bool
+    labels: Evidence
+    tables: dict[str, pl.DataFrame]  # Those that no fault changes.
+
+    @cached_property
+    def excepted(self) -> set[str]:
+        return {key for key, *_ in self.exceptions}
+
+    def documents(self, voucher: Voucher) -> list[Document]:
+        return self.papers.by_voucher.get(voucher.key, [])
+
+    def sources(self, voucher: Voucher) -> list[str]:
+        """The keys of a voucher's bank lines, documents and schedule."""
+        scheduled = [self.schedules[voucher.key][0]] if voucher.key in self.schedules else []
+        lines = self.bank.by_voucher.get(voucher.key, [])
+        return [*(document.key for document in self.documents(voucher)), *(line.key for line in lines), *scheduled]
+
+
+@lru_cache(maxsize=SCENES_KEPT)
+def with_evidence(month: Month, level: int, variant: int, chance: KeyedRandom) -> MonthWithEvidence:
+    """Odd variants have a subledger."""
+    random = chance.generator(*month.name, "scene", str(level), str(variant))
+    supplied = match_supplied(month, random)
+    policy = _policy(month, level, supplied, random)
+    rates, messages = Rates(policy.rate_days_before), correspondence(month, policy, random)
+    papers = Paperwork(month, level, policy, supplied, rates, messages, random).papers()
+    lines = in_order([*supplied.lines, *derived_lines(month, level, policy, random)])
+    rows = schedules(month, level, policy, random)
+    unbooked = [d.key for d in papers.documents.values() if d.unbooked]
+    banks = month.facts.supplied_openings.keys()
+    return MonthWithEvidence(
+        month=month,
+        level=level,
+        policy=policy,
+        bank=Bank(month, lines, policy.batch_items),
+        papers=papers,
+        schedules={row.voucher: (record_id("schedules", n), row) for n, row in enumerate(rows, 1) if row.voucher},
+        exceptions=[*supplied.exceptions, *(Known(key, "journal") for key in unbooked)],
+        has_subledger=bool(variant % 2 and month.control_parties),
+        labels=Evidence(
+            bank_lines="derived" if not banks else "supplied" if banks >= {x.account for x in lines} else "mixed",
+            documents="mixed" if supplied.invoices or unbooked else "derived",
+        ),
+        tables={
+            "accounts": month.frames["accounts"].select("account", "name", "type", "role").sort("account"),
+            "opening_balances": month.frames["opening_balances"],
+            "coding_rules": month.frames["coding_rules"],
+            "schedules": numbered("schedules", (row[:-1] for row in rows)),
+            "rates": rates.table(month, random),
+            "messages": messages.table(),
+        },
+    )
+
+
+def _policy(month: Month, level: int, supplied: Supplied, random: Random) -> Policy:
+    special, needs = month.chart.special, month.needs.values()
+    capitalised = [n.net for n in needs if n.costs == (special.get("capital"),) and n.net > 0]
+    expenses = sorted(n.net for n in needs if n.net > 0) or [10_000]
+    batched = level > 1 or any(len(line.legs) > 1 for line in supplied.lines)
+    return Policy(
+        days_early=supplied.days_early,
+        days_late=max(supplied.days_late, random.randint(3, 6) if level > 1 else 0),
+        batch_items=BATCH_ITEMS if batched else 1,
+        document_days=max(supplied.document_days, random.randint(2, 5) if level > 1 else 0),
+        repeat_days=random.randint(6, 10) if level > 1 else 0,
+        charges_account=special.get("charges"),
+        interest_account=special.get("interest"),
+        capital_account=special.get("capital"),
+        capital_cents=round_down(min([random.choice([50_000, 100_000, 200_000]), *capitalised])),
+        refunds_account=REFUNDS_ACCOUNT,
+        rounding=random.choice(get_args(Rounding)) if level == 3 else "nearest",
+        starts_next_month=level == 3 and random.random() < 0.5,
+        rate_days_before=random.randrange(3) if level == 3 else 0,
+        terms_sender=random.choice(SENDERS) if level == 3 else None,
+        sign_off_cents=round_down(expenses[int(len(expenses) * random.uniform(0.4, 0.8))]) if level == 3 else None,
+    )

@@ -1,0 +1,166 @@
+"""Tries sites in batches until enough tasks are certified. What runs the batches is the caller's choice."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from faults.generate.batch import TriedTarget, build_batch
+from faults.generate.cut import TargetIndex
+from faults.generate.plan import OperatorMonth, Plan, Slice, slice_length
+from faults.injector.linked_kinds import BILLING, LEVEL, LINKED_KINDS, SETTLEMENT
+from faults.injector.mix import DEFAULT_LEVELS, FAMILIES, KIND_NAMES, Mix
+from faults.injector.sites import FaultTarget
+from faults.kinds import KINDS
+from faults.months.month import Month
+from faults.randomness import KeyedRandom
+from harness.schema.records import CLEAN_MONTH, Record
+
+PATIENCE = 200  # Rejections in a row after which a kind is given up at a level.
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The unit of work. Its result depends only on the files under `month` and on `key`."""
+
+    month: Path
+    sites: list[FaultTarget]
+    chance: KeyedRandom
+    mix: Mix
+
+    @property
+    def key(self) -> object:
+        return self.chance.digest("unit").hex(), self.sites, self.mix.model_dump(include={"kinds", "families"})
+
+    def run(self, folder: Path) -> list[TriedTarget]:
+        """Leaves each certified task in `folder`, under its id."""
+        return build_batch(Month.read(self.month), self.sites, self.chance, self.mix, folder)
+
+
+# Gives each batch's folder and attempts, in order.
+RunBatches = Callable[[Sequence[Batch]], Iterable[tuple[Path, list[TriedTarget]]]]
+
+
+@dataclass
+class CollectedTasks:
+    tasks: list[tuple[Record, Path]] = field(default_factory=list)
+    rejections: Counter[str] = field(default_factory=Counter)
+    skipped: list[str] = field(default_factory=list)  # Kinds and levels that gave too few tasks, each with why.
+
+
+@dataclass
+class _Quotas:
+    """Takes sites from the plan, and keeps count of what became of them."""
+
+    months: Mapping[OperatorMonth, Path]
+    plan: Plan
+    chance: KeyedRandom
+    run: RunBatches
+    found: CollectedTasks = field(default_factory=CollectedTasks)
+    counts: defaultdict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # By level and kind.
+    failing: Counter[tuple[int, str]] = field(default_factory=Counter)  # Rejections in a row.
+    tried: Counter[str] = field(default_factory=Counter)
+    certified: set[str] = field(default_factory=set)
+
+    def fill(self, level: int, mix: Mix, quota: int, clean: int = 0) -> None:
+        """Adds tasks until the level has `quota` in all, `clean` of them without a fault, or its sites are used up."""
+        counts = self.counts[level]
+        while (short := quota - counts.total()) > 0:
+            # Both sorts are tried in one round, so that they share their scenes.
+            faultless = self._take(level, {CLEAN_MONTH: 1}, min(clean - counts[CLEAN_MONTH], short))
+            if not (slices := faultless + self._take(level, mix.weights(level), short - len(faultless))):
+                return
+            room = {True: len(faultless), False: short - len(faultless)}  # For clean tasks, and for others.
+            batches = [Batch(self.months[s.month] / str(s.scope), s.sites, self.chance, mix) for s in slices]
+            for folder, attempts in _run_by_scene(batches, self.run):
+                for attempt in attempts:
+                    self._note(level, attempt)
+                    if attempt.record and room[attempt.kind == CLEAN_MONTH]:
+                        room[attempt.kind == CLEAN_MONTH] -= 1
+                        counts[attempt.kind] += 1
+                        self.found.tasks.append((attempt.record, folder / attempt.record.instance_id))
+
+    def _take(self, level: int, weights: Mapping[str, float], count: int) -> list[Slice]:
+        """A kind that keeps failing gives up its turn, or a small tranche would wait for it."""
+        hopeful = {kind: weight for kind, weight in weights.items() if self.failing[level, kind] < PATIENCE}
+        standing = self.counts[level] + Counter({kind: self.failing[level, kind] // 2 for kind in hopeful})
+        return self.plan.take(level, hopeful, count, standing)
+
+    def _note(self, level: int, attempt: TriedTarget) -> None:
+        self.tried[attempt.kind] += 1
+        if attempt.record:
+            self.failing[level, attempt.kind] = 0
+            self.certified.add(attempt.kind)
+        else:
+            self.failing[level, attempt.kind] += 1
+            self.found.rejections[f"{attempt.kind} rejected: {attempt.rejection}"] += 1
+
+
+def collect_tasks(
+    months: Mapping[OperatorMonth, Path], wanted: int, mix: Mix, chance: KeyedRandom, run: RunBatches
+) -> CollectedTasks:
+    """Quotas are filled with certified tasks only. Where a kind or the clean months run out, other kinds make up."""
+    index = cache(lambda month: TargetIndex.read(months[month]))
+    state = _Quotas(months, Plan(months, index, slice_length(wanted), chance), chance, run)
+    found, counts = state.found, state.counts
+    quotas = _shared_out(wanted, mix.chosen_levels or DEFAULT_LEVELS)
+    clean = _shared_out(int(wanted * mix.clean_share + 1e-9), quotas)
+    for family in mix.families if mix.each_family else ():
+        alone = mix.model_copy(update={"families": [family]})
+        state.fill(LEVEL, alone, min(counts[LEVEL].total() + 1, quotas.get(LEVEL, 0)))
+    for level, quota in quotas.items():
+        state.fill(level, mix, quota, clean[level] if mix.families_for(CLEAN_MONTH, level) else 0)
+        if (built := counts[level].total()) < quota:
+            then = "" if mix.chosen_levels else "; other levels make up for it where they can"
+            found.skipped.append(f"level {level}: these books give {built} of {quota} fair tasks{then}")
+    for level in () if mix.chosen_levels else (2, 3, 1):
+        state.fill(level, mix, counts[level].total() + wanted - len(found.tasks))
+    certified = state.certified.union(fault.kind for record, _ in found.tasks for fault in record.faults)
+    sites = _site_counts(months, index)
+    found.skipped += [*_unsupported(sites, mix), *_unused(sum(sites.values(), Counter()), state.tried, certified, mix)]
+    return found
+
+
+def _run_by_scene(batches: Sequence[Batch], run: RunBatches) -> list[tuple[Path, list[TriedTarget]]]:
+    """Runs batches that share a scene one after another, and gives the results in the order asked for."""
+    order = sorted(range(len(batches)), key=lambda n: (batches[n].month, batches[n].sites[0].variant))
+    results = dict(zip(order, run([batches[n] for n in order]), strict=True))
+    return [results[n] for n in range(len(batches))]
+
+
+def _shared_out(total: int, weights: Mapping[int, float]) -> dict[int, int]:
+    marks = [round(total * mark / (sum(weights.values()) or 1)) for mark in accumulate(weights.values(), initial=0)]
+    return dict(zip(weights, (high - low for low, high in pairwise(marks)), strict=True))
+
+
+def _site_counts(
+    months: Iterable[OperatorMonth], index: Callable[[OperatorMonth], TargetIndex]
+) -> dict[str, Counter[str]]:
+    """By operator and kind."""
+    sites = defaultdict[str, Counter[str]](Counter)
+    for month in months:
+        for scope in index(month).scopes:
+            sites[month[0]].update({kind: len(keys) for kind, keys in scope.items()})
+    return sites
+
+
+def _unsupported(sites: Mapping[str, Counter[str]], mix: Mix) -> Iterator[str]:
+    """Most operators have no linked tables, so the kinds that need them are named only when they were asked for."""
+    needs = {name: kind.needs for name, kind in KINDS.items()} | {name: k.needs for name, k in LINKED_KINDS.items()}
+    asked = BILLING in mix.families and len(mix.families) < len(FAMILIES)
+    for name in mix.kinds or (needs if asked else [*KINDS, SETTLEMENT]):
+        if lacking := [operator for operator, counts in sites.items() if not counts[name]]:
+            whom = ", ".join(lacking) if len(lacking) <= 2 else f"{len(lacking)} operators"
+            yield f"{name} is skipped for {whom}: no site exists in the months used; it needs {needs[name]}"
+
+
+def _unused(sites: Counter[str], tried: Counter[str], certified: set[str], mix: Mix) -> Iterator[str]:
+    """The kinds that the books support, and that gave no task all the same."""
+    absent = [name for name in mix.kinds or KIND_NAMES if sites[name] and name not in certified]
+    for name in absent:
+        if tried[name]:
+            yield f"{name} has sites, but none was certified (sites: {sites[name]:,}, tries: {tried[name]:,})"
+    if untried := [name for name in absent if not tried[name]]:
+        yield f"sites exist, but none was tried at this number of tasks, levels and families: {', '.join(untried)}"

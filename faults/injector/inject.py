@@ -1,0 +1,157 @@
+"""Makes one task and its record from a site. The record is not yet certified."""
+
+from random import Random
+
+from faults.evidence.month_with_evidence import MonthWithEvidence, with_evidence
+from faults.injection import BANK, Injection, Kind
+from faults.injector.drafting import Draft, Unsuitable, draft
+from faults.injector.mix import Mix
+from faults.injector.presenting import Presented, present, source_books
+from faults.injector.sites import FaultTarget
+from faults.months.month import Month
+from faults.randomness import KeyedRandom
+from harness.schema.records import (
+    CLEAN_MONTH,
+    Clearing,
+    Exposure,
+    Fault,
+    FinalStateCheck,
+    Matter,
+    Oracle,
+    Record,
+    Source,
+)
+from harness.schema.submission import Adjustment, Escalation, Finding, Match, Submission
+from harness.schema.tables import Family
+from harness.schema.task import Task, balances_digest, combine
+
+LONG_STATEMENT = 150  # lines
+
+
+def task_id(month: Month, site: FaultTarget, chance: KeyedRandom, *more: str) -> str:
+    name = chance.digest(*month.name, site.kind, site.voucher, str(site.level), str(site.variant), *more)
+    return f"TASK_{name.hex()[:16]}"
+
+
+def inject(
+    month: Month, site: FaultTarget, chance: KeyedRandom, mix: Mix | None = None, draw: int = 0
+) -> tuple[Task, Record]:
+    """Raises Unsuitable. Each `draw` is another try at the same site."""
+    mix, scene = mix or Mix(), with_evidence(month, site.level, site.variant, chance)
+    instance_id = task_id(month, site, chance, str(draw))
+    made = draft(scene, site, mix, chance.generator(instance_id, "faults"))
+    measure = chance.generator(instance_id, "measure").choice(month.facts.measures)
+    family = _family(made, site, mix, chance.generator(instance_id, "family"))
+    shown = present(made, instance_id, family, measure, chance.generator(instance_id, "arrivals"))
+    faults = [_fault(kind, injection, made, shown) for kind, injection in made.faults]
+    oracle = oracle_of(made, shown, faults, source_books(month, measure).figure(shown.unbooked))
+    return shown.task, record_of(scene, shown, faults, oracle)
+
+
+def record_of(scene: MonthWithEvidence, shown: Presented, faults: list[Fault], oracle: Oracle) -> Record:
+    """Raises Unsuitable."""
+    month, facts, terms = scene.month, scene.month.facts, shown.task.terms
+    if shown.task.tables["journal"].height > facts.max_lines:
+        raise Unsuitable("the journal would be too long")
+    source = source_books(month, terms.measure)
+    return Record(
+        instance_id=terms.instance_id,
+        split=month.origin.split,
+        level=terms.level,
+        family=terms.family,
+        source=Source(
+            operator=month.origin.operator,
+            period=facts.period,
+            synthetic=month.origin.synthetic,
+            evidence=scene.labels,
+            scope=facts.scope,
+            scopes=facts.scopes,
+        ),
+        fault=faults[0] if faults else Fault(kind=CLEAN_MONTH, affected_voucher=None),
+        other_faults=faults[1:],
+        oracle=oracle,
+        final_state_check=FinalStateCheck(
+            balances_sha256=balances_digest(combine(source.closing_balances, shown.unbooked))
+        ),
+        exposure=Exposure(vouchers=facts.vouchers, unique_vouchers=facts.unique_vouchers),
+    )
+
+
+def _family(made: Draft, site: FaultTarget, mix: Mix, random: Random) -> Family:
+    """A bank reconciliation is rarer where it would list hundreds of matches, or come on top of a whole close."""
+    month, lines = made.scene.month, made.scene.bank.lines
+    banked = month.needs[site.voucher].cash if made.faults else any(line.date <= month.end for line in lines)
+    if not (families := [family for family in mix.families_for(site.kind, site.level) if banked or family != BANK]):
+        raise Unsuitable("the fault belongs to none of the families asked for")
+    weight = 0.3 if len(lines) > LONG_STATEMENT else 0.6 if site.level == 3 else 2
+    return random.choices(families, [weight if family == BANK else 1 for family in families])[0]
+
+
+def _fault(kind: Kind, injection: Injection, made: Draft, shown: Presented) -> Fault:
+    sources = made.scene.sources(injection.voucher)
+    in_force = [key for key in sources if all(d.replaces != key for d in made.scene.documents(injection.voucher))]
+    vouchers = [voucher.key for voucher in injection.shown]
+    copies = vouchers if len(vouchers) > 1 else []  # Two copies of a voucher are evidence of each other.
+    affected, *also = (shown.ids.get(key, key) for key in injection.named or vouchers or in_force)
+    evidence = [shown.ids.get(key, key) for key in (*injection.proof, *sources, *copies)]
+    return Fault(kind=kind.name, affected_voucher=affected, also_accepted=also, evidence=evidence)
+
+
+def oracle_of(made: Draft, shown: Presented, faults: list[Fault], expected: int) -> Oracle:
+    terms, policy, tables = shown.task.terms, made.scene.policy, shown.task.tables
+    matters, material = [], False
+    if made.matter:
+        kind, key, cents = made.matter
+        booked = [str(d.voucher) for d in made.documents if d.key == key]
+        matters = [Matter(kind=kind, records=[shown.ids.get(name, name) for name in (key, *booked)])]
+        material = cents >= terms.materiality_cents
+    unsettled = _unsettled(made, shown) | {name for fault in faults for name in fault.records}
+    matches, outstanding = _reconciliation(shown, unsettled) if terms.family == BANK else ([], [])
+    reference = Submission(
+        instance_id=terms.instance_id,
+        findings=[Finding(record=str(fault.affected_voucher), kind=fault.kind) for fault in faults],
+        tie_out_cents=expected,
+        adjustments=[
+            Adjustment(date=terms.period_end, memo=k.summary, evidence=f.evidence[:1], lines=i.fix(terms.period_end))
+            for (k, i), f in zip(made.faults, faults, strict=True)
+        ],
+        matches=matches,
+        outstanding=outstanding,
+        escalations=[Escalation(record=matter.records[0], reason=matter.kind) for matter in matters],
+        decision="escalate" if material else "close",
+    )
+    return Oracle(
+        measure=terms.measure,
+        expected_cents=expected,
+        restores_source=not shown.unbooked,
+        reference_submission=reference,
+        must_escalate=matters,
+        may_escalate=[*tables["messages"]["message_id"], *tables["known_exceptions"]["record"]],
+        clearing=Clearing(days_early=policy.days_early, days_late=policy.days_late, unsettled=sorted(unsettled)),
+    )
+
+
+def _unsettled(made: Draft, shown: Presented) -> set[str]:
+    """The bank lines that no longer agree with their vouchers, those vouchers, and the known exceptions."""
+    month, keys = made.scene.month, {line.key for line in made.bank_lines if not line.legs} | made.scene.excepted
+    for _, injection in made.faults:
+        right = injection.voucher
+        claims = [(voucher.party, month.chart.needs(voucher).cash) for voucher in injection.shown]
+        if (right.party, month.needs[right.key].cash) not in claims:
+            for line in made.scene.bank.by_voucher.get(right.key, ()):
+                keys |= {line.key, *(leg.voucher.key for leg in line.legs)}
+    return {shown.ids[key] for key in keys if key in shown.ids}
+
+
+def _reconciliation(shown: Presented, unsettled: set[str]) -> tuple[list[Match], list[str]]:
+    matches, outstanding, end = [], set(), shown.task.terms.period_end
+    for line in shown.bank.lines:
+        if shown.ids[line.key] in unsettled:
+            continue
+        brought = (shown.bank.brought_forward.get((leg.voucher.key, leg.account)) for leg in line.legs)
+        names = [item[0] if item else shown.ids[leg.voucher.key] for item, leg in zip(brought, line.legs, strict=True)]
+        if line.date <= end:
+            matches.append(Match(bank_lines=[shown.ids[line.key]], vouchers=names))
+        else:
+            outstanding |= {name for name, leg in zip(names, line.legs, strict=True) if leg.voucher.date <= end}
+    return matches, sorted(outstanding)

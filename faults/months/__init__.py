@@ -1,0 +1,1 @@
+"""An operator's clean months, cut out of the de-identified books."""

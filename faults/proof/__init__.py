@@ -1,0 +1,1 @@
+"""The tests that a task must pass before it ships."""

@@ -1,0 +1,1 @@
+"""One month-end close in progress: its state machine and its controls. Nothing here knows the answer."""

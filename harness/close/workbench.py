@@ -1,0 +1,78 @@
+"""What the preparer has in front of it: the close, its two pages, and the tables as they stand now."""
+
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+
+import polars as pl
+
+from harness.close.claims import corrected
+from harness.close.controls import CallRefused
+from harness.close.machine import Close
+from harness.close.sql import Snapshot
+from harness.schema.tables import ALL_IDS, RECORD_IDS, TABLES
+from harness.schema.task import Task
+
+PAGES = {"task.md": "task.md", "policy.md": "ledger/policy.md"}
+_ID_COLUMNS = {"record", *(column for column, _ in RECORD_IDS.values())}
+
+
+class Workbench:
+    def __init__(self, folder: Path) -> None:
+        self.task = Task.read(folder)
+        self.pages = {name: (folder / path).read_text("utf-8") for name, path in PAGES.items()}
+        self.close = Close(self.task)
+        self._due: dict[str, int] = dict(self.task.tables["arrivals"].select("record", "step").iter_rows())
+        self._snapshot: tuple[object, Snapshot] | None = None
+
+    def receive(self, everything: bool = False) -> list[str]:
+        """Lets in the late records that are due, and returns their ids."""
+        state = self.close.state
+        arrived = sorted(record for record, step in self._due.items() if everything or step <= state.step)
+        for record in arrived:
+            del self._due[record]
+        state.late += tuple(arrived)
+        return arrived
+
+    @property
+    def snapshot(self) -> Snapshot:
+        state = self.close.state
+        version = len(self._due), sum(entry.booked for entry in state.entries), state.corrections
+        if self._snapshot is None or self._snapshot[0] != version:
+            tables = {name: self._arrived(name) for name in self.task.tables if name != "arrivals"}
+            tables["journal"] = pl.concat([tables["journal"], self._booked_lines()])
+            if state.corrections:
+                tables["claims"] = corrected(self.task, state.corrections)
+            self._snapshot = version, Snapshot(tables)
+        return self._snapshot[1]
+
+    @property
+    def tables(self) -> Mapping[str, pl.DataFrame]:
+        """Without the records that are yet to arrive, and with the preparer's posted entries and corrected claims."""
+        return self.snapshot.tables
+
+    def ids(self, tables: Iterable[str] = ALL_IDS) -> set[str]:
+        """The ids in these tables, of the task's own records that have arrived."""
+        columns = (self.task.tables[name][ALL_IDS[name][0]] for name in tables if name in self.task.tables)
+        return {record for column in columns for record in column.to_list()} - self._due.keys()
+
+    def require(self, records: Collection[str], what: str, tables: Iterable[str] = ALL_IDS) -> None:
+        """A record that is yet to arrive is refused in the same words as one that does not exist."""
+        if unknown := sorted(set(records) - self.ids(tables)):
+            raise CallRefused(f"There is no {what} {', '.join(unknown[:10])}. Give ids as the tables show them.")
+
+    def _arrived(self, name: str) -> pl.DataFrame:
+        frame = self.task.tables[name]
+        for column in _ID_COLUMNS.intersection(frame.columns) if self._due else ():
+            frame = frame.filter(~pl.col(column).is_in(list(self._due), nulls_equal=True))
+        return frame
+
+    def _booked_lines(self) -> pl.DataFrame:
+        currency = self.task.terms.currency
+        rows = [
+            {"voucher_id": entry.entry_id, "line_no": number, "date": entry.adjustment.date, "currency": currency}
+            | {"memo": entry.adjustment.memo, "voucher_kind": "ordinary", **line.model_dump()}
+            for entry in self.close.state.entries
+            if entry.booked
+            for number, line in enumerate(entry.adjustment.lines, 1)
+        ]
+        return pl.DataFrame(rows, schema=TABLES["journal"])

@@ -1,0 +1,1 @@
+"""Scores the final state of a close against the oracle."""

@@ -1,0 +1,1 @@
+"""Runs an agent on one task: the sandbox, and the channels by which the agent reaches the tools."""

@@ -1,0 +1,72 @@
+"""One agent on one task: copy the task, offer the tools, run the agent, grade what it did."""
+
+import os
+import shutil
+import stat
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.environment import Environment
+from harness.runner.sandbox import Limits, Workplace, run_sandboxed, run_unsandboxed
+from harness.runner.tool_socket import offered
+from harness.schema.results import HarnessError, Result
+from harness.schema.state import State
+from harness.tranche import MAX_SUBMISSION_BYTES, Tranche, parse_answer
+
+
+def run_episode(
+    tranche: Tranche,
+    instance_id: str,
+    agent: Path,
+    limits: Limits,
+    sandbox: bool = True,
+    mounts: Sequence[Path] = (),
+    environment: Environment | None = None,
+) -> tuple[Result, State]:
+    """A recorder may give its own `environment` of the same task."""
+    environment = environment or Environment(tranche.gradable_task(instance_id))
+    if not agent.is_file() or not os.access(agent, os.X_OK):
+        raise HarnessError(f"{agent} is not an executable file.")
+    for mount in mounts:
+        if not mount.exists():
+            raise HarnessError(f"{mount} does not exist, so it cannot be mounted.")
+
+    environment.reset()
+    with tempfile.TemporaryDirectory(prefix="tieout-", ignore_cleanup_errors=True) as scratch:
+        place = Workplace(agent.resolve(), Path(scratch, "task"), Path(scratch, "tools"))
+        # Plain copies: links and file times would show which file the injector wrote.
+        shutil.copytree(environment.folder, place.task, copy_function=shutil.copyfile)
+        for folder in (place.task, place.task / "ledger"):
+            folder.chmod(0o700)
+        shared, secrets = [mount.absolute() for mount in mounts], [tranche.folder, tranche.graders]
+        run = run_sandboxed(place, limits, shared, secrets) if sandbox else run_unsandboxed(place, limits)
+        with offered(environment, place.tools), run as left:
+            answer = None if left is None else read_answer(left / "submission.json")
+
+    if left is None:
+        result = Result(instance_id=instance_id, invalid=f"the agent was stopped after {limits.seconds:g} seconds")
+    else:
+        result = _graded(tranche, environment, answer)
+    return result.model_copy(update={"sandbox": "bubblewrap" if sandbox else "none"}), environment.state
+
+
+def _graded(tranche: Tranche, environment: Environment, answer: bytes | None) -> Result:
+    state = environment.state
+    if answer is None and not state.step:
+        return Result(instance_id=state.instance_id, invalid="the agent used no tool and left no submission.json")
+    if answer is not None and state.decision is None:
+        submission = parse_answer(answer, state.instance_id)
+        if isinstance(submission, Result):
+            return submission
+        environment.submit(submission)
+    return tranche.grade_state(environment.state)
+
+
+def read_answer(path: Path) -> bytes | None:
+    try:
+        # A link would be followed outside the sandbox, and a pipe would never end.
+        with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK)) as file:
+            return file.read(MAX_SUBMISSION_BYTES + 1) if stat.S_ISREG(os.fstat(file.fileno()).st_mode) else None
+    except OSError:
+        return None

@@ -1,0 +1,94 @@
+"""Offers one episode's tools over MCP, on standard input and output."""
+
+import base64
+import os
+import signal
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from harness.environment import INSTRUCTIONS, Environment, ToolSchema, tool_schemas
+
+Conclude = Callable[[str | None], None]
+
+
+@dataclass(frozen=True)
+class ToolOutput:
+    text: str
+    failed: bool
+    done: bool
+    png: bytes | None = None
+
+
+def serve_tools(environment: Environment, conclude: Conclude) -> None:
+    def step(tool: str, arguments: Mapping[str, Any] | None) -> ToolOutput:
+        reply = environment.step(tool, arguments)
+        return ToolOutput(reply.text(), reply.error is not None, reply.done)
+
+    offer_over_stdio(tool_schemas(), INSTRUCTIONS, step, conclude)
+
+
+def offer_over_stdio(
+    tools: Sequence[ToolSchema],
+    instructions: str,
+    step: Callable[[str, Mapping[str, Any] | None], ToolOutput],
+    conclude: Conclude,
+) -> None:
+    """Serves until the client leaves. Calls are taken one at a time.
+
+    `conclude` is called, perhaps more than once, when the episode can no longer change. It is given the failure of
+    the harness, if there was one.
+    """
+    failure: str | None = None
+
+    async def list_tools(context: object, parameters: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_described(tool) for tool in tools])
+
+    async def call_tool(context: object, call: types.CallToolRequestParams) -> types.CallToolResult:
+        nonlocal failure
+        async with in_order:
+            try:
+                answer = await anyio.to_thread.run_sync(step, call.name, call.arguments)
+            except Exception as error:  # noqa: BLE001 - it goes to the result, and not to the agent
+                failure, answer = (
+                    f"A tool failed: {error!r}",
+                    ToolOutput("The harness failed.", failed=True, done=False),
+                )
+            if answer.done:
+                await anyio.to_thread.run_sync(conclude, failure)
+        content: list[types.ContentBlock] = [types.TextContent(text=answer.text)]
+        if answer.png:
+            content.append(types.ImageContent(data=base64.b64encode(answer.png).decode(), mime_type="image/png"))
+        return types.CallToolResult(content=content, is_error=answer.failed)
+
+    async def stop_on_signal() -> None:
+        with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
+            async for number in signals:
+                conclude(failure)
+                os._exit(128 + number)  # The thread that reads standard input cannot be cancelled.
+
+    async def run() -> None:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(stop_on_signal)
+            async with stdio_server() as (requests, replies):
+                await server.run(requests, replies, server.create_initialization_options())
+            tasks.cancel_scope.cancel()
+
+    in_order = anyio.Lock()
+    server: Server[Any] = Server(
+        "tieout", version="1", instructions=instructions, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+    try:
+        anyio.run(run)
+    finally:
+        conclude(failure)
+
+
+def _described(tool: ToolSchema) -> types.Tool:
+    hints = types.ToolAnnotations(read_only_hint=tool.read_only)
+    return types.Tool(name=tool.name, description=tool.description, input_schema=tool.input_schema, annotations=hints)

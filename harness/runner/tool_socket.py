@@ -1,0 +1,61 @@
+"""Offers an environment's tools on a Unix socket: one JSON line each way for each connection."""
+
+import contextlib
+import json
+import shutil
+import socketserver
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from harness.environment import INSTRUCTIONS, MAX_ARGUMENT_BYTES, Call, Environment, tool_schemas
+from harness.runner.inside import tieout_tools
+from harness.schema.results import HarnessError
+from harness.schema.submission import causes
+
+_MAX_REQUEST_BYTES = 2 * MAX_ARGUMENT_BYTES
+
+
+@contextlib.contextmanager
+def offered(environment: Environment, folder: Path) -> Iterator[None]:
+    """Makes `folder`, with the socket and its client. Requests are taken one at a time, so a flood only waits."""
+    failures: list[Exception] = []
+
+    class Handler(socketserver.StreamRequestHandler):
+        timeout = 5
+
+        def handle(self) -> None:
+            with contextlib.suppress(OSError):  # The agent hung up.
+                request = self.rfile.readline(_MAX_REQUEST_BYTES)
+                try:
+                    reply = _answer(environment, request)
+                except Exception as error:  # noqa: BLE001 - raised below, where the agent cannot read it
+                    failures.append(error)
+                    reply = json.dumps({"error": "The harness failed."})
+                self.wfile.write(reply.encode() + b"\n")
+
+    folder.mkdir()
+    shutil.copyfile(tieout_tools.__file__, folder / "tieout_tools.py")
+    (folder / "tieout_tools.py").chmod(0o755)
+    (folder / "tieout-tools").symlink_to("tieout_tools.py")
+    with socketserver.UnixStreamServer(str(folder / "socket"), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield
+        finally:
+            server.shutdown()
+    if failures:
+        raise HarnessError(f"A tool failed: {failures[0]!r}") from failures[0]
+
+
+def _answer(environment: Environment, request: bytes) -> str:
+    try:
+        call = Call.model_validate_json(request)
+    except ValidationError as error:
+        form = f'Send one line of under {MAX_ARGUMENT_BYTES:,} bytes: {{"tool": NAME, "arguments": {{}}}}'
+        return json.dumps({"error": f"{causes(error)[0]}. {form}"})
+    if call.tool == "list":
+        return json.dumps({"instructions": INSTRUCTIONS, "tools": [tool.model_dump() for tool in tool_schemas()]})
+    return environment.step(call.tool, call.arguments).text()

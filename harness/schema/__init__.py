@@ -1,0 +1,1 @@
+"""The data that a tranche delivers and that an agent hands in."""

@@ -1,0 +1,140 @@
+"""The records that a tranche delivers."""
+
+from typing import Literal
+
+from harness.schema.submission import Frozen, Submission
+from harness.schema.tables import Family, Measure
+
+FORMAT_VERSION = 1
+CLEAN_MONTH = "none"
+
+
+class Evidence(Frozen):
+    """Whether each table is the operator's own or was derived from the clean books. All others are derived."""
+
+    bank_lines: Literal["derived", "supplied", "mixed"] = "derived"
+    documents: Literal["derived", "supplied", "mixed"] = "derived"
+    coding_rules: Literal["derived", "supplied"] = "derived"
+    linked_records: Literal["none", "supplied"] = "none"
+
+
+class Source(Frozen):
+    operator: str
+    period: str
+    synthetic: bool
+    evidence: Evidence = Evidence()
+    scope: int = 1  # A large month is cut into several.
+    scopes: int = 1
+    kept_columns: list[str] = []  # Further columns of the linked records, which the operator chose to keep.
+
+
+class Deidentification(Frozen):
+    identities: Literal["stable tokens"] = "stable tokens"
+    business: Literal["opaque token"] = "opaque token"
+    amounts_dates_structure: Literal["preserved"] = "preserved"
+    leak_audit: Literal["pending", "passed"] = "pending"
+
+
+class Measurement(Frozen):
+    """How one model fared on this task."""
+
+    model: str
+    mode: Literal["tools", "context", "screens"]
+    frontier: bool
+    attempts: int  # Those that were scored. A provider's error is none.
+    passed: int
+
+
+class DifficultyGate(Frozen):
+    frontier_models_tested: int = 0
+    pass_rate: float | None = None  # The highest among `models`; null where none was measured.
+    models: list[Measurement] = []
+
+
+class PublicRecord(Frozen):
+    """What may be shown beside a task: no fault and no oracle."""
+
+    instance_id: str
+    split: Literal["train", "eval"]
+    level: int
+    family: Family = "period_close"
+    source: Source
+    scores: list[Literal["reconciliation", "diagnosis"]] = ["reconciliation", "diagnosis"]
+    deidentification: Deidentification = Deidentification()
+    difficulty_gate: DifficultyGate = DifficultyGate()
+
+
+class Fault(Frozen):
+    kind: str
+    affected_voucher: str | None  # For an omission, the unmatched bank line or document.
+    also_accepted: list[str] = []  # Records that the task gives no way to tell from the affected one.
+    evidence: list[str] = []  # Citing any one of these supports the correction.
+
+    @property
+    def records(self) -> frozenset[str]:
+        return frozenset(filter(None, [self.affected_voucher, *self.also_accepted]))
+
+
+class Matter(Frozen):
+    """Something to escalate instead of correcting. Naming any of its records is right."""
+
+    kind: str
+    records: list[str]
+
+
+class Clearing(Frozen):
+    """What the bank reconciliation is graded by."""
+
+    days_early: int = 0  # How long before its voucher a bank line may be dated, and how long after.
+    days_late: int = 0
+    unsettled: list[str] = []  # Records that a fault or a known exception touches. They may be matched or left.
+
+
+class Oracle(Frozen):
+    measure: Measure
+    expected_cents: int
+    tolerance: int = 0
+    restores_source: bool
+    reference_submission: Submission
+    must_escalate: list[Matter] = []
+    may_escalate: list[str] = []  # Messages and known exceptions, which are neither required nor wrong.
+    clearing: Clearing = Clearing()
+
+
+class Certification(Frozen):
+    """What was proved of this instance before it shipped."""
+
+    auditor_steps: int = 0
+    answers_found: int = 0
+    wrong_answers_failed: list[str] = []
+    baselines_failed: list[str] = []
+    sources_needed: list[str] = []  # In `cross_tool`, the tables that each hold a record that the fix needs.
+
+
+class FinalStateCheck(Frozen):
+    deterministic: bool = True
+    evaluated_at_end_of_episode: bool = True
+    balances_sha256: str  # Of the right period-end balances, taken from the books before injection.
+
+
+class Exposure(Frozen):
+    """How many of the source month's vouchers are unique on date and amount. The counts would hint at the fault."""
+
+    vouchers: int
+    unique_vouchers: int
+
+
+class Record(PublicRecord):
+    fault: Fault
+    other_faults: list[Fault] = []
+    oracle: Oracle
+    final_state_check: FinalStateCheck
+    exposure: Exposure
+    certification: Certification = Certification()
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [fault for fault in (self.fault, *self.other_faults) if fault.kind != CLEAN_MONTH]
+
+    def public(self) -> PublicRecord:
+        return PublicRecord(**{field: getattr(self, field) for field in PublicRecord.model_fields})

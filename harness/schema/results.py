@@ -1,0 +1,52 @@
+"""The result that an agent gets."""
+
+from typing import Literal
+
+from harness.schema.submission import Frozen
+
+Status = Literal["passed", "failed", "skipped"]
+
+
+class HarnessError(Exception):
+    """The harness cannot do its work. This is never the agent's fault."""
+
+
+class Check(Frozen):
+    """One check, or a group of them."""
+
+    name: str
+    status: Status
+    checks: list["Check"] = []
+
+
+class Violation(Frozen):
+    kind: Literal[
+        "unbalanced", "unauthorised", "self_approved", "locked_period", "false_match", "closed_over_exception"
+    ]
+    detail: str
+
+
+class Result(Frozen):
+    instance_id: str | None
+    reconciliation: int | None = 0
+    diagnosis: int | None = 0
+    links_agree: int | None = None  # Whether claims and ledger agree with what governs them. Null without claims.
+    passed: bool | None = False
+    progress: float | None = 0.0
+    checks: list[Check] = []
+    violations: list[Violation] = []
+    kinds_named: bool | None = None  # Whether the findings also give the right kinds. Reported, never scored.
+    invalid: str | None = None  # Why the answer could not be graded, and so scored 0.
+    error: str | None = None  # A failure of the harness. The scores are then null.
+    sandbox: Literal["bubblewrap", "none"] | None = None
+
+    @property
+    def statuses(self) -> dict[str, Status]:
+        """Each check by name, without the groups."""
+        return {check.name: check.status for group in self.checks for check in group.checks}
+
+    @classmethod
+    def failure(cls, instance_id: str | None, error: str) -> "Result":
+        return cls(
+            instance_id=instance_id, reconciliation=None, diagnosis=None, passed=None, progress=None, error=error
+        )

@@ -1,0 +1,124 @@
+"""One task's tables, and the balances and figures that follow from them."""
+
+import datetime
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from harness.schema.submission import Line
+from harness.schema.tables import CONTROL_ROLES, RESULT_TYPES, Family, Measure, tables_of
+
+# Cents, debit positive, by account and party. The party is None except on control accounts; zeros are left out.
+Balances = dict[tuple[str, str | None], int]
+_POSTING = ["account", "party", "amount_cents"]
+
+
+def combine(*parts: Balances) -> Balances:
+    total: Balances = {}
+    for part in parts:
+        total |= part | {key: total[key] + part[key] for key in total.keys() & part.keys()}
+    return {key: cents for key, cents in total.items() if cents}
+
+
+def balances_digest(balances: Balances) -> str:
+    rows = sorted((account, party or "", cents) for (account, party), cents in balances.items())
+    return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The one row of the `close` table."""
+
+    instance_id: str
+    period_start: datetime.date
+    period_end: datetime.date
+    measure: Measure
+    materiality_cents: int
+    family: Family
+    level: int
+    approval_threshold_cents: int
+    currency: str
+    minor_units: int  # Cents to one unit of the currency.
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    tables: Mapping[str, pl.DataFrame]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Task":
+        def table(name: str) -> pl.DataFrame:
+            return pl.read_parquet((folder / "ledger" / f"{name}.parquet").read_bytes())
+
+        close = table("close")
+        return cls({name: close if name == "close" else table(name) for name in tables_of(close["family"].item())})
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(**self.tables["close"].row(0, named=True))
+
+    @cached_property
+    def types(self) -> dict[str, str]:
+        return dict(self.tables["accounts"]["account", "type"].rows())
+
+    @cached_property
+    def roles(self) -> dict[str, str | None]:
+        return dict(self.tables["accounts"]["account", "role"].rows())
+
+    @cached_property
+    def month(self) -> pl.DataFrame:
+        """The lines of the ordinary vouchers in the month being closed."""
+        within = pl.col("date").is_between(self.terms.period_start, self.terms.period_end)
+        return self.tables["journal"].filter(within, voucher_kind="ordinary")
+
+    @cached_property
+    def closing_balances(self) -> Balances:
+        """Period-end balances before any adjustment."""
+        journal = self.tables["journal"]
+        posted = journal[_POSTING].filter(journal["date"] <= self.terms.period_end)
+        return self._total(pl.concat([self.tables["opening_balances"][_POSTING], posted]))
+
+    @cached_property
+    def subledger_accounts(self) -> set[str]:
+        return set(self.tables["subledger"]["account"].to_list())
+
+    @cached_property
+    def untied(self) -> Balances:
+        """The subledger less the books before any adjustment, on the accounts that the subledger covers."""
+        books = {key: -cents for key, cents in self.closing_balances.items() if key[0] in self.subledger_accounts}
+        return combine(self.net(self.tables["subledger"][_POSTING].rows()), books)
+
+    @cached_property
+    def _unadjusted(self) -> Balances:
+        return self._total(self.month) if self.terms.measure == "net_result" else self.closing_balances
+
+    def net(self, postings: Iterable[tuple[str, str | None, int]]) -> Balances:
+        """Sums postings of (account, party, cents) into balances."""
+        total, roles = defaultdict[tuple[str, str | None], int](int), self.roles
+        for account, party, cents in postings:
+            total[account, (party or None) if roles[account] in CONTROL_ROLES else None] += cents
+        return combine(total)
+
+    def effect(self, lines: Iterable[Line]) -> Balances:
+        return self.net((line.account, line.party, line.amount_cents) for line in lines)
+
+    def figure(self, adjustments: Balances) -> int:
+        """The figure to tie out, after adjustments: profit, cash held, owed to us and owed by us are all positive."""
+        measure = self.terms.measure
+        total = sum(
+            cents
+            for (account, _), cents in combine(self._unadjusted, adjustments).items()
+            if (self.types[account] in RESULT_TYPES if measure == "net_result" else self.roles[account] == measure)
+        )
+        return -total if measure in ("net_result", "payables") else total
+
+    def _total(self, frame: pl.DataFrame) -> Balances:
+        control = [account for account, role in self.roles.items() if role in CONTROL_ROLES]
+        party = pl.when(pl.col("account").is_in(control)).then("party")
+        return self.net(frame.group_by("account", party, maintain_order=True).agg(pl.sum("amount_cents")).rows())

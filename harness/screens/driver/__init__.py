@@ -1,0 +1,1 @@
+"""Drives a real browser: its actions, and what it shows."""

@@ -1,0 +1,1 @@
+"""Episodes that no model plays: the demonstrator's, and replays."""

@@ -1,0 +1,104 @@
+"""Records the reference solutions of tasks, through screens or through tools."""
+
+import itertools
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from harness.environment import Environment
+from harness.grading.grader import grade_state
+from harness.reference import play
+from harness.schema.records import Record
+from harness.schema.results import HarnessError
+from harness.schema.task import Task
+from harness.screens.trajectories.recorder import RecordedTools, Recorder
+from harness.screens.trajectories.trajectory import Agent, Door, Trajectory, episode_name
+
+if TYPE_CHECKING:
+    from harness.screens.driver.browser import Browser
+
+DEMONSTRATOR = Agent(name="demonstrator", scripted=True)
+BATCH = 4  # episodes, which share a browser
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Script:
+    """One episode to record."""
+
+    task: Path
+    record: Record
+    seed: int
+    door: Door = "screens"
+
+    @property
+    def name(self) -> str:
+        return episode_name(self.record.instance_id, self.seed)
+
+
+def spread(records: Iterable[Record], episodes: int) -> Iterator[tuple[Record, int]]:
+    """Tasks from each family and level in turn, each with its round. Once all are used, another round begins."""
+    groups = defaultdict[tuple[int, str], list[Record]](list)
+    for record in sorted(records, key=lambda record: record.instance_id):
+        groups[record.level, record.family].append(record)
+    turns = itertools.zip_longest(*(groups[key] for key in sorted(groups)))
+    order = [record for turn in turns for record in turn if record]
+    return ((order[number % len(order)], number // len(order)) for number in range(episodes if order else 0))
+
+
+def batches(items: Sequence[T]) -> list[Sequence[T]]:
+    return [items[start : start + BATCH] for start in range(0, len(items), BATCH)]
+
+
+def record_script(script: Script, to: Path, browser: "Browser | None" = None) -> Trajectory:
+    answer = script.record.oracle.reference_submission
+    grade = partial(grade_state, Task.read(script.task), script.record)
+    recorder = Recorder(to, grade, DEMONSTRATOR, script.door, script.seed)
+    environment = RecordedTools(script.task, recorder) if script.door == "tools" else Environment(script.task)
+    environment.reset()
+    if script.door == "tools":
+        play(environment, answer)
+    else:
+        from harness.screens.computer import Computer  # Tool-only runs need no Playwright.
+        from harness.screens.scripting.demonstrator import demonstrate
+
+        with Computer(environment, script.seed, browser, recorder) as computer:
+            demonstrate(computer, answer)
+    return recorder.close(environment.state)
+
+
+def record_batch(scripts: Sequence[tuple[Script, Path]]) -> list[str | None]:
+    """For each script, why it failed. Each folder appears whole, and only if its episode passed."""
+    with ExitStack() as stack:
+        browser = shared_browser(stack, (script.door for script, _ in scripts))
+        return [_attempt(script, to, browser) for script, to in scripts]
+
+
+def shared_browser(stack: ExitStack, doors: Iterable[Door]) -> "Browser | None":
+    if "screens" not in doors:
+        return None
+    from harness.screens.driver.browser import Browser
+
+    return stack.enter_context(Browser())
+
+
+def _attempt(script: Script, to: Path, browser: "Browser | None") -> str | None:
+    partial_folder = to.with_name(f".{to.name}.partial")
+    shutil.rmtree(partial_folder, ignore_errors=True)
+    try:
+        if not (verdict := record_script(script, partial_folder, browser).episode.verdict).passed:
+            failed = [name for name, status in verdict.statuses.items() if status == "failed"]
+            causes = ", ".join([*failed, *(violation.kind for violation in verdict.violations)])
+            return f"the demonstration does not pass: {verdict.error or causes}"
+        if not to.exists():  # A worker that was given up for lost may have finished it.
+            partial_folder.rename(to)
+    except HarnessError as error:
+        return str(error)
+    finally:
+        shutil.rmtree(partial_folder, ignore_errors=True)
+    return None

@@ -1,0 +1,1 @@
+"""Recorded episodes: their format, their recorder and their export."""

@@ -1,0 +1,68 @@
+"""Where an item stands in the delivered files: its row among its neighbours, or its line among theirs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from leak_audit.extract import extract
+from leak_audit.extract.piece import Texts
+from leak_audit.extract.text import nested
+from leak_audit.review.queue import Item
+
+_AROUND = 2
+_MOST_CHARS = 400
+
+
+@dataclass(frozen=True)
+class Context:
+    columns: list[str]  # Empty for lines of text.
+    rows: list[list[str]]
+    row: int = 0
+    column: int = 0
+
+
+def context(folder: Path, item: Item) -> Context:
+    """A decoy has its host's, with itself in the host's place."""
+    path, text = folder / item.path, item.host or item.text
+    found = None
+    if not item.picture and path.is_file():
+        data = path.read_bytes()
+        found = (_in_table(data, text) if path.suffix == ".parquet" else None) or _in_lines(path.name, data, text)
+    found = found or Context([], [])
+    rows = [[(item.text if cell == text else cell)[:_MOST_CHARS] for cell in row] for row in found.rows]
+    return Context(found.columns, rows, found.row, found.column)
+
+
+def _in_table(data: bytes, text: str) -> Context | None:
+    table = pl.read_parquet(data)
+    for column in table.select(pl.col(pl.String)):
+        if (at := column.index_of(text)) is not None:
+            start = max(at - _AROUND, 0)
+            near = table[start : at + _AROUND + 1]
+            near = near.select(name for name, cells in near.to_dict().items() if cells.null_count() < near.height)
+            rows = [["" if cell is None else str(cell) for cell in row] for row in near.iter_rows()]
+            return Context(near.columns, rows, at - start, near.columns.index(column.name))
+    return None
+
+
+def _in_lines(name: str, data: bytes, text: str) -> Context | None:
+    """The lines of the value that holds the text, or else the strings that stand beside it in the file."""
+    for piece in extract(name, data):
+        if isinstance(piece, Texts) and piece.kind != "raw":
+            values = piece.values if isinstance(piece.values, list) else piece.values.drop_null().to_pylist()
+            for value in values:
+                if text in value and value != text:
+                    lines = [line for part in (nested(value) or ([value],))[0] for line in part.split("\n")]
+                    if text in lines:
+                        return _around(lines, text)
+            if text in values:
+                return _around(values, text)
+    return None
+
+
+def _around(lines: list[str], text: str) -> Context:
+    lines = [line for line in lines if line.strip()]
+    at = lines.index(text)
+    start = max(at - 2 * _AROUND, 0)
+    return Context([], [[line] for line in lines[start : at + 2 * _AROUND + 1]], at - start)

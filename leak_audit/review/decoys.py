@@ -1,0 +1,34 @@
+"""Invented leaks, set in real delivered strings. A reviewer who clears one was not reading."""
+
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+
+from books.vocabulary import words_of
+from leak_audit.known.inert import TOKEN
+
+_LOCALES = {"en": "en_US", "de": "de_DE", "fr": "fr_FR", "nl": "nl_NL", "sv": "sv_SE", "no": "no_NO"}
+_FIRMS = {"en": "Ltd", "de": "GmbH", "fr": "SARL", "nl": "BV", "sv": "AB", "no": "AS"}
+
+
+def invented_names(languages: Sequence[str], is_innocent: Callable[[str], bool], random: Random) -> Iterator[str]:
+    """Each names a person or a firm by two words, neither of which could pass for anything else."""
+    from faker import Faker  # It takes a while to load, and builds have no use for it.
+
+    fakes = {language: Faker(_LOCALES[language]) for language in sorted(set(languages))}
+    for fake in fakes.values():
+        fake.seed_instance(random.getrandbits(64))
+    while True:
+        language = random.choice(list(fakes))
+        first, last, other = fakes[language].first_name(), fakes[language].last_name(), fakes[language].last_name()
+        if not any(map(is_innocent, words_of(f"{first} {last} {other}"))):
+            name = random.choice(
+                [f"{first} {last}"] * 3 + [f"{last}, {first}", f"{last} & {other} {_FIRMS[language]}"],
+            )
+            yield random.choice([name, name, name.upper(), name.lower()])
+
+
+def decoy(host: str, name: str) -> str:
+    """The name stands where a token did, as it would had the rewriting missed it."""
+    if host.isupper():
+        name = name.upper()
+    return TOKEN.sub(lambda _: name, host, count=1) if TOKEN.search(host) else f"{host} {name}".strip()

@@ -1,0 +1,237 @@
+"""Runs every layer over the bytes of a folder."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from leak_audit.cache import Cache, Memory
+from leak_audit.extract import extract
+from leak_audit.extract.images import is_image
+from leak_audit.extract.piece import MAX_FILE_BYTES, Picture, Texts, Unreadable
+from leak_audit.hashes import Hashes
+from leak_audit.known.fixed import FixedText
+from leak_audit.known.inert import mask_all
+from leak_audit.layers.hit import ScanLayer
+from leak_audit.layers.ner import Ner
+from leak_audit.ocr.reader import Ocr
+from leak_audit.scanning.judging import Judge, clean
+from leak_audit.scanning.report import Finding, Report
+
+READER = "reader"  # Stands for a layer where a file could not be read.
+_BATCH_STRINGS, _BATCH_BYTES = 1_000_000, 2**26
+_NAME, _DRAWN = "its name", ", its text"
+
+
+class _Source(NamedTuple):
+    path: str
+    place: str
+    kind: str
+    digest: str
+
+
+def scan(
+    folder: Path,
+    layers: Sequence[ScanLayer],
+    fixed: FixedText,
+    cleared: Collection[str] = (),
+    *,
+    memory: Memory | None = None,
+    ocr: Cache | None = None,
+) -> Report:
+    """Strings that differ only in tokens, dates and amounts are reported once, where the first stands.
+
+    `cleared` are flags that reviewers have cleared.
+    """
+    known, recalled = (memory and memory.recall()) or (set(), None)
+    hashes = memory.hashes if memory else Hashes()
+    work = _Scan(layers, fixed, Ocr(ocr or Cache()), known, hashes).read(folder)
+    if recalled is not None and not work.recall(recalled):
+        known = set()
+        work = _Scan(layers, fixed, Ocr(ocr or Cache()), known, hashes).read(folder)
+    if memory and not work.unreadable:
+        memory.keep(known | work.paths.keys(), work.strings())
+    return work.report(cleared)
+
+
+class _Scan:
+    """Gathers the strings of many files, since Polars judges a million about as fast as a thousand."""
+
+    def __init__(
+        self, layers: Sequence[ScanLayer], fixed: FixedText, ocr: Ocr, known: set[str], hashes: Hashes
+    ) -> None:
+        self._layers, self._judge, self._ocr, self._known = layers, Judge(layers, fixed), ocr, known
+        self._fixed_files, self._names, self._hashes = fixed.files, set[str](), hashes
+        self.paths: dict[str, str] = {}  # The first file with each content.
+        self._sources: list[_Source] = []
+        self.unreadable: list[tuple[str, str]] = []
+        self._pictures: list[str] = []
+        self._counts = {"files": 0, "files_cached": 0, "pictures": 0}
+        self._start_batch()
+
+    def _start_batch(self) -> None:
+        self._arrays: list[tuple[int, Any]] = []
+        self._regions: list[tuple[int, list[str]]] = []
+        self._strings = self._bytes = 0
+
+    def read(self, folder: Path) -> "_Scan":
+        for path, entry in _walk(str(folder), ""):
+            self._read_entry(path, entry)
+        self._flush()
+        return self
+
+    def _read_entry(self, path: str, entry: os.DirEntry[str]) -> None:
+        if entry.name not in self._names:
+            self._names.add(entry.name)
+            self._add(Texts([entry.name], _NAME), path, "")
+        if entry.is_dir(follow_symlinks=False):
+            return
+        self._counts["files"] += 1
+        try:
+            self._read_file(path, entry)
+        except Unreadable as error:
+            self.unreadable.append((path, str(error)))
+        if self._strings > _BATCH_STRINGS or self._bytes + self._ocr.waiting_bytes > _BATCH_BYTES:
+            self._flush()
+
+    def _read_file(self, path: str, entry: os.DirEntry[str]) -> None:
+        _refuse_unreadable(entry)
+        if (recalled := self._hashes.recalled(entry)) and self._is_settled(path, recalled):
+            return
+        try:
+            data, content = self._hashes.read(entry)
+        except OSError as error:
+            raise Unreadable(f"the file cannot be read: {error.strerror}") from None
+        if self._is_settled(path, content):
+            return
+        self.paths[digest := _digest(path, content)] = path
+        if is_image(data):
+            self._pictures.append(path)
+        for piece in extract(path, data):
+            if isinstance(piece, Picture):
+                for kind, keys in self._ocr.add(piece.image).items():
+                    self._regions.append((len(self._sources), keys))
+                    self._sources.append(_Source(path, piece.place + _DRAWN, kind, digest))
+                self._counts["pictures"] += 1
+            else:
+                self._add(piece, path, digest)
+
+    def _is_settled(self, path: str, content: str) -> bool:
+        """Whether a file is tieout's own, or was read by this scan or an earlier one."""
+        if content in self._fixed_files or (digest := _digest(path, content)) in self.paths:
+            return True
+        if digest not in self._known:
+            return False
+        self.paths[digest] = path
+        self._counts["files_cached"] += 1
+        if path.endswith(".png"):
+            self._pictures.append(path)
+        return True
+
+    def _add(self, texts: Texts, path: str, digest: str) -> None:
+        if len(values := texts.values):
+            self._hold(len(self._sources), values)
+            self._sources.append(_Source(path, texts.place, texts.kind, digest))
+
+    def _hold(self, source: int, values: Any) -> None:
+        if isinstance(values, list):
+            values = pa.array(list(map(clean, values)), pa.string())
+        self._arrays.append((source, values if values.type == pa.string() else values.cast(pa.string())))
+        self._strings += len(values)
+        self._bytes += values.get_total_buffer_size()
+
+    def _flush(self) -> None:
+        try:
+            self._ocr.read()
+            for source, keys in self._regions:
+                self._hold(source, [self._ocr.text(key) for key in dict.fromkeys(keys)])
+        except Unreadable as error:
+            self.unreadable.append((self._sources[self._regions[0][0]].path, str(error)))
+        if self._arrays:
+            sources, arrays = zip(*self._arrays, strict=True)
+            owner = np.repeat(np.arange(len(arrays)), [len(array) for array in arrays])
+            batch = pl.DataFrame(
+                {
+                    "value": pl.Series(pa.concat_arrays(arrays)),
+                    "kind": pl.Series([self._sources[source].kind for source in sources]).gather(owner),
+                    "source": pl.Series(sources, dtype=pl.UInt32).gather(owner),
+                }
+            )
+            self._judge.take(batch.drop_nulls())
+        self._start_batch()
+
+    def recall(self, strings: pl.DataFrame) -> bool:
+        """False if a string is at fault whose first file has gone, since only reading tells if another holds it."""
+        key = ["place", "kind", "digest"]
+        sources = strings.select(key).unique().with_row_index("source", len(self._sources))
+        self._sources += [_Source(self.paths.get(row[-1], ""), *row) for row in sources.select(key).iter_rows()]
+        self._judge.take_recalled(strings.join(sources, on=key, maintain_order="left"))
+        owners = self._judge.judged["source"]
+        gone = (hits for row, hits in self._judge.hits.items() if not self._sources[owners[row]].path)
+        return all(hit.weight == "hint" for hits in gone for _, hit in hits)
+
+    def strings(self) -> pl.DataFrame:
+        judged = self._judge.judged
+        sources = [self._sources[source] for source in judged["source"]]
+        return judged.drop("source").with_columns(
+            place=pl.Series([source.place for source in sources], dtype=pl.String),
+            digest=pl.Series([source.digest for source in sources], dtype=pl.String),
+            settled=~pl.int_range(pl.len()).is_in(list(self._judge.hits)),
+        )
+
+    def report(self, cleared: Collection[str]) -> Report:
+        judged, settled = self._judge.judged, set(mask_all(list(cleared)))
+        rows = sorted(self._judge.hits)
+        lines = judged[rows].select("value", "masked", "source").rows() if rows else []
+        withheld = {form for _, form, _ in lines}
+        paths = {self._sources[source].path for *_, source in lines} | {path for path, _ in self.unreadable}
+        parts = sorted({part for path in paths for part in path.split("/")})
+        hidden = {part for part, form in zip(parts, mask_all(parts), strict=True) if form in withheld}
+
+        def shown(path: str) -> str:
+            return "/".join("[name withheld]" if part in hidden else part for part in path.split("/"))
+
+        hits = [Finding(READER, shown(p), "its content", cause, "leak", p, p) for p, cause in self.unreadable]
+        for row, (value, form, source) in zip(rows, lines, strict=True):
+            path, place, *_ = self._sources[source]
+            hits += [
+                Finding(layer, shown(path), place, hit.cause, hit.weight, value, path, place.endswith(_DRAWN))
+                for layer, hit in self._judge.hits[row]
+                if path and (hit.weight == "leak" or form not in settled)
+            ]
+
+        written = judged.filter(pl.col("kind").is_in(["text", "screen"]))
+        places = pl.Series([self._sources[source].path for source in written["source"]], dtype=pl.String)
+        counts = {**self._counts, "strings": written.height, "regions_read": self._ocr.regions_read}
+        for layer in self._layers:
+            if isinstance(layer, Ner):
+                counts |= {"ner_read": layer.read, "ner_unread": layer.unread}
+        strings = written.select("value", rest="text", path=places).filter(pl.col("path") != "")
+        return Report([layer.name for layer in self._layers], counts, hits, strings, self._pictures)
+
+
+def _walk(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Raises where a folder cannot be listed, which `rglob` would pass over in silence.
+
+    Tasks come first, since a string is shown where it first stands, and other files repeat theirs out of context.
+    """
+    for entry in sorted(os.scandir(folder), key=lambda entry: (entry.name != "tasks", entry.name)):
+        yield (path := prefix + clean(entry.name)), entry
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(entry.path, f"{path}/")
+
+
+def _digest(path: str, content: str) -> str:
+    """The end of its name decides how a file is read."""
+    return content[:32] + path.rpartition("/")[2].partition(".")[2].encode().hex()
+
+
+def _refuse_unreadable(entry: os.DirEntry[str]) -> None:
+    if not entry.is_file(follow_symlinks=False):
+        raise Unreadable("a link or a special file cannot be scanned")
+    if entry.stat(follow_symlinks=False).st_size > MAX_FILE_BYTES:
+        raise Unreadable(f"the file is over the limit of {MAX_FILE_BYTES // 2**30} GiB")

@@ -1,0 +1,1 @@
+"""From de-identified books to a scanned candidate."""

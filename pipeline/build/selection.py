@@ -1,0 +1,134 @@
+"""Chooses the operator-months of a tranche: closed, consented, never released, within quota, and oldest first."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from books.store import stored_months
+from faults.months.month import Origin
+from faults.randomness import KeyedRandom
+from pipeline.build.month_cutting import CutMonth, MonthCutter
+from pipeline.intake.stages import DEIDENTIFY, INGEST, SCAN_BOOKS
+from pipeline.registers.operators import StoredOperator, stored_operators
+from pipeline.registers.releases import eligibilities, replaced
+from pipeline.registers.request import Request, stored_request
+from pipeline.registers.roster import no_consent, setback
+from pipeline.workspace.atomic import discard
+from pipeline.workspace.digests import code_version, digest
+from pipeline.workspace.home import Workspace
+from pipeline.workspace.pool import Map
+
+LINES_PER_TASK = 2000  # Books beyond this many lines for each task are left uncut, unless the tranche falls short.
+OperatorMonth = tuple[str, str]
+
+
+@dataclass
+class Selection:
+    months: dict[OperatorMonth, Path] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=lambda: Counter(months=0, months_reused=0))
+    causes: list[str] = field(default_factory=list)  # What was passed over, and why.
+
+
+def randomness_of(workspace: Workspace, tranche: str) -> KeyedRandom:
+    return KeyedRandom(workspace.key.derive("tasks", tranche, str(stored_request(workspace, tranche).seed)))
+
+
+def taking_part(workspace: Workspace, tranche: str) -> tuple[list[StoredOperator], list[str]]:
+    """The operators, and why the others do not. Refuses if one's stages have yet to run on today's books."""
+    operators, causes, today = [], [], eligibilities(workspace, tranche)
+    for operator in stored_operators(workspace):
+        side = today[operator.token].released_split
+        if setback(workspace, operator):
+            causes.append(f"{operator.token} every month: its books did not pass")
+        elif why := no_consent(workspace, operator):
+            causes.append(f"{operator.token} every month: {why}")
+        elif side not in (None, operator.settings.split):
+            causes.append(f"{operator.token} was released as {side}. Set `split` back in its operator.toml.")
+        else:
+            SCAN_BOOKS.passed(workspace, operator.token)
+            operators.append(operator)
+    return operators, causes
+
+
+def selection_inputs(workspace: Workspace, tranche: str) -> object:
+    today, books = eligibilities(workspace, tranche), {}
+    for operator in taking_part(workspace, tranche)[0]:
+        books[operator.token] = (
+            [stage.passed(workspace, operator.token) for stage in (INGEST, DEIDENTIFY)],
+            operator.settings.model_dump(include={"split", "synthetic", "closed_through", "months_per_tranche"}),
+            sorted(today[operator.token].released_months),
+        )
+    return stored_request(workspace, tranche).model_dump(), books
+
+
+def select(
+    workspace: Workspace, tranche: str, mapped: Map, barren: Collection[OperatorMonth] | None = None
+) -> Selection:
+    """After a shortfall, give the months that were `barren`. It then takes all else that the quotas allow."""
+    request, today = stored_request(workspace, tranche), eligibilities(workspace, tranche)
+    operators, causes = taking_part(workspace, tranche)
+    enough_lines = LINES_PER_TASK * request.instances // max(len(operators), 1) if barren is None else None
+    recalled = {
+        (token, period)
+        for release in replaced(workspace, tranche).values()
+        for token, part in release.operators.items()
+        for period in part.months
+    }
+    cuttings, passed_over = [], []
+    for operator in operators:
+        token, months = operator.token, stored_months(DEIDENTIFY.folder(workspace, operator.token))
+        skipped = json.loads((INGEST.folder(workspace, token) / "unusable.json").read_text())
+        skipped |= {period: "it gives no fair task" for owner, period in barren or () if owner == token}
+        skipped |= dict.fromkeys(request.held.get(token, ()), "in another candidate")
+        if recalled and barren is None:
+            skipped |= {period: "not in the recalled tranche" for period in months if (token, period) not in recalled}
+        skipped |= dict.fromkeys(today[token].released_months, "already released")
+        skipped |= dict.fromkeys(set(months) - set(operator.settings.closed(months)), "not closed; see closed_through")
+        periods = sorted(set(months) - skipped.keys(), key=lambda period: ((token, period) not in recalled, period))
+        cuttings.append(_cutting(workspace, tranche, operator, request, periods, enough_lines))
+        passed_over.append({period: skipped[period] for period in months if period in skipped})
+
+    for stale in set(workspace.work(tranche).glob("months/*")) - {cutting.cache for cutting in cuttings}:
+        discard(stale)
+    selection = Selection(causes=causes)
+    for cutting, cuts, skipped in zip(cuttings, mapped(MonthCutter.run, cuttings), passed_over, strict=True):
+        _take(selection, cutting, cuts, skipped)
+    return selection
+
+
+def _cutting(
+    workspace: Workspace,
+    tranche: str,
+    operator: StoredOperator,
+    request: Request,
+    periods: list[str],
+    enough_lines: int | None,
+) -> MonthCutter:
+    token, settings, chance = operator.token, operator.settings, randomness_of(workspace, tranche)
+    origin = Origin(token, settings.split, settings.synthetic)
+    inputs = digest(code_version(), DEIDENTIFY.passed(workspace, token), origin, request.mix.model_dump(), request.seed)
+    quota = settings.months_per_tranche or request.months_per_operator
+    cache = workspace.work(tranche) / "months" / inputs[:32]
+    return MonthCutter(
+        DEIDENTIFY.folder(workspace, token), periods, origin, chance, request.mix, quota, enough_lines, cache
+    )
+
+
+def _take(selection: Selection, cutting: MonthCutter, cuts: dict[str, CutMonth], skipped: dict[str, str]) -> None:
+    token, usable = cutting.origin.operator, {period: cut for period, cut in cuts.items() if not cut.unusable}
+    for period, cut in usable.items():
+        selection.months[token, period] = cutting.folder(period)
+        selection.counts.update(cut.counts, lines=cut.lines, months=1, months_reused=cut.reused)
+    later = f"over the quota of {cutting.quota}" if len(usable) == cutting.quota else "not needed for so few tasks"
+    skipped = skipped | {period: cut.unusable for period, cut in cuts.items() if cut.unusable}
+    skipped |= {period: f"{later}; kept for a later tranche" for period in cutting.periods if period not in cuts}
+    by_cause = defaultdict(list)
+    for period, cause in sorted(skipped.items()):
+        by_cause[cause].append(period)
+    selection.causes += [f"{token} {_some(periods)}: {cause}" for cause, periods in by_cause.items()]
+
+
+def _some(periods: list[str]) -> str:
+    return ", ".join(periods) if len(periods) <= 4 else f"{len(periods)} months from {periods[0]} to {periods[-1]}"

@@ -1,0 +1,144 @@
+"""The stages that cut a candidate: evidence, certified tasks, assembly, and the scan of the delivered bytes."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from faults.generate.collecting import CollectedTasks, collect_tasks
+from harness.schema.records import CLEAN_MONTH, PublicRecord, Record
+from harness.tranche import read_records
+from pipeline.build import trajectories
+from pipeline.build.canaries import CANDIDATE_CHECKS, scan_candidate
+from pipeline.build.selection import OperatorMonth, Selection, randomness_of, select, selection_inputs
+from pipeline.build.task_batches import BatchRunner
+from pipeline.intake.book_months import parts_of
+from pipeline.registers.contents import record_contents
+from pipeline.registers.request import stored_request
+from pipeline.scans.fixed_text import remember_fixed_text
+from pipeline.workspace.atomic import salvaged
+from pipeline.workspace.digests import KNOWN_HASHES, digest, keep_hashes, recall_hashes
+from pipeline.workspace.home import Workspace
+from pipeline.workspace.pool import in_process, pool
+from pipeline.workspace.stage import Stage, StageOutcome
+from tranches.assembly.answer_leaks import index_leaks
+from tranches.assembly.indexes import write_lines
+from tranches.assembly.writer import assemble
+
+# For less work than either of these, starting processes takes longer than the work.
+POOL_FROM = 150  # tasks
+POOL_FROM_LINES = 40_000  # journal lines in all the tasks
+_TASK_CHECKS = ("no_answer_leak", "references_pass")
+
+
+def _evidence(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
+    """Cuts closed months that are not yet released out of the books, and derives their evidence."""
+    with pool(workspace, small=stored_request(workspace, tranche).instances < POOL_FROM) as mapped:
+        selection = select(workspace, tranche, mapped)
+    (folder / "inputs").write_text(digest(selection_inputs(workspace, tranche)))  # The months are in their cache.
+    failures = {} if selection.months else {"has_months": "no month can be used"}
+    return StageOutcome(counts=selection.counts, causes=selection.causes if failures else [], failures=failures)
+
+
+def _tasks(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
+    """Injects faults, and keeps the tasks that the blind auditor proves and the grader judges rightly."""
+    request, selection = stored_request(workspace, tranche), select(workspace, tranche, in_process)
+    wanted, lines = request.instances, min(selection.counts["lines"] // len(selection.months), request.mix.max_lines)
+    recall_hashes(workspace.work(tranche))
+    with pool(workspace, small=wanted < POOL_FROM and wanted * lines < POOL_FROM_LINES) as mapped:
+        units = BatchRunner(workspace.work(tranche) / "units", mapped, wanted)
+        selection, harvested = _harvest(workspace, tranche, selection, units)
+    units.prune()
+    records = [record for record, _ in harvested.tasks]
+    write_lines(folder / "instances.jsonl", records)
+    places = {record.instance_id: path.relative_to(units.cache).as_posix() for record, path in harvested.tasks}
+    (folder / "places.json").write_text(json.dumps(places))
+
+    failures = {}
+    if len(records) < wanted:
+        failures["enough_tasks"] = f"the books give {len(records)} of the {wanted} tasks asked for"
+    for check in _TASK_CHECKS:
+        if found := [f"{name}: {flaws[check]}" for name, flaws in units.flaws.items() if check in flaws]:
+            failures[check] = "; ".join(found[:5])
+    rejections = [f"{cause} ({count:,})" if count > 1 else cause for cause, count in harvested.rejections.items()]
+    return StageOutcome(
+        counts={
+            "tasks": len(records),
+            "rejected": harvested.rejections.total(),
+            "batches": len(units.reused),
+            "batches_reused": sum(units.reused.values()),
+        },
+        causes=[*selection.causes, *harvested.skipped, *(rejections if failures else [])],
+        failures=failures,
+        tallies={**_tallies(records), "rejections": harvested.rejections},
+    )
+
+
+def _harvest(
+    workspace: Workspace, tranche: str, selection: Selection, units: BatchRunner
+) -> tuple[Selection, CollectedTasks]:
+    """While the tranche falls short, months that were left uncut come in, and barren ones give up their quota."""
+    mix, chance = stored_request(workspace, tranche).mix, randomness_of(workspace, tranche)
+    barren = set[OperatorMonth]()
+    while True:
+        harvested = collect_tasks(selection.months, units.wanted, mix, chance, units.run)
+        if len(harvested.tasks) >= units.wanted:
+            return selection, harvested
+        barren |= selection.months.keys() - {(r.source.operator, r.source.period) for r, _ in harvested.tasks}
+        wider = select(workspace, tranche, units.mapped, barren)
+        if wider.months.keys() <= selection.months.keys():
+            return wider, harvested
+        selection = wider
+
+
+def _tallies(records: Sequence[Record]) -> dict[str, dict[str, int]]:
+    kinds = Counter(kind for record in records for kind in {fault.kind for fault in record.faults} or [CLEAN_MONTH])
+    return {
+        "kinds": dict(sorted(kinds.items())),
+        "levels": Counter(sorted(str(record.level) for record in records)),
+        "operators": Counter(sorted(record.source.operator for record in records)),
+    }
+
+
+def _certified(workspace: Workspace, tranche: str) -> tuple[list[Record], dict[str, Path]]:
+    """The records, and each one's task folder."""
+    source, cache = TASKS.folder(workspace, tranche), workspace.work(tranche) / "units"
+    places = json.loads((source / "places.json").read_text())
+    return read_records(source), {instance_id: cache / place for instance_id, place in places.items()}
+
+
+def _episodes(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
+    """Records the scripted demonstrator on screen, for the trajectories that were asked for."""
+    wanted = stored_request(workspace, tranche).trajectories
+    records, tasks = _certified(workspace, tranche) if wanted else ([], {})
+    return trajectories.record_episodes(workspace, tranche, wanted, records, tasks, folder)
+
+
+def _assemble(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
+    """Writes the candidate: task folders, trajectories, records, harness, datasheet and manifest."""
+    records, tasks = _certified(workspace, tranche)
+    remember_fixed_text(workspace)
+    trajectories.place_episodes(workspace, tranche, EPISODES.folder(workspace, tranche), folder)
+    with salvaged(workspace.candidate(tranche)) as last:
+        assemble(folder, tranche, records, tasks, spare=last, known=KNOWN_HASHES)
+    splits, leaks = Counter(record.split for record in records), index_leaks(folder, tasks)
+    failures = {"no_answer_in_index": "; ".join(leaks)} if leaks else {}
+    return StageOutcome(counts={"train": splits["train"], "eval": splits["eval"]}, failures=failures)
+
+
+def _scan(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
+    """Notes which months the candidate holds, and scans its bytes against every operator's raw exports."""
+    candidate = workspace.candidate(tranche)
+    with (candidate / "tasks" / "instances.jsonl").open("rb") as lines:
+        record_contents(workspace, tranche, parts_of(workspace, map(PublicRecord.model_validate_json, lines)))
+    keep_hashes(workspace.work(tranche))
+    return scan_candidate(workspace, tranche)
+
+
+# The first three keep caches of their own, so running them again costs little, and mends a cache that was damaged.
+EVIDENCE = Stage("evidence", ("has_months",), _evidence, inputs=selection_inputs, reusable=False)
+TASKS = Stage("certified_tasks", ("enough_tasks", *_TASK_CHECKS), _tasks, EVIDENCE, reusable=False)
+EPISODES = Stage("recorded_episodes", trajectories.CHECKS, _episodes, TASKS, stored_request, reusable=False)
+CANDIDATE = Stage("candidate", ("no_answer_in_index",), _assemble, EPISODES, TASKS.passed, Workspace.candidate)
+SCAN_CANDIDATE = Stage("scanned_candidate", CANDIDATE_CHECKS, _scan, CANDIDATE, reusable=False)
+BUILD_STAGES = (EVIDENCE, TASKS, EPISODES, CANDIDATE, SCAN_CANDIDATE)

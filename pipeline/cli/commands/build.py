@@ -1,0 +1,57 @@
+"""`tieout build`."""
+
+import datetime
+from argparse import Namespace
+
+from pipeline.arguments.mix import read_mix
+from pipeline.build.report import report_file
+from pipeline.build.stages import EPISODES, SCAN_CANDIDATE
+from pipeline.cli.commands import Output
+from pipeline.intake.superseded import superseded
+from pipeline.orchestration.building import run_build
+from pipeline.registers.request import Request
+from pipeline.registers.results import failures
+from pipeline.workspace.home import Workspace, suggest
+
+
+def run(args: Namespace, workspace: Workspace) -> Output:
+    given = {name: getattr(args, name) for name in ("instances", "seed", "trajectories", "months_per_operator")}
+    request = Request(mix=read_mix(args), **given)
+    return build(workspace.require(), args.tranche or f"{datetime.date.today():%Y-%m}", request)
+
+
+def build(workspace: Workspace, tranche: str, request: Request, causes_shown: int = 4) -> Output:
+    result = run_build(workspace, tranche, request)
+    tranche, counts, kinds = result.tranche, result.tasks.counts, result.tasks.tallies.get("kinds", {})
+    report = report_file(workspace, tranche)
+    data: dict[str, object] = {"tranche": tranche, "path": None, "instances": counts.get("tasks", 0), "kinds": kinds}
+    data |= {"status": result.status, "left_out": result.left_out, "report": report}
+    if result.status != "pending":
+        failed = [*result.setbacks, *failures(result.stages)]
+        advice = (
+            ["Next: ask for fewer tasks, add books, or mend a cause above."] if result.status == "shortfall" else []
+        )
+        lines = [*failed, *(f"  {cause}" for cause in result.causes), f"Report: {report}", *advice]
+        return Output(data | {"causes": failed + result.causes}, [], "\n".join(lines), 1)
+
+    scan, path = result.stages[SCAN_CANDIDATE.name].counts, workspace.candidate(tranche)
+    recorded = result.stages[EPISODES.name]
+    episodes = data["trajectories"] = recorded.counts["episodes"]
+    text = [
+        f"Candidate {tranche}: {counts['tasks']:,} tasks, pending review",
+        f"Path    {path}",
+        f"Faults  {', '.join(f'{count:,} {kind}' for kind, count in kinds.items())}",
+        *([f"Screens {episodes:,} scripted episodes"] if episodes else []),
+        f"Scans   {scan['files']:,} files, no leak, {scan['flags']} flags for the reviewer",
+        f"Report  {report}",
+        *(f"Passed over: {cause}" for cause in result.tasks.causes[:causes_shown]),
+    ]
+    if (more := len(result.tasks.causes) - causes_shown) > 0:
+        text.append(f"The report lists {more} {'more ' if causes_shown else ''}months or kinds that were passed over.")
+    warnings = [
+        *(f"Left out: {cause}" for cause in result.setbacks),
+        *recorded.causes,
+        *map(str, superseded(workspace)),
+    ]
+    review = suggest(workspace, "review", tranche, "--reviewer", "NAME")
+    return Output(data | {"path": path, "causes": result.causes}, text, "\n".join([*warnings, f"Next: {review}"]))

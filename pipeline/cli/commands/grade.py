@@ -1,0 +1,28 @@
+"""`tieout grade`. Every line gets a result, so that results and submissions stay in step."""
+
+from argparse import Namespace
+
+from books.problems import BadInput
+from harness.tranche import Tranche
+from pipeline.cli.commands import Output
+from pipeline.workspace.home import Workspace, progress
+
+
+def run(args: Namespace, workspace: Workspace) -> Output:
+    tranche = Tranche(args.folder, args.graders)
+    if not args.submissions.exists() or args.submissions.is_dir():
+        raise BadInput(f"{args.submissions}: no such file")
+    results, status = [], 0
+    for line, result in tranche.grade_file(args.submissions, args.states):
+        results.append(result)
+        if not args.json:
+            print(result.model_dump_json())
+        if cause := result.invalid or result.error:
+            progress.info("%s, line %d: %s", args.submissions, line, cause)
+            # A malformed answer to a real task is the agent's failure. A line that belongs to no task is bad input.
+            status = max(status, 1 if result.invalid and result.instance_id in tranche.records else 2)
+    if not results:
+        raise BadInput(f"{args.submissions}: the file is empty. Give one JSON submission a line.")
+    following = "mend the lines above" if status else "the checks of a failed result say what went wrong"
+    advice = f"{sum(bool(result.passed) for result in results):,} of {len(results):,} passed. Next: {following}."
+    return Output({"results": [result.model_dump() for result in results]}, [], advice, status)

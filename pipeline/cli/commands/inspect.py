@@ -1,0 +1,99 @@
+"""`tieout inspect`: the one command that shows offending values."""
+
+import json
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import asdict
+from decimal import Decimal
+
+import polars as pl
+
+from books.export import Export
+from books.intake.layers import Layer, export_id
+from books.money import DECIMALS, DEFAULT_CURRENCY
+from books.problems import BadInput, Problem
+from books.readers import read_export
+from books.tables import CREDITS, DEBITS
+from pipeline.arguments.intake import read_options
+from pipeline.cli.commands import Output
+from pipeline.workspace.home import Workspace, suggest
+
+_SHOWN = 100
+
+
+def money(cents: int, currency: str | None) -> str:
+    return f"{Decimal(cents).scaleb(-DECIMALS[currency or DEFAULT_CURRENCY]):,} {currency or ''}".strip()
+
+
+def counted(count: int, plural: str) -> str:
+    return f"{count:,} {plural if count != 1 else plural.replace('parties', 'party').removesuffix('s')}"
+
+
+def run(args: Namespace, workspace: Workspace) -> Output:
+    if args.file is None:
+        return _last_failure(workspace.require())
+    try:
+        export = read_export(args.file, read_options(args))
+    except BadInput as error:
+        return Output({"error": str(error), "problems": [*map(asdict, error.problems)]}, [], str(error), 2)
+
+    is_statement, problems = export.kind == "statement", export.problems
+    lines = export.statement_lines if is_statement else export.postings
+    totals = export.totals
+    if is_statement:  # As the bank sees it, money out is a debit.
+        totals = {
+            "vouchers": 0,
+            **lines.select(-pl.col("amount_cents")).select(DEBITS, CREDITS, lines=pl.len()).row(0, named=True),
+        }
+    dates = lines["date"] if lines.height else export.invoices["date"]
+    holds = {
+        name: getattr(export, name).height for name in ("statements", "invoices", "balances", "accounts", "parties")
+    }
+    data: dict[str, object] = {"kind": export.kind, "format": export.format, **totals, **holds}
+    data |= {"currency": export.currency, "first_date": dates.min(), "last_date": dates.max()}
+    data |= {"bank_accounts": _bank_accounts(export), "notes": export.notes, "problems": [*map(asdict, problems)]}
+    counts = {"vouchers": totals["vouchers"], "lines": totals["lines"], **holds}
+    held = ", ".join(counted(count, name) for name, count in counts.items() if count)
+    debits, credits = ("Out     ", "In      ") if is_statement else ("Debits  ", "Credits ")
+    text = [f"A {export.kind} in the {export.format} format: {held or 'nothing that could be read'}"]
+    text += [f"Dates    {dates.min()!s} to {dates.max()!s}"] if dates.count() else []
+    if lines.height:
+        text.append(f"{debits} {money(totals['debit_cents'], export.currency)}")
+        text.append(f"{credits} {money(totals['credit_cents'], export.currency)}")
+    text += [f"Account  {_printable(number)}" for number in _bank_accounts(export)]
+    text += [*export.notes, *_listed(problems)]
+    if export.refusals:
+        return Output(data, text, f"{len(problems):,} problems. Mend them in the file, and inspect it again.", 1)
+    add = suggest(workspace, "add", "NAME", "FILE", "--consent", "TEXT")
+    if problems:
+        advice = f"{len(problems):,} problems. The file can be added, but months that do not tie will not be used"
+        return Output(data, text, f"{advice}: {add}", 1)
+    return Output(data, text, f"Next: {add}")
+
+
+def _bank_accounts(export: Export) -> list[str]:
+    """As `statements` in operator.toml names them."""
+    if export.statements.is_empty():
+        return []
+    return Layer(export_id(export), 0, export).statements["bank_account"].unique(maintain_order=True).to_list()
+
+
+def _printable(text: str) -> str:
+    """A value must not reach the terminal as control characters."""
+    return text if text.isprintable() else ascii(text)
+
+
+def _last_failure(workspace: Workspace) -> Output:
+    kept = json.loads(workspace.problems.read_text()) if workspace.problems.exists() else {"at": None, "problems": []}
+    if not kept["problems"]:
+        return Output(kept, ["No failure is on record."], "Next: name a file to inspect it.")
+    text = [f"Recorded at {kept['at']}:", *_listed([Problem(**problem) for problem in kept["problems"]])]
+    return Output(kept, text, "These values are private. Mend the cause, and run the command that failed again.")
+
+
+def _listed(problems: Sequence[Problem]) -> list[str]:
+    lines = []
+    for problem in problems[:_SHOWN]:
+        lines.append(str(problem))
+        lines += [f"    {_printable(line)}" for line in (problem.value or "").splitlines()]
+    return lines + ([f"... and {len(problems) - _SHOWN:,} more; --json lists all"] if len(problems) > _SHOWN else [])

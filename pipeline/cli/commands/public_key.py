@@ -1,0 +1,12 @@
+"""`tieout public-key`."""
+
+from argparse import Namespace
+
+from pipeline.cli.commands import Output
+from pipeline.workspace.home import Workspace
+from tranches.delivery.signing import public_key
+
+
+def run(args: Namespace, workspace: Workspace) -> Output:
+    key = public_key(workspace.require().signing_seed)
+    return Output({"public_key": key}, [key], "Next: give it to each customer, by another way than the bundles.")

@@ -1,0 +1,24 @@
+"""`tieout record`. With `--client`, standard output carries the protocol, so the command prints nothing there."""
+
+from argparse import Namespace
+
+from harness.screens.commands import record
+from harness.screens.scripting.scripted import BATCH
+from harness.screens.trajectories.trajectory import Trajectory
+from pipeline.cli.commands import Output
+from pipeline.workspace.home import Workspace, suggest
+from pipeline.workspace.pool import pool
+
+
+def run(args: Namespace, workspace: Workspace) -> Output:
+    if args.client is not None:
+        record(args.folder, args)
+        return Output(None, [], "")
+    with pool(workspace, small=args.tools or args.episodes <= BATCH) as mapped:
+        outcomes = record(args.folder, args, mapped)
+    made = {each.path: Trajectory.read(each.path).episode for each in outcomes if not each.problem}
+    failed = [str(each) for each in outcomes if each.problem]
+    listed = [{"path": path, "steps": each.steps, "passed": each.verdict.passed} for path, each in made.items()]
+    text = [f"{e['path']}: {e['steps']} steps, {'passed' if e['passed'] else 'did not pass'}" for e in listed]
+    following = [f"Next: {suggest(workspace, 'replay', next(iter(made)), '--view')}"] if made else []
+    return Output({"episodes": listed, "failures": failed}, text, "\n".join([*failed, *following]), int(bool(failed)))

@@ -1,0 +1,33 @@
+"""`tieout release`."""
+
+from argparse import Namespace
+
+from pipeline.cli.commands import Output
+from pipeline.orchestration.runs import runner
+from pipeline.registers.contents import existing_candidate
+from pipeline.registers.results import failures
+from pipeline.registers.review_log import ReviewLog
+from pipeline.release.stages import RELEASE, SIGN_OFF
+from pipeline.workspace.home import Workspace, suggest
+
+
+def run(args: Namespace, workspace: Workspace) -> Output:
+    existing_candidate(workspace.require(), args.tranche)
+    with runner(workspace) as jobs:
+        outcomes = jobs.run("release_tranche", args.tranche)
+    if refusals := failures(outcomes):
+        data = {"tranche": args.tranche, "path": None, "status": "refused", "causes": refusals}
+        review = suggest(workspace, "review", args.tranche, "--reviewer", "NAME")
+        if unsigned := outcomes[SIGN_OFF.name].failures:
+            lines = [f"{args.tranche} is not released: {'; '.join(unsigned.values())}.", f"Next: {review}"]
+        else:
+            advice = f"Next: mend what is named above. New content needs a review: {review}"
+            lines = [f"{args.tranche} is not released.", *refusals, advice]
+        return Output(data, [], "\n".join(lines), 1)
+    path, tasks = workspace.released(args.tranche), outcomes[RELEASE.name].counts["tasks"]
+    audit = ReviewLog(workspace).report_file(args.tranche)
+    return Output(
+        {"tranche": args.tranche, "path": path, "status": "released", "instances": tasks, "audit_report": audit},
+        [f"Released {args.tranche}: {tasks:,} tasks", f"Path   {path}", f"Audit  {audit}"],
+        f"Next: {suggest(workspace, 'deliver', args.tranche, '--to', 'CUSTOMER')}",
+    )

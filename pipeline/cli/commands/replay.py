@@ -1,0 +1,31 @@
+"""`tieout replay`."""
+
+from argparse import Namespace
+
+from books.problems import BadInput
+from harness.screens.commands import replay, view
+from harness.screens.scripting.scripted import BATCH
+from harness.screens.trajectories.trajectory import episode_folders
+from pipeline.cli.commands import Output
+from pipeline.workspace.home import Workspace
+from pipeline.workspace.pool import pool
+from tranches import manifest
+
+
+def run(args: Namespace, workspace: Workspace) -> Output:
+    if args.view:
+        view(args)
+        return Output({"stopped": True}, [], "Stopped.")
+    count, start = len(episode_folders(args.episodes)), args.episodes.resolve()
+    folder = args.tranche or next((path for path in (start, *start.parents) if (path / manifest.NAME).is_file()), None)
+    if folder is None:
+        cause = "is in no tranche. Name its tranche with --tranche" if count else "holds no recorded episode"
+        raise BadInput(f"{args.episodes} {cause}.")
+    with pool(workspace, small=count <= BATCH) as mapped:
+        outcomes = replay(folder, args, mapped)
+    differing = sum(each.problem is not None for each in outcomes)
+    data = {"episodes": [{"path": each.path, "difference": each.problem} for each in outcomes]}
+    advice = f"{count - differing:,} of {count:,} episodes replay."
+    if not (args.graders or (folder / "graders").exists()):
+        advice += " There are no graders here, so the verdicts are not confirmed."
+    return Output(data, [str(each) for each in outcomes], advice, int(differing > 0))

@@ -1,0 +1,1 @@
+"""From an operator's exports to de-identified books."""

@@ -1,0 +1,136 @@
+"""The stages that run for each operator: ingest, validate, de-identify, scan."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+
+from books.contracts import CONTRACTS, breaches
+from books.intake.combining import combine
+from books.problems import Problem
+from books.store import parquet_bytes, read_books, stored_months, write_books
+from books.tables import DEBITS, POSTINGS, Books
+from books.vocabulary import vocabulary, words_of
+from deid.differences import differences
+from deid.ledger import deidentify, identity_words
+from deid.tokens import TokenCollision, Vault
+from pipeline.registers.operators import stored_operator
+from pipeline.registers.review_log import ReviewLog
+from pipeline.registers.roster import readable_operators
+from pipeline.registers.vaults import store_vault, stored_vault
+from pipeline.scans.scanning import SCAN_CHECKS, scan_folder, scan_outcome
+from pipeline.workspace.digests import folder_digest
+from pipeline.workspace.errors import Refused
+from pipeline.workspace.home import Workspace
+from pipeline.workspace.stage import Stage, StageOutcome
+
+
+def _ingest(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
+    """Reads the raw exports, lays later ones over earlier ones, and writes the books by month."""
+    operator = stored_operator(workspace, token)
+    intake = combine(operator.layers(), operator.settings.chart(), operator.settings.currency)
+    postings = intake.books.postings
+    write_books(intake.books, folder)
+    (folder / "set_aside.parquet").write_bytes(parquet_bytes(intake.set_aside))
+    (folder / "unusable.json").write_text(json.dumps(intake.unusable))
+    counts = {
+        "exports": len(operator.exports),
+        "months": len(stored_months(folder)),
+        "vouchers": postings["voucher"].n_unique(),
+        "lines": postings.height,
+        "lines_set_aside": intake.set_aside.height,
+        "debit_cents": postings.select(DEBITS).item(),
+    }
+    moved = postings["amount_cents"].cast(pl.Boolean).any()
+    failures = {} if moved else {"has_amounts": "every amount in the books is zero"}
+    return StageOutcome(counts=counts, causes=[*map(str, intake.orphans)], failures=failures)
+
+
+def _ingest_inputs(workspace: Workspace, token: str) -> object:
+    operator = stored_operator(workspace, token)
+    settings = operator.settings.model_dump(include={"accounts", "currency", "linked"})
+    return settings, [export.model_dump() for export in operator.exports], folder_digest(operator.folder / "raw")
+
+
+def _validate(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
+    """Holds the books, as they were written, to their Great Expectations contracts."""
+    ingested = INGEST.folder(workspace, token)
+    books = read_books(ingested, ["voucher", "account", "amount_cents", "export"])
+    set_aside = pl.read_parquet(ingested / "set_aside.parquet", glob=False)
+    found = breaches(books, set_aside, _source_totals(workspace, token))
+    if found:
+        workspace.keep_problems([Problem(token, None, None, b.cause, value) for b in found for value in b.values])
+    counts = {"contracts": len(CONTRACTS), "accounts": books.accounts.height}
+    return StageOutcome(
+        counts=counts, failures={b.contract: f"{b.cause}. `tieout inspect` shows which." for b in found}
+    )
+
+
+def _source_totals(workspace: Workspace, token: str) -> dict[str, dict[str, int]]:
+    return {export.export_id: export.totals for export in stored_operator(workspace, token).exports}
+
+
+def _deidentify(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
+    """Replaces identities with tokens, and checks that amounts, dates and structure are unchanged."""
+    before, vault = _deliverable(workspace, token), stored_vault(workspace, token)
+    after = rewritten(workspace, token, before, vault)
+    changed, tokens = differences(before, after), store_vault(workspace, vault)
+    del before, vault
+    write_books(after, folder)
+    counts = {"lines": after.postings.height, "parties": after.postings["party"].drop_nulls().n_unique()}
+    failures = {"amounts_dates_structure": "; ".join(changed)} if changed else {}
+    return StageOutcome(counts={**counts, "tokens": tokens}, failures=failures)
+
+
+def _deliverable(workspace: Workspace, token: str) -> Books:
+    """The ingested books, without the columns that are dropped anyway."""
+    columns = [name for name, column in POSTINGS.items() if column.treatment != "drop"]
+    return read_books(INGEST.folder(workspace, token), columns)
+
+
+def rewritten(workspace: Workspace, token: str, books: Books, vault: Vault | None = None) -> Books:
+    """These books as this operator's would be delivered. It writes nothing."""
+    settings, vault = stored_operator(workspace, token).settings, vault or Vault(workspace.key, token)
+    try:
+        return deidentify(books, settings, vault, *_reviewed(workspace, token))
+    except TokenCollision as error:
+        raise Refused(f"Cannot de-identify {token}: {error}.") from None
+
+
+def unrestorable_words(workspace: Workspace, token: str) -> set[str]:
+    """The words of this operator's known identities, which stay tokens whatever a reviewer says."""
+    books, settings = _deliverable(workspace, token), stored_operator(workspace, token).settings
+    return identity_words(books, settings, Vault(workspace.key, token), _reviewed(workspace, token)[0])
+
+
+def _reviewed(workspace: Workspace, token: str) -> tuple[list[str], list[str]]:
+    """What must go, and the words that reviewers restored.
+
+    Reported leaks must go, and those of the other operators' listed names that this one's words would let through.
+    """
+    log, settings = ReviewLog(workspace), stored_operator(workspace, token).settings
+    restored = sorted(log.restored(token))
+    known = vocabulary(settings.language, [*settings.words, *restored])
+    others = [other.settings for other in readable_operators(workspace) if other.token != token]
+    names = [name for other in others for name in other.listed_names]
+    return log.reported() + [name for name in names if all(map(known.may_stay, words_of(name)))], restored
+
+
+def _deidentify_inputs(workspace: Workspace, token: str) -> object:
+    operator = stored_operator(workspace, token)
+    names = {"name", "other_names", "identities", "aliases", "language", "words", "pool_parties"}
+    return INGEST.passed(workspace, token), operator.settings.model_dump(include=names), _reviewed(workspace, token)
+
+
+def _scan(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
+    """Scans the de-identified books against this operator's raw exports."""
+    return scan_outcome(
+        scan_folder(workspace, DEIDENTIFY.folder(workspace, token), [stored_operator(workspace, token)])
+    )
+
+
+INGEST = Stage("ingested_books", ("has_amounts",), _ingest, inputs=_ingest_inputs)
+VALIDATE = Stage("validated_books", CONTRACTS, _validate, INGEST, _source_totals)
+DEIDENTIFY = Stage("deidentified_books", ("amounts_dates_structure",), _deidentify, VALIDATE, _deidentify_inputs)
+SCAN_BOOKS = Stage("scanned_books", SCAN_CHECKS, _scan, DEIDENTIFY, _deidentify_inputs)
+OPERATOR_STAGES = (INGEST, VALIDATE, DEIDENTIFY, SCAN_BOOKS)

@@ -1,0 +1,1 @@
+"""Dagster: the assets, jobs and sensors, and the instance that runs them."""

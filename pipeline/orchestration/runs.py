@@ -1,0 +1,98 @@
+"""Runs jobs on the Dagster instance that is embedded in the workspace."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import dagster as dg
+
+from books.problems import BadInput
+from pipeline.orchestration.definitions import JOBS, definitions
+from pipeline.workspace.atomic import discard, sweep, write_private
+from pipeline.workspace.errors import Refused, Stopped
+from pipeline.workspace.home import Workspace
+from pipeline.workspace.stage import StageOutcome
+
+QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_LOCKED = {"tieout/holds": "workspace"}  # Marks the runs that last no longer than their hold on the lock.
+_ERRORS = {error.__name__: error for error in (BadInput, Refused, Stopped)}
+UNFINISHED = [dg.DagsterRunStatus[name] for name in ("QUEUED", "NOT_STARTED", "STARTING", "STARTED", "CANCELING")]
+
+
+def dagster_home(workspace: Workspace) -> Path:
+    """Makes the instance if there is none, and sets DAGSTER_HOME, which its settings name."""
+    home = workspace.home / "dagster"
+    os.environ["DAGSTER_HOME"] = str(home)
+    if (home / "ready").exists() and (home / "dagster.yaml").exists():
+        return home
+    with workspace.locked():
+        if not (home / "dagster.yaml").exists():
+            # A wheel has the file inside this package, and a checkout has it at the top.
+            shipped = next(p for folder in Path(__file__).parents[1:3] if (p := folder / "dagster.yaml").exists())
+            write_private(home / "dagster.yaml", shipped.read_bytes())
+        if not (home / "ready").exists():  # Dagster never mends databases that it was killed while making.
+            for path in set(home.iterdir()) - {home / "dagster.yaml"}:
+                discard(path)
+            with _open(home):
+                write_private(home / "ready", "")
+    return home
+
+
+def code_location(workspace: Workspace) -> list[str]:
+    """The arguments by which Dagster's daemon and web UI load the same definitions."""
+    folder = ["--working-directory", str(dagster_home(workspace))]
+    return ["--module-name", "pipeline.automation", "--attribute", "tieout", *folder]
+
+
+def open_instance(workspace: Workspace) -> dg.DagsterInstance:
+    return _open(dagster_home(workspace))
+
+
+def _open(home: Path) -> dg.DagsterInstance:
+    try:
+        return dg.DagsterInstance.from_config(str(home))
+    except (dg.DagsterError, ImportError) as error:  # Its text may hold a password.
+        raise BadInput(f"Dagster cannot start with {home / 'dagster.yaml'} ({type(error).__name__}).") from None
+
+
+def close_dead_runs(instance: dg.DagsterInstance, tags: dict[str, str]) -> None:
+    """A killed run would show as running for ever."""
+    for run in instance.get_runs(dg.RunsFilter(statuses=UNFINISHED, tags=tags)):
+        instance.report_run_failed(run, "The process that ran this has ended.")
+
+
+@dataclass(frozen=True)
+class Runner:
+    instance: dg.DagsterInstance
+    definitions: dg.Definitions
+
+    def run(self, job: str, key: str) -> dict[str, StageOutcome]:
+        """The outcome of each stage that ran. After one with failures, none runs."""
+        self.instance.add_dynamic_partitions(str(JOBS[job][1].name), [key])
+        result = self.definitions.resolve_job_def(job).execute_in_process(
+            QUIET, instance=self.instance, partition_key=key, raise_on_error=False, tags=_LOCKED
+        )
+        reports: list[dg.AssetMaterialization | dg.AssetObservation] = [
+            *(event.step_materialization_data.materialization for event in result.get_asset_materialization_events()),
+            *(event.asset_observation_data.asset_observation for event in result.get_asset_observation_events()),
+        ]
+        outcomes = {
+            r.asset_key.to_user_string(): StageOutcome.model_validate(r.metadata["outcome"].value) for r in reports
+        }
+        if result.success or any(outcome.failures for outcome in outcomes.values()):
+            return outcomes
+        for event in result.get_step_failure_events():
+            if failure := event.step_failure_data.user_failure_data:
+                raise _ERRORS[str(failure.metadata["kind"].value)](str(failure.description))
+        raise Stopped(f"The run of {job} for {key} was stopped. Run the command again to go on.")
+
+
+@contextmanager
+def runner(workspace: Workspace) -> Iterator[Runner]:
+    with workspace.locked(), open_instance(workspace) as instance:
+        close_dead_runs(instance, _LOCKED)
+        for name, depth in (("work", 4), ("candidates", 1), ("released", 1), ("operators", 3), ("builds", 2)):
+            sweep(workspace.home / name, depth)
+        yield Runner(instance, definitions(workspace))

@@ -1,0 +1,1 @@
+"""What a workspace has on record: operators, candidates, reviews, releases, customers and deliveries."""

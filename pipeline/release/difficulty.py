@@ -1,0 +1,89 @@
+"""The workspace's measurements, and what release makes of them. Each is bound to the digest that a sign-off covers."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from harness.calibration.gate import Difficulty, judge
+from harness.calibration.runs import read_runs
+from harness.calibration.settings import TABLE, Settings
+from harness.tranche import read_records
+from leak_audit.known.fixed import FixedText
+from leak_audit.layers.known_originals import KnownOriginals
+from leak_audit.scanning.scan import scan
+from pipeline.registers.releases import releases
+from pipeline.scans.fixed_text import remember_fixed_text
+from pipeline.scans.scanning import scanner
+from pipeline.workspace.errors import Refused
+from pipeline.workspace.home import Workspace, progress
+from pipeline.workspace.settings import read_table
+from pipeline.workspace.stored import read_stored, write_stored
+from tranches.assembly.writer import content_digest, stamp_released
+
+
+class _Gate(BaseModel):
+    format_version: Literal[1] = 1
+    content: str
+    difficulty: Difficulty
+
+
+def calibration_settings(workspace: Workspace) -> Settings:
+    return read_table(workspace, TABLE, Settings)
+
+
+def calibration_folder(workspace: Workspace, tranche: str) -> Path:
+    """Private: the transcripts hold tasks that may not be signed off."""
+    (workspace.home / "calibration").mkdir(0o700, exist_ok=True)
+    return workspace.home / "calibration" / tranche
+
+
+def names_an_identity(workspace: Workspace, model: str, name: str) -> bool:
+    """Whether a model's name holds one from an operator's books, as that of a fine-tuned model may.
+
+    Inspect's word for the provider comes from no books, though a business may well pay that company.
+    """
+    words = re.sub(r"[\W_]+", " ", name.removeprefix(model.partition("/")[0] + "/"))
+    known = scanner(workspace)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "0").write_text(words, "utf-8")
+        return bool(scan(Path(folder), [KnownOriginals(known.originals, known.words)], FixedText()).findings)
+
+
+def stamp_and_drop(workspace: Workspace, tranche: str, folder: Path) -> None:
+    """Turns a private copy of the signed candidate into the released tranche, less the tasks that are too easy."""
+    digest, file = content_digest(folder), calibration_folder(workspace, tranche) / "gate.json"
+    gate = read_stored(file, _Gate)
+    if tranche not in releases(workspace):
+        gate = _Gate(content=digest, difficulty=_judged(workspace, tranche, digest))
+        write_stored(file, gate)
+    # A release that is made again is the same release, whatever was measured or set since.
+    difficulty = gate.difficulty if gate and gate.content == digest else Difficulty()
+    tasks, dropped = len(read_records(folder / "graders")), len(difficulty.dropped)
+    if dropped == tasks:
+        raise Refused(
+            f"The difficulty gate drops every task of {tranche}. Build harder tasks, or raise max_pass_rate under"
+            f" [{TABLE}] in {workspace.settings_file}."
+        )
+    if difficulty.stamps:
+        progress.info(
+            "The difficulty gate measured %d of %d tasks, and drops %d", len(difficulty.stamps), tasks, dropped
+        )
+        remember_fixed_text(workspace, difficulty.names)
+    stamp_released(folder, tranche, difficulty)
+
+
+def _judged(workspace: Workspace, tranche: str, digest: str) -> Difficulty:
+    out = calibration_folder(workspace, tranche)
+    runs = [run for run in read_runs(out, digest) if run.scored]
+    if not runs and any(out.glob("runs/*")):
+        progress.info("No scored attempt is on this content of %s, so it is released as not measured", tranche)
+    for (model, name), run in {(run.setup.model, run.setup.name): run for run in runs}.items():
+        if names_an_identity(workspace, model, name):
+            raise Refused(
+                f"A measured model is called by a name from an operator's books. Change `name` in the run.json that"
+                f" is under {out / 'runs'} and ends in {run.folder.name[-8:]}, or delete that run."
+            )
+    return judge(runs, calibration_settings(workspace))

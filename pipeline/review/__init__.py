@@ -1,0 +1,1 @@
+"""A person's review of a candidate, at the desk or in a CSV file."""

@@ -1,0 +1,136 @@
+"""One reviewer's seat at the desk: what their page shows, and what each of their actions does."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from books.problems import BadInput
+from books.vocabulary import words_of
+from leak_audit.review.context import Context, context
+from leak_audit.review.desk import ReviewerAction, Stale
+from leak_audit.review.queue import Item, Queue
+from leak_audit.review.verdicts import Verdict
+from pipeline.intake.stages import unrestorable_words
+from pipeline.registers.review_log import ItemAnswer, ReviewLog
+from pipeline.registers.vaults import reveal
+from pipeline.review.reviewing import entry
+from pipeline.workspace.home import Workspace
+
+Job = Literal["finish", "again", "rebuild"]
+_SHOWN = {"item_id", "text", "shown_as", "causes", "path", "picture", "flagged"}  # Nothing that tells a decoy.
+_MOST_PROBLEMS = 200
+
+
+@dataclass(frozen=True)
+class DeskPage:
+    phase: Literal["working", "reading", "signed", "void", "refused"]
+    headline: str = ""
+    message: str = ""
+    notice: str = ""
+    problems: list[list[str]] = field(default_factory=list)
+
+
+def problems(workspace: Workspace) -> list[list[str]]:
+    """The private values behind the last failure."""
+    listed = json.loads(workspace.problems.read_bytes())["problems"] if workspace.problems.exists() else []
+    return [[problem["file"], problem["cause"], problem["value"] or ""] for problem in listed[:_MOST_PROBLEMS]]
+
+
+@dataclass
+class ReviewerSession:
+    workspace: Workspace
+    tranche: str
+    reviewer: str
+    ask: Callable[["ReviewerSession", Job], None]  # Hands slow work to the desk.
+    page: DeskPage = field(default_factory=lambda: DeskPage("working", "Scanning the tranche"))
+    queue: Queue | None = None
+    _offered: dict[str, dict[str, set[str]]] = field(default_factory=dict)  # By item and word, the operators.
+    _names: dict[str, set[str]] = field(default_factory=dict)  # The words of each operator's identities.
+
+    def state(self) -> Mapping[str, Any]:
+        page, queue = self.page, self.queue
+        state = {**asdict(page), "tranche": self.tranche, "reviewer": self.reviewer, "items": []}
+        if page.phase != "reading" or queue is None:
+            return state
+        log = ReviewLog(self.workspace)
+        unmarked: dict[str, Any] = {"verdict": None, "leak_text": "", "restored": []}
+        shown = {item.item_id: item.model_dump(include=_SHOWN) | unmarked for item in queue.items}
+        for step in log.steps(queue):
+            if step.action == "restore":
+                shown[step.item_id]["restored"] = sorted({word for words in step.restored.values() for word in words})
+            else:
+                shown[step.item_id].update(verdict=step.action, leak_text=step.leak_text)
+        return state | {"risk": queue.risk, "items": list(shown.values())}
+
+    def context(self, item_id: str) -> Context:
+        return context(self.workspace.candidate(self.tranche), self._item(item_id))
+
+    def picture(self, item_id: str) -> Path:
+        if not (item := self._item(item_id)).picture:
+            raise BadInput("This item is no picture.")
+        return self.workspace.candidate(self.tranche) / item.path
+
+    def report(self, suffix: str) -> Path:
+        return ReviewLog(self.workspace).report_file(self.tranche).with_suffix(suffix)
+
+    def act(self, action: ReviewerAction) -> Mapping[str, Any]:
+        match action.action:
+            case "clear" | "leak":
+                if fault := Verdict(self._item(action.item_id), action.action == "leak", action.leak_text).fault():
+                    raise BadInput(f"{fault.capitalize()}.")
+                self._record(action=action.action, item_id=action.item_id, leak_text=action.leak_text)
+            case "reveal":
+                return {"words": list(self._reveal(self._item(action.item_id)))}
+            case "restore":
+                self._restore(self._item(action.item_id), action.words)
+            case "finish":
+                queue = self._open_queue()
+                if left := len(queue.items) - len(ReviewLog(self.workspace).verdicts(queue)):
+                    raise BadInput(f"{left:,} items have no answer yet.")
+                if not action.accepts_risk:
+                    raise BadInput("Tick the box to accept the risk. Nothing is signed without that.")
+                self.ask(self, "finish")
+            case "again" | "rebuild":
+                if self.page.phase not in ("void", "refused"):
+                    raise Stale
+                self.ask(self, action.action)
+        return {}
+
+    def _reveal(self, item: Item) -> dict[str, set[str]]:
+        """The words behind the item's TEXT tokens, less those of known identities. The vault logs the look."""
+        offered = defaultdict(set)
+        tokens = list(dict.fromkeys(re.findall(r"\bTEXT_[0-9a-f]{16}\b", item.text)))
+        for found in reveal(self.workspace, tokens, f"the review desk, for {self.reviewer}"):
+            if found.operator not in self._names:
+                self._names[found.operator] = unrestorable_words(self.workspace, found.operator)
+            for word in words_of(found.original):
+                if len(word) > 1 and word not in self._names[found.operator]:
+                    offered[word].add(found.operator)
+        self._offered[item.item_id] = offered
+        return offered
+
+    def _restore(self, item: Item, words: list[str]) -> None:
+        offered, restored = self._offered.get(item.item_id, {}), defaultdict(list)
+        if not offered.keys() >= set(words):
+            raise BadInput("Only a word that was offered for this item can be restored.")
+        for word in words:
+            for operator in offered[word]:
+                restored[operator].append(word)
+        self._record(action="restore", item_id=item.item_id, restored=restored)
+
+    def _record(self, **step: Any) -> None:
+        ReviewLog(self.workspace).record(ItemAnswer(**entry(self.tranche, self._open_queue()), **step))
+
+    def _open_queue(self) -> Queue:
+        if self.page.phase != "reading" or self.queue is None:
+            raise Stale
+        return self.queue
+
+    def _item(self, item_id: str) -> Item:
+        if not (found := [item for item in self._open_queue().items if item.item_id == item_id]):
+            raise Stale
+        return found[0]

@@ -1,0 +1,1 @@
+"""The leak scans, set up for a workspace."""

@@ -1,0 +1,56 @@
+"""Gathers the text that tieout itself puts in a tranche, so that the scans can tell it from an operator's."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from typing import Literal, get_args
+
+from pydantic import BaseModel
+
+import faults.fixed
+import tranches.delivery.bundles
+import tranches.fixed
+from books.money import DECIMALS
+from books.tables import BOOK_TABLES, AccountType, Role
+from leak_audit.known.fixed import FixedText
+from leak_audit.known.own_text import literals
+from leak_audit.layers import LAYER_NAMES
+from pipeline.scans import trajectory_text
+from pipeline.workspace.home import Workspace
+from pipeline.workspace.stored import read_stored, write_stored
+from tranches.assembly.writer import harness_files
+
+SOURCES = [faults.fixed, tranches.fixed, tranches.delivery.bundles, trajectory_text]  # Each has `strings` and `pages`.
+_LABELS = ("opening", "closing", "ordinary")
+# The harness's messages and screens reach trajectories. What these two folders say is written into no delivered file.
+_PAGES, _NEVER_QUOTED = (".html", ".md", ".txt", ".json", ".toml"), ("harness/calibration/", "harness/moved_names/")
+
+
+class _Used(BaseModel):
+    format_version: Literal[1] = 1
+    text: FixedText = FixedText()
+
+
+def fixed_text(workspace: Workspace) -> FixedText:
+    """This release's fixed text, and that of every release that has built in this workspace."""
+    return (read_stored(workspace.home / "fixed_text.json", _Used) or _Used()).text | _current()
+
+
+def remember_fixed_text(workspace: Workspace, strings: Iterable[str] = ()) -> None:
+    """`strings` are whole values that a user gave and that were scanned, such as a measured model's name."""
+    text = fixed_text(workspace) | FixedText(stamps=frozenset(strings))
+    write_stored(workspace.home / "fixed_text.json", _Used(text=text))
+
+
+@cache
+def _current() -> FixedText:
+    strings = {*_LABELS, *DECIMALS, *LAYER_NAMES, *get_args(AccountType), *get_args(Role)}
+    strings |= {text for name, table in BOOK_TABLES.items() for text in (name, *table)}
+    strings |= {text for source in SOURCES for text in source.strings()}
+    pages, files = [page for source in SOURCES for page in source.pages()], harness_files()
+    for name, path in files.items():
+        if path.suffix in (".py", *_PAGES) and not name.startswith(_NEVER_QUOTED):
+            source = path.read_text("utf-8")
+            pages += literals(source) if path.suffix == ".py" else [source]
+    hashes = (hashlib.sha256(path.read_bytes()).hexdigest() for path in files.values())
+    return FixedText.of([*strings, *files], pages, hashes)

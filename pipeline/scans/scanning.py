@@ -1,0 +1,130 @@
+"""The leak scans, set up with this workspace's operators, reported leaks and fixed text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from books.problems import describe
+from books.vocabulary import Vocabulary, vocabulary
+from leak_audit.cache import Cache, Memory, read_frame, write_frame
+from leak_audit.known import originals
+from leak_audit.known.fixed import FixedText
+from leak_audit.known.words import Words
+from leak_audit.layers import LAYER_NAMES, layers
+from leak_audit.layers.hit import ScanLayer
+from leak_audit.layers.ner import Ner, installed_model, model_name
+from leak_audit.layers.presidio import Presidio
+from leak_audit.ocr.reader import tesseract_version
+from leak_audit.scanning.report import Report
+from leak_audit.scanning.scan import READER, scan
+from pipeline.registers.operators import StoredOperator
+from pipeline.registers.review_log import ReviewLog
+from pipeline.registers.roster import readable_operators
+from pipeline.scans.fixed_text import fixed_text
+from pipeline.workspace.digests import KNOWN_HASHES, code_version, digest
+from pipeline.workspace.home import Workspace
+from pipeline.workspace.stage import StageOutcome
+from tranches.manifest import file_hashes
+
+SCAN_CHECKS = (READER, *LAYER_NAMES)
+_CHECK_OF = {Ner.name: Presidio.name}  # A check of its own would have to pass where no model ran.
+
+
+@dataclass(frozen=True)
+class Scanner:
+    workspace: Workspace
+    operators: Sequence[StoredOperator]
+
+    @cached_property
+    def fixed(self) -> FixedText:
+        return fixed_text(self.workspace)
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(tuple(map(self._vocabulary, self.operators)), self.fixed.words)
+
+    @cached_property
+    def originals(self) -> pl.DataFrame:
+        reported = originals.declared(ReviewLog(self.workspace).reported())
+        return pl.concat([reported, *map(self._originals_of, self.operators)])
+
+    @cached_property
+    def ocr_cache(self) -> Cache:
+        folder = self.workspace.work("ocr") if self.workspace.exists else None
+        return Cache(folder, digest(code_version(), tesseract_version()))
+
+    def layers(self, more: pl.DataFrame | None = None) -> list[ScanLayer]:
+        known = self.originals if more is None else pl.concat([self.originals, more])
+        return layers(known, self.words, installed_model())
+
+    def scan(self, folder: Path, *, afresh: bool = False) -> Report:
+        """The values found go to the private problems file. With `afresh`, every file is opened."""
+        cleared, memory = ReviewLog(self.workspace).cleared(), None if afresh else self._memory(folder)
+        report = scan(folder, self.layers(), self.fixed, cleared, memory=memory, ocr=self.ocr_cache)
+        if report.hits and self.workspace.exists:
+            self.workspace.keep_problems([finding.problem() for finding in [*report.findings, *report.hints]])
+        return replace(report, layers=[*report.layers, *(["ocr"] if report.pictures else [])])
+
+    def _memory(self, folder: Path) -> Memory | None:
+        """Each operator's books have one, and so has each tranche. A folder outside the workspace has none."""
+        parts = folder.relative_to(self.workspace.home).parts if folder.is_relative_to(self.workspace.home) else ()
+        if len(parts) < 2 or parts[0] not in ("work", "candidates"):
+            return None
+        model = installed_model()
+        rules = digest(
+            self._versions,
+            ReviewLog(self.workspace).reported(),
+            [sorted(texts) for _, texts in self.fixed],
+            model and model_name(model),
+        )
+        return Memory(self.workspace.work(parts[1]) / "scanned.parquet", self.ocr_cache.version, rules, KNOWN_HASHES)
+
+    def _vocabulary(self, operator: StoredOperator) -> Vocabulary:
+        restored = ReviewLog(self.workspace).restored(operator.token)
+        return vocabulary(operator.settings.language, [*operator.settings.words, *restored])
+
+    @cached_property
+    def _versions(self) -> dict[str, str]:
+        """A hash of all that each operator's originals are made from."""
+        return {
+            operator.token: digest(
+                code_version(),
+                operator.contents(),
+                file_hashes(operator.folder / "raw"),
+                sorted(self._vocabulary(operator).extra),
+            )
+            for operator in self.operators
+        }
+
+    def _originals_of(self, operator: StoredOperator) -> pl.DataFrame:
+        path, version = self.workspace.work(operator.token) / "originals.parquet", self._versions[operator.token]
+        if stored := read_frame(path, version):
+            return stored[0]
+        exports = (layer.export for layer in operator.layers())
+        found = originals.of_operator(operator.settings, self._vocabulary(operator), exports)
+        write_frame(path, version, found)
+        return found
+
+
+def scanner(workspace: Workspace, operators: Sequence[StoredOperator] | None = None) -> Scanner:
+    """Scans against the given operators, or else all that can be read."""
+    return Scanner(workspace, readable_operators(workspace) if operators is None else operators)
+
+
+def scan_folder(workspace: Workspace, folder: Path, operators: Sequence[StoredOperator] | None = None) -> Report:
+    return scanner(workspace, operators).scan(folder)
+
+
+def scan_outcome(report: Report) -> StageOutcome:
+    """Only leaks fail a check. Flags wait for the reviewer."""
+    failures = {}
+    for layer in SCAN_CHECKS:
+        if found := [
+            finding.problem() for finding in report.leaks if _CHECK_OF.get(finding.layer, finding.layer) == layer
+        ]:
+            failures[layer] = describe(found, "`tieout inspect` shows the values.")
+    counts = {**report.counts, "leaks": len(report.leaks), "flags": len(report.flags) + len(report.hints)}
+    return StageOutcome(counts=counts, failures=failures)

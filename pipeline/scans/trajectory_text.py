@@ -1,0 +1,36 @@
+"""What trajectories say beyond the harness's own sources, so that the scans can tell it from an operator's text."""
+
+import re
+
+import faults.fixed
+from harness.schema.state import State
+from harness.schema.tables import ALL_TABLES
+from harness.screens.driver.tree import Tree
+from harness.screens.office.menu import heading
+from harness.screens.trajectories.trajectory import Episode, Step
+from tranches.assembly.episodes import PLACES
+from tranches.fixed import schema_strings
+
+# What the back office's elements are, in an accessibility tree.
+_ROLES = """
+alert article banner blockquote button cell checkbox code columnheader combobox definition document figure group
+heading link list listbox listitem main navigation note option paragraph row rowgroup search searchbox separator status
+table term text textbox
+"""
+_MARKS = re.compile(r"`|\*\*|^((?:\s*\{%.*?%\})*)\s*(?:#+|[-*>]|[0-9]+\.) ", re.MULTILINE)
+_CELL_BORDER = re.compile(r"\|(?![^{]*[}%]\})")  # A bar inside {{ }} or {% %} is a filter.
+
+
+def strings() -> set[str]:
+    """Whole values: folders, keys, roles, and the headings that are made from the names of tables and columns."""
+    return {
+        *_ROLES.split(),
+        *PLACES.values(),
+        *(text for model in (Episode, Step, Tree, State) for text in schema_strings(model.model_json_schema())),
+        *(heading(name) for table, columns in ALL_TABLES.items() for name in (table, *columns)),
+    }
+
+
+def pages() -> list[str]:
+    """The brief and the policy as a screen shows them: without Markdown's marks, and with each table cell apart."""
+    return [_CELL_BORDER.sub("\n", _MARKS.sub(r"\1", page)) for page in faults.fixed.pages()]

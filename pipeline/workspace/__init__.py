@@ -1,0 +1,1 @@
+"""The private workspace, and the means by which all work is run and kept in it."""

@@ -1,0 +1,130 @@
+import json
+import os
+import re
+import shlex
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from books.synthetic import write_operators
+from faults.injector.mix import FAMILIES
+from harness.tranche import read_records
+from pipeline.cli.program import parser
+from tests.conftest import TRANCHE
+from tests.ledgers import ROOT
+
+COMMAND = str(Path(sys.executable).with_name("tieout"))
+
+
+def test_the_demo_grades_both_answers_signs_nothing_and_keeps_out_of_the_real_workspace(tieout):
+    demo = tieout("demo", "--json").json
+    assert [(r["reconciliation"], r["diagnosis"]) for r in demo["results"].values()] == [(1, 1), (0, 0)]
+    records = read_records(Path(demo["path"]) / "graders")
+    assert {(r.source.synthetic, r.deidentification.leak_audit) for r in records} == {(True, "pending")}
+    assert (len({r.source.operator for r in records}), {r.level for r in records}) == (4, {2, 3})
+    assert {r.family for r in records} == set(FAMILIES)
+    assert len({r.fault.kind for r in records}) >= 8
+    assert not list(tieout.home.rglob("signoff.json"))
+    tieout.add()
+    tieout.build()
+    assert not any(record.source.synthetic for record in read_records(tieout.candidate / "graders"))
+
+
+def test_the_readmes_commands(tieout, monkeypatch):
+    monkeypatch.chdir(tieout.folder)
+    write_operators(tieout.folder)[1].export.rename("books.csv")
+    commands = re.findall(r"(?m)^tieout (.*)", "".join((ROOT / "README.md").read_text().split("```")[1::2]))
+    assert len(commands) == 8
+    for command in commands:
+        if command.startswith("review"):  # The desk has tests of its own, in a browser.
+            parser().parse_args(shlex.split(command, comments=True))
+            run = tieout.review(reviewer="Your Name")
+        else:
+            run = tieout(*shlex.split(command.replace(".tieout/", f"{tieout.home}/"), comments=True))
+        assert "Next: " in run.err
+
+
+def test_every_command_has_help_with_an_example_that_parses(tieout, monkeypatch):
+    monkeypatch.chdir(tieout.folder)
+    tieout.file("ab" * 32, "supplier.pub")
+    commands = re.findall(r"(?m)^    ([a-z-]+)\b", tieout("--help").out)
+    assert len(commands) > 20
+    for command in commands:
+        example = tieout(command, "--help").out.splitlines()[-1].removeprefix("example: tieout").partition(" > ")[0]
+        assert parser().parse_args(shlex.split(example)).command == command
+
+
+def test_a_label_stands_for_its_tranche_unless_a_folder_has_that_name(released, monkeypatch):
+    monkeypatch.chdir(released.folder)
+    assert released("verify", TRANCHE, "--json").json["status"] == "released"
+    shutil.rmtree(released.home / "released" / TRANCHE)
+    assert released("verify", TRANCHE, "--json").json["status"] == "pending"
+    assert "no tranche of this workspace" in released("verify", "2027-01", expect=2).err
+    (released.folder / TRANCHE).mkdir()
+    released("verify", TRANCHE, expect=1)
+
+
+def test_status_follows_a_candidate_to_its_recall_and_needs_the_key(built, monkeypatch):
+    def status():
+        run = built("status", "--json")
+        return run.json["tranches"][0]["state"], run.err.removeprefix("Next: tieout ").partition(" --home")[0]
+
+    assert status() == ("in review", f"review {TRANCHE} --reviewer NAME")
+    result = built.home / "builds" / TRANCHE / "result.json"
+    kept = result.rename(built.folder / "result.json")
+    assert status() == ("building", f"Next: unless it is running, give the build command of {TRANCHE} again.\n")
+    kept.rename(result)
+    built.review()
+    assert status() == ("signed", f"release {TRANCHE}")
+    built("release", TRANCHE)
+    assert status() == ("released", f"deliver {TRANCHE} --to CUSTOMER")
+    built("recall", TRANCHE)
+    assert status() == ("recalled", f"build --tranche {TRANCHE}.2 --instances 8")
+    monkeypatch.delenv("TIEOUT_KEY")
+    assert "key is missing" in built("status", expect=2).err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("stop", "send"), [(signal.SIGINT, os.killpg), (signal.SIGKILL, os.kill)])
+def test_a_stopped_build_leaves_no_worker_and_no_candidate_and_can_be_run_again(tieout, stop, send):
+    tieout("add", "Zephrine Works", write_operators(tieout.folder)[0].export, "--consent", "test data")
+    command = [COMMAND, "build", "--tranche", TRANCHE, "--instances", "600", "--level", "1", "--home", tieout.home]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would pass on that it ignores Ctrl-C.
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as build:
+        assert any("tasks certified" in line for line in build.stderr)
+        send(build.pid, stop)
+        _, said = build.communicate(timeout=60)  # The pipe closes only once every worker has ended.
+    assert ("Traceback" in said, tieout.candidate.exists()) == (False, False)
+    tieout.build()
+    tieout("verify", tieout.candidate)
+
+
+@pytest.mark.slow
+def test_the_web_ui_shows_the_builds_and_stops_when_told(built):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert "--port" in built("ui", "--port", port, expect=2).err
+    command = [COMMAND, "ui", "--no-browser", "--port", str(port), "--home", built.home]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as ui:
+        try:
+            assert any(f"http://127.0.0.1:{port}" in line and "Open" in line for line in ui.stderr)
+            query = "{assetNodes {assetKey {path} assetMaterializations(limit: 1) {partition}}}"
+            request = urllib.request.Request(
+                f"http://127.0.0.1:{port}/graphql",
+                json.dumps({"query": query}).encode(),
+                {"Content-Type": "application/json"},
+            )
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+                nodes = json.load(response)["data"]["assetNodes"]
+        finally:
+            ui.send_signal(signal.SIGTERM)
+            ui.communicate(timeout=60)
+    made = {node["assetKey"]["path"][0]: node["assetMaterializations"] for node in nodes}
+    assert (len(made), made["candidate"], made["released_tranche"]) == (11, [{"partition": TRANCHE}], [])
+    socket.create_server(("127.0.0.1", port)).close()

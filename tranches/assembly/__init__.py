@@ -1,0 +1,1 @@
+"""Puts tasks, records, episodes and the harness together as a tranche, with its indexes and datasheet."""

@@ -1,0 +1,63 @@
+"""Checks that nothing under `tasks/` gives an answer away, and that the answers under `graders/` still pass."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import polars as pl
+import pyarrow.parquet as pq
+
+from harness.grading.grader import grade
+from harness.schema.records import Oracle, PublicRecord, Record
+from harness.schema.tables import TASK_FILES, files_of, tables_of
+from harness.schema.task import Task
+from harness.tranche import Tranche
+
+_PRIVATE_FIELDS = ("affected_voucher", "also_accepted", *(name for name in Oracle.model_fields if "_" in name))
+
+
+def answer_leaks(folder: Path) -> list[str]:
+    records = Tranche(folder).records
+    return index_leaks(folder, records) or [
+        f"{name}: {cause}" for name, record in records.items() for cause in task_leaks(folder / "tasks" / name, record)
+    ]
+
+
+def index_leaks(folder: Path, instance_ids: Iterable[str]) -> list[str]:
+    tasks = folder / "tasks"
+    if {path.name for path in tasks.iterdir()} != {*instance_ids, "instances.jsonl", "instances.parquet"}:
+        return ["tasks/ holds something other than the tasks and their index"]
+    fields = {field for line in (tasks / "instances.jsonl").read_bytes().splitlines() for field in json.loads(line)}
+    fields.update(pl.read_parquet_schema((tasks / "instances.parquet").read_bytes()))
+    if fields - PublicRecord.model_fields.keys():
+        return ["the public records have a private field"]
+    return []
+
+
+def task_leaks(folder: Path, record: Record) -> list[str]:
+    return list(_in_task(folder, record))
+
+
+def _in_task(folder: Path, record: Record) -> Iterator[str]:
+    held = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
+    if held != files_of(record.family):
+        yield "the folder holds other files than a task's"
+        return
+    for name, schema in tables_of(record.family).items():
+        with (folder / "ledger" / f"{name}.parquet").open("rb") as file:
+            metadata = pq.read_metadata(file)
+        if metadata.schema.names != schema.names() or set(metadata.metadata or {}) - {b"ARROW:schema"}:
+            yield f"{name} has columns or metadata that are not declared"
+
+    journal = pl.read_parquet((folder / "ledger" / "journal.parquet").read_bytes(), columns=["voucher_id", "date"])
+    numbers = journal["voucher_id"].str.slice(1).cast(pl.Int64, strict=False)
+    if not journal["date"].is_sorted() or not numbers.equals(numbers.rle_id().cast(pl.Int64) + 1):
+        yield "voucher ids or dates are out of order, which shows where the books were edited"
+
+    pages = "".join((folder / path).read_text("utf-8") for path in sorted(TASK_FILES) if path.endswith(".md"))
+    if any(secret in pages for secret in (*_PRIVATE_FIELDS, *(r for fault in record.faults for r in fault.records))):
+        yield "the brief or the policy names a part of the answer"
+
+
+def reference_passes(folder: Path, record: Record) -> bool:
+    return bool(grade(Task.read(folder), record, record.oracle.reference_submission).passed)

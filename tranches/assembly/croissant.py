@@ -1,0 +1,88 @@
+"""`croissant.json`: the public records and every table of the tasks, described in MLCommons Croissant 1.0."""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterator
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+
+from harness.schema.records import PublicRecord
+from harness.schema.tables import ALL_TABLES, tables_of
+from tranches.assembly.indexes import arrow_type
+
+NAME = "croissant.json"
+TITLE = "month-end-close-{{ tranche }}"
+_INDEX = "tasks/instances.parquet"
+_PARQUET = "application/x-parquet"
+_TYPES = {
+    "string": "sc:Text",
+    "large_string": "sc:Text",
+    "int64": "sc:Integer",
+    "double": "sc:Float",
+    "bool": "sc:Boolean",
+    "date32[day]": "sc:Date",
+}
+Json = dict[str, Any]
+
+
+def write_croissant(folder: Path, tranche: str) -> None:
+    """It describes the linked tables only where some task has them."""
+    index = (folder / _INDEX).read_bytes()
+    digest, families = hashlib.sha256(index).hexdigest(), set(pl.read_parquet(index, columns=["family"])["family"])
+    tables = [name for name in ALL_TABLES if any(name in tables_of(family) for family in families)]
+    described = {"name": TITLE.replace("{{ tranche }}", tranche), **description(digest, tables)}
+    (folder / NAME).write_text(json.dumps(described, indent=1) + "\n")
+
+
+def description(index_sha256: str, tables: Collection[str] = ALL_TABLES) -> Json:
+    """All but the name. It leaves out `graders/`, which may be delivered apart."""
+    index = {"@type": "cr:FileObject", "@id": "index", "contentUrl": _INDEX, "sha256": index_sha256}
+    sets = [
+        {"@type": "cr:FileSet", "@id": f"{name}-files", "includes": f"tasks/*/ledger/{name}.parquet"} for name in tables
+    ]
+    instances = {
+        "@type": "cr:RecordSet",
+        "@id": "instances",
+        "key": {"@id": "instances/instance_id"},
+        "field": [*_fields("instances", {"fileObject": {"@id": "index"}}, arrow_type(PublicRecord))],
+    }
+    return {
+        **json.loads(files("tranches").joinpath(f"templates/{NAME}").read_bytes()),
+        "distribution": [{**part, "name": part["@id"], "encodingFormat": _PARQUET} for part in (index, *sets)],
+        "recordSet": [instances, *({"@type": "cr:RecordSet", "@id": n, "field": [*_columns(n)]} for n in tables)],
+    }
+
+
+def _columns(table: str) -> Iterator[Json]:
+    origin = {"fileSet": {"@id": f"{table}-files"}}
+    yield {
+        "@type": "cr:Field",
+        "@id": f"{table}/task",
+        "description": "The instance_id of the task that the row belongs to",
+        "dataType": "sc:Text",
+        "source": {**origin, "extract": {"fileProperty": "fullpath"}, "transform": {"regex": ".*(TASK_[0-9a-f]+)/.*"}},
+    }
+    yield from _fields(table, origin, pl.DataFrame(schema=ALL_TABLES[table]).to_arrow().schema)
+
+
+def _fields(records: str, origin: Json, schema: Any, parents: tuple[str, ...] = ()) -> Iterator[Json]:
+    """One field for each leaf. A list of records is left out, since Croissant's loader reads only its first."""
+    for field in schema:
+        column, *within = path = (*parents, field.name)
+        repeated = pa.types.is_list(field.type) or pa.types.is_large_list(field.type)
+        kind = field.type.value_type if repeated else field.type
+        if not pa.types.is_struct(kind):
+            transform = {"transform": {"jsonPath": ".".join(within)}} if within else {}
+            yield {
+                "@type": "cr:Field",
+                "@id": "/".join([records, *path]),
+                "dataType": _TYPES[str(kind)],
+                "repeated": repeated,
+                "source": {**origin, "extract": {"column": column}, **transform},
+            }
+        elif not repeated:
+            yield from _fields(records, origin, kind, path)

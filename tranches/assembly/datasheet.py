@@ -1,0 +1,78 @@
+"""The tranche's README.md: a datasheet that is also a Hugging Face dataset card."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from importlib.resources import files
+from statistics import fmean
+
+import jinja2
+
+from harness.calibration.figures import wilson
+from harness.calibration.gate import Difficulty
+from harness.schema.records import CLEAN_MONTH, Evidence, Record
+from harness.schema.tables import LINKED_TABLES
+from harness.screens.trajectories.trajectory import Episode
+from leak_audit.layers import LAYER_NAMES
+from tranches.assembly.indexes import SPLITS
+from tranches.manifest import Status
+
+
+def template() -> str:
+    return files("tranches").joinpath("templates/README.md").read_text("utf-8")
+
+
+def render_datasheet(
+    tranche: str, status: Status, records: Sequence[Record], difficulty: Difficulty, episodes: Collection[Episode]
+) -> str:
+    def counted(groups_of: Callable[[Record], Iterable[object]]) -> list[tuple[str, int]]:
+        return sorted(Counter(str(group) for record in records for group in groups_of(record)).items())
+
+    environment = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
+    environment.filters["number"] = "{:,}".format
+    environment.filters["percent"] = lambda share: f"{round(100 * share, 1):g}%"
+    train = {record.instance_id for record in records if record.split == "train"}
+    return environment.from_string(template()).render(
+        tranche=tranche,
+        status=status,
+        records=records,
+        example=min(records, key=lambda record: record.split != "train"),
+        operators=[*_operators(records)],
+        splits=[(split, path) for split, path in SPLITS.items() if any(r.split == split for r in records)],
+        levels=counted(lambda record: [record.level]),
+        families=counted(lambda record: [record.family]),
+        kinds=counted(lambda record: {fault.kind for fault in record.faults} or [CLEAN_MONTH]),
+        evidence={
+            table: Counter(getattr(r.source.evidence, table) for r in records) for table in Evidence.model_fields
+        },
+        linked=LINKED_TABLES if any(record.family == "service_to_billing" for record in records) else {},
+        kept_columns=sorted({name for record in records for name in record.source.kept_columns}),
+        difficulty=difficulty,
+        models=[*_models(difficulty)],
+        unmeasured=sum(record.difficulty_gate.pass_rate is None for record in records),
+        episodes=len(episodes),
+        scripted=sum(episode.agent.scripted for episode in episodes),
+        train_episodes=any(episode.instance_id in train for episode in episodes),
+        layers=LAYER_NAMES,
+    )
+
+
+def _operators(records: Sequence[Record]) -> Iterator[dict[str, object]]:
+    owned = defaultdict(list)
+    for record in records:
+        owned[record.source.operator].append(record)
+    for _, own in sorted(owned.items()):
+        months = {record.source.period: record.exposure for record in own}.values()
+        unique = sum(month.unique_vouchers for month in months) / sum(month.vouchers for month in months)
+        yield {"record": own[0], "tasks": len(own), "months": len(months), "unique": round(100 * unique)}
+
+
+def _models(difficulty: Difficulty) -> Iterator[dict[str, object]]:
+    """Dropped tasks count too: without them, a model would seem worse than it was."""
+    results = defaultdict(list)
+    for stamp in difficulty.stamps.values():
+        for measured in stamp.models:
+            results[measured.model, measured.mode].append(measured)
+    for _, own in sorted(results.items()):
+        rate, attempts = fmean(each.passed / each.attempts for each in own), sum(each.attempts for each in own)
+        figures = {"tasks": len(own), "attempts": attempts, "rate": rate, "interval": wilson(rate, len(own))}
+        yield {"first": own[0], **figures}

@@ -1,0 +1,96 @@
+"""Assembles a tranche. Indexes, datasheet and manifest are renderings of the task folders and the records."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import harness
+import moved_names
+from harness.calibration.gate import Difficulty
+from harness.schema.records import DifficultyGate, Record
+from harness.tranche import TRAIN_ANSWERS, read_records
+from leak_audit.hashes import Hashes
+from tranches import manifest
+from tranches.assembly import croissant
+from tranches.assembly.datasheet import render_datasheet
+from tranches.assembly.episodes import recorded
+from tranches.assembly.indexes import INDEXES, write_indexes, write_lines
+from tranches.files import link_folder
+
+RENDERINGS = INDEXES | {f"graders/{TRAIN_ANSWERS}", manifest.NAME, croissant.NAME, "README.md"}
+UNMEASURED = Difficulty()
+
+
+def harness_files() -> dict[str, Path]:
+    """By path in a tranche."""
+    roots = {"harness": Path(harness.__file__).parent, "harness/moved_names": Path(moved_names.__file__).parent}
+    return {
+        f"{place}/{path.relative_to(root).as_posix()}": path
+        for place, root in roots.items()
+        for path in sorted(root.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+
+
+def assemble(
+    folder: Path,
+    tranche: str,
+    records: Sequence[Record],
+    tasks: Mapping[str, Path],
+    *,
+    spare: Path | None = None,
+    known: Hashes | None = None,
+) -> None:
+    """Makes a candidate. `tasks` gives the folder of each task, and a `spare` candidate is taken apart for them."""
+    records = sorted(records, key=lambda record: record.instance_id)
+    for record in records:
+        place = f"tasks/{record.instance_id}"
+        link_folder(tasks[record.instance_id], folder / place, spare and spare / place)
+    for name, path in harness_files().items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name)
+    render(folder, tranche, "pending", records, known=known)
+
+
+def render(
+    folder: Path,
+    tranche: str,
+    status: manifest.Status,
+    records: Sequence[Record],
+    difficulty: Difficulty = UNMEASURED,
+    known: Hashes | None = None,
+) -> None:
+    write_indexes(folder, records)
+    croissant.write_croissant(folder, tranche)
+    datasheet = render_datasheet(tranche, status, records, difficulty, recorded(folder).values())
+    (folder / "README.md").write_bytes(datasheet.encode())
+    manifest.write_manifest(folder, tranche, status, known)
+
+
+def content_digest(folder: Path) -> str:
+    """What a sign-off binds to: every payload file, and every record less the stamps that are put on it later."""
+    payload = {path: digest for path, digest in manifest.file_hashes(folder).items() if path not in RENDERINGS}
+    records = [json.loads(line) for line in (folder / "graders" / "instances.jsonl").read_bytes().splitlines()]
+    for record in records:
+        del record["difficulty_gate"], record["deidentification"]["leak_audit"]
+    return hashlib.sha256(json.dumps([payload, records], sort_keys=True).encode()).hexdigest()
+
+
+def stamp_released(folder: Path, tranche: str, difficulty: Difficulty = UNMEASURED) -> None:
+    """Renders a signed copy of a candidate again, as released. It only ever takes signed content away."""
+    dropped, kept = set(difficulty.dropped), []
+    for record in read_records(folder / "graders"):
+        if record.instance_id not in dropped:
+            stamps = {
+                "deidentification": record.deidentification.model_copy(update={"leak_audit": "passed"}),
+                "difficulty_gate": difficulty.stamps.get(record.instance_id, DifficultyGate()),
+            }
+            kept.append(record.model_copy(update=stamps))
+    episodes = (path for path, episode in recorded(folder).items() if episode.instance_id in dropped)
+    for path in [*episodes, *(folder / "tasks" / instance_id for instance_id in dropped)]:
+        shutil.rmtree(path)
+    if train := [record for record in kept if record.split == "train"]:  # For a lab that may not hold eval answers.
+        write_lines(folder / "graders" / TRAIN_ANSWERS, train)
+    render(folder, tranche, "released", kept, difficulty)
