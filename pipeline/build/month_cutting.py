@@ -1,4 +1,4 @@
-"""Cuts one operator's months for a tranche. Each is kept under a hash of its inputs, and reused while it is whole."""
+"""Cuts one operator's months for a tranche. Each is sealed, so that a rebuild can reuse it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import polars as pl
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from books.dates import month_bounds
 from books.store import read_books
@@ -15,8 +15,7 @@ from faults.generate.cut import cut_month
 from faults.injector.mix import Mix
 from faults.months.month import Origin, UnusableMonth
 from faults.randomness import KeyedRandom
-from pipeline.workspace.atomic import new_folder
-from pipeline.workspace.digests import folder_digest
+from pipeline.workspace.store import SealedFolder
 
 _FEWEST_MONTHS = 2  # The first month of the books has no history, so it is seldom enough alone.
 
@@ -41,7 +40,7 @@ class MonthCutter:
     cache: Path
 
     def folder(self, period: str) -> Path:
-        return self.cache / period / "month"
+        return self._sealed(period).path
 
     def run(self) -> dict[str, CutMonth]:
         """The periods that it came to."""
@@ -54,21 +53,19 @@ class MonthCutter:
             cuts[period] = self._kept(period) or self._cut(books, period)
         return cuts
 
+    def _sealed(self, period: str) -> SealedFolder:
+        return SealedFolder.within(self.cache / period, "month")
+
     def _kept(self, period: str) -> CutMonth | None:
-        try:
-            cut = CutMonth.model_validate_json((self.cache / period / "cut.json").read_bytes())
-            whole = cut.unusable or cut.digest == folder_digest(self.folder(period))
-        except (FileNotFoundError, ValidationError):
-            return None
-        return cut.model_copy(update={"reused": True}) if whole else None
+        seal = self._sealed(period).reusable()
+        return CutMonth(**seal.note, digest=seal.output, reused=True) if seal else None
 
     def _cut(self, books: Callable[[], Books], period: str) -> CutMonth:
         cut = CutMonth(lines=books().postings.select(pl.col("date").is_between(*month_bounds(period)).sum()).item())
-        with new_folder(self.cache / period) as folder:
+        with self._sealed(period).filling() as folder:
             try:
-                cut.counts = cut_month(books(), period, self.origin, self.chance, self.mix, folder / "month")
-                cut.digest = folder_digest(folder / "month")
+                cut.counts = cut_month(books(), period, self.origin, self.chance, self.mix, folder)
             except UnusableMonth as cause:
                 cut.unusable = str(cause)
-            (folder / "cut.json").write_text(cut.model_dump_json())
+        cut.digest = self._sealed(period).seal(**cut.model_dump(exclude={"digest", "reused"})).output
         return cut

@@ -7,10 +7,12 @@ from pathlib import Path
 import jinja2
 
 from pipeline.build.canaries import CANDIDATE_CHECKS
+from pipeline.build.stages import BUILD_STAGES
 from pipeline.registers.results import BuildResult, failures
 from pipeline.workspace.home import Workspace
 
 MOST_BARS = 30
+_TITLES = {stage.name: stage.title for stage in BUILD_STAGES}
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def render_report(result: BuildResult) -> str:
         rejections=_bars(_largest(tallies.get("rejections", {}))),
         scan=scan,
         scan_checks=CANDIDATE_CHECKS,
-        stages=_bars(result.seconds),
+        stages=_bars({_TITLES.get(name, name): seconds for name, seconds in result.seconds.items()}),
         seconds=sum(result.seconds.values()),
     )
 

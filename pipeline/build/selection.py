@@ -15,10 +15,9 @@ from pipeline.registers.operators import StoredOperator, stored_operators
 from pipeline.registers.releases import eligibilities, replaced
 from pipeline.registers.request import Request, stored_request
 from pipeline.registers.roster import no_consent, setback
-from pipeline.workspace.atomic import discard
-from pipeline.workspace.digests import code_version, digest
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.pool import Map
+from pipeline.workspace.store import place_for, prune
 
 LINES_PER_TASK = 2000  # Books beyond this many lines for each task are left uncut, unless the tranche falls short.
 OperatorMonth = tuple[str, str]
@@ -76,7 +75,7 @@ def select(
         for token, part in release.operators.items()
         for period in part.months
     }
-    cuttings, passed_over = [], []
+    cutters, passed_over = [], []
     for operator in operators:
         token, months = operator.token, stored_months(DEIDENTIFY.folder(workspace, operator.token))
         skipped = json.loads((INGEST.folder(workspace, token) / "unusable.json").read_text())
@@ -87,18 +86,17 @@ def select(
         skipped |= dict.fromkeys(today[token].released_months, "already released")
         skipped |= dict.fromkeys(set(months) - set(operator.settings.closed(months)), "not closed; see closed_through")
         periods = sorted(set(months) - skipped.keys(), key=lambda period: ((token, period) not in recalled, period))
-        cuttings.append(_cutting(workspace, tranche, operator, request, periods, enough_lines))
+        cutters.append(_cutter(workspace, tranche, operator, request, periods, enough_lines))
         passed_over.append({period: skipped[period] for period in months if period in skipped})
 
-    for stale in set(workspace.work(tranche).glob("months/*")) - {cutting.cache for cutting in cuttings}:
-        discard(stale)
+    prune(workspace.work(tranche) / "months", [cutter.cache for cutter in cutters])
     selection = Selection(causes=causes)
-    for cutting, cuts, skipped in zip(cuttings, mapped(MonthCutter.run, cuttings), passed_over, strict=True):
-        _take(selection, cutting, cuts, skipped)
+    for cutter, cuts, skipped in zip(cutters, mapped(MonthCutter.run, cutters), passed_over, strict=True):
+        _take(selection, cutter, cuts, skipped)
     return selection
 
 
-def _cutting(
+def _cutter(
     workspace: Workspace,
     tranche: str,
     operator: StoredOperator,
@@ -108,22 +106,22 @@ def _cutting(
 ) -> MonthCutter:
     token, settings, chance = operator.token, operator.settings, randomness_of(workspace, tranche)
     origin = Origin(token, settings.split, settings.synthetic)
-    inputs = digest(code_version(), DEIDENTIFY.passed(workspace, token), origin, request.mix.model_dump(), request.seed)
+    inputs = DEIDENTIFY.passed(workspace, token), origin, request.mix.model_dump(), request.seed
     quota = settings.months_per_tranche or request.months_per_operator
-    cache = workspace.work(tranche) / "months" / inputs[:32]
+    cache = place_for(workspace.work(tranche) / "months", *inputs)
     return MonthCutter(
         DEIDENTIFY.folder(workspace, token), periods, origin, chance, request.mix, quota, enough_lines, cache
     )
 
 
-def _take(selection: Selection, cutting: MonthCutter, cuts: dict[str, CutMonth], skipped: dict[str, str]) -> None:
-    token, usable = cutting.origin.operator, {period: cut for period, cut in cuts.items() if not cut.unusable}
+def _take(selection: Selection, cutter: MonthCutter, cuts: dict[str, CutMonth], skipped: dict[str, str]) -> None:
+    token, usable = cutter.origin.operator, {period: cut for period, cut in cuts.items() if not cut.unusable}
     for period, cut in usable.items():
-        selection.months[token, period] = cutting.folder(period)
+        selection.months[token, period] = cutter.folder(period)
         selection.counts.update(cut.counts, lines=cut.lines, months=1, months_reused=cut.reused)
-    later = f"over the quota of {cutting.quota}" if len(usable) == cutting.quota else "not needed for so few tasks"
+    later = f"over the quota of {cutter.quota}" if len(usable) == cutter.quota else "not needed for so few tasks"
     skipped = skipped | {period: cut.unusable for period, cut in cuts.items() if cut.unusable}
-    skipped |= {period: f"{later}; kept for a later tranche" for period in cutting.periods if period not in cuts}
+    skipped |= {period: f"{later}; kept for a later tranche" for period in cutter.periods if period not in cuts}
     by_cause = defaultdict(list)
     for period, cause in sorted(skipped.items()):
         by_cause[cause].append(period)

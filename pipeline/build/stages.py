@@ -1,4 +1,4 @@
-"""The stages that cut a candidate: evidence, certified tasks, assembly, and the scan of the delivered bytes."""
+"""The stages that cut a candidate: months, certified tasks, episodes, assembly, and the scan of its bytes."""
 
 import json
 from collections import Counter
@@ -31,8 +31,8 @@ POOL_FROM_LINES = 40_000  # journal lines in all the tasks
 _TASK_CHECKS = ("no_answer_leak", "references_pass")
 
 
-def _evidence(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
-    """Cuts closed months that are not yet released out of the books, and derives their evidence."""
+def _months(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
+    """Chooses closed months that are not yet released, and cuts each out of the books with its history."""
     with pool(workspace, small=stored_request(workspace, tranche).instances < POOL_FROM) as mapped:
         selection = select(workspace, tranche, mapped)
     (folder / "inputs").write_text(digest(selection_inputs(workspace, tranche)))  # The months are in their cache.
@@ -41,53 +41,53 @@ def _evidence(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
 
 
 def _tasks(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
-    """Injects faults, and keeps the tasks that the blind auditor proves and the grader judges rightly."""
+    """Derives evidence and injects faults, and keeps the tasks that the auditor proves and the grader gets right."""
     request, selection = stored_request(workspace, tranche), select(workspace, tranche, in_process)
     wanted, lines = request.instances, min(selection.counts["lines"] // len(selection.months), request.mix.max_lines)
     recall_hashes(workspace.work(tranche))
     with pool(workspace, small=wanted < POOL_FROM and wanted * lines < POOL_FROM_LINES) as mapped:
-        units = BatchRunner(workspace.work(tranche) / "units", mapped, wanted)
-        selection, harvested = _harvest(workspace, tranche, selection, units)
-    units.prune()
-    records = [record for record, _ in harvested.tasks]
+        batches = BatchRunner(workspace.work(tranche) / "batches", mapped, wanted)
+        selection, collected = _collect(workspace, tranche, selection, batches)
+    batches.prune()
+    records = [record for record, _ in collected.tasks]
     write_lines(folder / "instances.jsonl", records)
-    places = {record.instance_id: path.relative_to(units.cache).as_posix() for record, path in harvested.tasks}
+    places = {record.instance_id: path.relative_to(batches.cache).as_posix() for record, path in collected.tasks}
     (folder / "places.json").write_text(json.dumps(places))
 
     failures = {}
     if len(records) < wanted:
         failures["enough_tasks"] = f"the books give {len(records)} of the {wanted} tasks asked for"
     for check in _TASK_CHECKS:
-        if found := [f"{name}: {flaws[check]}" for name, flaws in units.flaws.items() if check in flaws]:
+        if found := [f"{name}: {flaws[check]}" for name, flaws in batches.flaws.items() if check in flaws]:
             failures[check] = "; ".join(found[:5])
-    rejections = [f"{cause} ({count:,})" if count > 1 else cause for cause, count in harvested.rejections.items()]
+    rejections = [f"{cause} ({count:,})" if count > 1 else cause for cause, count in collected.rejections.items()]
     return StageOutcome(
         counts={
             "tasks": len(records),
-            "rejected": harvested.rejections.total(),
-            "batches": len(units.reused),
-            "batches_reused": sum(units.reused.values()),
+            "rejected": collected.rejections.total(),
+            "batches": len(batches.reused),
+            "batches_reused": sum(batches.reused.values()),
         },
-        causes=[*selection.causes, *harvested.skipped, *(rejections if failures else [])],
+        causes=[*selection.causes, *collected.skipped, *(rejections if failures else [])],
         failures=failures,
-        tallies={**_tallies(records), "rejections": harvested.rejections},
+        tallies={**_tallies(records), "rejections": collected.rejections},
     )
 
 
-def _harvest(
-    workspace: Workspace, tranche: str, selection: Selection, units: BatchRunner
+def _collect(
+    workspace: Workspace, tranche: str, selection: Selection, batches: BatchRunner
 ) -> tuple[Selection, CollectedTasks]:
     """While the tranche falls short, months that were left uncut come in, and barren ones give up their quota."""
     mix, chance = stored_request(workspace, tranche).mix, randomness_of(workspace, tranche)
     barren = set[OperatorMonth]()
     while True:
-        harvested = collect_tasks(selection.months, units.wanted, mix, chance, units.run)
-        if len(harvested.tasks) >= units.wanted:
-            return selection, harvested
-        barren |= selection.months.keys() - {(r.source.operator, r.source.period) for r, _ in harvested.tasks}
-        wider = select(workspace, tranche, units.mapped, barren)
+        collected = collect_tasks(selection.months, batches.wanted, mix, chance, batches.run)
+        if len(collected.tasks) >= batches.wanted:
+            return selection, collected
+        barren |= selection.months.keys() - {(r.source.operator, r.source.period) for r, _ in collected.tasks}
+        wider = select(workspace, tranche, batches.mapped, barren)
         if wider.months.keys() <= selection.months.keys():
-            return wider, harvested
+            return wider, collected
         selection = wider
 
 
@@ -102,7 +102,7 @@ def _tallies(records: Sequence[Record]) -> dict[str, dict[str, int]]:
 
 def _certified(workspace: Workspace, tranche: str) -> tuple[list[Record], dict[str, Path]]:
     """The records, and each one's task folder."""
-    source, cache = TASKS.folder(workspace, tranche), workspace.work(tranche) / "units"
+    source, cache = TASKS.folder(workspace, tranche), workspace.work(tranche) / "batches"
     places = json.loads((source / "places.json").read_text())
     return read_records(source), {instance_id: cache / place for instance_id, place in places.items()}
 
@@ -136,9 +136,9 @@ def _scan(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
 
 
 # The first three keep caches of their own, so running them again costs little, and mends a cache that was damaged.
-EVIDENCE = Stage("evidence", ("has_months",), _evidence, inputs=selection_inputs, reusable=False)
-TASKS = Stage("certified_tasks", ("enough_tasks", *_TASK_CHECKS), _tasks, EVIDENCE, reusable=False)
+MONTHS = Stage("evidence", ("has_months",), _months, inputs=selection_inputs, reusable=False, shown_as="clean_months")
+TASKS = Stage("certified_tasks", ("enough_tasks", *_TASK_CHECKS), _tasks, MONTHS, reusable=False)
 EPISODES = Stage("recorded_episodes", trajectories.CHECKS, _episodes, TASKS, stored_request, reusable=False)
 CANDIDATE = Stage("candidate", ("no_answer_in_index",), _assemble, EPISODES, TASKS.passed, Workspace.candidate)
 SCAN_CANDIDATE = Stage("scanned_candidate", CANDIDATE_CHECKS, _scan, CANDIDATE, reusable=False)
-BUILD_STAGES = (EVIDENCE, TASKS, EPISODES, CANDIDATE, SCAN_CANDIDATE)
+BUILD_STAGES = (MONTHS, TASKS, EPISODES, CANDIDATE, SCAN_CANDIDATE)

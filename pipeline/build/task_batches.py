@@ -1,4 +1,4 @@
-"""Maps the pure task builder over batches. Each batch is kept under a hash of its inputs, and reused while whole."""
+"""Maps the pure task builder over batches. Each batch is sealed, so that a rebuild can reuse it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,40 +10,38 @@ from pydantic import BaseModel
 from faults.generate.batch import TriedTarget
 from faults.generate.collecting import Batch
 from harness.schema.records import Record
-from pipeline.workspace.atomic import discard, new_folder
-from pipeline.workspace.digests import code_version, digest, folder_digest
+from pipeline.workspace.digests import folder_digest
 from pipeline.workspace.home import progress
 from pipeline.workspace.pool import Map
+from pipeline.workspace.store import SealedFolder, place_for, prune
 from tranches.assembly.answer_leaks import reference_passes, task_leaks
-from tranches.manifest import file_hashes
 
+_BUILT = "batch.json"
 _BATCHES_PER_SHARE = 12  # With more, a tranche of few months would leave workers idle.
 Flaws = dict[str, str]  # By check, what is wrong with one task as it lies on disk.
 
 
-class _Unit(BaseModel):
+class _Built(BaseModel):
     attempts: list[TriedTarget]
     flaws: dict[str, Flaws] = {}  # By instance id.
 
 
 def run_batches(units: Iterable[tuple[Batch, Path]]) -> None:
-    for batch, folder in units:
-        if _is_whole(folder):  # A lost worker got this far.
+    """Builds each batch in its place."""
+    for batch, place in units:
+        if _sealed(place).reusable():  # A lost worker got this far.
             continue
-        with new_folder(folder) as partial:
-            tasks = partial / "tasks"
-            tasks.mkdir()
+        with _sealed(place).filling() as tasks:
             # The checks take each record as it will be read back.
-            unit = _Unit.model_validate_json(_Unit(attempts=batch.run(tasks)).model_dump_json())
-            records = [attempt.record for attempt in unit.attempts if attempt.record]
-            unit.flaws = {r.instance_id: flaws for r in records if (flaws := _flaws(tasks / r.instance_id, r))}
-            (tasks / "unit.json").write_bytes(unit.model_dump_json().encode())
-            (partial / "digest").write_text(digest(file_hashes(tasks)))
+            built = _Built.model_validate_json(_Built(attempts=batch.run(tasks)).model_dump_json())
+            records = [attempt.record for attempt in built.attempts if attempt.record]
+            built.flaws = {r.instance_id: flaws for r in records if (flaws := _flaws(tasks / r.instance_id, r))}
+            (tasks / _BUILT).write_bytes(built.model_dump_json().encode())
+        _sealed(place).seal()
 
 
-def _is_whole(folder: Path) -> bool:
-    seal, tasks = folder / "digest", folder / "tasks"
-    return seal.exists() and tasks.is_dir() and seal.read_bytes() == folder_digest(tasks).encode()
+def _sealed(place: Path) -> SealedFolder:
+    return SealedFolder.within(place, "tasks")
 
 
 def _flaws(task: Path, record: Record) -> Flaws:
@@ -52,9 +50,9 @@ def _flaws(task: Path, record: Record) -> Flaws:
     return {} if reference_passes(task, record) else {"references_pass": "its reference solution fails"}
 
 
-def _shares(units: Iterable[tuple[Batch, Path]]) -> Iterator[list[tuple[Batch, Path]]]:
+def _shares(batches: Iterable[tuple[Batch, Path]]) -> Iterator[list[tuple[Batch, Path]]]:
     """Neighbouring batches of one month go to one worker, which then reads it and derives its evidence once."""
-    for _, of_month in groupby(units, lambda unit: unit[0].month):
+    for _, of_month in groupby(batches, lambda each: each[0].month):
         while share := [*islice(of_month, _BATCHES_PER_SHARE)]:
             yield share
 
@@ -71,26 +69,25 @@ class BatchRunner:
 
     def run(self, batches: Sequence[Batch]) -> Iterator[tuple[Path, list[TriedTarget]]]:
         months = {month: folder_digest(month) for month in {batch.month for batch in batches}}
-        folders = [self.cache / digest(code_version(), months[batch.month], batch.key)[:32] for batch in batches]
-        missing = {folder: batch for batch, folder in zip(batches, folders, strict=True) if not _is_whole(folder)}
-        shares = [*_shares((batch, folder) for folder, batch in missing.items())]
-        finished, built = zip(shares, self.mapped(run_batches, shares), strict=True), set[Path]()
-        for folder in folders:
-            while folder in missing and folder not in built:
-                built.update(place for _, place in next(finished)[0])
-            unit = _Unit.model_validate_json((folder / "tasks" / "unit.json").read_bytes())
-            if folder not in self.reused:
-                self.reused[folder] = folder not in missing
-                self._count(unit)
-            self.flaws |= unit.flaws
-            yield folder / "tasks", unit.attempts
+        places = [place_for(self.cache, months[batch.month], batch.key) for batch in batches]
+        missing = {place: batch for batch, place in zip(batches, places, strict=True) if not _sealed(place).reusable()}
+        shares = [*_shares((batch, place) for place, batch in missing.items())]
+        finished, done = zip(shares, self.mapped(run_batches, shares), strict=True), set[Path]()
+        for place in places:
+            while place in missing and place not in done:
+                done.update(each for _, each in next(finished)[0])
+            built = _Built.model_validate_json((_sealed(place).path / _BUILT).read_bytes())
+            if place not in self.reused:
+                self.reused[place] = place not in missing
+                self._count(built)
+            self.flaws |= built.flaws
+            yield _sealed(place).path, built.attempts
 
     def prune(self) -> None:
-        for stale in set(self.cache.glob("*")) - self.reused.keys():
-            discard(stale)
+        prune(self.cache, self.reused)
 
-    def _count(self, unit: _Unit) -> None:
-        self._certified = min(self.wanted, self._certified + sum(a.record is not None for a in unit.attempts))
+    def _count(self, built: _Built) -> None:
+        self._certified = min(self.wanted, self._certified + sum(a.record is not None for a in built.attempts))
         if self._certified - self._shown >= max(50, self.wanted // 20):
             self._shown = self._certified
             progress.info("  %d of %d tasks certified", self._certified, self.wanted)

@@ -1,4 +1,4 @@
-"""Records a tranche's scripted episodes. Each is kept under a hash of its inputs, and reused while whole."""
+"""Records a tranche's scripted episodes. Each is sealed, so that a rebuild can reuse it."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -7,14 +7,13 @@ from pathlib import Path
 from harness.schema.records import Record
 from harness.screens.driver.chromium import NoBrowser, find_chromium
 from harness.screens.scripting.scripted import BATCH, Script, batches, record_batch, spread
-from pipeline.workspace.atomic import discard, write_private
-from pipeline.workspace.digests import code_version, digest
+from pipeline.workspace.digests import folder_digest
 from pipeline.workspace.home import Workspace, progress
 from pipeline.workspace.pool import pool
 from pipeline.workspace.stage import StageOutcome
+from pipeline.workspace.store import SealedFolder, place_for, prune
 from tranches.assembly.episodes import PLACES
 from tranches.files import link_folder
-from tranches.manifest import file_hashes
 
 CHECKS = ("episodes_pass",)
 _NOTED = "episodes.json"
@@ -33,11 +32,10 @@ def record_episodes(
 
     cache = _cache(workspace, tranche)
     scripts = [Script(tasks[record.instance_id], record, turn) for record, turn in spread(records, wanted)]
-    planned = [(script, cache / _key(script)) for script in scripts]
-    missing_ones = [(script, place) for script, place in planned if not _whole(place)]
-    kept = {place.name for _, place in planned} - {place.name for _, place in missing_ones}
-    for stale in [path for path in cache.glob("*") if path.stem not in kept]:
-        discard(stale)
+    planned = [(script, _place(cache, script)) for script in scripts]
+    missing_ones = [(script, place) for script, place in planned if not _sealed(place).reusable()]
+    kept = {place for _, place in planned} - {place for _, place in missing_ones}
+    prune(cache, kept)
 
     failed: list[str] = []
     done = len(kept)
@@ -48,7 +46,10 @@ def record_episodes(
                 progress.info("  %d of %d episodes recorded", done := done + len(problems), wanted)
     if failed:
         return StageOutcome(failures={"episodes_pass": "; ".join(failed[:5])})
-    places = {f"{PLACES[s.record.split]}/{s.name}": [place.name, _seal(place).read_text()] for s, place in planned}
+    # With the seals, so that the candidate is assembled again when an episode changes.
+    places = {
+        f"{PLACES[s.record.split]}/{s.name}": [place.name, _sealed(place).seal_file.read_text()] for s, place in planned
+    }
     (folder / _NOTED).write_text(json.dumps(places))
     return StageOutcome(counts={"episodes": len(planned), "episodes_reused": len(kept)}, causes=causes)
 
@@ -56,28 +57,24 @@ def record_episodes(
 def place_episodes(workspace: Workspace, tranche: str, noted: Path, candidate: Path) -> None:
     """Links the episodes that `record_episodes` noted into a candidate, before it is assembled."""
     for path, (key, _) in json.loads((noted / _NOTED).read_text()).items():
-        link_folder(_cache(workspace, tranche) / key, candidate / path)
+        link_folder(_sealed(_cache(workspace, tranche) / key).path, candidate / path)
 
 
 def _cache(workspace: Workspace, tranche: str) -> Path:
     return workspace.work(tranche) / "episodes"
 
 
-def _key(script: Script) -> str:
-    return digest(code_version(), file_hashes(script.task), script.record.model_dump_json(), script.seed)[:32]
+def _place(cache: Path, script: Script) -> Path:
+    return place_for(cache, folder_digest(script.task), script.record.model_dump_json(), script.seed)
 
 
-def _seal(place: Path) -> Path:
-    return place.with_suffix(".digest")
-
-
-def _whole(place: Path) -> bool:
-    return place.is_dir() and _seal(place).is_file() and _seal(place).read_text() == digest(file_hashes(place))
+def _sealed(place: Path) -> SealedFolder:
+    return SealedFolder.within(place, "episode")
 
 
 def _record_and_seal(batch: Sequence[tuple[Script, Path]]) -> list[str | None]:
-    problems = record_batch(batch)
+    problems = record_batch([(script, _sealed(place).path) for script, place in batch])
     for (_, place), problem in zip(batch, problems, strict=True):
         if not problem:
-            write_private(_seal(place), digest(file_hashes(place)))
+            _sealed(place).seal()
     return [problem and f"{script.name}: {problem}" for (script, _), problem in zip(batch, problems, strict=True)]

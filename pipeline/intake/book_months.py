@@ -9,7 +9,6 @@ from typing import Literal
 import polars as pl
 from pydantic import BaseModel
 
-from books.intake.combining import combine
 from books.problems import BadInput
 from books.store import read_books
 from books.tables import MONTH
@@ -70,7 +69,7 @@ def _postings(workspace: Workspace, operator: StoredOperator) -> pl.DataFrame:
     try:
         INGEST.passed(workspace, operator.token)
     except Refused:
-        return combine(operator.layers(), operator.settings.chart(), operator.settings.currency).books.postings
+        return operator.intake().books.postings
     return read_books(INGEST.folder(workspace, operator.token)).postings
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import polars as pl
 
 from books.contracts import CONTRACTS, breaches
-from books.intake.combining import combine
 from books.problems import Problem
 from books.store import parquet_bytes, read_books, stored_months, write_books
 from books.tables import DEBITS, POSTINGS, Books
@@ -14,6 +13,7 @@ from books.vocabulary import vocabulary, words_of
 from deid.differences import differences
 from deid.ledger import deidentify, identity_words
 from deid.tokens import TokenCollision, Vault
+from pipeline.intake.month_versions import month_versions
 from pipeline.registers.operators import stored_operator
 from pipeline.registers.review_log import ReviewLog
 from pipeline.registers.roster import readable_operators
@@ -22,13 +22,13 @@ from pipeline.scans.scanning import SCAN_CHECKS, scan_folder, scan_outcome
 from pipeline.workspace.digests import folder_digest
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace
-from pipeline.workspace.stage import Stage, StageOutcome
+from pipeline.workspace.stage import MonthOutcome, Stage, StageOutcome
 
 
 def _ingest(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
     """Reads the raw exports, lays later ones over earlier ones, and writes the books by month."""
     operator = stored_operator(workspace, token)
-    intake = combine(operator.layers(), operator.settings.chart(), operator.settings.currency)
+    intake = operator.intake()
     postings = intake.books.postings
     write_books(intake.books, folder)
     (folder / "set_aside.parquet").write_bytes(parquet_bytes(intake.set_aside))
@@ -43,7 +43,19 @@ def _ingest(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
     }
     moved = postings["amount_cents"].cast(pl.Boolean).any()
     failures = {} if moved else {"has_amounts": "every amount in the books is zero"}
-    return StageOutcome(counts=counts, causes=[*map(str, intake.orphans)], failures=failures)
+    return StageOutcome(
+        counts=counts,
+        causes=[*map(str, intake.orphans)],
+        failures=failures,
+        months=month_versions(workspace, intake.books),
+    )
+
+
+def source_months(workspace: Workspace, token: str) -> dict[str, MonthOutcome]:
+    """The months as they would be ingested now. It takes no lock, and runs no stage."""
+    if outcome := INGEST.cached_outcome(workspace, token):
+        return outcome.months
+    return month_versions(workspace, stored_operator(workspace, token).intake().books)
 
 
 def _ingest_inputs(workspace: Workspace, token: str) -> object:
@@ -79,7 +91,7 @@ def _deidentify(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
     write_books(after, folder)
     counts = {"lines": after.postings.height, "parties": after.postings["party"].drop_nulls().n_unique()}
     failures = {"amounts_dates_structure": "; ".join(changed)} if changed else {}
-    return StageOutcome(counts={**counts, "tokens": tokens}, failures=failures)
+    return StageOutcome(counts={**counts, "tokens": tokens}, failures=failures, months=month_versions(workspace, after))
 
 
 def _deliverable(workspace: Workspace, token: str) -> Books:
@@ -116,10 +128,14 @@ def _reviewed(workspace: Workspace, token: str) -> tuple[list[str], list[str]]:
     return log.reported() + [name for name in names if all(map(known.may_stay, words_of(name)))], restored
 
 
-def _deidentify_inputs(workspace: Workspace, token: str) -> object:
-    operator = stored_operator(workspace, token)
+def deidentification_rules(workspace: Workspace, token: str) -> object:
+    """All that decides what is hidden, besides the books."""
     names = {"name", "other_names", "identities", "aliases", "language", "words", "pool_parties"}
-    return INGEST.passed(workspace, token), operator.settings.model_dump(include=names), _reviewed(workspace, token)
+    return stored_operator(workspace, token).settings.model_dump(include=names), _reviewed(workspace, token)
+
+
+def _deidentify_inputs(workspace: Workspace, token: str) -> object:
+    return INGEST.passed(workspace, token), deidentification_rules(workspace, token)
 
 
 def _scan(workspace: Workspace, token: str, folder: Path) -> StageOutcome:

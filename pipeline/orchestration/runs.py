@@ -4,20 +4,28 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
 import dagster as dg
 
 from books.problems import BadInput
-from pipeline.orchestration.definitions import JOBS, definitions
-from pipeline.workspace.atomic import discard, sweep, write_private
+from pipeline.build.stages import BUILD_STAGES
+from pipeline.orchestration.assets.books import PreparedBooks
+from pipeline.orchestration.assets.partitions import TRANCHES
+from pipeline.orchestration.definitions import PREPARE, QUIET, definitions
+from pipeline.orchestration.redaction import kind_of
+from pipeline.registers.operators import stored_operator
+from pipeline.release.stages import RELEASE_STAGES
+from pipeline.workspace.atomic import discard, write_private
 from pipeline.workspace.errors import Refused, Stopped
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stage import StageOutcome
 
-QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+# Dagster files the state of sensors and schedules under this name, so it stays the one that was released.
+LOCATION = ("pipeline.automation", "tieout")
 _LOCKED = {"tieout/holds": "workspace"}  # Marks the runs that last no longer than their hold on the lock.
-_ERRORS = {error.__name__: error for error in (BadInput, Refused, Stopped)}
+_STAGE_NAMES = {dg.AssetKey(stage.title): stage.name for stage in (*BUILD_STAGES, *RELEASE_STAGES)}
 UNFINISHED = [dg.DagsterRunStatus[name] for name in ("QUEUED", "NOT_STARTED", "STARTING", "STARTED", "CANCELING")]
 
 
@@ -31,7 +39,8 @@ def dagster_home(workspace: Workspace) -> Path:
         if not (home / "dagster.yaml").exists():
             # A wheel has the file inside this package, and a checkout has it at the top.
             shipped = next(p for folder in Path(__file__).parents[1:3] if (p := folder / "dagster.yaml").exists())
-            write_private(home / "dagster.yaml", shipped.read_bytes())
+            storage = files("pipeline").joinpath("data/dagster_storage.yaml").read_bytes()
+            write_private(home / "dagster.yaml", shipped.read_bytes() + b"\n" + storage)
         if not (home / "ready").exists():  # Dagster never mends databases that it was killed while making.
             for path in set(home.iterdir()) - {home / "dagster.yaml"}:
                 discard(path)
@@ -43,7 +52,7 @@ def dagster_home(workspace: Workspace) -> Path:
 def code_location(workspace: Workspace) -> list[str]:
     """The arguments by which Dagster's daemon and web UI load the same definitions."""
     folder = ["--working-directory", str(dagster_home(workspace))]
-    return ["--module-name", "pipeline.automation", "--attribute", "tieout", *folder]
+    return ["--module-name", LOCATION[0], "--attribute", LOCATION[1], *folder]
 
 
 def open_instance(workspace: Workspace) -> dg.DagsterInstance:
@@ -69,8 +78,13 @@ class Runner:
     definitions: dg.Definitions
 
     def run(self, job: str, key: str) -> dict[str, StageOutcome]:
-        """The outcome of each stage that ran. After one with failures, none runs."""
-        self.instance.add_dynamic_partitions(str(JOBS[job][1].name), [key])
+        """The outcome of each stage that ran. After one with failures, none runs.
+
+        The key is a tranche's label or, to prepare all of an operator's months, its token.
+        """
+        if job == PREPARE:
+            return self._prepare(key)
+        self.instance.add_dynamic_partitions(str(TRANCHES.name), [key])
         result = self.definitions.resolve_job_def(job).execute_in_process(
             QUIET, instance=self.instance, partition_key=key, raise_on_error=False, tags=_LOCKED
         )
@@ -79,20 +93,27 @@ class Runner:
             *(event.asset_observation_data.asset_observation for event in result.get_asset_observation_events()),
         ]
         outcomes = {
-            r.asset_key.to_user_string(): StageOutcome.model_validate(r.metadata["outcome"].value) for r in reports
+            name: StageOutcome.model_validate(report.metadata["outcome"].value)
+            for report in reports
+            if (name := _STAGE_NAMES.get(report.asset_key))
         }
         if result.success or any(outcome.failures for outcome in outcomes.values()):
             return outcomes
         for event in result.get_step_failure_events():
             if failure := event.step_failure_data.user_failure_data:
-                raise _ERRORS[str(failure.metadata["kind"].value)](str(failure.description))
+                raise kind_of(failure)(str(failure.description))
         raise Stopped(f"The run of {job} for {key} was stopped. Run the command again to go on.")
+
+    def _prepare(self, token: str) -> dict[str, StageOutcome]:
+        books, workspace = PreparedBooks(), Workspace(Path(self.instance.root_directory).parent)  # See `dagster_home`.
+        books.add(workspace, self, stored_operator(workspace, token))
+        if token not in books.outcomes and token in books.left_out:
+            raise (BadInput if books.bad_input else Refused)("\n".join(books.left_out[token]))
+        return books.outcomes.get(token, {})
 
 
 @contextmanager
 def runner(workspace: Workspace) -> Iterator[Runner]:
     with workspace.locked(), open_instance(workspace) as instance:
         close_dead_runs(instance, _LOCKED)
-        for name, depth in (("work", 4), ("candidates", 1), ("released", 1), ("operators", 3), ("builds", 2)):
-            sweep(workspace.home / name, depth)
         yield Runner(instance, definitions(workspace))

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from books.dates import DateOrder
 from books.export import Export, ReadOptions, TableKind
+from books.intake.combining import Intake, combine
 from books.intake.layers import Layer
 from books.money import DecimalMark
 from books.operator import Operator, read_operator
@@ -84,6 +85,10 @@ class StoredOperator:
         return [
             Layer(stored.export_id, stored.batch, self._export(stored), self.settings.ties) for stored in self.exports
         ]
+
+    def intake(self) -> Intake:
+        """The books that its exports give together."""
+        return combine(self.layers(), self.settings.chart(), self.settings.currency)
 
     def keep_parsed(self, stored: StoredExport, export: Export, currency: str) -> None:
         """Commands that hold no lock come here too, so each fills a folder of its own."""

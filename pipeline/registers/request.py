@@ -1,4 +1,4 @@
-"""What a build was asked for. A run from the web UI builds the tranche's last request again."""
+"""What a build was asked for."""
 
 from pathlib import Path
 from typing import Literal
@@ -10,6 +10,15 @@ from pipeline.registers.releases import releases
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stored import read_stored
+
+DEFAULT_INSTANCES = 20
+# The least and the most that a user may ask for.
+LIMITS = {
+    "instances": (1, 10**6),
+    "months_per_operator": (1, 10**4),
+    "trajectories": (0, 10**6),
+    "max_lines": (10, 10**5),
+}
 
 
 class Request(BaseModel):
@@ -35,4 +44,4 @@ def stored_request(workspace: Workspace, tranche: str) -> Request:
     refuse_if_released(workspace, tranche)
     if request := read_stored(request_file(workspace, tranche), Request):
         return request
-    raise Refused(f"Nothing was requested for {tranche}. Run `tieout build`.")
+    raise Refused(f"Nothing was requested for {tranche}. Run `tieout build`, or materialize build_request.")

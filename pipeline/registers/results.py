@@ -39,6 +39,10 @@ class BuildResult(BaseModel):
         return seconds
 
     @property
+    def why_unfinished(self) -> list[str]:
+        return [*self.setbacks, *failures(self.stages), *self.causes]
+
+    @property
     def setbacks(self) -> list[str]:
         return [f"{token} {cause}" for token, causes in self.left_out.items() for cause in causes]
 

@@ -40,7 +40,9 @@ def _sign_off(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
     if cause := damage(candidate) or log.objection(tranche) or unsigned(candidate, sign_off, log.secret):
         return StageOutcome(failures={"signed_off": cause})
     assert sign_off is not None
-    return StageOutcome(counts={"items_read": sign_off.items, "decoys_caught": sign_off.decoys})
+    return StageOutcome(
+        counts={"items_read": sign_off.items, "decoys_caught": sign_off.decoys}, version=sign_off.digest[:16]
+    )
 
 
 def _release(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
@@ -78,10 +80,11 @@ def _release(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
         os.sync()  # Or a power cut could leave the folder's name, and files that are empty.
         published.parent.mkdir(exist_ok=True)
         copy.rename(published)
-    for spent in (copy, *(workspace.work(tranche) / cache for cache in ("episodes", "months", "units"))):
+    for spent in (copy, *workspace.work(tranche).glob("[!.]*/")):
         discard(spent)
     months = sum(len(part.months) for part in release.operators.values())
-    return StageOutcome(counts={"tasks": len(records), "operators": len(release.operators), "months": months})
+    counts = {"tasks": len(records), "operators": len(release.operators), "months": months}
+    return StageOutcome(counts=counts, version=digest[:16])
 
 
 def _new_release(workspace: Workspace, tranche: str, records: Sequence[Record], digest: str) -> Release:

@@ -1,4 +1,4 @@
-"""Runs the review desk: serves each reviewer's seat, and does the slow work (scan, sign, rebuild) one job at a time."""
+"""Runs the review desk: serves each reviewer's session, and does the slow work (scan, sign, rebuild) one job at a time."""
 
 import secrets
 import threading
@@ -39,22 +39,29 @@ class ReviewDesk:
     def __init__(self, workspace: Workspace, tranche: str, reviewers: Sequence[str]) -> None:
         self._workspace, self._tranche, self._log = workspace, tranche, ReviewLog(workspace)
         self._jobs = SimpleQueue[tuple[ReviewerSession, Job] | None]()
-        self.seats = {
+        self.sessions = {
             secrets.token_urlsafe(24): ReviewerSession(workspace, tranche, name, self._ask) for name in reviewers
         }
-        for seat in self.seats.values():
-            self._ask(seat, "again")
+        for session in self.sessions.values():
+            self._ask(session, "again")
+
+    @property
+    def seats(self) -> dict[str, ReviewerSession]:
+        """The name that `sessions` was released under."""
+        return self.sessions
 
     @contextmanager
     def serving(self, port: int) -> Iterator[dict[str, str]]:
         """Yields each reviewer's link."""
         try:
-            server = make_server(HOST, port, create_app(self.seats), threaded=True, request_handler=_Silent)
+            server = make_server(HOST, port, create_app(self.sessions), threaded=True, request_handler=_Silent)
         except SystemExit:  # Werkzeug's answer to a port that it cannot have.
             raise BadInput(f"Port {port} cannot be used. Name another with --port, or leave that out.") from None
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
-            yield {seat.reviewer: f"http://{HOST}:{server.port}/{secret}/" for secret, seat in self.seats.items()}
+            yield {
+                session.reviewer: f"http://{HOST}:{server.port}/{secret}/" for secret, session in self.sessions.items()
+            }
         finally:
             server.shutdown()
 
@@ -66,9 +73,9 @@ class ReviewDesk:
             "rebuild": self._rebuild,
         }
         while asked := self._next():
-            seat, job = asked
-            with self._workspace.locked(), self._reporting(seat):
-                work[job](seat)
+            session, job = asked
+            with self._workspace.locked(), self._reporting(session):
+                work[job](session)
 
     def close(self) -> None:
         self._jobs.put(None)
@@ -79,42 +86,42 @@ class ReviewDesk:
             with suppress(Empty):
                 return self._jobs.get(timeout=0.2)
 
-    def _ask(self, seat: ReviewerSession, job: Job) -> None:
-        seat.page = DeskPage("working", _WORK[job])
-        self._jobs.put((seat, job))
+    def _ask(self, session: ReviewerSession, job: Job) -> None:
+        session.page = DeskPage("working", _WORK[job])
+        self._jobs.put((session, job))
 
     @contextmanager
-    def _reporting(self, seat: ReviewerSession) -> Iterator[None]:
+    def _reporting(self, session: ReviewerSession) -> Iterator[None]:
         try:
             yield
         except ScansFail as error:
-            seat.page = DeskPage("refused", "The scans find leaks", str(error), problems=problems(self._workspace))
+            session.page = DeskPage("refused", "The scans find leaks", str(error), problems=problems(self._workspace))
         except (Refused, BadInput) as error:
-            seat.page = DeskPage("refused", "The review cannot go on", str(error))
+            session.page = DeskPage("refused", "The review cannot go on", str(error))
         except Exception as error:  # noqa: BLE001 - its text may quote the books
-            seat.page = DeskPage("refused", "Something failed", self._workspace.keep_failure(error))
+            session.page = DeskPage("refused", "Something failed", self._workspace.keep_failure(error))
 
-    def _open(self, seat: ReviewerSession, notice: str = "") -> None:
+    def _open(self, session: ReviewerSession, notice: str = "") -> None:
         signed = signatures(self._log, self._tranche, reviewable_digest(self._workspace, self._tranche))
-        is_open = self._log.queue_file(self._tranche, seat.reviewer).exists()
-        if not is_open and any(person(signature.reviewer) == person(seat.reviewer) for signature in signed):
-            seat.page = self._signed("You have signed this content already.")
+        is_open = self._log.queue_file(self._tranche, session.reviewer).exists()
+        if not is_open and any(person(signature.reviewer) == person(session.reviewer) for signature in signed):
+            session.page = self._signed("You have signed this content already.")
         else:
-            seat.queue = open_queue(self._workspace, self._tranche, seat.reviewer)
-            seat.page = DeskPage("reading", notice=notice)
+            session.queue = open_queue(self._workspace, self._tranche, session.reviewer)
+            session.page = DeskPage("reading", notice=notice)
 
-    def _finish(self, seat: ReviewerSession) -> None:
-        queue = current_queue(self._workspace, self._tranche, seat.reviewer)
+    def _finish(self, session: ReviewerSession) -> None:
+        queue = current_queue(self._workspace, self._tranche, session.reviewer)
         judgement = finish(self._workspace, self._tranche, queue, "desk")
         if judgement.leaks:
-            self._rebuild(seat, _voided(judgement))
+            self._rebuild(session, _voided(judgement))
         elif judgement.missed_decoys:
-            seat.page = DeskPage("void", "Not signed", _voided(judgement))
+            session.page = DeskPage("void", "Not signed", _voided(judgement))
         else:
             restored = any(self._log.decisions()[-1].restored.values())
             later = " The words that you restored will show from the next build on." if restored else ""
-            seat.page = self._signed(f"You caught all {judgement.decoys} invented leaks, and found no other.{later}")
-            progress.info("%s has signed off on %s", seat.reviewer, self._tranche)
+            session.page = self._signed(f"You caught all {judgement.decoys} invented leaks, and found no other.{later}")
+            progress.info("%s has signed off on %s", session.reviewer, self._tranche)
 
     def _signed(self, message: str) -> DeskPage:
         if waiting := self._log.objection(self._tranche):
@@ -125,24 +132,26 @@ class ReviewDesk:
 
     def _rebuild(self, asker: ReviewerSession, voided: str = "") -> None:
         """Every open attempt ends, since each is at content that is about to go."""
-        from pipeline.cli.commands.build import build  # Dagster is slow to load, and most reviews never need it.
+        from pipeline.orchestration.direct import run_build  # Dagster is slow to load, and few reviews need it.
 
-        for seat in self.seats.values():
-            seat.page = DeskPage("working", _WORK["rebuild"], _WHY_REBUILT)
+        for session in self.sessions.values():
+            session.page = DeskPage("working", _WORK["rebuild"], _WHY_REBUILT)
         with self._reporting(asker):
             for queue in self._log.open_queues(self._tranche):
                 abandon(self._log, self._tranche, queue)
-            if (built := build(self._workspace, self._tranche, stored_request(self._workspace, self._tranche))).status:
-                asker.page = DeskPage("refused", "The build failed", built.advice, problems=problems(self._workspace))
+            built = run_build(self._workspace, self._tranche, stored_request(self._workspace, self._tranche))
+            if built.status != "pending":
+                causes = "\n".join(built.why_unfinished)
+                asker.page = DeskPage("refused", "The build failed", causes, problems=problems(self._workspace))
         failed = asker.page if asker.page.phase == "refused" else None
-        for seat in self.seats.values():
+        for session in self.sessions.values():
             notice = "The tranche was built again, without the reported words."
-            more = voided if voided and seat is asker else "You will see what changed, among a few other items."
-            with self._reporting(seat):
+            more = voided if voided and session is asker else "You will see what changed, among a few other items."
+            with self._reporting(session):
                 if failed:
-                    seat.page = failed
+                    session.page = failed
                 else:
-                    self._open(seat, f"{notice} {more}")
+                    self._open(session, f"{notice} {more}")
 
 
 def _voided(judgement: Judgement) -> str:

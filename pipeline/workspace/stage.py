@@ -1,4 +1,4 @@
-"""What a stage is. It checks for itself that its input passed, and is skipped while its inputs and output stand."""
+"""What a stage is. It checks for itself that its input passed, and reuses its output while that is sealed."""
 
 import threading
 import time
@@ -7,15 +7,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from pipeline.workspace.atomic import new_folder
-from pipeline.workspace.digests import code_version, digest, folder_digest
+from pipeline.workspace.digests import digest
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace, progress
-from pipeline.workspace.stored import write_stored
+from pipeline.workspace.store import Seal, SealedFolder, inputs_digest
 
 REMIND_SECONDS = 15.0
+_MEND = "Run `tieout build`, or the job build_tranche."
+_NOTHING = digest({})  # The digest of an empty folder.
 
 
 class MonthOutcome(BaseModel):
@@ -42,12 +43,6 @@ class StageOutcome(BaseModel):
     months: dict[str, MonthOutcome] = Field(default={}, exclude=True)
 
 
-class _Receipt(BaseModel):
-    inputs: str
-    output: str
-    outcome: StageOutcome
-
-
 class _Failed(Exception):
     """Leaves the last good output in its place."""
 
@@ -71,71 +66,73 @@ def _announced(work: str) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Stage:
-    name: str
+    name: str  # Its key in a build's result.
     checks: tuple[str, ...]
-    run: Callable[[Workspace, str, Path], StageOutcome]  # Given the partition's key and an empty folder for its output.
-    after: "Stage | None" = None
+    run: Callable[[Workspace, str, Path], StageOutcome]  # Given a token or a label, and an empty folder to fill.
+    after: "Stage | None" = None  # The stage that must have passed.
     inputs: Callable[[Workspace, str], object] = lambda workspace, key: None  # What it reads besides `after`.
     place: Callable[[Workspace, str], Path] | None = None  # Where the output goes, if not under work/.
     reusable: bool = True
+    shown_as: str | None = None
+
+    @property
+    def title(self) -> str:
+        """Its name in Dagster, in the logs and in the report."""
+        return self.shown_as or self.name
 
     def folder(self, workspace: Workspace, key: str) -> Path:
         return self.place(workspace, key) if self.place else workspace.work(key) / self.name
 
     def execute(self, workspace: Workspace, key: str) -> StageOutcome:
         start = time.monotonic()
-        upstream = self.after.passed(workspace, key) if self.after else None
-        inputs = self._inputs(workspace, key, upstream)
-        receipt = self._receipt(workspace, key, inputs) if self.reusable else None
-        if receipt and self._intact(workspace, key, receipt):
-            progress.info("%s %s: unchanged", key, self.name)
-            return receipt.outcome.model_copy(update={"seconds": time.monotonic() - start, "reused": True})
-        self._receipt_file(workspace, key).unlink(missing_ok=True)
-        with _announced(f"{key} {self.name}"):
-            with suppress(_Failed), new_folder(self.folder(workspace, key)) as folder:
-                outcome = self.run(workspace, key, folder)
-                if outcome.failures and self.place:
-                    raise _Failed
-            if not outcome.failures:
-                receipt = _Receipt(inputs=inputs, output=folder_digest(self.folder(workspace, key)), outcome=outcome)
-                write_stored(self._receipt_file(workspace, key), receipt)
+        output = self._output(workspace, key, self.after.passed(workspace, key) if self.after else None)
+        if outcome := self._reused(output):
+            progress.info("%s %s: unchanged", key, self.title)
+        else:
+            with _announced(f"{key} {self.title}"):
+                outcome = self._make(workspace, key, output)
         return outcome.model_copy(update={"seconds": time.monotonic() - start})
 
-    def standing(self, workspace: Workspace, key: str) -> StageOutcome | None:
+    def cached_outcome(self, workspace: Workspace, key: str) -> StageOutcome | None:
         """The last outcome, if running the stage again would change nothing."""
         try:
-            receipt = self._current(workspace, key)
+            return self._reused(self._current(workspace, key)[0])
         except Refused:
             return None
-        intact = self.reusable and self._intact(workspace, key, receipt)
-        return receipt.outcome.model_copy(update={"reused": True}) if intact else None
+
+    standing = cached_outcome  # The name that it was released under.
 
     def passed(self, workspace: Workspace, key: str) -> str:
         """The digest of this stage's output. Refuses unless it, and all before it, passed on today's inputs."""
-        receipt = self._current(workspace, key)
-        if not self._intact(workspace, key, receipt):
-            raise Refused(f"The output of {self.name} for {key} was changed. Run `tieout build`.")
-        return receipt.output
+        if not (seal := self._current(workspace, key)[0].reusable()):
+            raise Refused(f"The output of {self.title} for {key} was changed. {_MEND}")
+        return seal.output
 
-    def _current(self, workspace: Workspace, key: str) -> _Receipt:
-        upstream = self.after._current(workspace, key).output if self.after else None
-        if receipt := self._receipt(workspace, key, self._inputs(workspace, key, upstream)):
-            return receipt
-        raise Refused(f"The stage {self.name} has not passed for {key} on the current inputs. Run `tieout build`.")
+    def _make(self, workspace: Workspace, key: str, output: SealedFolder) -> StageOutcome:
+        with suppress(_Failed), output.filling() as folder:
+            outcome = self.run(workspace, key, folder)
+            if outcome.failures and self.place:
+                raise _Failed
+        if outcome.failures:
+            return outcome
+        return _versioned(outcome, output.seal(**dict(outcome)))
 
-    def _inputs(self, workspace: Workspace, key: str, upstream: str | None) -> str:
-        return digest(code_version(), workspace.key.fingerprint, upstream, self.inputs(workspace, key))
+    def _reused(self, output: SealedFolder) -> StageOutcome | None:
+        seal = output.reusable() if self.reusable else None
+        return _versioned(StageOutcome.model_validate(seal.note | {"reused": True}), seal) if seal else None
 
-    def _intact(self, workspace: Workspace, key: str, receipt: _Receipt) -> bool:
-        folder = self.folder(workspace, key)
-        return folder.is_dir() and folder_digest(folder) == receipt.output
+    def _current(self, workspace: Workspace, key: str) -> tuple[SealedFolder, Seal]:
+        output = self._output(workspace, key, self.after._current(workspace, key)[1].output if self.after else None)
+        if seal := output.current():
+            return output, seal
+        raise Refused(f"The stage {self.title} has not passed for {key} on the current inputs. {_MEND}")
 
-    def _receipt(self, workspace: Workspace, key: str, inputs: str) -> _Receipt | None:
-        try:
-            receipt = _Receipt.model_validate_json(self._receipt_file(workspace, key).read_bytes())
-        except (FileNotFoundError, ValidationError):
-            return None
-        return receipt if receipt.inputs == inputs else None
+    def _output(self, workspace: Workspace, key: str, upstream: str | None) -> SealedFolder:
+        inputs = inputs_digest(workspace.key.fingerprint, upstream, self.inputs(workspace, key))
+        return SealedFolder(self.folder(workspace, key), workspace.work(key) / f"{self.name}.json", inputs)
 
-    def _receipt_file(self, workspace: Workspace, key: str) -> Path:
-        return workspace.work(key) / f"{self.name}.json"
+
+def _versioned(outcome: StageOutcome, seal: Seal) -> StageOutcome:
+    """A stage that only checks writes nothing, so it goes by what it checked."""
+    version = seal.inputs if seal.output == _NOTHING else seal.output
+    return outcome.model_copy(update={"version": outcome.version or version[:16]})

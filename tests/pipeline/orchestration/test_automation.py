@@ -9,7 +9,7 @@ import pytest
 from books.problems import BadInput
 from pipeline.intake.arrivals import rejected, take_arrivals, waiting
 from pipeline.intake.book_months import book_months
-from pipeline.orchestration import automation, notices, unattended
+from pipeline.orchestration.daemon import automation, notices, unattended
 from pipeline.orchestration.runs import open_instance
 from pipeline.registers.operators import stored_operator
 from pipeline.workspace.errors import KeyChanged, Refused, Stopped
