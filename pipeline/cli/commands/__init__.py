@@ -1,4 +1,8 @@
-"""One module for each command, with `run(args, workspace) -> Output`."""
+"""One module for each command of `command_list.py`, with `EXAMPLE`, `declare(parser)` and `run(args, workspace)`.
+
+A command's `--help` and its usage errors import its module. So a module imports what is slow to load (Dagster, the
+scans, the screens, and whatever imports those) inside the functions that need it.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

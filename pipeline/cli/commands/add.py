@@ -1,29 +1,56 @@
 """`tieout add`. Its summary names nobody, since scheduled runs log it."""
 
 import datetime
-from argparse import Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
+from typing import get_args
 
 import polars as pl
 
 from books.chart import chart_title
-from books.tables import DEBITS, LINKED_TABLES, Books
-from pipeline.arguments.intake import read_options
+from books.tables import DEBITS, LINKED_TABLES, Books, Language
+from pipeline.cli.arguments import words
+from pipeline.cli.arguments.reading import declare_reading, read_options
 from pipeline.cli.commands import Output
-from pipeline.cli.commands.inspect import counted, money
+from pipeline.cli.quantities import counted, money
 from pipeline.intake.onboarding import Addition, plan_addition
-from pipeline.registers.releases import releases
 from pipeline.workspace.errors import KeyChanged
 from pipeline.workspace.home import Workspace, suggest
 
+EXAMPLE = '"Example Ltd" 2025.journal --consent "Director, by letter of 2026-01-05"'
 _SETTINGS = ("consent", "consent_scope", "consent_expires", "split", "language")
 # Each type's line in the summary, and the sign that shows its usual balance as positive.
 _TYPES = {"asset": 1, "liability": -1, "equity": -1, "income": -1, "expense": 1, "unclassified": 1}
 
 
+def declare(parser: ArgumentParser) -> None:
+    declare_reading(parser)
+    parser.add_argument("name", type=words, help="the business's name, which is itself an identity")
+    parser.add_argument("files", type=Path, nargs="+", metavar="file")
+    parser.add_argument("--consent", type=words, metavar="TEXT", help="who allowed this use; a new operator needs it")
+    scopes = ["train", "eval"]
+    parser.add_argument("--consent-scope", nargs="+", choices=scopes, help="what the consent allows; default: both")
+    parser.add_argument(
+        "--consent-expires", type=_day, metavar="YYYY-MM-DD", help="its last day; default: it does not end"
+    )
+    parser.add_argument("--language", choices=get_args(Language), help="of the books; default: inferred")
+    parser.add_argument("--split", choices=["train", "eval"], help="default: train")
+    parser.add_argument("--dry-run", action="store_true", help="show what would be added, changed and removed")
+
+
+def _day(text: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError("give a day, such as 2030-12-31") from None
+
+
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.registers.releases import releases
+
     try:
         addition = _add(args, workspace)
     except KeyChanged:
@@ -36,7 +63,7 @@ def run(args: Namespace, workspace: Workspace) -> Output:
     roles = Counter(account.role for account in settings.accounts.values() if account.role)
     notes = [*addition.notes, *_warnings(addition, closed)]
     if addition.new and not args.dry_run and releases(workspace):
-        from pipeline.intake.superseded import superseded  # It loads the scans, which take seconds.
+        from pipeline.intake.superseded import superseded  # Slower still, and seldom needed.
 
         notes += [f"{each}." for each in superseded(workspace, addition.stored.token)]
 

@@ -1,26 +1,57 @@
 """`tieout build`."""
 
-import datetime
-from argparse import Namespace
+from __future__ import annotations
 
-from pipeline.arguments.mix import read_mix
-from pipeline.build.report import report_file
-from pipeline.build.stages import EPISODES, SCAN_CANDIDATE
+import datetime
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from pipeline.cli.arguments import between, label
+from pipeline.cli.arguments.mix import declare_mix, read_mix
 from pipeline.cli.commands import Output
-from pipeline.intake.superseded import superseded
-from pipeline.orchestration.building import run_build
-from pipeline.registers.request import Request
 from pipeline.registers.results import failures
 from pipeline.workspace.home import Workspace, suggest
 
+if TYPE_CHECKING:
+    from pipeline.registers.request import Request
+
+EXAMPLE = "--tranche 2026-12 --instances 60"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("--tranche", type=label, metavar="YYYY-MM", help="a label, not a period; default: this month")
+    parser.add_argument("--instances", type=between(1, 10**6), default=20, metavar="N", help="default: %(default)s")
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: %(default)s")
+    parser.add_argument(
+        "--months-per-operator",
+        type=between(1, 10**4),
+        metavar="N",
+        help="the quota of operators whose operator.toml sets no months_per_tranche; default: none",
+    )
+    parser.add_argument(
+        "--trajectories",
+        type=between(0, 10**6),
+        default=0,
+        metavar="N",
+        help="scripted episodes to record on screen; default: none",
+    )
+    declare_mix(parser)
+
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.registers.request import Request
+
     given = {name: getattr(args, name) for name in ("instances", "seed", "trajectories", "months_per_operator")}
     request = Request(mix=read_mix(args), **given)
     return build(workspace.require(), args.tranche or f"{datetime.date.today():%Y-%m}", request)
 
 
 def build(workspace: Workspace, tranche: str, request: Request, causes_shown: int = 4) -> Output:
+    from pipeline.build.report import report_file
+    from pipeline.build.stages import EPISODES, SCAN_CANDIDATE
+    from pipeline.intake.superseded import superseded
+    from pipeline.orchestration.building import run_build
+
     result = run_build(workspace, tranche, request)
     tranche, counts, kinds = result.tranche, result.tasks.counts, result.tasks.tallies.get("kinds", {})
     report = report_file(workspace, tranche)

@@ -1,38 +1,50 @@
 """`tieout calibrate`."""
 
-from argparse import ArgumentTypeError, Namespace
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from books.problems import BadInput
-from harness.calibration.__main__ import measure_folder
+from harness.calibration import arguments
 from harness.calibration.content import Content
 from harness.calibration.locality import HostedModel, is_local, require_local
-from harness.calibration.measure import Calibration, measure, model_name
-from pipeline.arguments import label
+from pipeline.cli.arguments import TRANCHE
 from pipeline.cli.commands import Output
 from pipeline.registers.contents import existing_candidate
-from pipeline.registers.releases import eligibilities, refuse_if_undeliverable, releases
-from pipeline.registers.review_log import ReviewLog
-from pipeline.release.difficulty import calibration_folder, calibration_settings, names_an_identity
+from pipeline.registers.labels import is_label
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace, progress, suggest
-from tranches.assembly.writer import content_digest
-from tranches.release import damage, unsigned
+
+if TYPE_CHECKING:
+    from harness.calibration.measure import Calibration
+
+EXAMPLE = "2026-12 --model mockllm/model --limit 5"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("tranche", help=TRANCHE)
+    arguments.declare(parser)
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from harness.calibration.__main__ import measure_folder
+    from pipeline.registers.releases import releases
+    from pipeline.release.difficulty import calibration_settings
+
     tranche, following = _own_label(workspace, args.tranche), "run another model, and the plot shows both"
     try:
         if tranche is None:
-            outcome = measure_folder(Path(args.tranche), args, calibration_settings(workspace))
+            calibration = measure_folder(Path(args.tranche), args, calibration_settings(workspace))
         elif tranche in releases(workspace.require()):
-            outcome = _released(workspace, tranche, args)
+            calibration = _released(workspace, tranche, args)
         else:
-            outcome = _candidate(workspace, tranche, args)
+            calibration = _candidate(workspace, tranche, args)
             following = f"{suggest(workspace, 'release', tranche)} stamps these results, and drops the easy tasks"
     except HostedModel as error:
         raise Refused(str(error)) from None
-    return Output(outcome.data, outcome.text, outcome.advice or f"Next: {following}.", outcome.status)
+    return Output(calibration.data, calibration.text, calibration.advice or f"Next: {following}.", calibration.status)
 
 
 def _own_label(workspace: Workspace, given: str) -> str | None:
@@ -42,16 +54,19 @@ def _own_label(workspace: Workspace, given: str) -> str | None:
         given = folder.name
     elif folder.is_dir() and not workspace.candidate(given).is_dir():
         return None
-    try:
-        return label(given)
-    except ArgumentTypeError:
-        if folder.is_dir():
-            return None
-        raise BadInput(f"{given} is neither a tranche's label, such as 2026-12, nor a folder.") from None
+    if is_label(given):
+        return given
+    if folder.is_dir():
+        return None
+    raise BadInput(f"{given} is neither a tranche's label, such as 2026-12, nor a folder.")
 
 
 def _released(workspace: Workspace, tranche: str, args: Namespace) -> Calibration:
     """Its stamps never change, so these results are kept apart."""
+    from harness.calibration.__main__ import measure_folder
+    from pipeline.registers.releases import refuse_if_undeliverable
+    from pipeline.release.difficulty import calibration_folder, calibration_settings
+
     if not is_local(args.model, args.base_url):
         refuse_if_undeliverable(workspace, tranche)
     args.out = args.out or calibration_folder(workspace, tranche) / "released"
@@ -59,6 +74,11 @@ def _released(workspace: Workspace, tranche: str, args: Namespace) -> Calibratio
 
 
 def _candidate(workspace: Workspace, tranche: str, args: Namespace) -> Calibration:
+    from harness.calibration.measure import measure, model_name
+    from pipeline.release.difficulty import calibration_folder, calibration_settings, names_an_identity
+    from tranches.assembly.writer import content_digest
+    from tranches.release import damage
+
     if args.out or args.graders:
         raise BadInput("A candidate's results stay in the workspace, for release. Leave out --out and --graders.")
     name, settings = model_name(args), calibration_settings(workspace)
@@ -75,6 +95,10 @@ def _candidate(workspace: Workspace, tranche: str, args: Namespace) -> Calibrati
 
 
 def _unfit_to_leave(workspace: Workspace, tranche: str, content: Content) -> str | None:
+    from pipeline.registers.releases import eligibilities
+    from pipeline.registers.review_log import ReviewLog
+    from tranches.release import unsigned
+
     today = eligibilities(workspace, tranche)
     for token, split in sorted({(record.source.operator, record.split) for record in content.tranche.records.values()}):
         if token not in today:

@@ -1,17 +1,32 @@
 """`tieout customers`."""
 
+from __future__ import annotations
+
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from books.problems import BadInput
 from pipeline.cli.commands import Output
 from pipeline.registers.customers import how_to_add, own_destination, read_customers
-from pipeline.registers.deliveries import Delivery, deliveries
 from pipeline.workspace.home import Workspace, suggest
 from tranches.delivery.destinations import Prefix
 
+if TYPE_CHECKING:
+    from pipeline.registers.deliveries import Delivery
+
+EXAMPLE = "--policy example-lab"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--policy", metavar="CUSTOMER", help="print the IAM policy that reads only this one's S3 prefix"
+    )
+
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.registers.deliveries import deliveries
+
     customers = read_customers(workspace.require())
     if args.policy:
         if not isinstance(destination := own_destination(args.policy, customers, workspace), Prefix):

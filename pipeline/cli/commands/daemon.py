@@ -4,18 +4,25 @@ import fcntl
 import os
 import sys
 import time
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from typing import NoReturn
 
-from pipeline.orchestration.automation import STARTED, automation
-from pipeline.orchestration.runs import close_dead_runs, code_location, open_instance
-from pipeline.orchestration.unattended import MonthlyBuild
 from pipeline.registers.operators import stored_operators
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace, progress
 
+EXAMPLE = ""
+
+
+def declare(parser: ArgumentParser) -> None:
+    """It has no arguments of its own."""
+
 
 def run(args: Namespace, workspace: Workspace) -> NoReturn:
+    from pipeline.orchestration.automation import STARTED, automation
+    from pipeline.orchestration.runs import close_dead_runs, code_location, open_instance
+    from pipeline.orchestration.unattended import MonthlyBuild
+
     _ = workspace.require().key
     automation(workspace)  # Bad settings are refused here, and not in a log.
     _claim(workspace)

@@ -1,17 +1,19 @@
 """`tieout deliver`."""
 
+from __future__ import annotations
+
 import datetime
 import hashlib
 import tempfile
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from books.problems import BadInput
+from pipeline.cli.arguments import label
 from pipeline.cli.commands import Output
 from pipeline.registers.customers import own_destination, read_customers, refuse_withheld
-from pipeline.registers.deliveries import Delivery, Sent, log_delivery, new_delivery
-from pipeline.registers.releases import refuse_if_undeliverable
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace, progress
 from tranches.delivery.bundles import Bundle, ChangedTranche, bundles_in, write_bundle
@@ -19,8 +21,27 @@ from tranches.delivery.destinations import Destination, Unreachable
 from tranches.delivery.signing import public_key
 from tranches.delivery.verification import NoRelease, verified_release
 
+if TYPE_CHECKING:
+    from pipeline.registers.deliveries import Delivery
+
+EXAMPLE = "2026-12 --to example-lab"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("tranche", type=label)
+    parser.add_argument("--to", required=True, metavar="CUSTOMER", help="a [customers.NAME] table in settings.toml")
+    parser.add_argument(
+        "--bundle",
+        action="append",
+        choices=["train", "eval", "graders", "train-graders"],
+        help="send only this one, and may be repeated; default: all that the customer gets",
+    )
+
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.registers.deliveries import log_delivery, new_delivery
+    from pipeline.registers.releases import refuse_if_undeliverable
+
     customers = read_customers(workspace.require())
     destination, customer = own_destination(args.to, customers, workspace), customers[args.to]
     refuse_withheld(args.to, customer, args.bundle or [])
@@ -64,6 +85,8 @@ def _refuse_if_changed(folder: Path, tranche: str, key: str) -> None:
 
 
 def _send(workspace: Workspace, delivery: Delivery, destination: Destination) -> None:
+    from pipeline.registers.deliveries import Sent, log_delivery
+
     log_delivery(workspace, delivery)
     with tempfile.TemporaryDirectory(".partial", ".", workspace.home / "work") as scratch:  # Swept after a kill.
         archive = Path(scratch, "bundle")

@@ -1,31 +1,37 @@
 """`tieout demo`: the real path on synthetic books, in a workspace of its own so that they never mix with real ones."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from books.export import ReadOptions
 from books.problems import BadInput
-from books.synthetic import YEAR, write_operators
-from books.synthetic.service import DECLARED, write_service_business
-from faults.injector.mix import Mix
-from harness.environment import Environment
-from harness.reference import play
 from harness.schema.results import Result
 from harness.schema.submission import Submission
-from harness.tranche import Tranche
 from pipeline.cli.commands import Output
-from pipeline.cli.commands.build import build
-from pipeline.intake.onboarding import plan_addition
 from pipeline.registers.operators import stored_operators
-from pipeline.registers.request import Request
 from pipeline.workspace.atomic import discard
 from pipeline.workspace.home import Workspace, progress, suggest
 
+EXAMPLE = ""
 TRANCHE = "2026-01"
 INSTANCES = 24
 _SETTINGS = {"consent": "Synthetic books: nobody's consent is needed", "synthetic": True}
 
 
+def declare(parser: ArgumentParser) -> None:
+    """It has no arguments of its own."""
+
+
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from books.export import ReadOptions
+    from books.synthetic import YEAR, write_operators
+    from books.synthetic.service import DECLARED, write_service_business
+    from faults.injector.mix import Mix
+    from harness.environment import Environment
+    from harness.reference import play
+    from harness.tranche import Tranche
+    from pipeline.cli.commands.build import build
+    from pipeline.intake.onboarding import plan_addition
+    from pipeline.registers.request import Request
+
     demo = _fresh(Workspace(workspace.home / "demo"))
     progress.info("Writing a year of books for four synthetic businesses")
     for number, operator in enumerate(write_operators(demo.home / "exports")):

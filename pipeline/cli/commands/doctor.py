@@ -4,7 +4,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import requires
@@ -15,6 +15,8 @@ from harness.screens.driver.chromium import PROGRAMS, NoBrowser, find_chromium
 from leak_audit.layers import ner
 from pipeline.cli.commands import Output
 from pipeline.workspace.home import Workspace
+
+EXAMPLE = "--json"
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,10 @@ PARTS = [
     _extra("s3", "delivery to S3", "boto3"),
     _extra("cluster", "Dask and Postgres", "distributed", "dagster_postgres"),
 ]
+
+
+def declare(parser: ArgumentParser) -> None:
+    """It has no arguments of its own."""
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:

@@ -1,20 +1,21 @@
 """`tieout export`. Only a signed release is exported, and the export appears only once its own bytes pass the scans."""
 
+from __future__ import annotations
+
 import shlex
 import tempfile
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from books.problems import BadInput
 from harness.schema.records import Record
 from harness.tranche import Tranche
+from pipeline.cli.arguments import TRANCHE
 from pipeline.cli.commands import Output
 from pipeline.registers.customers import read_customers, refuse_withheld
-from pipeline.registers.deliveries import Delivery, log_delivery, new_delivery
-from pipeline.registers.releases import eligibilities, refuse_if_undeliverable
-from pipeline.scans.scanning import scan_folder
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace, progress, suggest
 from tranches.delivery.bundles import Bundle
@@ -22,8 +23,26 @@ from tranches.delivery.signing import public_key
 from tranches.delivery.verification import NoRelease, verified_release
 from tranches.exports import FORMATS
 
+if TYPE_CHECKING:
+    from pipeline.registers.deliveries import Delivery
+
+EXAMPLE = "2026-12 --to harbor-tasks"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, help=f"{TRANCHE}; released, and with its graders")
+    parser.add_argument(
+        "--format", type=str.lower, choices=["harbor", "atif"], default="harbor", help="tasks, or episodes"
+    )
+    parser.add_argument("--to", type=Path, required=True, metavar="OUT", help="a new or empty folder")
+    parser.add_argument("--split", choices=["train", "eval"], help="only the tasks of this split")
+    parser.add_argument("--for", dest="customer", metavar="CUSTOMER", help="log it as a delivery, which a recall lists")
+
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.registers.deliveries import log_delivery
+    from pipeline.scans.scanning import scan_folder
+
     out = args.to.resolve()
     if out.is_relative_to(args.folder.resolve()):
         raise BadInput("Give a --to that is outside the tranche, which verifies only while nothing is added.")
@@ -60,6 +79,8 @@ def run(args: Namespace, workspace: Workspace) -> Output:
 
 def _released(workspace: Workspace, folder: Path, records: Sequence[Record]) -> tuple[str, bool]:
     """The label, and whether the tranche is this workspace's, which must have released it and still stand by it."""
+    from pipeline.registers.releases import eligibilities, refuse_if_undeliverable
+
     try:
         tranche, verdict = verified_release(folder)
     except NoRelease as error:
@@ -75,6 +96,8 @@ def _released(workspace: Workspace, folder: Path, records: Sequence[Record]) -> 
 
 
 def _delivery(workspace: Workspace, tranche: str, own: bool, customer: str, records: Sequence[Record]) -> Delivery:
+    from pipeline.registers.deliveries import new_delivery
+
     customers = read_customers(workspace.require())
     if not own or customer not in customers:
         raise BadInput(f"--for takes a customer in {workspace.settings_file}, and a tranche that was released here.")

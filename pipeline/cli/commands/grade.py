@@ -1,11 +1,22 @@
 """`tieout grade`. Every line gets a result, so that results and submissions stay in step."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from books.problems import BadInput
 from harness.tranche import Tranche
+from pipeline.cli.arguments import TRANCHE
 from pipeline.cli.commands import Output
 from pipeline.workspace.home import Workspace, progress
+
+EXAMPLE = "2026-12 submissions.jsonl"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, help=TRANCHE)
+    parser.add_argument("submissions", type=Path)
+    parser.add_argument("--graders", type=Path, metavar="DIR", help="the graders folder, if it was delivered apart")
+    parser.add_argument("--states", action="store_true", help="the lines are final states, as --state keeps them")
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:

@@ -1,32 +1,32 @@
 """`tieout inspect`: the one command that shows offending values."""
 
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
-from decimal import Decimal
+from pathlib import Path
 
 import polars as pl
 
 from books.export import Export
 from books.intake.layers import Layer, export_id
-from books.money import DECIMALS, DEFAULT_CURRENCY
 from books.problems import BadInput, Problem
 from books.readers import read_export
 from books.tables import CREDITS, DEBITS
-from pipeline.arguments.intake import read_options
+from pipeline.cli.arguments.reading import declare_reading, read_options
 from pipeline.cli.commands import Output
+from pipeline.cli.quantities import counted, money
 from pipeline.workspace.home import Workspace, suggest
 
+EXAMPLE = "books.csv"
 _SHOWN = 100
 
 
-def money(cents: int, currency: str | None) -> str:
-    return f"{Decimal(cents).scaleb(-DECIMALS[currency or DEFAULT_CURRENCY]):,} {currency or ''}".strip()
-
-
-def counted(count: int, plural: str) -> str:
-    return f"{count:,} {plural if count != 1 else plural.replace('parties', 'party').removesuffix('s')}"
+def declare(parser: ArgumentParser) -> None:
+    declare_reading(parser)
+    parser.add_argument(
+        "file", type=Path, nargs="?", help="left out: show the values behind the workspace's last failure"
+    )
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:

@@ -1,10 +1,16 @@
 """`tieout public-key`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from pipeline.cli.commands import Output
 from pipeline.workspace.home import Workspace
 from tranches.delivery.signing import public_key
+
+EXAMPLE = "> supplier.pub"
+
+
+def declare(parser: ArgumentParser) -> None:
+    """It has no arguments of its own."""
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:

@@ -1,15 +1,25 @@
 """`tieout recall`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
+from pipeline.cli.arguments import label
 from pipeline.cli.commands import Output
-from pipeline.registers.releases import latest_revision, releases
-from pipeline.release.recalling import recall, recipients, released
 from pipeline.workspace.home import Workspace, suggest
+
+EXAMPLE = '2026-12 --reason "a leak"'
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("tranche", type=label)
+    parser.add_argument("--reason", default="", metavar="TEXT", help="kept in the record of releases")
+    parser.add_argument("--dry-run", action="store_true", help="only list")
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.registers.releases import latest_revision, releases
+    from pipeline.release.recalling import recall, recipients, released
+
     workspace.require()
     tranche = args.tranche
     release = released(workspace, tranche) if args.dry_run else recall(workspace, tranche, args.reason)

@@ -1,16 +1,27 @@
 """`tieout record`. With `--client`, standard output carries the protocol, so the command prints nothing there."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from harness.screens.commands import record
-from harness.screens.scripting.scripted import BATCH
-from harness.screens.trajectories.trajectory import Trajectory
+from harness.screens import options
+from pipeline.cli.arguments import TRANCHE
 from pipeline.cli.commands import Output
 from pipeline.workspace.home import Workspace, suggest
 from pipeline.workspace.pool import pool
 
+EXAMPLE = "2026-12 --episodes 8 --to episodes"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, help=TRANCHE)
+    options.record(parser)
+
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from harness.screens.commands import record
+    from harness.screens.scripting.scripted import BATCH
+    from harness.screens.trajectories.trajectory import Trajectory
+
     if args.client is not None:
         record(args.folder, args)
         return Output(None, [], "")

@@ -1,17 +1,25 @@
 """`tieout release`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from pipeline.cli.arguments import label
 from pipeline.cli.commands import Output
-from pipeline.orchestration.runs import runner
 from pipeline.registers.contents import existing_candidate
 from pipeline.registers.results import failures
-from pipeline.registers.review_log import ReviewLog
-from pipeline.release.stages import RELEASE, SIGN_OFF
 from pipeline.workspace.home import Workspace, suggest
+
+EXAMPLE = "2026-12"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("tranche", type=label)
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.orchestration.runs import runner
+    from pipeline.registers.review_log import ReviewLog
+    from pipeline.release.stages import RELEASE, SIGN_OFF
+
     existing_candidate(workspace.require(), args.tranche)
     with runner(workspace) as jobs:
         outcomes = jobs.run("release_tranche", args.tranche)

@@ -1,18 +1,28 @@
 """`tieout replay`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from books.problems import BadInput
-from harness.screens.commands import replay, view
-from harness.screens.scripting.scripted import BATCH
-from harness.screens.trajectories.trajectory import episode_folders
+from harness.screens import options
 from pipeline.cli.commands import Output
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.pool import pool
 from tranches import manifest
 
+EXAMPLE = ".tieout/released/2026-12/trajectories"
+
+
+def declare(parser: ArgumentParser) -> None:
+    options.replay(parser)
+    parser.add_argument("--tranche", type=Path, metavar="DIR", help="default: the tranche that the episodes are in")
+
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from harness.screens.commands import replay, view
+    from harness.screens.scripting.scripted import BATCH
+    from harness.screens.trajectories.trajectory import episode_folders
+
     if args.view:
         view(args)
         return Output({"stopped": True}, [], "Stopped.")

@@ -1,11 +1,27 @@
 """`tieout reveal`."""
 
-from argparse import Namespace
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import asdict
 
+from pipeline.cli.arguments import words
 from pipeline.cli.commands import Output
 from pipeline.registers.vaults import reveal, reveal_log
 from pipeline.workspace.home import Workspace
+
+EXAMPLE = 'PARTY_0123456789abcdef --reason "tracing a reported leak"'
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("tokens", type=_token, nargs="+", metavar="TOKEN")
+    parser.add_argument("--reason", type=words, metavar="TEXT", help="why, for the log")
+
+
+def _token(text: str) -> str:
+    found = re.fullmatch(r"(?i)(OP|PARTY|REF|TEXT)_([0-9a-f]{16})", text.strip())
+    if not found:
+        raise ArgumentTypeError("a token is OP_, PARTY_, REF_ or TEXT_ and then 16 hex digits")
+    return f"{found[1].upper()}_{found[2].lower()}"
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:

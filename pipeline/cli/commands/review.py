@@ -3,19 +3,16 @@
 import contextlib
 import threading
 import webbrowser
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from books.problems import BadInput
-from leak_audit.review.sheet import render_sheet
+from pipeline.cli.arguments import between, label, words
 from pipeline.cli.commands import Output
 from pipeline.registers.contents import existing_candidate
-from pipeline.registers.review_log import ReviewLog, person
-from pipeline.review.desk import ReviewDesk
-from pipeline.review.reviewing import open_queue, take_sheet
 from pipeline.workspace.home import Workspace, progress, suggest
-from tranches.assembly.writer import content_digest
 
+EXAMPLE = "2026-12 --reviewer NAME"
 _INSTRUCTIONS = """\
 Read each row's text, and write in its verdict column:
   leak   if it names or points to a person, a firm or a place (you may put the words in leak_text);
@@ -23,7 +20,25 @@ Read each row's text, and write in its verdict column:
 Some rows are invented leaks. Clearing one voids the review."""
 
 
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("tranche", type=label)
+    parser.add_argument(
+        "--reviewer", type=words, required=True, action="append", metavar="NAME", help="repeat it for a second link"
+    )
+    parser.add_argument(
+        "--port", type=between(1, 65535), default=0, help="the desk's port on this computer; default: a free one"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="only print the link")
+    way = parser.add_mutually_exclusive_group()
+    way.add_argument("--export", type=Path, metavar="F.csv", help="write the queue, and open no desk")
+    way.add_argument(
+        "--import", type=Path, metavar="F.csv", dest="verdicts", help="take the verdicts, accept the risk, and sign"
+    )
+
+
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.registers.review_log import person
+
     existing_candidate(workspace.require(), args.tranche)
     reviewers = list({person(name): name for name in args.reviewer}.values())
     if not args.export and not args.verdicts:
@@ -37,6 +52,10 @@ def run(args: Namespace, workspace: Workspace) -> Output:
 
 
 def _desk(workspace: Workspace, tranche: str, reviewers: list[str], port: int, browser: bool) -> Output:
+    from pipeline.registers.review_log import ReviewLog
+    from pipeline.review.desk import ReviewDesk
+    from tranches.assembly.writer import content_digest
+
     desk = ReviewDesk(workspace, tranche, reviewers)
     with desk.serving(port) as links, contextlib.suppress(KeyboardInterrupt):
         for reviewer, link in links.items():
@@ -54,6 +73,9 @@ def _desk(workspace: Workspace, tranche: str, reviewers: list[str], port: int, b
 
 
 def _export(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Output:
+    from leak_audit.review.sheet import render_sheet
+    from pipeline.review.reviewing import open_queue
+
     if path.is_dir() or not path.parent.is_dir():
         raise BadInput(f"{path} cannot be written: name a file in a folder that exists.")
     if path.resolve().is_relative_to(workspace.candidate(tranche).resolve()):
@@ -72,6 +94,9 @@ def _export(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Ou
 
 
 def _import(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Output:
+    from pipeline.registers.review_log import ReviewLog
+    from pipeline.review.reviewing import take_sheet
+
     judgement, log = take_sheet(workspace, tranche, reviewer, path), ReviewLog(workspace)
     data = {"signed": judgement.signs, "leaks": len(judgement.leaks), "missed_decoys": judgement.missed_decoys}
     if judgement.signs:

@@ -1,18 +1,25 @@
 """`tieout scan`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
+from pathlib import Path
 
 from books.problems import SHOWN, BadInput
 from pipeline.cli.commands import Output
 from pipeline.registers.operators import stored_operators
-from pipeline.scans.scanning import scan_folder
 from pipeline.workspace.home import Workspace, progress, suggest
 
+EXAMPLE = "out/"
 _PUBLIC = ("layer", "file", "place", "cause")
 
 
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, help="any folder, or a tranche's label")
+
+
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.scans.scanning import scan_folder
+
     if not args.folder.is_dir():
         raise BadInput(f"{args.folder} is not a folder.")
     operators = stored_operators(workspace)

@@ -1,20 +1,32 @@
 """`tieout status`."""
 
-from argparse import Namespace
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from pipeline.cli.commands import Output
-from pipeline.cli.overview import OperatorState, TrancheState, operator_states, tranche_states
-from pipeline.intake.superseded import superseded
 from pipeline.registers.roster import readable_operators
 from pipeline.workspace.home import Workspace, suggest
 
+if TYPE_CHECKING:
+    from pipeline.cli.overview import OperatorState, TrancheState
+
+EXAMPLE = "--names"
 _OPERATORS = ("Operator", "Split", "State", "Consent to", "Available", "In review", "Released", "Open", "Intake")
 _TRANCHES = ("Tranche", "State", "Tasks", "Operators", "Open queues", "Superseded", "Delivered to")
 
 
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("--names", action="store_true", help="also print the operators' names, which are private")
+
+
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.cli.overview import operator_states, tranche_states
+    from pipeline.intake.superseded import superseded
+
     _ = workspace.require().key  # Without it, restatements and sign-offs would go unseen.
     operators = operator_states(workspace)
     tranches = tranche_states(workspace, superseded(workspace))

@@ -7,18 +7,26 @@ import subprocess
 import sys
 import time
 import webbrowser
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from books.problems import BadInput
+from pipeline.cli.arguments import between
 from pipeline.cli.commands import Output
-from pipeline.orchestration.runs import code_location, dagster_home
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace, progress
 
+EXAMPLE = "--port 3000"
 _HOST = "127.0.0.1"
 
 
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=between(1, 65535), default=3000, help="default: %(default)s")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+
+
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.orchestration.runs import code_location, dagster_home
+
     home = dagster_home(workspace.require())
     try:
         socket.create_server((_HOST, args.port)).close()

@@ -1,11 +1,35 @@
 """`tieout verify`."""
 
-from argparse import Namespace
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
 
 from books.problems import SHOWN, BadInput
+from pipeline.cli.arguments import TRANCHE
 from pipeline.cli.commands import Output
 from pipeline.workspace.home import Workspace
 from tranches.delivery.verification import verify
+
+EXAMPLE = "2026-12 --public-key supplier.pub"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, help=f"{TRANCHE}; or unpacked bundles, or one .tar.gz bundle")
+    parser.add_argument(
+        "--public-key", type=_public_key, metavar="KEY", help="64 hex digits, or a file that holds them"
+    )
+
+
+def _public_key(text: str) -> str:
+    if not re.fullmatch(r"\s*[0-9a-fA-F]{64}\s*", text):
+        try:
+            with Path(text).open(encoding="utf-8-sig", errors="replace") as file:
+                text = file.read(1000)
+        except OSError as error:
+            raise ArgumentTypeError(f"neither 64 hex digits nor a readable file ({error.strerror})") from None
+    if not re.fullmatch(r"[0-9a-fA-F]{64}", text.strip()):
+        raise ArgumentTypeError("the file should hold the 64 hex digits that `tieout public-key` prints")
+    return text.strip().lower()
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:

@@ -1,17 +1,27 @@
 """`tieout withdraw`. Its output names nobody but customers."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from pipeline.cli.arguments import words
 from pipeline.cli.commands import Output
-from pipeline.registers.releases import releases
-from pipeline.release.recalling import recipients
-from pipeline.release.withdrawing import candidates_with, find_operator, withdraw
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace, suggest
 
+EXAMPLE = "OP_0123456789abcdef"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("operator", type=words, help="its name or its token")
+    parser.add_argument("--dry-run", action="store_true", help="only list what would go")
+    parser.add_argument("--yes", action="store_true", help="do not ask first at a terminal")
+
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.registers.releases import releases
+    from pipeline.release.recalling import recipients
+    from pipeline.release.withdrawing import candidates_with, find_operator, withdraw
+
     token = find_operator(workspace.require(), args.operator)
     if not (args.dry_run or args.yes) and sys.stdin and sys.stdin.isatty():
         print(f"Erase the files, vault and candidates of {token} for good? [y/N] ", end="", file=sys.stderr, flush=True)

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import urllib.request
+from argparse import ArgumentParser
 from pathlib import Path
 
 import pytest
@@ -15,11 +16,13 @@ import pytest
 from books.synthetic import write_operators
 from faults.injector.mix import FAMILIES
 from harness.tranche import read_records
+from pipeline.cli.command_list import GROUPS
 from pipeline.cli.program import parser
 from tests.conftest import TRANCHE
 from tests.ledgers import ROOT
 
 COMMAND = str(Path(sys.executable).with_name("tieout"))
+SLOW_TO_IMPORT = {"dagster", "great_expectations", "leak_audit.scanning", "presidio_analyzer", "flask", "mcp"}
 
 
 def test_the_demo_grades_both_answers_signs_nothing_and_keeps_out_of_the_real_workspace(tieout):
@@ -58,6 +61,49 @@ def test_every_command_has_help_with_an_example_that_parses(tieout, monkeypatch)
     for command in commands:
         example = tieout(command, "--help").out.splitlines()[-1].removeprefix("example: tieout").partition(" > ")[0]
         assert parser().parse_args(shlex.split(example)).command == command
+
+
+def imported_by(*command_lines):
+    """The modules that a new process has once it has run each of these, which must end in help or a usage error."""
+    program = """
+import sys
+from pipeline.cli.program import main
+for line in sys.argv[1:]:
+    try:
+        sys.exit(f"{line} ran, with status {main(line.split())}")
+    except SystemExit as stop:
+        assert stop.code in (0, 2), stop.code
+print(*sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", program, *command_lines], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return set(done.stdout.splitlines()[-1].split())
+
+
+@pytest.mark.parametrize(
+    ("line", "commands"),
+    [("--help", []), ("build --help", ["build"]), ("--home status build --tranche never", ["build"])],
+)
+def test_help_and_usage_errors_import_only_their_command_and_neither_dagster_nor_the_scans(line, commands):
+    modules = imported_by(line)
+    assert not modules & SLOW_TO_IMPORT
+    assert re.findall(r"pipeline\.cli\.commands\.(\w+)", " ".join(modules)) == commands
+
+
+def test_every_module_of_commands_is_listed_and_declares_its_arguments_without_slow_imports():
+    modules = imported_by(*(f"{name} --help" for group in GROUPS for name in group.summaries))
+    assert not modules & SLOW_TO_IMPORT
+    files = (ROOT / "pipeline" / "cli" / "commands").glob("[a-z]*.py")
+    assert {f"pipeline.cli.commands.{file.stem}" for file in files} <= modules
+
+
+def test_a_released_group_still_declares_its_commands():
+    from pipeline.arguments import episodes
+
+    declared = {}
+    episodes.declare(lambda name, about, example: declared.setdefault(name, ArgumentParser()))
+    assert list(declared) == ["grade", "serve"]
+    assert declared["grade"].parse_args([TRANCHE, "answers.jsonl", "--states"]).states
 
 
 def test_a_label_stands_for_its_tranche_unless_a_folder_has_that_name(released, monkeypatch):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from faults.injector.mix import CLEAN_SHARE, FAMILIES, KIND_NAMES, LEVELS, Mix
 from faults.months.month import MAX_JOURNAL_LINES
-from pipeline.arguments import between
+from pipeline.cli.arguments import between
 
 
 def declare_mix(sub: argparse.ArgumentParser) -> None:
