@@ -14,7 +14,7 @@ compute_logs:
 
 # Start a run at once, with or without the daemon. The workspace's lock makes runs take turns.
 run_coordinator:
-  module: dagster
+  module: dagster.core.run_coordinator
   class: DefaultRunCoordinator
 
 # Sensors look every half minute, and nearly always find nothing.

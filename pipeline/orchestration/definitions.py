@@ -30,8 +30,13 @@ def definitions(workspace: Workspace) -> dg.Definitions:
     return dg.Definitions.merge(asset_definitions(workspace.home), dg.Definitions(jobs=jobs))
 
 
-@cache  # Definitions that are merged may share an asset or a resource only as the very same object.
+@cache  # Definitions that are merged may share an asset only as the very same object.
 def asset_definitions(home: Path) -> dg.Definitions:
+    bound = dg.with_resources([books, *TRANCHE_ASSETS], resources(home))
+    return dg.Definitions(assets=[*SOURCES, *bound], executor=dg.in_process_executor)
+
+
+def resources(home: Path) -> dict[str, dg.ResourceDefinition]:
     @dg.resource(description="The private workspace. A run holds its lock, so runs and commands take turns.")
     def workspace(context: dg.InitResourceContext) -> Iterator[Workspace]:
         opened = Workspace(home)
@@ -39,9 +44,7 @@ def asset_definitions(home: Path) -> dg.Definitions:
             redact_errors(opened, "the workspace", lambda: stack.enter_context(_swept(opened.require())))
             yield opened
 
-    resources = {"workspace": workspace}
-    bound = dg.with_resources([books, *TRANCHE_ASSETS], resources)
-    return dg.Definitions(assets=[*SOURCES, *bound], resources=resources, executor=dg.in_process_executor)
+    return {"workspace": workspace}
 
 
 @contextmanager

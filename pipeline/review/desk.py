@@ -1,4 +1,4 @@
-"""Runs the review desk: serves each reviewer's session, and does the slow work (scan, sign, rebuild) one job at a time."""
+"""Runs the review desk: serves each reviewer, and does the slow work (scan, sign, rebuild) one job at a time."""
 
 import secrets
 import threading

@@ -50,7 +50,7 @@ def build(workspace: Workspace, tranche: str, request: Request, causes_shown: in
     from pipeline.build.report import report_file
     from pipeline.build.stages import EPISODES, SCAN_CANDIDATE
     from pipeline.intake.superseded import superseded
-    from pipeline.orchestration.building import run_build
+    from pipeline.orchestration.direct import run_build
 
     result = run_build(workspace, tranche, request)
     tranche, counts, kinds = result.tranche, result.tasks.counts, result.tasks.tallies.get("kinds", {})

@@ -8,6 +8,7 @@ import sys
 import time
 import webbrowser
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
 from books.problems import BadInput
 from pipeline.cli.arguments import between
@@ -17,6 +18,7 @@ from pipeline.workspace.home import Workspace, progress
 
 EXAMPLE = "--port 3000"
 _HOST = "127.0.0.1"
+_LOOK_SECONDS = 2
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -25,31 +27,33 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:
-    from pipeline.orchestration.runs import code_location, dagster_home
+    from pipeline.orchestration.runs import dagster_home
+    from pipeline.orchestration.serving import standing_in_for_daemon, web_command
 
     home = dagster_home(workspace.require())
     try:
         socket.create_server((_HOST, args.port)).close()
     except OSError as error:
         raise BadInput(f"Port {args.port} cannot be used: {error.strerror}. Choose another with --port.") from None
-    command = [sys.executable, "-P", "-m", "dagster_webserver", "--host", _HOST, "--port", str(args.port)]
-    command += code_location(workspace)
-    command += ["--dagster-log-level", "warning", "--code-server-log-level", "warning"]
-    environment = {**os.environ, "DAGSTER_HOME": str(home), "TIEOUT_HOME": str(workspace.home)}
-
+    os.environ["TIEOUT_HOME"] = str(workspace.home)  # For each process that loads the definitions.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Stops the server too, as Ctrl-C does.
     progress.info("Starting Dagster's web UI ...")
-    with subprocess.Popen(command, env=environment, cwd=home, stdout=sys.stderr) as server:
+    with subprocess.Popen(web_command(workspace, _HOST, args.port), cwd=home, stdout=sys.stderr) as server:
         try:
-            while server.poll() is None and not _answers(args.port):
-                time.sleep(0.2)
-            if server.poll() is None:
-                progress.info("Open http://%s:%d. Press Ctrl-C to stop.", _HOST, args.port)
-                if not args.no_browser:
-                    webbrowser.open(f"http://{_HOST}:{args.port}")
-            if server.wait():
-                raise Refused("The web UI stopped with an error; see above.")
-        except KeyboardInterrupt:
+            with suppress(KeyboardInterrupt), standing_in_for_daemon(workspace) as attend:
+                attend()
+                while server.poll() is None and not _answers(args.port):
+                    time.sleep(0.2)
+                if server.poll() is None:
+                    progress.info("Open http://%s:%d. Press Ctrl-C to stop.", _HOST, args.port)
+                    if not args.no_browser:
+                        webbrowser.open(f"http://{_HOST}:{args.port}")
+                while server.poll() is None:
+                    time.sleep(_LOOK_SECONDS)
+                    attend()
+                if server.returncode:
+                    raise Refused("The web UI stopped with an error; see above.")
+        finally:
             server.terminate()
     return Output({"stopped": True}, [], "Stopped. Next: `tieout ui` starts it again.")
 

@@ -17,10 +17,10 @@ from pipeline.orchestration.daemon.jobs import (
     KEY,
     STAMP,
     build_monthly,
+    intake_job,
     key_of,
     monthly_config,
     release_signed,
-    take_intake,
 )
 from pipeline.orchestration.daemon.notices import Daemon
 from pipeline.orchestration.definitions import asset_definitions, definitions
@@ -46,6 +46,7 @@ def tieout() -> dg.Definitions:
 def automation(workspace: Workspace, *, running: bool = True) -> dg.Definitions:
     """`running` says whether those that launch runs start switched on."""
     daemon, schedule = Daemon.read(workspace), MonthlyBuild.read(workspace)
+    take_intake = intake_job(workspace)
     status, seconds = "RUNNING" if running else "STOPPED", daemon.poll_seconds
 
     @dg.sensor(minimum_interval_seconds=seconds, default_status=dg.DefaultSensorStatus.RUNNING)

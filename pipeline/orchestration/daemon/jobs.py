@@ -10,7 +10,7 @@ from pipeline.build.stages import SCAN_CANDIDATE
 from pipeline.orchestration.assets.tranches import BUILD, PUBLISH, build_request
 from pipeline.orchestration.daemon.notices import notify
 from pipeline.orchestration.daemon.unattended import announce_build, announce_release, intake_events
-from pipeline.orchestration.definitions import QUIET
+from pipeline.orchestration.definitions import QUIET, resources
 from pipeline.orchestration.monthly import fewer_instances
 from pipeline.orchestration.redaction import failure, kind_of, redact_errors
 from pipeline.registers.releases import releases
@@ -81,10 +81,18 @@ def add_arrivals(context: dg.OpExecutionContext, workspace: dg.ResourceParam[Wor
     yield dg.Output(None)
 
 
-@dg.job(executor_def=dg.in_process_executor, config=QUIET, hooks={announce_failure})
-def take_intake() -> None:
-    """Adds the files that wait in one operator's intake folder, and prepares its books."""
-    add_arrivals()
+def intake_job(workspace: Workspace) -> dg.JobDefinition:
+    @dg.job(
+        resource_defs=resources(workspace.home),
+        executor_def=dg.in_process_executor,
+        config=QUIET,
+        hooks={announce_failure},
+    )
+    def take_intake() -> None:
+        """Adds the files that wait in one operator's intake folder, and prepares its books."""
+        add_arrivals()
+
+    return take_intake
 
 
 build_monthly = dg.define_asset_job(
