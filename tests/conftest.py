@@ -108,6 +108,10 @@ class Tieout:
                     writer.writerow({**row, "verdict": verdict(row["text"])})
         return self("review", tranche, "--reviewer", reviewer, "--import", sheet, expect=expect)
 
+    def copy(self, folder):
+        shutil.copytree(self.home, folder / "home")
+        return Tieout(folder)
+
     def state(self):
         return file_hashes(self.home) if self.home.exists() else None
 
@@ -128,14 +132,12 @@ def _built(tmp_path_factory):
 @pytest.fixture
 def built(_built, tmp_path):
     """A workspace with a candidate of eight tasks."""
-    shutil.copytree(_built.home, tmp_path / "home")
-    return Tieout(tmp_path)
+    return _built.copy(tmp_path)
 
 
 @pytest.fixture(scope="session")
 def _released(_built, tmp_path_factory):
-    tieout = Tieout(tmp_path_factory.mktemp("released"))
-    shutil.copytree(_built.home, tieout.home)
+    tieout = _built.copy(tmp_path_factory.mktemp("released"))
     tieout.review()
     tieout("release", TRANCHE)
     return tieout
@@ -144,5 +146,4 @@ def _released(_built, tmp_path_factory):
 @pytest.fixture
 def released(_released, tmp_path):
     """The same workspace, once a scripted review has signed and the tranche is released."""
-    shutil.copytree(_released.home, tmp_path / "home")
-    return Tieout(tmp_path)
+    return _released.copy(tmp_path)

@@ -9,7 +9,7 @@ import dagster as dg
 from pipeline.intake.month_versions import keyed_version
 from pipeline.intake.stages import deidentification_rules, source_months
 from pipeline.orchestration import internals
-from pipeline.orchestration.assets.month_log import MonthLog
+from pipeline.orchestration.assets.month_log import AssetEvent, MonthLog
 from pipeline.orchestration.assets.partitions import OPERATOR_MONTHS, token_in
 from pipeline.orchestration.redaction import redact_errors
 from pipeline.registers.operators import stored_operators
@@ -45,7 +45,7 @@ def sources_stamp(workspace: Workspace) -> str:
     return digest([stamp(folder) for name in ("operators", "review") if (folder := workspace.home / name).is_dir()])
 
 
-def observe_sources(workspace: Workspace, instance: dg.DagsterInstance) -> Iterator[dg.AssetObservation]:
+def observe_sources(workspace: Workspace, instance: dg.DagsterInstance) -> Iterator[AssetEvent]:
     """What has changed since it was last observed. Books that cannot be read are left for a build to report."""
     for operator in readable_operators(workspace):
         with suppress(dg.Failure):
@@ -66,16 +66,17 @@ def observe_operator(
     yield from log.observe(RULES, dict.fromkeys(months, rules))
 
 
-def observe_roster(workspace: Workspace, instance: dg.DagsterInstance) -> Iterator[dg.AssetObservation]:
+def observe_roster(workspace: Workspace, instance: dg.DagsterInstance) -> Iterator[AssetEvent]:
     """Also drops the partitions of operators that have withdrawn."""
     name, tokens = str(OPERATOR_MONTHS.name), {operator.token for operator in stored_operators(workspace)}
     for key in instance.get_dynamic_partitions(name):
         if token_in(key) not in tokens:
             instance.delete_dynamic_partition(name, key)
     version = redact_errors(workspace, "the roster", lambda: _roster_version(workspace))
-    last = [record.asset_observation for record in instance.fetch_observations(ROSTER.key, 1).records]
-    if not any(each and internals.version_in(each.tags) == version for each in last):
-        yield dg.AssetObservation(ROSTER.key, metadata={"operators": len(tokens)}, tags=internals.version_tags(version))
+    last = [record.asset_materialization for record in instance.fetch_materializations(ROSTER.key, 1).records]
+    if not any(each and internals.version_in(each.tags or {}) == version for each in last):
+        # Dagster reads a source's version from its observations only where it has partitions.
+        yield dg.AssetMaterialization(ROSTER.key, tags=internals.version_tags(version))
 
 
 def _rules_version(workspace: Workspace, token: str) -> str:

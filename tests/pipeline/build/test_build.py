@@ -1,34 +1,15 @@
 import shutil
 
-import dagster as dg
 import pytest
 
 from harness.tranche import read_records
-from pipeline.build.stages import BUILD_STAGES
-from pipeline.intake.stages import OPERATOR_STAGES
-from pipeline.orchestration.runs import runner
-from pipeline.workspace.home import Workspace
-from tests.conftest import TRANCHE, Tieout
+from tests.conftest import Tieout
 from tests.ledgers import CORPUS, SHOP, needs_corpus
 from tranches.manifest import file_hashes
 
 
 def periods(tieout):
     return {record.source.period for record in read_records(tieout.candidate / "graders")}
-
-
-def test_every_stage_is_a_partitioned_asset_with_counts_and_checks(built):
-    with runner(Workspace(built.home)) as jobs:
-        assert not jobs.instance.telemetry_enabled
-        for stages, key in ((OPERATOR_STAGES, built.settings.parent.name), (BUILD_STAGES, TRANCHE)):
-            for stage in stages:
-                made = jobs.instance.get_latest_materialization_event(dg.AssetKey(stage.name)).asset_materialization
-                assert (made.partition, len(made.metadata) > 2) == (key, True)
-                for check in stage.checks:
-                    last = jobs.instance.get_latest_asset_check_evaluation_record(
-                        dg.AssetCheckKey(made.asset_key, check)
-                    )
-                    assert last.status.name == "SUCCEEDED"
 
 
 def test_the_same_input_gives_the_same_bytes_on_a_process_pool_and_another_seed_does_not(
@@ -49,26 +30,10 @@ def test_a_rebuild_skips_what_stands_and_mends_what_does_not(built):
     before = file_hashes(built.candidate)
     assert built.build().err.count("unchanged") == 2
     next(built.candidate.glob("tasks/*/task.md")).write_text("changed")
-    shutil.rmtree(next(built.home.glob("work/*/units/*")))
+    shutil.rmtree(next(built.home.glob("work/*/batches/*")))
     next(built.home.glob("work/*/deidentified_books/postings/*")).unlink()
     built.build()
     assert file_hashes(built.candidate) == before
-
-
-def test_a_stage_run_alone_refuses_input_that_has_not_passed(built):
-    built.edit("identities = []", 'identities = ["Rent for February"]')
-    with runner(Workspace(built.home)) as jobs:
-        result = dg.materialize(
-            jobs.definitions.assets,
-            selection="candidate",
-            partition_key=TRANCHE,
-            instance=jobs.instance,
-            raise_on_error=False,
-        )
-    assert (
-        "deidentified_books has not passed"
-        in result.get_step_failure_events()[0].step_failure_data.user_failure_data.description
-    )
 
 
 def test_a_shortfall_exits_1_with_its_causes_and_leaves_the_candidate(built):

@@ -7,15 +7,18 @@ import dagster as dg
 import pytest
 
 from books.problems import BadInput
-from pipeline.intake.arrivals import rejected, take_arrivals, waiting
+from pipeline.intake.arrivals import arrival_stamp, rejected, take_arrivals, waiting
 from pipeline.intake.book_months import book_months
-from pipeline.orchestration.daemon import automation, notices, unattended
+from pipeline.orchestration import direct
+from pipeline.orchestration.daemon import automation, notices
+from pipeline.orchestration.monthly import scheduled_label
 from pipeline.orchestration.runs import open_instance
 from pipeline.registers.operators import stored_operator
 from pipeline.workspace.errors import KeyChanged, Refused, Stopped
 from pipeline.workspace.home import Workspace
 from tests.conftest import TRANCHE
 from tests.pipeline.operating import add, books, webhook
+from tranches.manifest import file_hashes
 
 
 def arrive(workspace, token, files):
@@ -57,37 +60,81 @@ def test_the_sensor_waits_until_a_folder_stands_still(tieout, monkeypatch):
         assert "Zq" not in f"{request} {context.cursor}"
 
 
+def run_job(workspace, name, tranche, settings="", **options):
+    """Gives the notices that it sent, and what the sensor `stopped_build` then asks for."""
+    with webhook() as (address, told), open_instance(workspace) as instance:
+        workspace.settings_file.write_text(f'{settings}\n[daemon]\nwebhook = "{address}"')
+        definitions, before = automation.automation(workspace), instance.get_runs_count()
+        instance.add_dynamic_partitions("tranches", [tranche])
+        job = definitions.resolve_job_def(name)
+        job.execute_in_process(instance=instance, partition_key=tranche, raise_on_error=False, **options)
+        assert instance.get_runs_count() == before + 1, "a job launches no run of its own"
+        return told, list(definitions.resolve_sensor_def("stopped_build")(dg.build_sensor_context(instance)))
+
+
 @pytest.mark.parametrize(("error", "resumed"), [(Stopped, 1), (Refused, 0)])
 def test_a_monthly_build_is_resumed_only_if_the_machine_stopped_it(built, monkeypatch, error, resumed):
     def fail(*args):
         raise error("no")
 
-    monkeypatch.setattr(automation, "build_monthly", fail)
-    workspace = Workspace(built.home)
-    definitions = automation.automation(workspace)
-    with webhook() as (address, told), open_instance(workspace) as instance:
-        workspace.settings_file.write_text(f'[daemon]\nwebhook = "{address}"')
-        job = definitions.resolve_job_def("build_monthly")
-        job.execute_in_process(instance=instance, tags={"tieout/key": "2027-01"}, raise_on_error=False)
-        requests = list(definitions.resolve_sensor_def("stopped_build")(dg.build_sensor_context(instance)))
-    assert [request.tags["tieout/key"] for request in requests] == ["2027-01"] * resumed
+    monkeypatch.setattr("pipeline.build.stages.select", fail)
+    told, requests = run_job(Workspace(built.home), "build_monthly", "2027-01")
+    assert [request.partition_key for request in requests] == ["2027-01"] * resumed
     assert [(notice["event"], notice["key"]) for notice in told] == [("failed", "2027-01")]
+
+
+def test_the_monthly_job_settles_for_fewer_tasks_and_never_replaces_a_candidate(built):
+    workspace, schedule = Workspace(built.home), "[schedule]\ninstances = 500\nfewest_instances = 2\nmix = {level = 1}"
+    before = file_hashes(built.candidate)
+    assert run_job(workspace, "build_monthly", TRANCHE, schedule) == ([], [])
+    assert file_hashes(built.candidate) == before
+    (notice,), requests = run_job(workspace, "build_monthly", "2027-01", schedule)
+    assert (notice["event"], "in another candidate" in notice["text"], requests) == ("failed", True, [])
+    shutil.rmtree(built.candidate)
+    told, requests = run_job(workspace, "build_monthly", TRANCHE, schedule)
+    while not told:
+        told, requests = run_job(workspace, "build_monthly", TRANCHE, schedule, run_config=requests[0].run_config)
+    assert ([notice["event"] for notice in told], requests) == (["ready_for_review"], [])
+    assert 8 < told[0]["instances"] == len(list(built.candidate.glob("tasks/TASK_*"))) < 500
+
+
+def test_the_release_job_is_silent_until_a_candidate_is_signed(built):
+    workspace = Workspace(built.home)
+    assert run_job(workspace, "release_signed", TRANCHE) == ([], [])
+    built.review()
+    built.edit('consent = "test data"', 'consent = ""')
+    (refused,), _ = run_job(workspace, "release_signed", TRANCHE)
+    assert (refused["event"], refused["job"], "no consent" in refused["text"]) == ("failed", "release_signed", True)
+    built.edit('consent = ""', 'consent = "again"')
+    (released,), _ = run_job(workspace, "release_signed", TRANCHE)
+    assert (released["event"], released["instances"]) == ("released", 8)
+
+
+def test_a_program_can_take_in_files_and_release_without_the_daemon(built):
+    workspace, token = Workspace(built.home), built.settings.parent.name
+    arrive(workspace, token, {"june.csv": books(6)})
+    built.review()
+    with webhook() as (address, told):
+        workspace.settings_file.write_text(f'[daemon]\nwebhook = "{address}"')
+        direct.take_intake(workspace, token, arrival_stamp(workspace, token))
+        direct.release_signed(workspace, TRANCHE)
+    assert [notice["event"] for notice in told] == ["files_added", "released"]
 
 
 def test_a_monthly_build_spares_months_in_review_and_may_settle_for_fewer_tasks(built):
     workspace = Workspace(built.home)
     workspace.settings_file.write_text("[schedule]\ninstances = 500\nfewest_instances = 2\nmix = {level = 1}")
     with pytest.raises(Refused, match="in another candidate"):
-        unattended.build_monthly(workspace, "2027-01")
+        direct.build_monthly(workspace, "2027-01")
     before = built.state()
-    unattended.build_monthly(workspace, TRANCHE)
+    direct.build_monthly(workspace, TRANCHE)
     assert built.state() == before
     shutil.rmtree(built.candidate)
-    unattended.build_monthly(workspace, TRANCHE)
+    direct.build_monthly(workspace, TRANCHE)
     states = built("status", "--json").json["tranches"]
     assert [each["state"] for each in states] == ["in review", "shortfall"]
     assert 8 < states[0]["tasks"] < 500
-    assert unattended.scheduled_label(workspace, datetime.date(2026, 12, 31)) == TRANCHE
+    assert scheduled_label(workspace, datetime.date(2026, 12, 31)) == TRANCHE
 
 
 def test_a_notice_is_tried_again_and_a_dead_webhook_stops_nothing(tmp_path, monkeypatch):

@@ -61,7 +61,7 @@ def test_a_dask_cluster_gives_the_same_bytes_even_when_a_worker_is_killed(tieout
             """With the worker paused, a half-written batch that stays half written is its own."""
             while not built.is_set():
                 doomed.send_signal(signal.SIGSTOP)
-                if unfinished := list(remote.home.glob("work/*/units/.*.partial")):
+                if unfinished := list(remote.home.glob("work/*/batches/*/.tasks.*.partial")):
                     built.wait(3)
                     if any(path.exists() for path in unfinished):
                         return doomed.kill()
