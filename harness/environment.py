@@ -81,54 +81,54 @@ class Environment:
     def reset(self) -> Opening:
         with self._lock:
             try:
-                self._opened = desk = Workbench(self.folder)
+                self._opened = workbench = Workbench(self.folder)
             except (OSError, UnicodeError, pl.exceptions.PolarsError):
                 raise HarnessError(f"{self.folder} cannot be read as a task; run `tieout verify`.") from None
-            brief, policy = desk.pages["task.md"], desk.pages["policy.md"]
-            return Opening(instance_id=desk.task.terms.instance_id, brief=brief, policy=policy)
+            brief, policy = workbench.pages["task.md"], workbench.pages["policy.md"]
+            return Opening(instance_id=workbench.task.terms.instance_id, brief=brief, policy=policy)
 
     def step(self, tool: str, arguments: Mapping[str, object] | None = None) -> Reply:
         """Whatever the agent sends gets a reply. Only a failure of the harness raises."""
         with self._lock:
-            desk, state = self._desk, self._desk.close.state
+            workbench, state = self._workbench, self._workbench.close.state
             if self.done:
                 return Reply(step=state.step, error="The episode is over.", done=True)
             state.step += 1
             seen, result, error = len(state.late), None, None
             try:
-                result = _parsed(tool, {} if arguments is None else arguments).run(desk)
+                result = _parsed(tool, {} if arguments is None else arguments).run(workbench)
             except CallRefused as refusal:
                 error = str(refusal)
                 if tool in TOOLS and not TOOLS[tool].read_only:
-                    desk.close.log("preparer", "attempt", tool, error)
-            desk.receive()
+                    workbench.close.log("preparer", "attempt", tool, error)
+            workbench.receive()
             return Reply(step=state.step, result=result, error=error, arrived=list(state.late[seen:]), done=self.done)
 
     def submit(self, submission: Submission) -> None:
         """The other door: a whole answer, in place of the work so far. A finished close stays as it is."""
         with self._lock:
-            if self._desk.close.state.decision is None:
-                self._desk.close.submit(submission)
+            if self._workbench.close.state.decision is None:
+                self._workbench.close.submit(submission)
 
     @property
     def state(self) -> State:
         """A snapshot, which later steps leave alone."""
         with self._lock:
-            return self._desk.close.state.model_copy()
+            return self._workbench.close.state.model_copy()
 
     @property
     def tables(self) -> Mapping[str, pl.DataFrame]:
         """As the tools see them now. Looking takes no step."""
         with self._lock:
-            return self._desk.tables
+            return self._workbench.tables
 
     @property
     def done(self) -> bool:
-        state = self._desk.close.state
+        state = self._workbench.close.state
         return state.decision is not None or state.step >= self.max_steps
 
     @property
-    def _desk(self) -> Workbench:
+    def _workbench(self) -> Workbench:
         if self._opened is None:
             raise HarnessError("Call reset() first.")
         return self._opened

@@ -72,13 +72,15 @@ def prepare_release(
 def _operator_refusals(records: Sequence[Record], operators: Mapping[str, Eligibility]) -> dict[str, str]:
     refusals = {}
     for record in records:
-        token, standing = record.source.operator, operators.get(record.source.operator)
-        if standing is None:
+        token, eligibility = record.source.operator, operators.get(record.source.operator)
+        if eligibility is None:
             refusals["consent"] = f"{token} is not in this workspace, so it has no consent on record"
-        elif record.split in standing.no_consent:
-            refusals["consent"] = f"{token}: {standing.no_consent[record.split]}"
-        elif record.source.period in standing.released_months:
+        elif record.split in eligibility.no_consent:
+            refusals["consent"] = f"{token}: {eligibility.no_consent[record.split]}"
+        elif record.source.period in eligibility.released_months:
             refusals["not_released_before"] = f"{record.source.period} of {token} is in another released tranche"
-        elif standing.released_split not in (None, record.split):
-            refusals["not_released_before"] = f"{token} was released as {standing.released_split}, and keeps that side"
+        elif eligibility.released_split not in (None, record.split):
+            refusals["not_released_before"] = (
+                f"{token} was released as {eligibility.released_split}, and keeps that side"
+            )
     return refusals

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from harness.grading.clearing import LINES_PER_MATCH, cash_legs
+from harness.grading.clearing import LINES_PER_MATCH, cash_items
 from harness.schema.records import Record
 from harness.schema.submission import Adjustment, Escalation, Finding, Line, Match, Submission
 from harness.schema.tables import CONTROL_ROLES, RESULT_TYPES
@@ -115,7 +115,7 @@ def _other_reconciliations(task: Task, record: Record, right: Submission, random
     yield "matches joined", {"matches": joined}
     yield "matches in another order", {"matches": matches}
 
-    legs = cash_legs(task)
+    legs = cash_items(task)
     earlier = {leg[1:]: leg.record for leg in legs if leg.date < task.terms.period_start}
     names = {row[0]: earlier.pop(row[1:], row[0]) for row in task.tables["outstanding_items"].rows()}
     yield "last month's vouchers named", _renamed(right, names)

@@ -41,7 +41,7 @@ def main() -> int:
     args = parser.parse_args()
     try:
         settings = read_settings(args.settings) if args.settings else Settings()
-        outcome = measure_folder(Path(__file__).resolve().parents[2], args, settings)
+        calibration = measure_folder(Path(__file__).resolve().parents[2], args, settings)
     except (HostedModel, HarnessError, OSError) as error:
         _say(error)
         if args.json:
@@ -50,10 +50,10 @@ def main() -> int:
     except KeyboardInterrupt:
         _say("Interrupted. Run the command again to go on.")
         return 130
-    print(json.dumps(outcome.data) if args.json else "\n".join(outcome.text), flush=True)
-    if outcome.advice:
-        _say(outcome.advice)
-    return outcome.status
+    print(json.dumps(calibration.data) if args.json else "\n".join(calibration.text), flush=True)
+    if calibration.advice:
+        _say(calibration.advice)
+    return calibration.status
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from harness.schema.task import Task
 
 
 class Close:
-    """A method that raises `Refused` leaves the books as they were."""
+    """A method that raises `CallRefused` leaves the books as they were."""
 
     def __init__(self, task: Task) -> None:
         self.task = task

@@ -30,14 +30,14 @@ class BookItem(NamedTuple):
     cents: int
 
 
-def cash_legs(task: Task) -> list[BookItem]:
+def cash_items(task: Task) -> list[BookItem]:
     """Of the ordinary vouchers in the journal."""
 
     def sole(name: str) -> pl.Expr:
         return pl.when(pl.min(name) == pl.max(name)).then(pl.min(name)).over("voucher_id").alias(name)
 
     cash = [account for account, role in task.roles.items() if role == "cash"]
-    legs = (
+    items = (
         task.tables["journal"]
         .lazy()
         .filter(voucher_kind="ordinary")
@@ -47,11 +47,11 @@ def cash_legs(task: Task) -> list[BookItem]:
         .agg(pl.first("date", "party", "reference"), pl.sum("amount_cents"))
         .filter(pl.col("amount_cents") != 0)
     )
-    return [BookItem(*row) for row in legs.collect().iter_rows()]
+    return [BookItem(*row) for row in items.collect().iter_rows()]
 
 
 def reconciliation(task: Task, clearing: Clearing, matches: Sequence[Match]) -> "Reconciliation":
-    """Several checks ask about the same matches, so the last verdict is kept."""
+    """Several checks ask about the same matches, so the last result is kept."""
     pairs = tuple((frozenset(match.bank_lines), frozenset(match.vouchers)) for match in matches)
     return _kept(task, clearing.days_early, clearing.days_late, frozenset(clearing.unsettled), pairs)
 
@@ -66,11 +66,11 @@ class Reconciliation:
 
         # An item from last month may be named by its own id, or by that of its voucher in the locked history.
         brought = [BookItem(*row) for row in task.tables["outstanding_items"].iter_rows()]
-        still_open = {(leg.account, leg.date, leg.cents) for leg in brought}
-        self._legs = defaultdict[str, list[BookItem]](list)
-        for leg in [*cash_legs(task), *brought]:
-            if leg.date >= task.terms.period_start or (leg.account, leg.date, leg.cents) in still_open:
-                self._legs[leg.record].append(leg)
+        still_open = {(item.account, item.date, item.cents) for item in brought}
+        self._items = defaultdict[str, list[BookItem]](list)
+        for item in [*cash_items(task), *brought]:
+            if item.date >= task.terms.period_start or (item.account, item.date, item.cents) in still_open:
+                self._items[item.record].append(item)
 
         self._cleared: dict[BookItem, datetime.date] = {}
         self._matched: set[str] = set()
@@ -92,20 +92,23 @@ class Reconciliation:
     def outstanding(self) -> set[str]:
         """The month's vouchers that the matches leave uncleared at its end."""
         start, end = self._terms.period_start, self._terms.period_end
-        legs = (leg for legs in self._legs.values() for leg in legs if start <= leg.date <= end)
-        return {leg.record for leg in legs if self._cleared.get(leg, datetime.date.max) > end}
+        items = (item for items in self._items.values() for item in items if start <= item.date <= end)
+        return {item.record for item in items if self._cleared.get(item, datetime.date.max) > end}
 
     @property
     def undecided(self) -> set[str]:
         """Records that may be listed as outstanding or not: the unsettled, and their stand-ins in unsettled batches."""
         loose = [self._lines[name] for name in self._unsettled & self._lines.keys()]
         batches = [line for line in loose if line["items"] > 1 and line["date"] <= self._terms.period_end]
-        amounts = {leg.cents for name in self._unsettled for leg in self._legs.get(name, ())}
+        amounts = {item.cents for name in self._unsettled for item in self._items.get(name, ())}
         amounts |= {cents for line in batches for _, cents in self._remitted.get(line["line_id"], ())}
         left = (
-            leg for legs in self._legs.values() for leg in legs if leg.cents in amounts and leg not in self._cleared
+            item
+            for items in self._items.values()
+            for item in items
+            if item.cents in amounts and item not in self._cleared
         )
-        return self._unsettled | {leg.record for leg in left if any(self._fits(leg, line) for line in batches)}
+        return self._unsettled | {item.record for item in left if any(self._fits(item, line) for line in batches)}
 
     def _take(self, line_ids: frozenset[str], vouchers: frozenset[str]) -> bool:
         """Records a match, unless it is false. One with an empty side asserts nothing."""
@@ -118,56 +121,56 @@ class Reconciliation:
         lines = [self._lines[line_id] for line_id in sorted(line_ids)]
         settled = [line for line in lines if line["line_id"] not in self._unsettled]
         loose = [line for line in lines if line["line_id"] in self._unsettled]
-        legs = [leg for voucher in sorted(vouchers) for leg in self._legs.get(voucher, ())]
-        legs = [leg for leg in legs if leg not in self._cleared or leg.record in self._unsettled]
+        items = [item for voucher in sorted(vouchers) for item in self._items.get(voucher, ())]
+        items = [item for item in items if item not in self._cleared or item.record in self._unsettled]
         # An unsettled line may be matched to the entry that corrects it, whose id the journal does not hold.
-        due = {voucher for voucher in vouchers - self._unsettled if not loose or voucher in self._legs}
+        due = {voucher for voucher in vouchers - self._unsettled if not loose or voucher in self._items}
         self._groupings = 0
-        for dates in self._assignments(settled, legs, loose):
-            if due <= {leg.record for leg in dates}:
+        for dates in self._assignments(settled, items, loose):
+            if due <= {item.record for item in dates}:
                 self._cleared |= dates
                 self._matched |= line_ids
                 return True
         return False
 
     def _assignments(
-        self, lines: list[Any], legs: list[BookItem], loose: list[Any]
+        self, lines: list[Any], items: list[BookItem], loose: list[Any]
     ) -> Iterator[dict[BookItem, datetime.date]]:
-        """Each way to share legs among the lines, as the day on which each leg clears."""
+        """Each way to share items among the lines, as the day on which each item clears."""
         if not lines:
-            yield {leg: line["date"] for leg in legs for line in loose if self._fits(leg, line)}
+            yield {item: line["date"] for item in items for line in loose if self._fits(item, line)}
             return
         line, *others = lines
-        for group in self._groups(line, [leg for leg in legs if self._fits(leg, line)]):
-            for rest in self._assignments(others, [leg for leg in legs if leg not in group], loose):
+        for group in self._groups(line, [item for item in items if self._fits(item, line)]):
+            for rest in self._assignments(others, [item for item in items if item not in group], loose):
                 yield rest | dict.fromkeys(group, line["date"])
 
-    def _groups(self, line: Any, legs: list[BookItem]) -> Iterator[Sequence[BookItem]]:
+    def _groups(self, line: Any, items: list[BookItem]) -> Iterator[Sequence[BookItem]]:
         if listed := Counter(self._remitted.get(line["line_id"], ())):
             group = []
-            for leg in sorted(legs, key=lambda leg: leg.date):
-                if row := next((row for row in ((leg.party, leg.cents), (None, leg.cents)) if listed[row]), None):
+            for item in sorted(items, key=lambda item: item.date):
+                if row := next((row for row in ((item.party, item.cents), (None, item.cents)) if listed[row]), None):
                     listed[row] -= 1
-                    group.append(leg)
+                    group.append(item)
             if not listed.total():
                 yield group
             return
-        for chosen in combinations(legs, line["items"]):
+        for chosen in combinations(items, line["items"]):
             self._groupings += 1
             if self._groupings > _MAX_GROUPINGS:
                 return
-            if sum(leg.cents for leg in chosen) == line["amount_cents"]:
+            if sum(item.cents for item in chosen) == line["amount_cents"]:
                 yield chosen
 
-    def _fits(self, leg: BookItem, line: Any) -> bool:
+    def _fits(self, item: BookItem, line: Any) -> bool:
         """Either copy of a duplicate may be matched, whatever its date and reference."""
-        if leg.account != line["account"] or leg.record in self._unsettled:
-            return bool(leg.account == line["account"])
+        if item.account != line["account"] or item.record in self._unsettled:
+            return bool(item.account == line["account"])
         return (
-            (line["date"] - leg.date).days in self._lags
-            and (leg.cents > 0) == (line["amount_cents"] > 0)
-            and line["party"] in (None, leg.party)
-            and (line["reference"] is None or leg.reference in (None, line["reference"]))
+            (line["date"] - item.date).days in self._lags
+            and (item.cents > 0) == (line["amount_cents"] > 0)
+            and line["party"] in (None, item.party)
+            and (line["reference"] is None or item.reference in (None, line["reference"]))
         )
 
 

@@ -53,18 +53,18 @@ def offer_over_stdio(
         nonlocal failure
         async with in_order:
             try:
-                answer = await anyio.to_thread.run_sync(step, call.name, call.arguments)
+                output = await anyio.to_thread.run_sync(step, call.name, call.arguments)
             except Exception as error:  # noqa: BLE001 - it goes to the result, and not to the agent
-                failure, answer = (
+                failure, output = (
                     f"A tool failed: {error!r}",
                     ToolOutput("The harness failed.", failed=True, done=False),
                 )
-            if answer.done:
+            if output.done:
                 await anyio.to_thread.run_sync(conclude, failure)
-        content: list[types.ContentBlock] = [types.TextContent(text=answer.text)]
-        if answer.png:
-            content.append(types.ImageContent(data=base64.b64encode(answer.png).decode(), mime_type="image/png"))
-        return types.CallToolResult(content=content, is_error=answer.failed)
+        content: list[types.ContentBlock] = [types.TextContent(text=output.text)]
+        if output.png:
+            content.append(types.ImageContent(data=base64.b64encode(output.png).decode(), mime_type="image/png"))
+        return types.CallToolResult(content=content, is_error=output.failed)
 
     async def stop_on_signal() -> None:
         with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:

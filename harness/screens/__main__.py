@@ -14,23 +14,23 @@ def main() -> int:
     for name, declare in (("record", options.record), ("replay", options.replay), ("office", options.office)):
         declare(subparsers.add_parser(name, help=options.ABOUT[name], description=options.ABOUT[name]))
     args, folder = parser.parse_args(), Path(__file__).resolve().parents[2]
-    outcomes = []
+    results = []
     try:
         if args.command == "office":
             if result := commands.office(folder, args):
                 print(result.model_dump_json())
         elif args.command == "record":
-            outcomes = commands.record(folder, args)
+            results = commands.record(folder, args)
         elif args.view:
             commands.view(args)
         else:
-            outcomes = commands.replay(folder, args)
+            results = commands.replay(folder, args)
     except HarnessError as error:
         print(error, file=sys.stderr)
         return 2
-    for outcome in outcomes:
-        print(outcome)
-    return int(any(outcome.problem for outcome in outcomes))
+    for each in results:
+        print(each)
+    return int(any(each.problem for each in results))
 
 
 if __name__ == "__main__":

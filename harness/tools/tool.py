@@ -24,6 +24,7 @@ class Arguments(BaseModel):
 class Tool(Arguments):
     read_only: ClassVar[bool] = False
 
+    # The workbench is called `desk` here because callers may pass it by that name.
     @abstractmethod
     def run(self, desk: Workbench) -> Json: ...
 

@@ -1,4 +1,4 @@
-"""One reviewer's seat at the desk: what their page shows, and what each of their actions does."""
+"""One reviewer's session at the desk: what their page shows, and what each of their actions does."""
 
 import json
 import re

@@ -41,12 +41,12 @@ class _Version(BaseModel):
 
 def verified_release(folder: Path, trusted_key: str | None = None) -> tuple[str, Verification]:
     """With its label. Only a release signs a manifest."""
-    verdict = verify(folder, trusted_key) if folder.is_dir() else Verification(["there is no such folder"])
-    if verdict.manifest and verdict.manifest.status != "released":
+    verification = verify(folder, trusted_key) if folder.is_dir() else Verification(["there is no such folder"])
+    if verification.manifest and verification.manifest.status != "released":
         raise NoRelease(f"{folder} is not released")
-    if verdict.problems or not verdict.manifest:
-        raise NoRelease(f"{folder} does not verify ({verdict.problems[0]})")
-    return verdict.manifest.tranche, verdict
+    if verification.problems or not verification.manifest:
+        raise NoRelease(f"{folder} does not verify ({verification.problems[0]})")
+    return verification.manifest.tranche, verification
 
 
 def verify(path: Path, trusted_key: str | None = None) -> Verification:

@@ -3,7 +3,7 @@
 import polars as pl
 from flask import Blueprint, request
 
-from harness.grading.clearing import cash_legs
+from harness.grading.clearing import cash_items
 from harness.schema.tables import TABLES
 from harness.schema.task import Task
 from harness.screens.office.amounts import BadField
@@ -35,8 +35,10 @@ def reconcile() -> str:
     # A transfer is one voucher on two accounts, and each side is matched by itself.
     cleared = {(v, accounts[line]) for match in state.matches for line in match.bank_lines for v in match.vouchers}
     brought, start = tables["outstanding_items"].rows(), visit().terms.period_start
-    legs = [*brought, *(tuple(leg) for leg in cash_legs(Task(tables)) if leg.date >= start)]
-    vouchers = pl.DataFrame([leg for leg in legs if leg[:2] not in cleared], TABLES["outstanding_items"], orient="row")
+    items = [*brought, *(tuple(item) for item in cash_items(Task(tables)) if item.date >= start)]
+    vouchers = pl.DataFrame(
+        [item for item in items if item[:2] not in cleared], TABLES["outstanding_items"], orient="row"
+    )
     lines = tables["bank_lines"].filter(~pl.col("line_id").is_in([b for m in state.matches for b in m.bank_lines]))
     sides = {
         "line": lines.select(

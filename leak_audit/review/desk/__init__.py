@@ -1,4 +1,4 @@
-"""The review desk: a local web app. Each reviewer's secret link leads to their own seat."""
+"""The review desk: a local web app. Each reviewer's secret link leads to their own session."""
 
 import hmac
 from collections.abc import Mapping
@@ -53,13 +53,13 @@ class Session(Protocol):
 
 
 def create_app(seats: Mapping[str, Session]) -> flask.Flask:
-    """`seats` are by the secret in their link."""
+    """`seats` holds the sessions, by the secret in their link."""
     app = flask.Flask(__name__, static_folder=None)
     # The host check stops a site that points its own name at this computer.
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=_MAX_REQUEST_BYTES)
 
-    def seat(secret: str) -> Session:
-        found = [seat for known, seat in seats.items() if hmac.compare_digest(known.encode(), secret.encode())]
+    def session(secret: str) -> Session:
+        found = [each for known, each in seats.items() if hmac.compare_digest(known.encode(), secret.encode())]
         return found[0] if found else flask.abort(404)
 
     @app.before_request
@@ -77,31 +77,31 @@ def create_app(seats: Mapping[str, Session]) -> flask.Flask:
     @app.get("/<secret>/")
     @app.get("/<secret>/<any(desk.js, desk.css, view.js):name>")
     def page(secret: str, name: str = "desk.html") -> flask.Response:
-        seat(secret)
+        session(secret)
         return flask.send_from_directory(_STATIC, name)
 
     @app.get("/<secret>/state")
     def state(secret: str) -> flask.Response:
-        return flask.jsonify(seat(secret).state())
+        return flask.jsonify(session(secret).state())
 
     @app.get("/<secret>/items/<item_id>")
     def context(secret: str, item_id: str) -> flask.Response:
-        return flask.jsonify(asdict(seat(secret).context(item_id)))
+        return flask.jsonify(asdict(session(secret).context(item_id)))
 
     @app.get("/<secret>/items/<item_id>/picture")
     def picture(secret: str, item_id: str) -> flask.Response:
-        return flask.send_file(seat(secret).picture(item_id))
+        return flask.send_file(session(secret).picture(item_id))
 
     @app.get("/<secret>/audit.<any(html, json):suffix>")
     def report(secret: str, suffix: str) -> flask.Response:
-        path = seat(secret).report(f".{suffix}")
+        path = session(secret).report(f".{suffix}")
         response = flask.send_file(path) if path.exists() else flask.abort(404)
         response.headers["Content-Security-Policy"] = f"{_POLICY}; style-src 'unsafe-inline'"
         return response
 
     @app.post("/<secret>/actions")
     def act(secret: str) -> flask.Response:
-        return flask.jsonify(seat(secret).act(ReviewerAction.model_validate(flask.request.get_json())))
+        return flask.jsonify(session(secret).act(ReviewerAction.model_validate(flask.request.get_json())))
 
     app.register_error_handler(BadInput, lambda error: ({"error": str(error)}, 400))
     app.register_error_handler(ValidationError, lambda _: ({"error": "The desk cannot read this request."}, 400))

@@ -78,8 +78,8 @@ def run(args: Namespace, workspace: Workspace) -> Output:
 def _refuse_if_changed(folder: Path, tranche: str, key: str) -> None:
     """A release signs once for each label, so a whole tranche with that label and key is the one released."""
     with suppress(NoRelease):
-        label, verdict = verified_release(folder, key)
-        if label == tranche and verdict.has_graders and not verdict.bundles:
+        label, verification = verified_release(folder, key)
+        if label == tranche and verification.has_graders and not verification.bundles:
             return
     raise Refused(f"{folder} is missing or changed. Restore it from a backup, or move it away and release again.")
 

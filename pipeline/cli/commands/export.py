@@ -82,12 +82,12 @@ def _released(workspace: Workspace, folder: Path, records: Sequence[Record]) -> 
     from pipeline.registers.releases import eligibilities, refuse_if_undeliverable
 
     try:
-        tranche, verdict = verified_release(folder)
+        tranche, verification = verified_release(folder)
     except NoRelease as error:
         raise Refused(f"{error}, and only released content is exported.") from None
     if not workspace.exists:
         return tranche, False
-    signed_here = verdict.signer == public_key(workspace.signing_seed)
+    signed_here = verification.signer == public_key(workspace.signing_seed)
     if signed_here:
         refuse_if_undeliverable(workspace, tranche)
     elif eligibilities(workspace, tranche).keys() & {record.source.operator for record in records}:

@@ -26,9 +26,9 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         record(args.folder, args)
         return Output(None, [], "")
     with pool(workspace, small=args.tools or args.episodes <= BATCH) as mapped:
-        outcomes = record(args.folder, args, mapped)
-    made = {each.path: Trajectory.read(each.path).episode for each in outcomes if not each.problem}
-    failed = [str(each) for each in outcomes if each.problem]
+        results = record(args.folder, args, mapped)
+    made = {each.path: Trajectory.read(each.path).episode for each in results if not each.problem}
+    failed = [str(each) for each in results if each.problem]
     listed = [{"path": path, "steps": each.steps, "passed": each.verdict.passed} for path, each in made.items()]
     text = [f"{e['path']}: {e['steps']} steps, {'passed' if e['passed'] else 'did not pass'}" for e in listed]
     following = [f"Next: {suggest(workspace, 'replay', next(iter(made)), '--view')}"] if made else []

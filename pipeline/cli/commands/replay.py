@@ -32,10 +32,10 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         cause = "is in no tranche. Name its tranche with --tranche" if count else "holds no recorded episode"
         raise BadInput(f"{args.episodes} {cause}.")
     with pool(workspace, small=count <= BATCH) as mapped:
-        outcomes = replay(folder, args, mapped)
-    differing = sum(each.problem is not None for each in outcomes)
-    data = {"episodes": [{"path": each.path, "difference": each.problem} for each in outcomes]}
+        results = replay(folder, args, mapped)
+    differing = sum(each.problem is not None for each in results)
+    data = {"episodes": [{"path": each.path, "difference": each.problem} for each in results]}
     advice = f"{count - differing:,} of {count:,} episodes replay."
     if not (args.graders or (folder / "graders").exists()):
         advice += " There are no graders here, so the verdicts are not confirmed."
-    return Output(data, [str(each) for each in outcomes], advice, int(differing > 0))
+    return Output(data, [str(each) for each in results], advice, int(differing > 0))

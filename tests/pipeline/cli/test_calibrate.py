@@ -26,8 +26,8 @@ def calibrate(built, *options, expect=0):
     return built("calibrate", "2026-12", "--json", *options, expect=expect)
 
 
-def only_run(reply):
-    (run,) = reply.json["runs"]
+def only_run(output):
+    (run,) = output.json["runs"]
     return run
 
 
@@ -67,12 +67,12 @@ def test_the_script_measures_the_mock_from_the_tranche_alone_and_leaves_it_uncha
 @pytest.mark.parametrize("mode", ["tools", "context"])
 def test_a_model_that_solves_three_of_four_tasks(built, provider, mode):
     provider.script = solver(built.candidate, lambda task: task != ids(built)[0])
-    reply = calibrate(built, *provider.options, *ONCE, "--limit", 4, "--mode", mode, "--price", 2, 10)
-    run = only_run(reply)
+    output = calibrate(built, *provider.options, *ONCE, "--limit", 4, "--mode", mode, "--price", 2, 10)
+    run = only_run(output)
     assert (run["overall"]["pass_rate"], run["by_level"]["1"]["tasks"]) == (0.75, 4)
     assert sum(kind["tasks"] for kind in run["by_kind"].values()) == 4
     assert run["cost"] == pytest.approx(0.0028 * len(provider.requests))
-    assert reply.json["too_easy"] == ids(built)[1:4]
+    assert output.json["too_easy"] == ids(built)[1:4]
 
     first = provider.requests[0]
     offered = {tool["function"]["name"]: tool["function"]["parameters"] for tool in first.get("tools", [])}
@@ -103,10 +103,10 @@ def test_a_providers_error_is_no_failure_and_resuming_makes_only_what_is_missing
     right, unlucky = solver(built.candidate), ids(built)[1]
     provider.script = lambda request: Failure(500, "overloaded") if task_in(request) == unlucky else right(request)
     options = [*provider.options, "--mode", "context", "--limit", 3, "--attempts", 2]
-    reply = calibrate(built, *options, expect=1)
-    run = only_run(reply)
+    output = calibrate(built, *options, expect=1)
+    run = only_run(output)
     assert (run["overall"]["pass_rate"], run["overall"]["tasks"], run["unscored"]) == (1, 2, {"provider_error": 2})
-    assert "overloaded" in reply.err
+    assert "overloaded" in output.err
 
     provider.script, provider.requests = right, []
     assert only_run(calibrate(built, *options))["overall"]["attempts"] == 6
@@ -147,15 +147,15 @@ def test_on_screens_a_model_sees_the_last_three_screenshots_and_passes_only_by_d
 @pytest.mark.slow
 def test_a_run_of_errors_stops_the_run_with_no_pass_rate(built, provider):
     provider.script = lambda request: Failure(403, "this key has expired")
-    reply = calibrate(built, *provider.options, "--connections", 1, expect=1)
-    assert (len(provider.requests), only_run(reply)["overall"], reply.json["measured"]) == (10, None, 0)
-    assert "this key has expired" in reply.err
+    output = calibrate(built, *provider.options, "--connections", 1, expect=1)
+    assert (len(provider.requests), only_run(output)["overall"], output.json["measured"]) == (10, None, 0)
+    assert "this key has expired" in output.err
 
 
 def test_a_task_that_does_not_fit_the_context_is_not_scored(built, provider):
     provider.script = lambda request: Failure(400, "too long", "context_length_exceeded")
-    reply = calibrate(built, *provider.options, *ONCE, "--limit", 1, "--mode", "context", expect=1)
-    assert only_run(reply)["unscored"] == {"too_long": 1}
+    output = calibrate(built, *provider.options, *ONCE, "--limit", 1, "--mode", "context", expect=1)
+    assert only_run(output)["unscored"] == {"too_long": 1}
 
 
 def test_a_context_that_the_model_fills_is_its_own_failure(built, provider):
@@ -202,8 +202,8 @@ def test_a_task_that_changes_during_a_run_is_not_sent(built, provider):
         return "No."
 
     provider.script = change
-    reply = calibrate(built, *provider.options, *ONCE, "--limit", 2, "--connections", 1, "--mode", "context", expect=1)
-    assert (len(provider.requests), only_run(reply)["unscored"]) == (1, {"harness_error": 1})
+    output = calibrate(built, *provider.options, *ONCE, "--limit", 2, "--connections", 1, "--mode", "context", expect=1)
+    assert (len(provider.requests), only_run(output)["unscored"]) == (1, {"harness_error": 1})
 
 
 def test_a_proxy_in_the_environment_does_not_get_a_local_models_tasks(built, provider, monkeypatch):

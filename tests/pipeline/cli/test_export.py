@@ -18,9 +18,9 @@ from tranches.exports import FORMATS
 
 def export(tieout, *options, folder=None, expect=0):
     folder = folder or tieout.home / "released" / "2026-12"
-    reply = tieout("export", folder, "--format", "harbor", "--to", tieout.folder / "out", *options, expect=expect)
+    output = tieout("export", folder, "--format", "harbor", "--to", tieout.folder / "out", *options, expect=expect)
     assert [path.name for path in tieout.folder.glob("*out*")] == ([] if expect else ["out"])
-    return reply
+    return output
 
 
 def test_each_task_has_a_separate_verifier_no_network_and_no_answer_in_its_image(released):

@@ -117,8 +117,10 @@ def test_an_archive_with_one_more_member_fails(tranche, name):
 
 def test_a_newer_format_is_named_whatever_else_its_manifest_holds(tranche):
     (tranche / "manifest.json").write_text('{"format_version": 99, "files": []}')
-    verdict = verify(tranche)
-    assert verdict.too_new and verdict.problems == ["manifest.json: format version 99 is newer than this tieout reads"]
+    verification = verify(tranche)
+    assert verification.too_new and verification.problems == [
+        "manifest.json: format version 99 is newer than this tieout reads"
+    ]
 
 
 def test_a_cut_archive_fails(tranche):
