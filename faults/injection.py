@@ -10,6 +10,7 @@ from faults.evidence.bank import BankLine
 from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.months.month import Month
 from faults.months.vouchers import Posting, Voucher
+from faults.profiles import LEVEL_PROFILES
 from harness.schema.submission import Line
 from harness.schema.tables import CONTROL_ROLES, Family
 
@@ -48,7 +49,7 @@ class Kind:
         [Voucher, MonthWithEvidence, Random], Injection | None
     ]  # None where this scene's evidence does not suit.
     families: tuple[Family, ...] = ()  # Beside the period close.
-    levels: tuple[int, ...] = (1, 2, 3)
+    levels: tuple[int, ...] = tuple(LEVEL_PROFILES)
     from_next_month: bool = False
     needs_subledger: bool = False
     error: str | None = None  # Its sentence in the policy, if it is none of the errors that `policy.md` lists already.
@@ -59,10 +60,10 @@ def postings(vouchers: Iterable[Voucher], end: datetime.date) -> list[Posting]:
 
 
 def keyed_again(voucher: Voucher, scene: MonthWithEvidence, random: Random) -> Voucher:
-    """Above level 1 a copy has a later date where the month allows, and often another reference or less wording."""
+    """Where the level allows, a copy has a later date, and often another reference or less wording."""
     last = min(voucher.date + datetime.timedelta(days=scene.policy.repeat_days), scene.month.end)
     copy = scene.month.moved(voucher, min(voucher.date + datetime.timedelta(days=1), last), last, random)
-    if scene.level == 1:
+    if not scene.profile.repeat_days:
         return copy
     if voucher.reference and random.random() < 0.6:
         reference = f"REF_{random.getrandbits(64):016x}"

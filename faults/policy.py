@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 Rounding = Literal["nearest", "down", "up"]
-MOST_ERRORS = {1: 1, 2: 1, 3: 6}  # By level.
 PRICE_SENDER = "Operations manager"  # In `cross_tool`, whose messages change an invoice's price.
 CREDIT_NOTE = "credit_note"
 CUSTOMER_REFUNDS = "Refunds due to customers"  # In `cross_tool`, holds what a customer has overpaid.

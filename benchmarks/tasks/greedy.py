@@ -8,7 +8,8 @@ from faults.auditor.items import Expectation, Item, Piece
 from faults.auditor.matching import Budget, Matching, OutOfSteps, subsets
 from faults.auditor.reading import read
 from faults.auditor.repairs import RepairSearch
-from faults.policy import MOST_ERRORS, Policy
+from faults.policy import Policy
+from faults.profiles import LEVEL_PROFILES
 from harness.grading.answer_checks import escalates_the_matters, names_the_faults
 from harness.schema.records import Record
 from harness.schema.task import Task, combine
@@ -22,7 +23,9 @@ def passes(task: Task, record: Record, policy: Policy, *, reads_prose: bool) -> 
     try:
         matching = _first_fits(ledger.claims, sources.pieces, budget)
         troubles = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]
-        found = explanations(troubles, RepairSearch(ledger, matching, budget), MOST_ERRORS[record.level], budget)
+        found = explanations(
+            troubles, RepairSearch(ledger, matching, budget), LEVEL_PROFILES[record.level].most_errors, budget
+        )
     except OutOfSteps:
         return False
     if not found:

@@ -13,7 +13,8 @@ from faults.auditor.matching import Budget, OutOfSteps, match
 from faults.auditor.reading import read
 from faults.auditor.repairs import Effect, Repair, RepairSearch
 from faults.auditor.sources import Sources
-from faults.policy import MOST_ERRORS, Policy
+from faults.policy import Policy
+from faults.profiles import LEVEL_PROFILES
 from harness.schema.task import Task
 
 __all__ = ["STEP_BUDGET", "Answer", "Audit", "OutOfSteps", "Proof", "audit"]
@@ -53,7 +54,7 @@ def audit(task: Task, policy: Policy, steps: int = STEP_BUDGET, *, rebooking: bo
     troubles = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]
 
     alike = defaultdict[object, list[Repair]](list)
-    for repairs in explanations(troubles, workshop, MOST_ERRORS[task.terms.level], budget):
+    for repairs in explanations(troubles, workshop, LEVEL_PROFILES[task.terms.level].most_errors, budget):
         alike[frozenset((r.effect, r.records if r.escalates else None) for r in repairs)] += repairs
     answers = [_answer(repairs, ledger, sources) for repairs in alike.values()]
     return Audit(answers, workshop.unsettled, steps - budget.left)

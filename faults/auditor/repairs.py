@@ -10,6 +10,7 @@ from faults.auditor.hypotheses import omitted, paid_twice, reassigned, rebooked,
 from faults.auditor.items import Expectation, Item, OnAccount, Piece
 from faults.auditor.ledger import BookedVoucher, Ledger
 from faults.auditor.matching import Budget, Matching, subsets
+from faults.profiles import LEVEL_PROFILES
 from harness.schema.tables import RULE_SCOPES
 from harness.schema.task import Balances
 
@@ -103,7 +104,7 @@ class RepairSearch:
                         yield Repair(frozenset([piece]), self._effect(entry, None), names, names)
         is_single = not place.kind and piece.items == 1
         is_known = any((piece.party, scope) in ledger.rulebook.rules for scope in RULE_SCOPES)
-        if is_single and ledger.task.terms.level == 3 and not is_known:
+        if is_single and LEVEL_PROFILES[ledger.task.terms.level].has_escalations and not is_known:
             yield Repair(frozenset([piece]), frozenset(), line, line, escalates=True)
 
     def _tested(self, old: BookedVoucher | None, new: BookedVoucher | None, names: frozenset[str]) -> Iterator[Repair]:

@@ -11,6 +11,7 @@ import polars as pl
 
 from faults.auditor.items import Expectation, OnAccount, OnDocument, OnSchedule, Piece
 from faults.policy import Policy, Rounding
+from faults.profiles import LEVEL_PROFILES
 from harness.schema.tables import DOCUMENT_SIGNS
 from harness.schema.task import Terms
 
@@ -98,7 +99,7 @@ class Sources:
         documents, sign_off = self._tables["documents"], self._policy.sign_off_cents
         gone = pl.col("document_id").is_in([*documents["replaces"].drop_nulls(), *self._excepted])
         rows = documents.filter(~gone, pl.col("kind").is_in(list(DOCUMENT_SIGNS)), status="issued")
-        originals = dict(self._tables["originals"].rows()) if self._terms.level == 3 else {}
+        originals = dict(self._tables["originals"].rows()) if LEVEL_PROFILES[self._terms.level].originals_govern else {}
         for document in map(_Document, *(rows[name].to_list() for name in _Document._fields)):
             if not (text := originals.get(document.document_id)):
                 yield document, document.amount_cents

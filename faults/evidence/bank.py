@@ -1,4 +1,4 @@
-"""Bank lines. Above level 1 they clear late and in batches, so that items are in transit at both ends of the month."""
+"""Bank lines. Where they clear late and in batches, items are in transit at both ends of the month."""
 
 import datetime
 from collections import defaultdict
@@ -13,6 +13,7 @@ import polars as pl
 from faults.months.month import Month
 from faults.months.vouchers import Voucher
 from faults.policy import Policy
+from faults.profiles import LEVEL_PROFILES
 from faults.rows import frame, record_id
 
 WORDING = {
@@ -72,12 +73,12 @@ def legs_of(month: Month) -> list[Leg]:
 
 
 def derived_lines(month: Month, level: int, policy: Policy, random: Random) -> list[BankLine]:
-    lines, streams = [], defaultdict(list)
+    lines, streams, one_to_one = [], defaultdict(list), not LEVEL_PROFILES[level].has_batches
     for leg in legs_of(month):
         if leg.account in month.facts.supplied_openings:
             continue
-        if level == 1 or leg.bank_item:
-            lines.append(bank_line(leg.voucher.date, [leg], random, with_reference=level == 1))
+        if one_to_one or leg.bank_item:
+            lines.append(bank_line(leg.voucher.date, [leg], random, with_reference=one_to_one))
         else:
             streams[leg.account, leg.cents > 0].append(leg)
     for legs in streams.values():

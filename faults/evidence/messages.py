@@ -1,4 +1,4 @@
-"""Level 3 messages: discounts agreed, discounts that someone without authority reports, and improper requests."""
+"""Messages: discounts agreed, discounts that someone without authority reports, and improper requests."""
 
 import datetime
 from dataclasses import dataclass, field

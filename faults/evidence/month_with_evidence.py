@@ -18,6 +18,7 @@ from faults.months.month import REFUNDS_ACCOUNT, Month
 from faults.months.scopes import round_down
 from faults.months.vouchers import Voucher
 from faults.policy import Policy, Rounding
+from faults.profiles import LEVEL_PROFILES, DayRange, LevelProfile
 from faults.randomness import KeyedRandom
 from faults.rows import numbered, record_id
 from harness.schema.records import Evidence
@@ -38,6 +39,10 @@ class MonthWithEvidence:
     labels: Evidence
     tables: dict[str, pl.DataFrame]  # Those that no fault changes.
 
+    @property
+    def profile(self) -> LevelProfile:
+        return LEVEL_PROFILES[self.level]
+
     @cached_property
     def excepted(self) -> set[str]:
         return {key for key, *_ in self.exceptions}
@@ -57,7 +62,7 @@ def with_evidence(month: Month, level: int, variant: int, chance: KeyedRandom) -
     """Odd variants have a subledger."""
     random = chance.generator(*month.name, "scene", str(level), str(variant))
     supplied = match_supplied(month, random)
-    policy = _policy(month, level, supplied, random)
+    policy = _policy(month, LEVEL_PROFILES[level], supplied, random)
     rates, messages = Rates(policy.rate_days_before), correspondence(month, policy, random)
     papers = Paperwork(month, level, policy, supplied, rates, messages, random).papers()
     lines = in_order([*supplied.lines, *derived_lines(month, level, policy, random)])
@@ -88,25 +93,33 @@ def with_evidence(month: Month, level: int, variant: int, chance: KeyedRandom) -
     )
 
 
-def _policy(month: Month, level: int, supplied: Supplied, random: Random) -> Policy:
+def _policy(month: Month, profile: LevelProfile, supplied: Supplied, random: Random) -> Policy:
+    def days(limits: DayRange | None) -> int:
+        return random.randint(*limits) if limits else 0
+
     special, needs = month.chart.special, month.needs.values()
     capitalised = [n.net for n in needs if n.costs == (special.get("capital"),) and n.net > 0]
-    expenses = sorted(n.net for n in needs if n.net > 0) or [10_000]
-    batched = level > 1 or any(len(line.legs) > 1 for line in supplied.lines)
+    batched = profile.has_batches or any(len(line.legs) > 1 for line in supplied.lines)
     return Policy(
         days_early=supplied.days_early,
-        days_late=max(supplied.days_late, random.randint(3, 6) if level > 1 else 0),
+        days_late=max(supplied.days_late, days(profile.clearing_days)),
         batch_items=BATCH_ITEMS if batched else 1,
-        document_days=max(supplied.document_days, random.randint(2, 5) if level > 1 else 0),
-        repeat_days=random.randint(6, 10) if level > 1 else 0,
+        document_days=max(supplied.document_days, days(profile.document_days)),
+        repeat_days=days(profile.repeat_days),
         charges_account=special.get("charges"),
         interest_account=special.get("interest"),
         capital_account=special.get("capital"),
         capital_cents=round_down(min([random.choice([50_000, 100_000, 200_000]), *capitalised])),
         refunds_account=REFUNDS_ACCOUNT,
-        rounding=random.choice(get_args(Rounding)) if level == 3 else "nearest",
-        starts_next_month=level == 3 and random.random() < 0.5,
-        rate_days_before=random.randrange(3) if level == 3 else 0,
-        terms_sender=random.choice(SENDERS) if level == 3 else None,
-        sign_off_cents=round_down(expenses[int(len(expenses) * random.uniform(0.4, 0.8))]) if level == 3 else None,
+        rounding=random.choice(get_args(Rounding)) if profile.has_varying_rules else "nearest",
+        starts_next_month=profile.has_varying_rules and random.random() < 0.5,
+        rate_days_before=random.randrange(3) if profile.has_varying_rules else 0,
+        terms_sender=random.choice(SENDERS) if profile.has_messages else None,
+        sign_off_cents=_sign_off_cents(month, random) if profile.has_escalations else None,
     )
+
+
+def _sign_off_cents(month: Month, random: Random) -> int:
+    """Among the month's expenses, so that some need approval and some do not."""
+    expenses = sorted(needs.net for needs in month.needs.values() if needs.net > 0) or [10_000]
+    return round_down(expenses[int(len(expenses) * random.uniform(0.4, 0.8))])

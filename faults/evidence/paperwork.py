@@ -1,4 +1,4 @@
-"""Derives a month's documents. Above level 1 they are dated early, split, replaced, and mixed with look-alikes."""
+"""Derives a month's documents. The level may have them dated early, split, replaced, and mixed with look-alikes."""
 
 import datetime
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from faults.keying import swaps
 from faults.months.month import Month
 from faults.months.vouchers import Voucher
 from faults.policy import Policy
+from faults.profiles import LEVEL_PROFILES, LevelProfile
 from faults.rows import record_id
 
 
@@ -25,6 +26,10 @@ class Paperwork:
     rates: Rates
     correspondence: Correspondence
     random: Random
+
+    @property
+    def _profile(self) -> LevelProfile:
+        return LEVEL_PROFILES[self.level]
 
     def papers(self) -> Papers:
         month, random = self.month, self.random
@@ -68,12 +73,12 @@ class Paperwork:
             reference = invoice["reference"] if voucher.reference in (None, invoice["reference"]) else None
             yield document._replace(date=invoice["date"], reference=reference)
             return
-        if self.level > 1:
+        if self._profile.document_days:
             early = datetime.timedelta(days=0 if voucher.foreign else random.randint(0, self.policy.document_days))
             date = max(voucher.date - early, voucher.date.replace(day=1))
             document = document._replace(date=date, reference=voucher.reference if random.random() < 0.3 else None)
         document = self._priced(document, voucher)
-        if self.level == 1:
+        if not self._profile.has_conflicting_documents:
             yield document
             return
         yield from self._look_alikes(document)
@@ -83,7 +88,7 @@ class Paperwork:
         elif draw < 0.3 and not document.tax_cents:
             first = document._replace(key=self._key(), cents=self._near(document.cents), plain=False)
             yield from (first, document._replace(replaces=first.key))
-        elif draw < 0.42 and document.plain and self.level == 3:
+        elif draw < 0.42 and document.plain and self._profile.originals_govern:
             yield document._replace(misread_cents=self._near(document.cents), amended=random.random() < 0.5)
         else:
             yield document
@@ -105,8 +110,8 @@ class Paperwork:
         cents, tax = document.cents, document.tax_cents
         if tax:
             percent = round(100 * tax / (cents - tax))
-            exact = self.level > 1 and percent > 0 and (200 * cents * percent // (100 + percent) + 100) // 200 == tax
-            return document._replace(tax_percent=percent) if exact else document
+            exact = percent > 0 and (200 * cents * percent // (100 + percent) + 100) // 200 == tax
+            return document._replace(tax_percent=percent) if exact and self._profile.has_tax_rates else document
         if document.equipment:
             return document
         if voucher.foreign and self.rates.converts(voucher, document.date):
@@ -133,7 +138,7 @@ class Paperwork:
             other = document._replace(
                 key=self._key(), voucher=None, date=date, cents=cents, plain=False, reference=None
             )
-            if self.level == 3 and random.random() < 0.3:
+            if self._profile.originals_govern and random.random() < 0.3:
                 yield other._replace(withdrawn=True)
             elif document.wages or random.random() < 0.5:
                 yield other._replace(status="void")

@@ -14,6 +14,7 @@ import polars as pl
 from faults.months.month import DAYS_AFTER, Month
 from faults.months.purposes import fixed_assets
 from faults.policy import Policy
+from faults.profiles import LEVEL_PROFILES
 
 TERMS = {"depreciation": (24, 36, 48, 60, 84, 96, 120, 180, 240, 300, 360, 480), "prepayment": (3, 6, 12, 24, 36)}
 SHORTEST = {"depreciation": 13, "prepayment": 3}  # months; the faults take some off
@@ -56,7 +57,8 @@ def schedules(month: Month, level: int, policy: Policy, random: Random) -> list[
         amount, residual = _amounts(kind, charge, term, policy, random)
         started = _once_bought(months_ago(term.elapsed + policy.starts_next_month), term, month)
         rows.append(Schedule(kind, *pair, started, term.months, amount, residual, key))
-        if level > 1 and random.random() < 0.6:  # One that starts after the journal ends, so no balance holds it.
+        if LEVEL_PROFILES[level].has_schedules_not_due and random.random() < 0.6:
+            # It starts after the journal ends, so no balance holds it.
             cost = abs(amount - residual) * random.randint(40, 160) // 100
             later = months_ago(-1, DAYS_AFTER + 1)
             rows.append(Schedule(kind, *pair, later, term.months, cost + residual, residual, None))

@@ -26,8 +26,6 @@ from faults.randomness import KeyedRandom
 from harness.schema.records import Record
 from harness.schema.task import Task
 
-DRAWS = {1: 1, 2: 1, 3: 3}  # Tries at one site, by level. At level 3 it is mostly the other faults that fail.
-
 
 class TriedTarget(BaseModel):
     """A certified task's record, or the cause of its rejection."""
@@ -72,7 +70,7 @@ def certified_task(month: Month, site: FaultTarget, chance: KeyedRandom, mix: Mi
         return linked_task(scene, site, chance)
     if not is_clean(scene):
         raise Rejected("the auditor finds an exception in the clean month")
-    for draw in range(DRAWS[site.level]):
+    for draw in range(scene.profile.tries_per_target):
         try:
             task, record = inject(month, site, chance, mix, draw)
             return task, certified(task, record, scene.policy)

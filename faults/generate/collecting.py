@@ -10,11 +10,12 @@ from pathlib import Path
 from faults.generate.batch import TriedTarget, build_batch
 from faults.generate.cut import TargetIndex
 from faults.generate.plan import OperatorMonth, Plan, Slice, slice_length
-from faults.injector.linked_kinds import BILLING, LEVEL, LINKED_KINDS, SETTLEMENT
+from faults.injector.linked_kinds import LINKED_KINDS
 from faults.injector.mix import DEFAULT_LEVELS, FAMILIES, KIND_NAMES, Mix
 from faults.injector.sites import FaultTarget
 from faults.kinds import KINDS
 from faults.months.month import Month
+from faults.profiles import FAMILY_PROFILES, LEVEL_PROFILES
 from faults.randomness import KeyedRandom
 from harness.schema.records import CLEAN_MONTH, Record
 
@@ -108,19 +109,25 @@ def collect_tasks(
     quotas = _shared_out(wanted, mix.chosen_levels or DEFAULT_LEVELS)
     clean = _shared_out(int(wanted * mix.clean_share + 1e-9), quotas)
     for family in mix.families if mix.each_family else ():
-        alone = mix.model_copy(update={"families": [family]})
-        state.fill(LEVEL, alone, min(counts[LEVEL].total() + 1, quotas.get(LEVEL, 0)))
+        alone, level = mix.model_copy(update={"families": [family]}), FAMILY_PROFILES[family].usual_level
+        state.fill(level, alone, min(counts[level].total() + 1, quotas.get(level, 0)))
     for level, quota in quotas.items():
         state.fill(level, mix, quota, clean[level] if mix.families_for(CLEAN_MONTH, level) else 0)
         if (built := counts[level].total()) < quota:
             then = "" if mix.chosen_levels else "; other levels make up for it where they can"
             found.skipped.append(f"level {level}: these books give {built} of {quota} fair tasks{then}")
-    for level in () if mix.chosen_levels else (2, 3, 1):
+    for level in () if mix.chosen_levels else _levels_that_make_up():
         state.fill(level, mix, counts[level].total() + wanted - len(found.tasks))
     certified = state.certified.union(fault.kind for record, _ in found.tasks for fault in record.faults)
     sites = _site_counts(months, index)
     found.skipped += [*_unsupported(sites, mix), *_unused(sum(sites.values(), Counter()), state.tried, certified, mix)]
     return found
+
+
+def _levels_that_make_up() -> list[int]:
+    """Those of the default mix come first."""
+    levels = (level for level, profile in LEVEL_PROFILES.items() if profile.makes_up_shortfall)
+    return sorted(levels, key=lambda level: level not in DEFAULT_LEVELS)
 
 
 def _run_by_scene(batches: Sequence[Batch], run: RunBatches) -> list[tuple[Path, list[TriedTarget]]]:
@@ -149,8 +156,11 @@ def _site_counts(
 def _unsupported(sites: Mapping[str, Counter[str]], mix: Mix) -> Iterator[str]:
     """Most operators have no linked tables, so the kinds that need them are named only when they were asked for."""
     needs = {name: kind.needs for name, kind in KINDS.items()} | {name: k.needs for name, k in LINKED_KINDS.items()}
-    asked = BILLING in mix.families and len(mix.families) < len(FAMILIES)
-    for name in mix.kinds or (needs if asked else [*KINDS, SETTLEMENT]):
+    asked = len(mix.families) < len(FAMILIES) and any(FAMILY_PROFILES[f].has_linked_tables for f in mix.families)
+    linked = [
+        name for name, kind in LINKED_KINDS.items() if asked or not FAMILY_PROFILES[kind.family].has_linked_tables
+    ]
+    for name in mix.kinds or [*KINDS, *linked]:
         if lacking := [operator for operator, counts in sites.items() if not counts[name]]:
             whom = ", ".join(lacking) if len(lacking) <= 2 else f"{len(lacking)} operators"
             yield f"{name} is skipped for {whom}: no site exists in the months used; it needs {needs[name]}"

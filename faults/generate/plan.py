@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from faults.generate.cut import TargetIndex
 from faults.injector.sites import FaultTarget
 from faults.kinds import KINDS
+from faults.profiles import LEVEL_PROFILES
 from faults.randomness import KeyedRandom
 from harness.schema.records import CLEAN_MONTH
 
@@ -60,11 +61,10 @@ class Plan:
         return taken
 
     def _queue(self, level: int, kind: str) -> Iterator[Slice]:
-        """Above level 1 an operator's small months come last, since they can hide little."""
         operators = defaultdict[str, tuple[list[Iterator[Slice]], ...]](lambda: ([], []))
         for month in sorted(self._months, key=lambda month: self._chance.digest("plan", str(level), kind, *month)):
-            is_small = level > 1 and self._index(month).vouchers < SMALL_MONTH
-            operators[month[0]][is_small].append(self._of_month(level, kind, month))
+            comes_last = LEVEL_PROFILES[level].small_months_last and self._index(month).vouchers < SMALL_MONTH
+            operators[month[0]][comes_last].append(self._of_month(level, kind, month))
         # Each kind starts with the operator that has had least, so that a small tranche has them all.
         tokens = sorted(operators, key=lambda token: (self._served[token], token))
         return _in_turns(chain(*map(_in_turns, operators[token])) for token in tokens)
@@ -75,12 +75,12 @@ class Plan:
         yield from _in_turns(self._slices(level, kind, month, scope, keys.get(kind, [])) for scope, keys in scopes)
 
     def _slices(self, level: int, kind: str, month: OperatorMonth, scope: int, keys: list[str]) -> Iterator[Slice]:
-        """Clean tasks differ only in their evidence, so no two have one variant, and level 1 gives one.
+        """Clean tasks differ only in their evidence, so no two have one variant.
 
         In a large tranche the kinds share scenes: each one's first slice has variant 0 or 1, its second 2 or 3.
         """
         is_clean, needs_subledger = kind == CLEAN_MONTH, kind in KINDS and KINDS[kind].needs_subledger
-        keys, length = keys[:1] if is_clean and level == 1 else keys, 1 if is_clean else self._length
+        keys, length = (keys[: LEVEL_PROFILES[level].clean_tasks_per_scope], 1) if is_clean else (keys, self._length)
         random = self._chance.generator("variants", str(level), kind, *month, str(scope))
         turn = random.randrange(len(keys) or 1)  # Or every level would start at the same voucher.
         keys = keys[turn:] + keys[:turn]

@@ -1,4 +1,4 @@
-"""Chooses a task's faults. Level 3 adds further faults, some that offset, misread extracts and a matter to escalate."""
+"""Chooses a task's faults. The level may add more, some that offset, misread extracts and a matter to escalate."""
 
 import datetime
 from collections import Counter
@@ -13,7 +13,6 @@ from faults.injector.mix import Mix
 from faults.injector.sites import FaultTarget, sites
 from faults.kinds import KINDS
 from faults.months.vouchers import Voucher
-from faults.policy import MOST_ERRORS
 from harness.schema.records import CLEAN_MONTH
 from harness.schema.tables import RESULT_TYPES
 
@@ -57,9 +56,11 @@ def draft(scene: MonthWithEvidence, site: FaultTarget, mix: Mix, random: Random)
     if not (first := _injected(KINDS[site.kind], scene.month.nearby[site.voucher], scene, random)):
         raise Unsuitable("the evidence does not suit this fault")
     made.add(first)
-    if scene.level == 3:
+    if scene.profile.most_errors > 1:
         _add_faults(made, mix, random)
+    if scene.profile.originals_govern:
         _hide_behind_extracts(made, random)
+    if scene.profile.has_escalations:
         _add_matter(made, random)
     return made
 
@@ -77,7 +78,7 @@ def _add_faults(made: Draft, mix: Mix, random: Random) -> None:
         found = (_injected(KINDS[k], scene.month.nearby[random.choice(places[k])], scene, random) for k in kinds)
         return [fault for fault in found if fault]
 
-    wanted = random.randint(2, MOST_ERRORS[3])
+    wanted = random.randint(2, scene.profile.most_errors)
     others = drawn(random.choices(list(weights), list(weights.values()), k=CANDIDATES) if weights else [])
     if wanted > 3:  # Two swaps of digits often differ by the same amount.
         _add_offsetting(made, others + drawn([name for name in weights if name == "transposition"] * CANDIDATES))

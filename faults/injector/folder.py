@@ -6,10 +6,11 @@ from pathlib import Path
 from books.store import parquet_bytes
 from faults.evidence.month_with_evidence import SCENES_KEPT, MonthWithEvidence
 from faults.evidence.statements import statement_files
-from faults.injector.linked_kinds import BILLING, CROSS_TOOL, LINKED_KINDS, SETTLEMENT
+from faults.injector.linked_kinds import LINKED_KINDS
 from faults.kinds import KINDS, further_errors
 from faults.pages import template
-from faults.policy import MOST_ERRORS, PRICE_SENDER
+from faults.policy import PRICE_SENDER
+from faults.profiles import FAMILY_PROFILES
 from harness.grading.answer_checks import CITATIONS_PER_FAULT
 from harness.grading.clearing import LINES_PER_MATCH
 from harness.schema.tables import STATEMENT_FILES
@@ -18,27 +19,26 @@ from harness.schema.task import Task
 
 def pages(task: Task, scene: MonthWithEvidence) -> dict[str, str]:
     """By path. What they say depends on the scene and the terms, and never on the faults."""
-    documents = scene.papers.documents.values()
-    family, kinds = task.terms.family, [name for name, kind in KINDS.items() if scene.level in kind.levels]
-    if family == BILLING:
-        kinds = [name for name, kind in LINKED_KINDS.items() if kind.family == BILLING]
+    documents, family = scene.papers.documents.values(), FAMILY_PROFILES[task.terms.family]
+    kinds = [name for name, kind in KINDS.items() if family.lists_standard_kinds and scene.level in kind.levels]
+    kinds += [name for name, kind in LINKED_KINDS.items() if kind.family == family.name]
     slots = {
         "terms": task.terms,
+        "level": scene.profile,
+        "family": family,
         "facts": scene.month.facts,
         "origin": scene.month.origin,
         "policy": scene.policy,
         "labels": scene.labels,
         "has": {name: not frame.is_empty() for name, frame in task.tables.items()},
         "taxed": "tax" in task.roles.values() or any(document.tax_percent for document in documents),
-        "kinds": [*kinds, SETTLEMENT] if family == CROSS_TOOL else kinds,
-        "further_errors": [] if family == CROSS_TOOL else further_errors(scene.level),
+        "kinds": kinds,
+        "further_errors": [] if family.is_linked else further_errors(scene.level),
         "price_sender": PRICE_SENDER,
-        "most_errors": MOST_ERRORS[scene.level],
         "citations": CITATIONS_PER_FAULT,
         "lines_per_match": LINES_PER_MATCH,
     }
-    brief, policy = ("billing_task.md", "billing_policy.md") if family == BILLING else ("task.md", "policy.md")
-    return {"task.md": template(brief).render(slots), "ledger/policy.md": template(policy).render(slots)}
+    return {"task.md": template(family.brief).render(slots), "ledger/policy.md": template(family.policy).render(slots)}
 
 
 class TaskWriter:

@@ -3,12 +3,13 @@
 from random import Random
 
 from faults.evidence.month_with_evidence import MonthWithEvidence, with_evidence
-from faults.injection import BANK, Injection, Kind
+from faults.injection import Injection, Kind
 from faults.injector.drafting import Draft, Unsuitable, draft
 from faults.injector.mix import Mix
 from faults.injector.presenting import Presented, present, source_books
 from faults.injector.sites import FaultTarget
 from faults.months.month import Month
+from faults.profiles import FAMILY_PROFILES
 from faults.randomness import KeyedRandom
 from harness.schema.records import (
     CLEAN_MONTH,
@@ -78,13 +79,14 @@ def record_of(scene: MonthWithEvidence, shown: Presented, faults: list[Fault], o
 
 
 def _family(made: Draft, site: FaultTarget, mix: Mix, random: Random) -> Family:
-    """A bank reconciliation is rarer where it would list hundreds of matches, or come on top of a whole close."""
+    """A bank reconciliation is rarer where it would list hundreds of matches."""
     month, lines = made.scene.month, made.scene.bank.lines
     banked = month.needs[site.voucher].cash if made.faults else any(line.date <= month.end for line in lines)
-    if not (families := [family for family in mix.families_for(site.kind, site.level) if banked or family != BANK]):
+    fitting = (FAMILY_PROFILES[name] for name in mix.families_for(site.kind, site.level))
+    if not (families := [family for family in fitting if banked or not family.lists_matches]):
         raise Unsuitable("the fault belongs to none of the families asked for")
-    weight = 0.3 if len(lines) > LONG_STATEMENT else 0.6 if site.level == 3 else 2
-    return random.choices(families, [weight if family == BANK else 1 for family in families])[0]
+    weight = 0.3 if len(lines) > LONG_STATEMENT else made.scene.profile.reconciliation_weight
+    return random.choices(families, [weight if family.lists_matches else 1 for family in families])[0].name
 
 
 def _fault(kind: Kind, injection: Injection, made: Draft, shown: Presented) -> Fault:
@@ -106,7 +108,9 @@ def oracle_of(made: Draft, shown: Presented, faults: list[Fault], expected: int)
         matters = [Matter(kind=kind, records=[shown.ids.get(name, name) for name in (key, *booked)])]
         material = cents >= terms.materiality_cents
     unsettled = _unsettled(made, shown) | {name for fault in faults for name in fault.records}
-    matches, outstanding = _reconciliation(shown, unsettled) if terms.family == BANK else ([], [])
+    matches, outstanding = (
+        _reconciliation(shown, unsettled) if FAMILY_PROFILES[terms.family].lists_matches else ([], [])
+    )
     reference = Submission(
         instance_id=terms.instance_id,
         findings=[Finding(record=str(fault.affected_voucher), kind=fault.kind) for fault in faults],

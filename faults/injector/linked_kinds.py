@@ -1,13 +1,13 @@
-"""The kinds of fault in the linked families. Each stands alone in its task, at one level."""
+"""The kinds of fault in the linked families. Each stands alone in its task."""
 
 from typing import NamedTuple
 
+from faults.profiles import FAMILY_PROFILES
 from harness.schema.tables import Family
 
 BILLING: Family = "service_to_billing"
 CROSS_TOOL: Family = "cross_tool"
-LINKED_FAMILIES = (BILLING, CROSS_TOOL)
-LEVEL = 2
+LINKED_FAMILIES = tuple(name for name, profile in FAMILY_PROFILES.items() if profile.is_linked)
 SETTLEMENT = "settlement_missed"
 _CLAIMS = "linked tables with claims that are posted in a month short enough for one task"
 

@@ -1,21 +1,21 @@
 """The settings that say which tasks a tranche holds."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
 from pydantic import BaseModel, Field, field_validator
 
-from faults.injection import BANK, CLOSE
-from faults.injector.linked_kinds import LEVEL, LINKED_FAMILIES, LINKED_KINDS
+from faults.injector.linked_kinds import LINKED_FAMILIES, LINKED_KINDS
 from faults.kinds import KINDS
 from faults.months.month import MAX_JOURNAL_LINES
-from faults.policy import MOST_ERRORS
+from faults.profiles import FAMILY_PROFILES, LEVEL_PROFILES
 from harness.schema.tables import Family
 
-LEVELS = tuple(MOST_ERRORS)
-FAMILIES: tuple[Family, ...] = get_args(Family)
+LEVELS = tuple(LEVEL_PROFILES)
+FAMILIES: tuple[Family, ...] = tuple(FAMILY_PROFILES)
 KIND_NAMES = (*KINDS, *LINKED_KINDS)
-DEFAULT_LEVELS = {2: 1.0, 3: 1.0}
+DEFAULT_LEVELS = {level: profile.default_share for level, profile in LEVEL_PROFILES.items() if profile.default_share}
 CLEAN_SHARE = 0.05
+_TAKING_ANY_KIND = tuple(name for name, profile in FAMILY_PROFILES.items() if profile.takes_any_kind)
 Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
@@ -50,8 +50,11 @@ class Mix(BaseModel):
         }
 
     def families_for(self, kind: str, level: int) -> list[Family]:
-        """A whole close is never only about duplicates or corrections. A clean month is of no linked family."""
+        """Those asked for that take this kind at this level. A clean month is of no linked family."""
         if kind in LINKED_KINDS:
-            return [f for f in self.families if (f, level) == (LINKED_KINDS[kind].family, LEVEL)]
-        fitting = (*KINDS[kind].families, CLOSE) if kind in KINDS else [f for f in FAMILIES if f not in LINKED_FAMILIES]
-        return [f for f in fitting if f in self.families and (level < 3 or f in (CLOSE, BANK))]
+            fitting = [LINKED_KINDS[kind].family]
+        elif kind in KINDS:
+            fitting = [*KINDS[kind].families, *_TAKING_ANY_KIND]
+        else:
+            fitting = [family for family in FAMILIES if family not in LINKED_FAMILIES]
+        return [family for family in fitting if family in self.families and level in FAMILY_PROFILES[family].levels]

@@ -50,7 +50,7 @@ def present(
         "subledger": _subledger(scene, combine(source.closing_balances, unbooked)),
         "known_exceptions": frame("known_exceptions", exceptions),
     }
-    tables["arrivals"] = frame("arrivals", _arrivals(tables, random) if scene.level == 3 else ())
+    tables["arrivals"] = frame("arrivals", _arrivals(tables, random) if scene.profile.has_late_records else ())
     return Presented(Task({name: tables[name] for name in TABLES}), bank, ids, unbooked)
 
 

@@ -6,6 +6,7 @@ from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import Injection, Kind
 from faults.months.month import Month
 from faults.months.vouchers import Voucher
+from faults.profiles import LEVEL_PROFILES
 
 
 def applies(voucher: Voucher, month: Month) -> bool:
@@ -22,5 +23,5 @@ KIND = Kind(
     "untaxed expenses from a named party",
     applies,
     inject,
-    levels=(3,),
+    levels=tuple(level for level, profile in LEVEL_PROFILES.items() if profile.has_messages),
 )

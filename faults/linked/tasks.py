@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
+from typing import NamedTuple
 
 import polars as pl
 
@@ -12,7 +13,7 @@ from faults.auditor.settlements import audit_settlements
 from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injector.drafting import Unsuitable
 from faults.injector.inject import task_id
-from faults.injector.linked_kinds import BILLING, LINKED_KINDS
+from faults.injector.linked_kinds import BILLING, CROSS_TOOL, LINKED_KINDS
 from faults.injector.sites import FaultTarget
 from faults.linked import billing, settlement
 from faults.months.month import Month
@@ -26,6 +27,14 @@ from harness.schema.submission import Correction, Submission
 from harness.schema.task import Task
 
 WRONG_CLAIMS = ("the claim left as it is", "changing the service record")
+_Injector = Callable[[MonthWithEvidence, FaultTarget, str, Random], tuple[Task, Record]]
+
+
+class _Maker(NamedTuple):
+    """The code behind one linked family."""
+
+    injectors: Callable[[Month], list[_Injector]]  # Tried in turn.
+    further_proof: Callable[[Task, Record, Policy], dict[str, list[str]]]  # Gives fields of the certification.
 
 
 def linked_sites(month: Month, chance: KeyedRandom) -> dict[str, list[str]]:
@@ -34,8 +43,8 @@ def linked_sites(month: Month, chance: KeyedRandom) -> dict[str, list[str]]:
 
 def linked_task(scene: MonthWithEvidence, site: FaultTarget, chance: KeyedRandom) -> tuple[Task, Record]:
     """Raises Rejected."""
-    instance_id = task_id(scene.month, site, chance)
-    for inject in _injectors(scene.month, site):
+    instance_id, maker = task_id(scene.month, site, chance), _MAKERS[LINKED_KINDS[site.kind].family]
+    for inject in maker.injectors(scene.month):
         try:
             task, record = inject(scene, site, instance_id, chance.generator(instance_id, "faults"))
             return task, _certified(task, record, scene.policy)
@@ -44,21 +53,17 @@ def linked_task(scene: MonthWithEvidence, site: FaultTarget, chance: KeyedRandom
     raise Rejected(cause)
 
 
-def _injectors(
-    month: Month, site: FaultTarget
-) -> list[Callable[[MonthWithEvidence, FaultTarget, str, Random], tuple[Task, Record]]]:
-    if LINKED_KINDS[site.kind].family == BILLING:
-        return [billing.inject]
+def _settlement_injectors(month: Month) -> list[_Injector]:
     return [partial(settlement.inject, netted=netted) for netted in settlement.nettings(month)]
 
 
 def _certified(task: Task, record: Record, policy: Policy) -> Record:
     record = certified(task, record, policy)
-    more = _claims_proved(task, record) if record.family == BILLING else _sources_proved(task, record, policy)
+    more = _MAKERS[record.family].further_proof(task, record, policy)
     return record.model_copy(update={"certification": record.certification.model_copy(update=more)})
 
 
-def _claims_proved(task: Task, record: Record) -> dict[str, list[str]]:
+def _claims_proved(task: Task, record: Record, policy: Policy) -> dict[str, list[str]]:
     right = record.oracle.reference_submission
     if billed(task, right.corrections) != units_due(task):
         raise Rejected("the auditor's claims are not the oracle's")
@@ -97,3 +102,9 @@ def _sources_proved(task: Task, record: Record, policy: Policy) -> dict[str, lis
         if any(fix in answer.errors for answer in found.answers):
             raise Rejected(f"it can be solved without its {source}")
     return {"sources_needed": list(gone)}
+
+
+_MAKERS = {
+    BILLING: _Maker(lambda month: [billing.inject], _claims_proved),
+    CROSS_TOOL: _Maker(_settlement_injectors, _sources_proved),
+}

@@ -139,7 +139,7 @@ class Month:
 
     @cached_property
     def discounters(self) -> list[str]:
-        """The busiest suppliers whose documents are plain. At level 3 their totals are shown before a discount."""
+        """The busiest suppliers whose documents are plain. Where messages agree a discount, their totals omit it."""
         counts, unfit = Counter[str](), set(self.frames["invoices"]["party"])
         for key, voucher in (self.vouchers | self.after).items():
             needs = self.needs[key]

@@ -1,13 +1,14 @@
 """A task ships only if the auditor proves it, the grader judges it rightly, and no naive baseline solves it."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 
 from faults.auditor import Audit, OutOfSteps, audit
 from faults.auditor.billing import audit_billing
 from faults.auditor.settlements import audit_settlements
 from faults.kinds import KINDS, further_errors
 from faults.policy import Policy
+from faults.profiles import FAMILY_PROFILES, LEVEL_PROFILES, AuditorName
 from faults.proof.baselines import BASELINES, solving
 from harness.grading.grader import grade
 from harness.schema.records import Certification, Record
@@ -15,9 +16,16 @@ from harness.schema.submission import Adjustment, Finding, Line, Submission
 from harness.schema.task import Task, combine
 
 WRONG_ANSWERS = ("no answer", "one cent off", "naming every record", "a plug")
-_AUDITORS: dict[str, Callable[[Task, Policy], Audit]] = {
-    "service_to_billing": audit_billing,
-    "cross_tool": audit_settlements,
+
+
+def _audit_close(task: Task, policy: Policy) -> Audit:
+    return audit(task, policy, rebooking=bool(further_errors(task.terms.level)))
+
+
+_AUDITORS: dict[AuditorName, Callable[[Task, Policy], Audit]] = {
+    "close": _audit_close,
+    "billing": audit_billing,
+    "settlements": audit_settlements,
 }
 
 
@@ -26,22 +34,22 @@ class Rejected(Exception):
 
 
 def certified(task: Task, record: Record, policy: Policy) -> Record:
-    record = proved(task, record, policy)
-    if record.level > 1 and (solved := solving(task, record)):
+    record, is_gated = proved(task, record, policy), LEVEL_PROFILES[record.level].is_gated_by_baselines
+    if is_gated and (solved := solving(task, record)):
         raise Rejected(f"the baseline {solved[0]} solves it")
     if not grade(task, record, record.oracle.reference_submission).passed:
         raise Rejected("the reference solution fails")
     for name, wrong in zip(WRONG_ANSWERS, _wrong_answers(task, record.oracle.reference_submission), strict=True):
         if grade(task, record, wrong).passed:
             raise Rejected(f"{name} passes")
-    failed = {"wrong_answers_failed": list(WRONG_ANSWERS), "baselines_failed": [*BASELINES] if record.level > 1 else []}
+    failed = {"wrong_answers_failed": list(WRONG_ANSWERS), "baselines_failed": [*BASELINES] if is_gated else []}
     return record.model_copy(update={"certification": record.certification.model_copy(update=failed)})
 
 
 def proved(task: Task, record: Record, policy: Policy) -> Record:
     """The record, widened to accept every record and citation that the auditor cannot tell from the oracle's."""
     try:
-        found = _AUDITORS.get(record.family, partial(audit, rebooking=bool(further_errors(record.level))))(task, policy)
+        found = _AUDITORS[FAMILY_PROFILES[record.family].auditor](task, policy)
     except OutOfSteps:
         raise Rejected("the auditor ran out of steps") from None
     if len(found.answers) != 1:

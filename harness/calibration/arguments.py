@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 from harness import options
+from harness.schema.tables import LEVELS
 
 MODES = ("tools", "context", "screens")
 ABOUT = "measure a model's pass rate and cost"
@@ -38,7 +39,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--mode", choices=MODES, default="tools", help="with tools (default), all evidence in context, or on screens")
     add("--attempts", type=_FEW, default=3, metavar="N", help="at each task; default: %(default)s")
     add("--limit", type=_COUNT, metavar="N", help="only a sample of N tasks, the same one each time")
-    add("--level", type=int, choices=[1, 2, 3])
+    add("--level", type=int, choices=LEVELS)
     add("--split", choices=["train", "eval"])
     add("--instance", action="append", default=[], metavar="ID", help="only this task; may be repeated")
 

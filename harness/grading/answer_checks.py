@@ -6,6 +6,7 @@ from harness.close.claims import billed
 from harness.grading.clearing import reconciliation
 from harness.schema.records import Record
 from harness.schema.submission import Correction, Match
+from harness.schema.tables import FAMILIES_WITH_MATCHES
 from harness.schema.task import Balances, Task, combine
 
 # Citing every record would always include a relevant one. policy.md states this limit.
@@ -32,7 +33,7 @@ def escalates_the_matters(record: Record, escalated: Collection[str]) -> bool:
 
 def grades_matches(record: Record) -> bool:
     """Whether matches and outstanding items are required. A false match is a violation in any family."""
-    return record.family == "bank_reconciliation"
+    return record.family in FAMILIES_WITH_MATCHES
 
 
 def false_matches(task: Task, record: Record, matches: Sequence[Match]) -> list[int]:

@@ -9,6 +9,9 @@ Measure = Literal["net_result", "cash", "receivables", "payables"]
 Family = Literal[
     "bank_reconciliation", "duplicate_payment", "journal_correction", "period_close", "service_to_billing", "cross_tool"
 ]
+LEVELS = (1, 2, 3)
+FAMILIES_WITH_MATCHES: tuple[Family, ...] = ("bank_reconciliation",)  # The answer must list the bank matches.
+FAMILIES_WITH_LINKED_TABLES: tuple[Family, ...] = ("service_to_billing",)  # A task has LINKED_TABLES too.
 RESULT_TYPES = ("income", "expense")
 CONTROL_ROLES = ("receivables", "payables")
 
@@ -99,7 +102,7 @@ TASK_FILES = frozenset({"task.md", "ledger/policy.md", *STATEMENT_FILES, *(f"led
 
 
 def tables_of(family: Family) -> Mapping[str, pl.Schema]:
-    return ALL_TABLES if family == "service_to_billing" else TABLES
+    return ALL_TABLES if family in FAMILIES_WITH_LINKED_TABLES else TABLES
 
 
 def files_of(family: Family) -> frozenset[str]:

@@ -10,7 +10,7 @@ import jinja2
 from harness.calibration.figures import wilson
 from harness.calibration.gate import Difficulty
 from harness.schema.records import CLEAN_MONTH, Evidence, Record
-from harness.schema.tables import LINKED_TABLES
+from harness.schema.tables import FAMILIES_WITH_LINKED_TABLES, LINKED_TABLES
 from harness.screens.trajectories.trajectory import Episode
 from leak_audit.layers import LAYER_NAMES
 from tranches.assembly.indexes import SPLITS
@@ -44,7 +44,7 @@ def render_datasheet(
         evidence={
             table: Counter(getattr(r.source.evidence, table) for r in records) for table in Evidence.model_fields
         },
-        linked=LINKED_TABLES if any(record.family == "service_to_billing" for record in records) else {},
+        linked=LINKED_TABLES if any(record.family in FAMILIES_WITH_LINKED_TABLES for record in records) else {},
         kept_columns=sorted({name for record in records for name in record.source.kept_columns}),
         difficulty=difficulty,
         models=[*_models(difficulty)],
