@@ -5,7 +5,7 @@ from faults.evidence.bank import WORDING
 from faults.injector.drafting import UNAPPROVED, UNIDENTIFIED
 from faults.kinds import KINDS
 from faults.linked.fixed import LINKED_STRINGS
-from faults.months.month import REFUNDS_ACCOUNT
+from faults.months.facts import REFUNDS_ACCOUNT
 from faults.pages import sources
 from faults.proof.baselines import BASELINES
 from faults.proof.certify import WRONG_ANSWERS

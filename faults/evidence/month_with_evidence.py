@@ -14,7 +14,8 @@ from faults.evidence.paperwork import Paperwork
 from faults.evidence.rates import Rates
 from faults.evidence.schedules import Schedule, schedules
 from faults.evidence.supplied import BATCH_ITEMS, Known, Supplied, match_supplied
-from faults.months.month import REFUNDS_ACCOUNT, Month
+from faults.months.facts import REFUNDS_ACCOUNT
+from faults.months.month import Month
 from faults.months.scopes import round_down
 from faults.months.vouchers import Voucher
 from faults.policy import Policy, Rounding

@@ -7,7 +7,8 @@ from random import Random
 
 import polars as pl
 
-from faults.months.month import DAYS_AFTER, Month
+from faults.months.facts import DAYS_AFTER
+from faults.months.month import Month
 from faults.months.vouchers import Voucher
 from faults.rows import numbered
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from faults.months.month import DAYS_AFTER, Month
+from faults.months.facts import DAYS_AFTER
+from faults.months.month import Month
 from faults.months.purposes import fixed_assets
 from faults.policy import Policy
 from faults.profiles import LEVEL_PROFILES

@@ -9,7 +9,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from faults.evidence.bank import CROWD, BankLine, Leg, bank_line, legs_of, line_key
-from faults.months.month import LONGEST_LAG, Month
+from faults.months.facts import LONGEST_LAG
+from faults.months.month import Month
 
 MOST_DAYS_EARLY = 3
 BATCH_ITEMS = 4

@@ -5,7 +5,8 @@ from random import Random
 
 from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import Injection, Kind
-from faults.months.month import DAYS_AFTER, Month
+from faults.months.facts import DAYS_AFTER
+from faults.months.month import Month
 from faults.months.vouchers import Voucher
 
 

@@ -6,7 +6,8 @@ from random import Random
 from faults.evidence.bank import BankLine, line_key
 from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injection import BANK, Injection, Kind, derived_cash
-from faults.months.month import LONGEST_LAG, Month
+from faults.months.facts import LONGEST_LAG
+from faults.months.month import Month
 from faults.months.vouchers import Voucher
 
 

@@ -25,7 +25,8 @@ from faults.injector.presenting import present, source_books
 from faults.injector.sites import FaultTarget
 from faults.linked.deals import Deal, deals, payment, raised
 from faults.linked.story import Story
-from faults.months.month import REFUNDS_ACCOUNT, Month
+from faults.months.facts import REFUNDS_ACCOUNT
+from faults.months.month import Month
 from faults.months.vouchers import Posting, Voucher
 from faults.policy import CUSTOMER_REFUNDS, PRICE_SENDER
 from harness.schema.records import Fault, Record

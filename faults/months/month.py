@@ -1,10 +1,9 @@
 """One operator's clean month, or one scope of it, with the history round it. Tasks are made from this alone."""
 
 import datetime
-import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
@@ -13,14 +12,14 @@ from typing import Literal
 import polars as pl
 
 from books.dates import month_bounds
-from books.store import parquet_bytes
-from faults.months.vouchers import Chart, Needs, Posting, Voucher
-from harness.schema.tables import CONTROL_ROLES, Measure
+from faults.months.discounters import discounting_suppliers
+from faults.months.facts import LONGEST_LAG, MonthFacts
+from faults.months.redating import redated
+from faults.months.storage import MonthFiles, read_month_files, write_month_files
+from faults.months.vouchers import Chart, Needs, Voucher, chart_of, vouchers_of
+from harness.schema.tables import CONTROL_ROLES
 
 MAX_JOURNAL_LINES = 5000
-DAYS_AFTER = 5
-LONGEST_LAG = 7  # days
-REFUNDS_ACCOUNT = "Refunds due from suppliers"  # Added to every task's chart, so that it hints at nothing.
 
 
 class UnusableMonth(Exception):
@@ -34,24 +33,10 @@ class Origin:
     synthetic: bool
 
 
-@dataclass(frozen=True)
-class MonthFacts:
-    period: str
-    scope: int
-    scopes: int
-    max_lines: int
-    currency: str
-    has_opening_balances: bool
-    measures: list[Measure]  # The figures that make sense for these books.
-    materiality_cents: int
-    vouchers: int
-    unique_vouchers: int
-    purposes: dict[str, str]  # By account; see data/accounts.toml.
-    supplied_openings: dict[str, int | None]  # For each account whose statements the operator supplied.
-
-
 @dataclass(frozen=True, eq=False)
 class Month:
+    """Looks up its vouchers, accounts and rules. Each lookup is worked out once, for all the month's tasks."""
+
     origin: Origin
     facts: MonthFacts
     frames: Mapping[str, pl.DataFrame]
@@ -88,14 +73,7 @@ class Month:
         return self._read(on_schedule & (pl.col("date") < self.start))
 
     def _read(self, wanted: pl.Expr) -> dict[str, Voucher]:
-        rows = self.frames["postings"].filter(wanted, voucher_kind="ordinary")
-        lines, foreign = defaultdict(list), {}
-        columns = ("voucher", "date", "foreign_currency", "foreign_amount_cents", *Posting._fields)
-        for key, date, currency, cents, *fields in rows.select(columns).iter_rows():
-            lines[key, date].append(Posting(*fields))
-            if currency and cents:
-                foreign[key] = currency, abs(cents)
-        return {key: Voucher(key, date, tuple(found), foreign.get(key)) for (key, date), found in lines.items()}
+        return vouchers_of(self.frames["postings"].filter(wanted, voucher_kind="ordinary"))
 
     @cached_property
     def vouchers(self) -> dict[str, Voucher]:
@@ -107,15 +85,7 @@ class Month:
 
     @cached_property
     def chart(self) -> Chart:
-        """An account follows schedules only in a month that has such a voucher on it."""
-        accounts, purposes = self.frames["accounts"], self.facts.purposes
-        special = {purpose: a for a, purpose in purposes.items() if purpose in ("charges", "interest", "capital")}
-        scheduled = {a: purpose for a, purpose in purposes.items() if purpose not in special}
-        types, roles = (dict(accounts.select("account", column).iter_rows()) for column in ("type", "role"))
-        chart = Chart(types, roles, special, scheduled)
-        touching = (v for v in self.vouchers.values() if not scheduled.keys().isdisjoint(v.net))
-        used = {pair[1] for voucher in touching if (pair := chart.needs(voucher).schedule)}
-        return replace(chart, scheduled={a: kind for a, kind in scheduled.items() if a in used})
+        return chart_of(self.frames["accounts"], self.facts.purposes, self.vouchers.values())
 
     @cached_property
     def needs(self) -> dict[str, Needs]:
@@ -139,19 +109,12 @@ class Month:
 
     @cached_property
     def discounters(self) -> list[str]:
-        """The busiest suppliers whose documents are plain. Where messages agree a discount, their totals omit it."""
-        counts, unfit = Counter[str](), set(self.frames["invoices"]["party"])
-        for key, voucher in (self.vouchers | self.after).items():
-            needs = self.needs[key]
-            if voucher.party and needs.costs:
-                counts[voucher.party] += key in self.vouchers
-                is_pay = any(self.chart.roles[account] == "payroll" for account in needs.costs)
-                if needs.net < 0 or needs.tax or voucher.foreign or is_pay or not self.is_expense(needs):
-                    unfit.add(voucher.party)
-        return [party for party, count in counts.most_common() if count and party not in unfit][:3]
+        """The suppliers whose totals are shown before a discount, at a level that has messages."""
+        invoiced = set(self.frames["invoices"]["party"])
+        return discounting_suppliers(self.vouchers, self.after, self.needs, self.chart, invoiced)
 
     def is_expense(self, needs: Needs) -> bool:
-        return bool(needs.costs) and all(self.chart.types[account] == "expense" for account in needs.costs)
+        return self.chart.is_expense(needs)
 
     def has_evidence(self, voucher: Voucher) -> bool:
         """Whether it has a bank line or a document."""
@@ -178,12 +141,8 @@ class Month:
         return self._rules.get((voucher.party, "document" if self.needs[voucher.key].costs else "bank_line"), [])
 
     def moved(self, voucher: Voucher, first: datetime.date, last: datetime.date, random: Random) -> Voucher:
-        """The voucher under a new key, anywhere between two days. It goes where others are, so as not to stand out."""
-        days = [first + datetime.timedelta(days=n) for n in range((last - first).days + 1)]
-        busy = [len(self._by_day.get(day, ())) for day in days]
-        (date,) = random.choices(days, busy if any(busy) else None)
-        place = random.choice([str(date), *self._by_day.get(date, [])])
-        return replace(voucher, key=f"{place}+{random.getrandbits(32):08x}", date=date)
+        """The voucher under a new key, anywhere between two days."""
+        return redated(voucher, first, last, self._by_day, random)
 
     @cached_property
     def _by_day(self) -> dict[datetime.date, list[str]]:
@@ -200,20 +159,15 @@ class Month:
         return dict(rules)
 
     def write(self, folder: Path) -> None:
-        folder.mkdir(parents=True)
-        stored = {"format_version": 1, "origin": asdict(self.origin), "facts": asdict(self.facts)}
-        (folder / "month.json").write_text(json.dumps(stored))
-        for name, frame in self.frames.items():
-            (folder / f"{name}.parquet").write_bytes(parquet_bytes(frame))
+        write_month_files(folder, {"origin": asdict(self.origin), "facts": asdict(self.facts)}, self.frames)
 
     @staticmethod
     def read(folder: Path) -> "Month":
         """The same files give the same object as last time, with all that has been worked out from it."""
-        tables = tuple((path.stem, path.read_bytes()) for path in sorted(folder.glob("*.parquet")))
-        return _decoded((folder / "month.json").read_text(), tables)
+        return _decoded(read_month_files(folder))
 
 
 @lru_cache(maxsize=1)
-def _decoded(head: str, tables: tuple[tuple[str, bytes], ...]) -> Month:
-    stored, frames = json.loads(head), {name: pl.read_parquet(data) for name, data in tables}
-    return Month(Origin(**stored["origin"]), MonthFacts(**stored["facts"]), frames)
+def _decoded(files: MonthFiles) -> Month:
+    head, frames = files.decoded()
+    return Month(Origin(**head["origin"]), MonthFacts(**head["facts"]), frames)

@@ -8,16 +8,8 @@ from books.dates import month_bounds
 from books.tables import DEBITS, Books
 from faults.months.chains import linked_frames
 from faults.months.coding_rules import coding_rules
-from faults.months.month import (
-    DAYS_AFTER,
-    LONGEST_LAG,
-    MAX_JOURNAL_LINES,
-    REFUNDS_ACCOUNT,
-    Month,
-    MonthFacts,
-    Origin,
-    UnusableMonth,
-)
+from faults.months.facts import DAYS_AFTER, LONGEST_LAG, REFUNDS_ACCOUNT, MonthFacts
+from faults.months.month import MAX_JOURNAL_LINES, Month, Origin, UnusableMonth
 from faults.months.purposes import purposes_of
 from harness.schema.tables import CONTROL_ROLES, RESULT_TYPES, Measure
 

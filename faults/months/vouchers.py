@@ -1,10 +1,13 @@
 """Vouchers, and what evidence each one calls for."""
 
 import datetime
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
+
+import polars as pl
 
 from harness.schema.tables import RESULT_TYPES
 
@@ -65,6 +68,17 @@ class Voucher:
         return self.edited(lambda line: line._replace(account=new) if line.account == old else line)
 
 
+def vouchers_of(postings: pl.DataFrame) -> dict[str, Voucher]:
+    """By key."""
+    lines, foreign = defaultdict(list), {}
+    columns = ("voucher", "date", "foreign_currency", "foreign_amount_cents", *Posting._fields)
+    for key, date, currency, cents, *fields in postings.select(columns).iter_rows():
+        lines[key, date].append(Posting(*fields))
+        if currency and cents:
+            foreign[key] = currency, abs(cents)
+    return {key: Voucher(key, date, tuple(found), foreign.get(key)) for (key, date), found in lines.items()}
+
+
 def _sole(values: set[str | None]) -> str | None:
     values.discard(None)
     return values.pop() if len(values) == 1 else None
@@ -106,3 +120,17 @@ class Chart:
         others = [account for account in net if account not in costs and account not in taxes]
         through = others[0] if len(others) == 1 else None
         return Needs(cash, costs=costs, net=total, tax=sum(net[account] for account in taxes), through=through)
+
+    def is_expense(self, needs: Needs) -> bool:
+        return bool(needs.costs) and all(self.types[account] == "expense" for account in needs.costs)
+
+
+def chart_of(accounts: pl.DataFrame, purposes: Mapping[str, str], vouchers: Iterable[Voucher]) -> Chart:
+    """An account follows schedules only if one of the month's `vouchers` is such a charge on it."""
+    special = {purpose: a for a, purpose in purposes.items() if purpose in ("charges", "interest", "capital")}
+    scheduled = {a: purpose for a, purpose in purposes.items() if purpose not in special}
+    types, roles = (dict(accounts.select("account", column).iter_rows()) for column in ("type", "role"))
+    chart = Chart(types, roles, special, scheduled)
+    touching = (voucher for voucher in vouchers if not scheduled.keys().isdisjoint(voucher.net))
+    used = {pair[1] for voucher in touching if (pair := chart.needs(voucher).schedule)}
+    return replace(chart, scheduled={a: kind for a, kind in scheduled.items() if a in used})

@@ -4,7 +4,7 @@ from faults.injector.drafting import Unsuitable
 from faults.injector.inject import inject
 from faults.injector.sites import FaultTarget, sites
 from faults.kinds import KINDS
-from faults.months.month import REFUNDS_ACCOUNT
+from faults.months.facts import REFUNDS_ACCOUNT
 from tests.ledgers import BILL, CHANCE, RECEIPT, RENT, SHOP, effect_of, month_of, task_of
 from tests.tasks import task_at
 

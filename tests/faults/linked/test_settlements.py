@@ -13,7 +13,7 @@ from faults.auditor.settlements import audit_settlements
 from faults.injector.folder import pages
 from faults.injector.linked_kinds import SETTLEMENT
 from faults.linked.tasks import linked_sites
-from faults.months.month import REFUNDS_ACCOUNT
+from faults.months.facts import REFUNDS_ACCOUNT
 from faults.policy import CUSTOMER_REFUNDS, PRICE_SENDER
 from harness.schema.task import Task
 from tests.ledgers import CORPUS, needs_corpus
