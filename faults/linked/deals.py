@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from faults.linked.rounding import divide_half_up
 from faults.months.month import Month
 from faults.months.vouchers import Voucher
 
@@ -25,8 +26,8 @@ class Deal:
     def tax_on(self, total: int) -> int:
         """At its rate, or else in proportion."""
         if self.percent:
-            return (2 * self.percent * total + 100 + self.percent) // (2 * (100 + self.percent))
-        return (2 * self.tax * total + self.total) // (2 * self.total)
+            return divide_half_up(self.percent * total, 100 + self.percent)
+        return divide_half_up(self.tax * total, self.total)
 
     def shares(self, total: int, tax: int) -> dict[str, int]:
         """A rise in its total and its tax, by account and debit positive."""

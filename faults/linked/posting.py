@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
+from faults.linked.rounding import divide_half_up
 from faults.months.chains import Chain, Claim
 from faults.months.vouchers import Chart, Posting, Voucher
 
@@ -39,7 +40,7 @@ class ClaimPosting(NamedTuple):
 
 
 def _tax(cents: int, millionths: int) -> int:
-    return (cents * millionths + 500_000) // 1_000_000
+    return divide_half_up(cents * millionths, 1_000_000)
 
 
 def posts(voucher: Voucher, entries: Sequence[ClaimPosting], chart: Chart) -> bool:

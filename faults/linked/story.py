@@ -9,6 +9,7 @@ from faults.evidence.documents import LAYOUTS, Document, Papers
 from faults.evidence.messages import SENDERS
 from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.linked.deals import Deal, payment
+from faults.linked.rounding import divide_half_up
 from faults.months.vouchers import Voucher
 from faults.pages import template
 from faults.policy import CREDIT_NOTE, PRICE_SENDER
@@ -141,4 +142,4 @@ class Story:
 
 
 def _less(cents: int, percent: int) -> int:
-    return cents - (cents * percent + 50) // 100
+    return cents - divide_half_up(cents * percent, 100)
