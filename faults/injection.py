@@ -45,9 +45,7 @@ class Kind:
     summary: str  # Also the memo of the reference solution's adjustment.
     needs: str  # What the books must hold, for the build's report.
     applies: Callable[[Voucher, Month], bool]
-    inject: Callable[
-        [Voucher, MonthWithEvidence, Random], Injection | None
-    ]  # None where this scene's evidence does not suit.
+    inject: Callable[[Voucher, MonthWithEvidence, Random], Injection | None]  # None where the evidence does not suit.
     families: tuple[Family, ...] = ()  # Beside the period close.
     levels: tuple[int, ...] = tuple(LEVEL_PROFILES)
     from_next_month: bool = False

@@ -12,7 +12,7 @@ from books.intake.combining import Layer, combine
 from books.operator import Operator
 from books.readers import read_export
 from faults.injector.inject import inject
-from faults.injector.sites import FaultTarget
+from faults.injector.targets import FaultTarget
 from faults.months.month import Origin
 from faults.months.scopes import scopes
 from faults.randomness import KeyedRandom
@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
 HEADER = "voucher,date,account,party,memo,debit,credit\n"
 OPERATOR = "OP_0123456789abcdef"
-CHANCE = KeyedRandom(b"test")
+KEYED_RANDOM = KeyedRandom(b"test")
 
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the public test data is not beside this checkout")
 
@@ -86,7 +86,7 @@ def month_of(text=SHOP, period="2024-02", **options):
 
 
 def task_of(kind, voucher, text=SHOP):
-    return inject(month_of(text), FaultTarget(kind, voucher), CHANCE)
+    return inject(month_of(text), FaultTarget(kind, voucher), KEYED_RANDOM)
 
 
 def effect_of(record):

@@ -19,12 +19,12 @@ from faults.evidence.month_with_evidence import with_evidence
 from faults.generate.batch import certified_task
 from faults.injector.folder import TaskWriter
 from faults.injector.mix import Mix
-from faults.injector.sites import FaultTarget
-from faults.linked.tasks import linked_sites
+from faults.injector.targets import FaultTarget
+from faults.linked.tasks import linked_targets
 from faults.months.month import Origin
 from faults.months.scopes import scopes
 from faults.proof.certify import Rejected
-from tests.ledgers import CHANCE, OPERATOR, operator_of
+from tests.ledgers import KEYED_RANDOM, OPERATOR, operator_of
 
 
 @cache
@@ -44,12 +44,12 @@ def agency_month(period="2025-05", books=None):
 
 
 def certifying(month, kind):
-    """The task, record and scene of each site that certifies."""
-    for key in linked_sites(month, CHANCE)[kind]:
+    """The task, record and evidence of each target that certifies."""
+    for key in linked_targets(month, KEYED_RANDOM)[kind]:
         try:
             yield (
-                *certified_task(month, FaultTarget(kind, key, 2, 1), CHANCE, Mix()),
-                with_evidence(month, 2, 1, CHANCE),
+                *certified_task(month, FaultTarget(kind, key, 2, 1), KEYED_RANDOM, Mix()),
+                with_evidence(month, 2, 1, KEYED_RANDOM),
             )
         except Rejected:
             continue
@@ -62,8 +62,8 @@ def linked_case(kind):
 
 def linked_folder(path, kind):
     """Writes the task's folder, and returns the task and its record."""
-    task, record, scene = linked_case(kind)
-    TaskWriter().write(task, scene, path)
+    task, record, evidence = linked_case(kind)
+    TaskWriter().write(task, evidence, path)
     return task, record
 
 

@@ -79,7 +79,7 @@ def is_netted(task, record):
 
 
 def shaped_case(name, seed=0):
-    """The first task, with its record and scene, that is netted or refunded as the shape says."""
+    """The first task, with its record and evidence, that is netted or refunded as the shape says."""
     shape, _, netted = SHAPES[name]
     month = month_like(shape, Random(f"{name} {seed}"))
     return next(case for case in certifying(month, SETTLEMENT) if is_netted(*case[:2]) == netted)

@@ -10,12 +10,12 @@ from faults.generate.batch import certified_task
 from faults.injector.folder import TaskWriter
 from faults.injector.inject import inject
 from faults.injector.mix import FAMILIES, Mix
-from faults.injector.sites import FaultTarget, sites
+from faults.injector.targets import FaultTarget, target_vouchers
 from faults.kinds import KINDS
 from faults.months.month import Origin
 from faults.months.scopes import scopes
 from faults.proof.certify import Rejected
-from tests.ledgers import CHANCE, OPERATOR, SHOP, intake_of, month_of
+from tests.ledgers import KEYED_RANDOM, OPERATOR, SHOP, intake_of, month_of
 
 
 @cache
@@ -32,23 +32,25 @@ def synthetic_month(period="2025-06"):
 
 @cache
 def case_at(level, kind=None, family=None, period="2025-06"):
-    """The task, record and scene of the first site that certifies. The kind `none` gives a clean month."""
+    """The task, record and evidence of the first target that certifies. The kind `none` gives a clean month."""
     month, kind = synthetic_month(period), kind or "transposition"
     mix = Mix(families=[family] if family else FAMILIES)
     for variant in range(1, 12, 2):
-        for key in sites(month)[kind] if kind in KINDS else ["0"]:
+        for key in target_vouchers(month)[kind] if kind in KINDS else ["0"]:
             try:
-                task, record = certified_task(month, FaultTarget(kind, key, level, variant), CHANCE, mix)
+                task, record = certified_task(month, FaultTarget(kind, key, level, variant), KEYED_RANDOM, mix)
             except Rejected:
                 continue
-            return task, record, with_evidence(month, level, variant, CHANCE)
+            return task, record, with_evidence(month, level, variant, KEYED_RANDOM)
     raise AssertionError(f"no {kind} task certifies at level {level}")
 
 
 def small_case(kind, voucher, text=SHOP, level=1):
     """A task from tiny books, not yet certified, with its record and policy."""
     month = month_of(text)
-    return *inject(month, FaultTarget(kind, voucher, level), CHANCE), with_evidence(month, level, 0, CHANCE).policy
+    return *inject(month, FaultTarget(kind, voucher, level), KEYED_RANDOM), with_evidence(
+        month, level, 0, KEYED_RANDOM
+    ).policy
 
 
 def task_at(level, kind=None, family=None):
@@ -57,6 +59,6 @@ def task_at(level, kind=None, family=None):
 
 def folder_at(path, level, kind=None, family=None):
     """Writes the task's folder, and returns its record."""
-    task, record, scene = case_at(level, kind, family)
-    TaskWriter().write(task, scene, path)
+    task, record, evidence = case_at(level, kind, family)
+    TaskWriter().write(task, evidence, path)
     return record

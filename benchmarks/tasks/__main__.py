@@ -10,7 +10,7 @@ from random import Random
 
 from benchmarks.tasks import detector, greedy
 from benchmarks.tasks.answers import has_faults_that_offset, variations
-from benchmarks.tasks.operators import CHANCE, cut, cut_synthetic
+from benchmarks.tasks.operators import KEYED_RANDOM, cut, cut_synthetic
 from faults.evidence.month_with_evidence import with_evidence
 from faults.generate.batch import TriedTarget, is_clean
 from faults.generate.collecting import Batch, collect_tasks
@@ -21,7 +21,7 @@ from faults.injector.linked_kinds import LINKED_FAMILIES
 from faults.injector.mix import FAMILIES, Mix
 from faults.kinds import KINDS
 from faults.months.month import Month
-from faults.proof.baselines import BASELINES, solving
+from faults.proof.baselines import BASELINES, baselines_that_solve
 from faults.proof.certify import Rejected, proved
 from harness.grading.grader import grade
 from harness.schema.records import CLEAN_MONTH, Record
@@ -30,7 +30,7 @@ from harness.schema.task import Task
 
 @dataclass
 class Trial:
-    """Runs a build's batches, and tries the solvers on each site as it goes by."""
+    """Runs a build's batches, and tries the solvers on each target as it goes by."""
 
     folder: Path
     counts: Counter[str] = field(default_factory=Counter)
@@ -40,23 +40,25 @@ class Trial:
         """Later rounds would count the kinds that the gate rejects several times over."""
         is_first_round = not self.counts["before the gate"]
         for batch in batches:
-            month, attempts = Month.read(batch.month), batch.run(self.folder)
-            for site, attempt in zip(batch.sites, attempts, strict=True):
-                scene = with_evidence(month, site.level, site.variant, CHANCE)
-                if site.level == 2 and site.kind != CLEAN_MONTH and is_first_round and is_clean(scene):
+            month, tried_targets = Month.read(batch.month), batch.run(self.folder)
+            for target, tried in zip(batch.sites, tried_targets, strict=True):
+                evidence = with_evidence(month, target.level, target.variant, KEYED_RANDOM)
+                if target.level == 2 and target.kind != CLEAN_MONTH and is_first_round and is_clean(evidence):
                     try:
-                        task, record = inject(month, site, CHANCE, batch.mix)
-                        self.counts.update(["before the gate", *solving(task, proved(task, record, scene.policy))])
+                        task, record = inject(month, target, KEYED_RANDOM, batch.mix)
+                        self.counts.update(
+                            ["before the gate", *baselines_that_solve(task, proved(task, record, evidence.policy))]
+                        )
                     except (Unsuitable, Rejected):
                         self.counts["not provable"] += 1
-                if attempt.record:
-                    task = Task.read(self.folder / attempt.record.instance_id)
-                    self._judge(task, attempt.record)
-                    self.counts[f"level {site.level}"] += 1
+                if tried.record:
+                    task = Task.read(self.folder / tried.record.instance_id)
+                    self._judge(task, tried.record)
+                    self.counts[f"level {target.level}"] += 1
                     for prose in (False, True):
-                        passed = greedy.passes(task, attempt.record, scene.policy, reads_prose=prose)
-                        self.counts[f"greedy {site.level} {prose}"] += passed
-            yield self.folder, attempts
+                        passed = greedy.passes(task, tried.record, evidence.policy, reads_prose=prose)
+                        self.counts[f"greedy {target.level} {prose}"] += passed
+            yield self.folder, tried_targets
 
     def _judge(self, task: Task, record: Record) -> None:
         self.counts["offsetting"] += has_faults_that_offset(task, record)
@@ -74,7 +76,7 @@ def measure(
 ) -> tuple[dict[str, object], list[detector.Sample]]:
     trial = Trial(folder)
     mix = Mix(levels={2: 1, 3: 1}, families=[family for family in FAMILIES if family not in LINKED_FAMILIES])
-    tasks = collect_tasks(months, size, mix, CHANCE, trial.run).tasks
+    tasks = collect_tasks(months, size, mix, KEYED_RANDOM, trial.run).tasks
     kinds = {fault.kind for record, _ in tasks for fault in record.faults}
     leading = Counter(record.fault.kind for record, _ in tasks if record.level == 2)
     figures: dict[str, object] = {

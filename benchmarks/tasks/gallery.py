@@ -8,13 +8,13 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.tasks.operators import CHANCE, operator_token, prepared
+from benchmarks.tasks.operators import KEYED_RANDOM, operator_token, prepared
 from books.synthetic import write_operators
 from faults.evidence.documents import money_text
 from faults.generate.batch import certified_task
 from faults.injection import Kind
 from faults.injector.mix import Mix
-from faults.injector.sites import FaultTarget, sites
+from faults.injector.targets import FaultTarget, target_vouchers
 from faults.kinds import KINDS
 from faults.months.month import Month, Origin
 from faults.months.scopes import scopes
@@ -45,10 +45,10 @@ def page() -> str:
 
 def _example(kind: Kind, month: Month) -> tuple[Task, Record]:
     for variant in range(1, 20, 2):
-        for key in sites(month)[kind.name]:
+        for key in target_vouchers(month)[kind.name]:
             try:
                 return certified_task(
-                    month, FaultTarget(kind.name, key, min(set(kind.levels) - {1}), variant), CHANCE, Mix()
+                    month, FaultTarget(kind.name, key, min(set(kind.levels) - {1}), variant), KEYED_RANDOM, Mix()
                 )
             except Rejected:
                 continue

@@ -22,9 +22,9 @@ def passes(task: Task, record: Record, policy: Policy, *, reads_prose: bool) -> 
     (ledger, sources), budget = read(task, policy), Budget(10**6)
     try:
         matching = _first_fits(ledger.claims, sources.pieces, budget)
-        troubles = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]
+        discrepancies = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]
         found = explanations(
-            troubles, RepairSearch(ledger, matching, budget), LEVEL_PROFILES[record.level].most_errors, budget
+            discrepancies, RepairSearch(ledger, matching, budget), LEVEL_PROFILES[record.level].most_errors, budget
         )
     except OutOfSteps:
         return False

@@ -18,7 +18,7 @@ from faults.randomness import KeyedRandom
 from pipeline.intake.onboarding import plan_addition
 from pipeline.workspace.home import Workspace
 
-CHANCE = KeyedRandom(b"benchmark")
+KEYED_RANDOM = KeyedRandom(b"benchmark")
 
 
 def prepared(name: str, files: Sequence[Path], folder: Path) -> tuple[Books, list[str]]:
@@ -32,7 +32,7 @@ def prepared(name: str, files: Sequence[Path], folder: Path) -> tuple[Books, lis
 
 
 def operator_token(name: str) -> str:
-    return f"OP_{CHANCE.digest(name).hex()[:16]}"
+    return f"OP_{KEYED_RANDOM.digest(name).hex()[:16]}"
 
 
 def cut(name: str, files: Sequence[Path], folder: Path, *, synthetic: bool = False) -> dict[OperatorMonth, Path]:
@@ -40,7 +40,7 @@ def cut(name: str, files: Sequence[Path], folder: Path, *, synthetic: bool = Fal
     origin, months = Origin(operator_token(name), "train", synthetic), {}
     for period in periods:
         with suppress(UnusableMonth):
-            cut_month(books, period, origin, CHANCE, Mix(), folder / origin.operator / period)
+            cut_month(books, period, origin, KEYED_RANDOM, Mix(), folder / origin.operator / period)
             months[origin.operator, period] = folder / origin.operator / period
     return months
 

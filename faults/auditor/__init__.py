@@ -50,14 +50,14 @@ def audit(task: Task, policy: Policy, steps: int = STEP_BUDGET, *, rebooking: bo
     """`rebooking` is for a policy that lists further errors. Not told which, it tries any in a voucher's lines."""
     budget, (ledger, sources) = Budget(steps), read(task, policy)
     matching = match(ledger.claims, sources.pieces, ledger.likeness, budget)
-    workshop = RepairSearch(ledger, matching, budget, rebooking=rebooking)
-    troubles = matching.troubles + [[frozenset([voucher])] for voucher in ledger.miscoded]
+    search = RepairSearch(ledger, matching, budget, rebooking=rebooking)
+    discrepancies = matching.troubles + [[frozenset([voucher_id])] for voucher_id in ledger.miscoded]
 
     alike = defaultdict[object, list[Repair]](list)
-    for repairs in explanations(troubles, workshop, LEVEL_PROFILES[task.terms.level].most_errors, budget):
+    for repairs in explanations(discrepancies, search, LEVEL_PROFILES[task.terms.level].most_errors, budget):
         alike[frozenset((r.effect, r.records if r.escalates else None) for r in repairs)] += repairs
     answers = [_answer(repairs, ledger, sources) for repairs in alike.values()]
-    return Audit(answers, workshop.unsettled, steps - budget.left)
+    return Audit(answers, search.unsettled, steps - budget.left)
 
 
 def _answer(repairs: list[Repair], ledger: Ledger, sources: Sources) -> Answer:
@@ -73,6 +73,7 @@ def _answer(repairs: list[Repair], ledger: Ledger, sources: Sources) -> Answer:
 def _proof(repairs: list[Repair], ledger: Ledger, sources: Sources) -> Proof:
     """Of repairs that have one effect."""
     records = frozenset(name for repair in repairs for name in repair.records)
-    claims = (claim for name in records & ledger.entries.keys() for claim in ledger.claims_of(ledger.entries[name]))
-    evidence = frozenset[str]().union(*(repair.evidence for repair in repairs), *map(sources.could_answer, claims))
+    vouchers = (ledger.entries[name] for name in records & ledger.entries.keys())
+    own = (sources.could_answer(expectation) for voucher in vouchers for expectation in ledger.claims_of(voucher))
+    evidence = frozenset[str]().union(*(repair.evidence for repair in repairs), *own)
     return Proof(records, evidence, not all(repair.rebooks for repair in repairs))

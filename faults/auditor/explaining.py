@@ -14,9 +14,9 @@ Explanation = tuple[Repair, ...]
 def explanations(
     troubles: list[Discrepancy], workshop: RepairSearch, most_errors: int, budget: Budget
 ) -> list[Explanation]:
-    homes = {item: number for number, trouble in enumerate(troubles) for items in trouble for item in items}
+    homes = {item: number for number, discrepancy in enumerate(troubles) for items in discrepancy for item in items}
     found = []
-    # The repairs so far, what they clear, and for each trouble the leftovers that are still possible.
+    # The repairs so far, what they clear, and for each discrepancy the leftovers that are still possible.
     waiting: list[tuple[Explanation, frozenset[Item], list[Discrepancy]]] = [((), frozenset(), troubles)]
     while waiting:
         chosen, cleared, ways = waiting.pop()
@@ -44,13 +44,13 @@ def _allowed(repairs: Explanation, most_errors: int) -> bool:
     return sum(not repair.escalates for repair in repairs) <= most_errors and len(set(vouchers)) == len(vouchers)
 
 
-def _tied(repairs: Explanation, workshop: RepairSearch, budget: Budget) -> Iterator[Explanation]:
+def _tied(repairs: Explanation, search: RepairSearch, budget: Budget) -> Iterator[Explanation]:
     """The repairs, with any one or two changes of party that only the subledger shows."""
-    undone = ({key: -cents for key, cents in repair.effect if key[0] in workshop.covered} for repair in repairs)
-    if not (untied := combine(workshop.untied, *undone)):
+    undone = ({key: -cents for key, cents in repair.effect if key[0] in search.covered} for repair in repairs)
+    if not (untied := combine(search.untied, *undone)):
         yield repairs
         return
-    unseen = set(workshop.unseen(untied))
+    unseen = set(search.unseen(untied))
     for more in (*combinations(unseen, 1), *combinations(unseen, 2)):
         budget.spend()
         if combine(*(dict(repair.effect) for repair in more)) == untied:

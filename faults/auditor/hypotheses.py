@@ -1,4 +1,4 @@
-"""The errors that the policy lists, each as the entry that would stand in a suspect voucher's place."""
+"""The errors that the policy lists, each as the voucher that would stand in a suspect one's place."""
 
 import datetime
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ def rewritten(
     entry: BookedVoucher, ledger: Ledger, unmatched: Sequence[Piece], parties: set[str | None]
 ) -> Iterator[BookedVoucher]:
     """The voucher with one thing changed: its date, amount, sign, tax, an account or its party."""
-    claims = ledger.claims_of(entry)
+    expectations = ledger.claims_of(entry)
     documents = [piece for piece in unmatched if isinstance(piece.place, OnDocument)]
     for piece in documents:
         if (piece.first > ledger.end) != (entry.date > ledger.end):
@@ -24,7 +24,7 @@ def rewritten(
 
     yield entry.with_lines((account, party, -cents) for account, party, cents in entry.lines)
     if len(entry.lines) == 2:
-        stated = (p for p in unmatched if p.items == 1 and any(p.admits(claim) for claim in claims))
+        stated = (p for p in unmatched if p.items == 1 and any(p.admits(expectation) for expectation in expectations))
         for right in {abs(piece.cents) for piece in stated} | _mistaken_for(abs(entry.lines[0][2])):
             yield entry.with_lines((a, party, right if cents > 0 else -right) for a, party, cents in entry.lines)
 
@@ -101,10 +101,10 @@ def _mistaken_for(cents: int) -> set[int]:
     return found - {cents, 0}
 
 
-def _retaxed(entry: BookedVoucher, ledger: Ledger, tax: int) -> Iterator[BookedVoucher]:
+def _retaxed(voucher: BookedVoucher, ledger: Ledger, tax: int) -> Iterator[BookedVoucher]:
     """The same total, shared differently between the one cost line and the one tax line."""
-    costs = [line for line in entry.lines if line[0] in ledger.rulebook.costs]
-    taxes = [line for line in entry.lines if line[0] in ledger.rulebook.taxes]
+    costs = [line for line in voucher.lines if line[0] in ledger.rulebook.costs]
+    taxes = [line for line in voucher.lines if line[0] in ledger.rulebook.taxes]
     if len(costs) == len(taxes) == 1 and (change := tax - taxes[0][2]):
         changes = {costs[0][0]: -change, taxes[0][0]: change}
-        yield entry.with_lines((a, party, cents + changes.get(a, 0)) for a, party, cents in entry.lines)
+        yield voucher.with_lines((a, party, cents + changes.get(a, 0)) for a, party, cents in voucher.lines)

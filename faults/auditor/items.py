@@ -1,4 +1,4 @@
-"""The two sides of a reconciliation: what vouchers claim, and the pieces of evidence that must answer the claims."""
+"""The two sides of a reconciliation: the evidence that each voucher expects, and the pieces that must answer it."""
 
 import datetime
 from typing import NamedTuple
@@ -37,7 +37,7 @@ class Expectation(NamedTuple):
 class Piece(NamedTuple):
     records: tuple[str, ...]  # A bank line, a schedule, or a document with its parts.
     place: Place
-    first: datetime.date  # The dates that its claims may have.
+    first: datetime.date  # The dates that its expectations may have.
     last: datetime.date
     party: str | None
     reference: str | None
@@ -47,7 +47,7 @@ class Piece(NamedTuple):
     support: tuple[str, ...] = ()  # Other records that its amount was worked out from.
 
     def admits(self, claim: Expectation) -> bool:
-        """Whether the claim could be one of its items, the total aside."""
+        """Whether the expectation could be one of its items, the total aside."""
         return (
             self.first <= claim.date <= self.last
             and self.place == claim.place

@@ -1,4 +1,4 @@
-"""The journal as the auditor reads it: entries, and the evidence that each one claims."""
+"""The journal as the auditor reads it: vouchers, and the evidence that each one expects."""
 
 import datetime
 from collections import defaultdict
@@ -37,14 +37,14 @@ class Ledger:
         for record, _, account in task.tables["known_exceptions"].iter_rows():
             self._waived[record] = (*self._waived.get(record, ()), account)
 
-        self.entries = _entries(task)
+        self.entries = _booked_vouchers(task)
         self.claims: list[Expectation] = []
         self.miscoded = []
-        for entry in self.entries.values():
-            ruling = self.ruling(entry)
-            self.claims += self._claims(entry, ruling)
+        for voucher in self.entries.values():
+            ruling = self.ruling(voucher)
+            self.claims += self._expectations(voucher, ruling)
             if ruling.is_miscoded:
-                self.miscoded.append(entry.voucher_id)
+                self.miscoded.append(voucher.voucher_id)
         for item_id, account, *rest in task.tables["outstanding_items"].iter_rows():
             self.claims.append(Expectation(item_id, OnAccount(account, None), *rest))
 
@@ -52,11 +52,11 @@ class Ledger:
         return self.rulebook.ruling(entry.party, entry.lines, self._waived.get(entry.voucher_id, ()))
 
     def claims_of(self, entry: BookedVoucher) -> list[Expectation]:
-        return self._claims(entry, self.ruling(entry))
+        return self._expectations(entry, self.ruling(entry))
 
-    def _claims(self, entry: BookedVoucher, ruling: Ruling) -> list[Expectation]:
+    def _expectations(self, voucher: BookedVoucher, ruling: Ruling) -> list[Expectation]:
         """Next month's scheduled charges are not checked."""
-        owner, date, party, reference, _ = entry
+        owner, date, party, reference, _ = voucher
         return [
             Expectation(owner, place, date, party, reference, cents)
             for place, cents in ruling.wants
@@ -65,8 +65,8 @@ class Ledger:
 
     def likeness(self, owner: str) -> object:
         """Equal for vouchers that nothing tells apart."""
-        entry = self.entries.get(owner)
-        return (entry.date, entry.reference, _content(entry)) if entry else owner
+        voucher = self.entries.get(owner)
+        return (voucher.date, voucher.reference, _content(voucher)) if voucher else owner
 
     def twins(self, entry: BookedVoucher, days: int) -> list[BookedVoucher]:
         """The vouchers, this one too, with the same lines within so many days."""
@@ -77,16 +77,16 @@ class Ledger:
     @cached_property
     def _by_party(self) -> dict[str | None, list[BookedVoucher]]:
         found = defaultdict(list)
-        for entry in self.entries.values():
-            found[entry.party].append(entry)
+        for voucher in self.entries.values():
+            found[voucher.party].append(voucher)
         return found
 
 
-def _content(entry: BookedVoucher) -> tuple[tuple[str, str, int], ...]:
-    return tuple(sorted((account, party or "", cents) for account, party, cents in entry.lines))
+def _content(voucher: BookedVoucher) -> tuple[tuple[str, str, int], ...]:
+    return tuple(sorted((account, party or "", cents) for account, party, cents in voucher.lines))
 
 
-def _entries(task: Task) -> dict[str, BookedVoucher]:
+def _booked_vouchers(task: Task) -> dict[str, BookedVoucher]:
     def sole(name: str) -> pl.Expr:
         return pl.when(pl.min(name) == pl.max(name)).then(pl.min(name)).alias(name)
 

@@ -63,7 +63,7 @@ class Sources:
         self.pieces = [*self._bank_lines(), *self._documents(), *self._schedules()]
 
     def could_answer(self, claim: Expectation) -> set[str]:
-        """The records that could be a claim's own evidence. Among look-alikes there is no telling which is."""
+        """The records that could be an expectation's own evidence. Among look-alikes there is no telling which is."""
         fitting = (piece for piece in self.pieces if piece.items > 1 or piece.cents == claim.cents)
         return {name for piece in fitting if piece.admits(claim) for name in piece.records}
 

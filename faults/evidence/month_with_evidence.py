@@ -13,7 +13,7 @@ from faults.evidence.messages import SENDERS, correspondence
 from faults.evidence.paperwork import Paperwork
 from faults.evidence.rates import Rates
 from faults.evidence.schedules import Schedule, schedules
-from faults.evidence.supplied import BATCH_ITEMS, Known, Supplied, match_supplied
+from faults.evidence.supplied import BATCH_ITEMS, KnownException, Supplied, match_supplied
 from faults.months.facts import REFUNDS_ACCOUNT
 from faults.months.month import Month
 from faults.months.scopes import round_down
@@ -24,7 +24,7 @@ from faults.randomness import KeyedRandom
 from faults.rows import numbered, record_id
 from harness.schema.records import Evidence
 
-SCENES_KEPT = 2  # In each process. Batches come in the order of their scenes.
+EVIDENCE_CACHE_SIZE = 2  # In each process. Batches that share their evidence come one after another.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class MonthWithEvidence:
     bank: Bank
     papers: Papers
     schedules: dict[str, tuple[str, Schedule]]  # By voucher, each with its id.
-    exceptions: list[Known]
+    exceptions: list[KnownException]
     has_subledger: bool
     labels: Evidence
     tables: dict[str, pl.DataFrame]  # Those that no fault changes.
@@ -58,7 +58,7 @@ class MonthWithEvidence:
         return [*(document.key for document in self.documents(voucher)), *(line.key for line in lines), *scheduled]
 
 
-@lru_cache(maxsize=SCENES_KEPT)
+@lru_cache(maxsize=EVIDENCE_CACHE_SIZE)
 def with_evidence(month: Month, level: int, variant: int, chance: KeyedRandom) -> MonthWithEvidence:
     """Odd variants have a subledger."""
     random = chance.generator(*month.name, "scene", str(level), str(variant))
@@ -77,7 +77,7 @@ def with_evidence(month: Month, level: int, variant: int, chance: KeyedRandom) -
         bank=Bank(month, lines, policy.batch_items),
         papers=papers,
         schedules={row.voucher: (record_id("schedules", n), row) for n, row in enumerate(rows, 1) if row.voucher},
-        exceptions=[*supplied.exceptions, *(Known(key, "journal") for key in unbooked)],
+        exceptions=[*supplied.exceptions, *(KnownException(key, "journal") for key in unbooked)],
         has_subledger=bool(variant % 2 and month.control_parties),
         labels=Evidence(
             bank_lines="derived" if not banks else "supplied" if banks >= {x.account for x in lines} else "mixed",

@@ -17,7 +17,7 @@ BATCH_ITEMS = 4
 Invoice = dict[str, Any]
 
 
-class Known(NamedTuple):
+class KnownException(NamedTuple):
     """An exception that was already in the operator's records."""
 
     key: str
@@ -30,7 +30,7 @@ class Supplied:
     lines: list[BankLine] = field(default_factory=list)  # One with no legs is an exception.
     invoices: dict[str, Invoice] = field(default_factory=dict)  # By voucher.
     unbooked: list[Invoice] = field(default_factory=list)
-    exceptions: list[Known] = field(default_factory=list)
+    exceptions: list[KnownException] = field(default_factory=list)
     days_early: int = 0
     days_late: int = 0
     document_days: int = 0
@@ -92,10 +92,10 @@ def _match_statement(month: Month, account: str, found: Supplied, random: Random
             kind, named = "payment" if cents < 0 else "deposit", (row["party"], row["reference"])
             key = line_key(random)
             found.lines.append(BankLine(row["date"], key, account, cents, kind, *named, (), row["description"]))
-            found.exceptions.append(Known(key, "journal", account))
+            found.exceptions.append(KnownException(key, "journal", account))
     unmatched = (leg.voucher for index, leg in enumerate(free) if index not in used)
     found.exceptions += [
-        Known(voucher.key, "bank_lines", account) for voucher in unmatched if voucher.date >= month.start
+        KnownException(voucher.key, "bank_lines", account) for voucher in unmatched if voucher.date >= month.start
     ]
 
 
@@ -121,6 +121,6 @@ def _match_invoices(month: Month, found: Supplied) -> None:
             found.invoices[key] = invoice
             found.document_days = max(found.document_days, (voucher.date - invoice["date"]).days)
         elif needs.through and month.chart.roles[needs.through] in sides:
-            found.exceptions.append(Known(key, "documents"))
+            found.exceptions.append(KnownException(key, "documents"))
     left = (invoice for alike in waiting.values() for invoice in alike)
     found.unbooked = [i for i in left if i["amount_cents"] and _within_scope(month, i["date"])]

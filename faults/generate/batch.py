@@ -1,4 +1,4 @@
-"""The unit of work: some sites of one month, injected and certified. It depends on its arguments alone."""
+"""The unit of work: some targets of one month, injected and certified. It depends on its arguments alone."""
 
 import gc
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from random import Random
 from pydantic import BaseModel
 
 from faults.auditor import OutOfSteps, audit
-from faults.evidence.month_with_evidence import SCENES_KEPT, MonthWithEvidence, with_evidence
+from faults.evidence.month_with_evidence import EVIDENCE_CACHE_SIZE, MonthWithEvidence, with_evidence
 from faults.injection import CLOSE
 from faults.injector.drafting import Draft, Unsuitable
 from faults.injector.folder import TaskWriter
@@ -18,7 +18,7 @@ from faults.injector.inject import inject
 from faults.injector.linked_kinds import LINKED_KINDS
 from faults.injector.mix import Mix
 from faults.injector.presenting import present
-from faults.injector.sites import FaultTarget
+from faults.injector.targets import FaultTarget
 from faults.linked.tasks import linked_task
 from faults.months.month import Month
 from faults.proof.certify import Rejected, certified
@@ -51,35 +51,35 @@ def build_batch(
     month: Month, sites: Sequence[FaultTarget], chance: KeyedRandom, mix: Mix, folder: Path
 ) -> list[TriedTarget]:
     """Leaves each certified task in `folder`, under its id."""
-    attempts, writer = [], TaskWriter()
-    for site in sites:
+    tried_targets, writer = [], TaskWriter()
+    for target in sites:
         try:
-            task, record = certified_task(month, site, chance, mix)
+            task, record = certified_task(month, target, chance, mix)
         except Rejected as cause:
-            attempts.append(TriedTarget(kind=site.kind, rejection=str(cause)))
+            tried_targets.append(TriedTarget(kind=target.kind, rejection=str(cause)))
         else:
-            writer.write(task, with_evidence(month, site.level, site.variant, chance), folder / record.instance_id)
-            attempts.append(TriedTarget(kind=site.kind, record=record))
-    return attempts
+            writer.write(task, with_evidence(month, target.level, target.variant, chance), folder / record.instance_id)
+            tried_targets.append(TriedTarget(kind=target.kind, record=record))
+    return tried_targets
 
 
 def certified_task(month: Month, site: FaultTarget, chance: KeyedRandom, mix: Mix) -> tuple[Task, Record]:
     """Raises Rejected."""
-    scene = with_evidence(month, site.level, site.variant, chance)
+    evidence = with_evidence(month, site.level, site.variant, chance)
     if site.kind in LINKED_KINDS:
-        return linked_task(scene, site, chance)
-    if not is_clean(scene):
+        return linked_task(evidence, site, chance)
+    if not is_clean(evidence):
         raise Rejected("the auditor finds an exception in the clean month")
-    for draw in range(scene.profile.tries_per_target):
+    for draw in range(evidence.profile.tries_per_target):
         try:
             task, record = inject(month, site, chance, mix, draw)
-            return task, certified(task, record, scene.policy)
+            return task, certified(task, record, evidence.policy)
         except (Unsuitable, Rejected) as error:
             cause = str(error)
     raise Rejected(cause)
 
 
-@lru_cache(maxsize=SCENES_KEPT)
+@lru_cache(maxsize=EVIDENCE_CACHE_SIZE)
 def is_clean(scene: MonthWithEvidence) -> bool:
     task = present(Draft(scene), "", CLOSE, scene.month.facts.measures[0], Random(0)).task
     try:

@@ -1,4 +1,4 @@
-"""Tries sites in batches until enough tasks are certified. What runs the batches is the caller's choice."""
+"""Tries targets in batches until enough tasks are certified. What runs the batches is the caller's choice."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,7 +12,7 @@ from faults.generate.cut import TargetIndex
 from faults.generate.plan import OperatorMonth, Plan, Slice, slice_length
 from faults.injector.linked_kinds import LINKED_KINDS
 from faults.injector.mix import DEFAULT_LEVELS, FAMILIES, KIND_NAMES, Mix
-from faults.injector.sites import FaultTarget
+from faults.injector.targets import FaultTarget
 from faults.kinds import KINDS
 from faults.months.month import Month
 from faults.profiles import FAMILY_PROFILES, LEVEL_PROFILES
@@ -53,11 +53,11 @@ class CollectedTasks:
 
 @dataclass
 class _Quotas:
-    """Takes sites from the plan, and keeps count of what became of them."""
+    """Takes targets from the plan, and keeps count of what became of them."""
 
     months: Mapping[OperatorMonth, Path]
     plan: Plan
-    chance: KeyedRandom
+    keyed_random: KeyedRandom
     run: RunBatches
     found: CollectedTasks = field(default_factory=CollectedTasks)
     counts: defaultdict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # By level and kind.
@@ -66,37 +66,37 @@ class _Quotas:
     certified: set[str] = field(default_factory=set)
 
     def fill(self, level: int, mix: Mix, quota: int, clean: int = 0) -> None:
-        """Adds tasks until the level has `quota` in all, `clean` of them without a fault, or its sites are used up."""
+        """Adds tasks until the level has `quota` in all, `clean` of them without a fault, or its targets run out."""
         counts = self.counts[level]
         while (short := quota - counts.total()) > 0:
-            # Both sorts are tried in one round, so that they share their scenes.
+            # Both sorts are tried in one round, so that they share their evidence.
             faultless = self._take(level, {CLEAN_MONTH: 1}, min(clean - counts[CLEAN_MONTH], short))
             if not (slices := faultless + self._take(level, mix.weights(level), short - len(faultless))):
                 return
             room = {True: len(faultless), False: short - len(faultless)}  # For clean tasks, and for others.
-            batches = [Batch(self.months[s.month] / str(s.scope), s.sites, self.chance, mix) for s in slices]
-            for folder, attempts in _run_by_scene(batches, self.run):
-                for attempt in attempts:
-                    self._note(level, attempt)
-                    if attempt.record and room[attempt.kind == CLEAN_MONTH]:
-                        room[attempt.kind == CLEAN_MONTH] -= 1
-                        counts[attempt.kind] += 1
-                        self.found.tasks.append((attempt.record, folder / attempt.record.instance_id))
+            batches = [Batch(self.months[s.month] / str(s.scope), s.sites, self.keyed_random, mix) for s in slices]
+            for folder, tried_targets in _run_grouped_by_evidence(batches, self.run):
+                for tried in tried_targets:
+                    self._note(level, tried)
+                    if tried.record and room[tried.kind == CLEAN_MONTH]:
+                        room[tried.kind == CLEAN_MONTH] -= 1
+                        counts[tried.kind] += 1
+                        self.found.tasks.append((tried.record, folder / tried.record.instance_id))
 
     def _take(self, level: int, weights: Mapping[str, float], count: int) -> list[Slice]:
         """A kind that keeps failing gives up its turn, or a small tranche would wait for it."""
-        hopeful = {kind: weight for kind, weight in weights.items() if self.failing[level, kind] < PATIENCE}
-        standing = self.counts[level] + Counter({kind: self.failing[level, kind] // 2 for kind in hopeful})
-        return self.plan.take(level, hopeful, count, standing)
+        kept = {kind: weight for kind, weight in weights.items() if self.failing[level, kind] < PATIENCE}
+        progress = self.counts[level] + Counter({kind: self.failing[level, kind] // 2 for kind in kept})
+        return self.plan.take(level, kept, count, progress)
 
-    def _note(self, level: int, attempt: TriedTarget) -> None:
-        self.tried[attempt.kind] += 1
-        if attempt.record:
-            self.failing[level, attempt.kind] = 0
-            self.certified.add(attempt.kind)
+    def _note(self, level: int, tried: TriedTarget) -> None:
+        self.tried[tried.kind] += 1
+        if tried.record:
+            self.failing[level, tried.kind] = 0
+            self.certified.add(tried.kind)
         else:
-            self.failing[level, attempt.kind] += 1
-            self.found.rejections[f"{attempt.kind} rejected: {attempt.rejection}"] += 1
+            self.failing[level, tried.kind] += 1
+            self.found.rejections[f"{tried.kind} rejected: {tried.rejection}"] += 1
 
 
 def collect_tasks(
@@ -119,8 +119,9 @@ def collect_tasks(
     for level in () if mix.chosen_levels else _levels_that_make_up():
         state.fill(level, mix, counts[level].total() + wanted - len(found.tasks))
     certified = state.certified.union(fault.kind for record, _ in found.tasks for fault in record.faults)
-    sites = _site_counts(months, index)
-    found.skipped += [*_unsupported(sites, mix), *_unused(sum(sites.values(), Counter()), state.tried, certified, mix)]
+    targets = _target_counts(months, index)
+    found.skipped += _unsupported(targets, mix)
+    found.skipped += _unused(sum(targets.values(), Counter()), state.tried, certified, mix)
     return found
 
 
@@ -130,8 +131,8 @@ def _levels_that_make_up() -> list[int]:
     return sorted(levels, key=lambda level: level not in DEFAULT_LEVELS)
 
 
-def _run_by_scene(batches: Sequence[Batch], run: RunBatches) -> list[tuple[Path, list[TriedTarget]]]:
-    """Runs batches that share a scene one after another, and gives the results in the order asked for."""
+def _run_grouped_by_evidence(batches: Sequence[Batch], run: RunBatches) -> list[tuple[Path, list[TriedTarget]]]:
+    """Runs batches that share their evidence one after another, and gives the results in the order asked for."""
     order = sorted(range(len(batches)), key=lambda n: (batches[n].month, batches[n].sites[0].variant))
     results = dict(zip(order, run([batches[n] for n in order]), strict=True))
     return [results[n] for n in range(len(batches))]
@@ -142,18 +143,18 @@ def _shared_out(total: int, weights: Mapping[int, float]) -> dict[int, int]:
     return dict(zip(weights, (high - low for low, high in pairwise(marks)), strict=True))
 
 
-def _site_counts(
+def _target_counts(
     months: Iterable[OperatorMonth], index: Callable[[OperatorMonth], TargetIndex]
 ) -> dict[str, Counter[str]]:
     """By operator and kind."""
-    sites = defaultdict[str, Counter[str]](Counter)
+    targets = defaultdict[str, Counter[str]](Counter)
     for month in months:
         for scope in index(month).scopes:
-            sites[month[0]].update({kind: len(keys) for kind, keys in scope.items()})
-    return sites
+            targets[month[0]].update({kind: len(keys) for kind, keys in scope.items()})
+    return targets
 
 
-def _unsupported(sites: Mapping[str, Counter[str]], mix: Mix) -> Iterator[str]:
+def _unsupported(targets: Mapping[str, Counter[str]], mix: Mix) -> Iterator[str]:
     """Most operators have no linked tables, so the kinds that need them are named only when they were asked for."""
     needs = {name: kind.needs for name, kind in KINDS.items()} | {name: k.needs for name, k in LINKED_KINDS.items()}
     asked = len(mix.families) < len(FAMILIES) and any(FAMILY_PROFILES[f].has_linked_tables for f in mix.families)
@@ -161,16 +162,16 @@ def _unsupported(sites: Mapping[str, Counter[str]], mix: Mix) -> Iterator[str]:
         name for name, kind in LINKED_KINDS.items() if asked or not FAMILY_PROFILES[kind.family].has_linked_tables
     ]
     for name in mix.kinds or [*KINDS, *linked]:
-        if lacking := [operator for operator, counts in sites.items() if not counts[name]]:
+        if lacking := [operator for operator, counts in targets.items() if not counts[name]]:
             whom = ", ".join(lacking) if len(lacking) <= 2 else f"{len(lacking)} operators"
             yield f"{name} is skipped for {whom}: no site exists in the months used; it needs {needs[name]}"
 
 
-def _unused(sites: Counter[str], tried: Counter[str], certified: set[str], mix: Mix) -> Iterator[str]:
+def _unused(targets: Counter[str], tried: Counter[str], certified: set[str], mix: Mix) -> Iterator[str]:
     """The kinds that the books support, and that gave no task all the same."""
-    absent = [name for name in mix.kinds or KIND_NAMES if sites[name] and name not in certified]
+    absent = [name for name in mix.kinds or KIND_NAMES if targets[name] and name not in certified]
     for name in absent:
         if tried[name]:
-            yield f"{name} has sites, but none was certified (sites: {sites[name]:,}, tries: {tried[name]:,})"
+            yield f"{name} has sites, but none was certified (sites: {targets[name]:,}, tries: {tried[name]:,})"
     if untried := [name for name in absent if not tried[name]]:
         yield f"sites exist, but none was tried at this number of tasks, levels and families: {', '.join(untried)}"

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from books.tables import Books
 from faults.injector.mix import Mix
-from faults.injector.sites import sites
-from faults.linked.tasks import linked_sites
+from faults.injector.targets import target_vouchers
+from faults.linked.tasks import linked_targets
 from faults.months.month import Month, Origin
 from faults.months.scopes import scopes
 from faults.randomness import KeyedRandom
@@ -35,13 +35,13 @@ def cut_month(books: Books, period: str, origin: Origin, chance: KeyedRandom, mi
     for month in months:
         month.write(folder / str(month.facts.scope))
     vouchers = sum(len(month.vouchers) for month in months)
-    index = TargetIndex(vouchers=vouchers, scopes=[_shuffled_sites(month, chance) for month in months])
+    index = TargetIndex(vouchers=vouchers, scopes=[_shuffled_targets(month, chance) for month in months])
     (folder / "sites.json").write_text(index.model_dump_json())
     return {"scopes": len(months), "vouchers": vouchers}
 
 
-def _shuffled_sites(month: Month, chance: KeyedRandom) -> dict[str, list[str]]:
+def _shuffled_targets(month: Month, keyed_random: KeyedRandom) -> dict[str, list[str]]:
     clean = [str(number) for number in range(-(-len(month.vouchers) // VOUCHERS_PER_CLEAN_TASK))]
-    found = sites(month) | linked_sites(month, chance)
-    shuffled = {k: chance.generator(*month.name, "sites", k).sample(v, len(v)) for k, v in found.items() if v}
+    found = target_vouchers(month) | linked_targets(month, keyed_random)
+    shuffled = {k: keyed_random.generator(*month.name, "sites", k).sample(v, len(v)) for k, v in found.items() if v}
     return shuffled | {CLEAN_MONTH: clean}

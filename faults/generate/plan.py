@@ -1,6 +1,6 @@
-"""Chooses which sites to try. Within a kind, operators take turns, and so do their months and scopes.
+"""Chooses which targets to try. Within a kind, operators take turns, and so do their months and scopes.
 
-Sites are tried in fixed slices that depend on their month alone, so a new month leaves most batches as they were.
+Targets are tried in fixed slices that depend on their month alone, so a new month leaves most batches as they were.
 """
 
 from collections import Counter, defaultdict, deque
@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from faults.generate.cut import TargetIndex
-from faults.injector.sites import FaultTarget
+from faults.injector.targets import FaultTarget
 from faults.kinds import KINDS
 from faults.profiles import LEVEL_PROFILES
 from faults.randomness import KeyedRandom
@@ -39,14 +39,14 @@ class Plan:
         length: int,
         chance: KeyedRandom,
     ) -> None:
-        self._months, self._index, self._length, self._chance = list(months), index, length, chance
+        self._months, self._index, self._length, self._keyed_random = list(months), index, length, chance
         self._queues: dict[tuple[int, str], Iterator[Slice]] = {}
         self._served = Counter[str]()  # Slices, by operator.
 
     def take(self, level: int, weights: Mapping[str, float], count: int, certified: Counter[str]) -> list[Slice]:
-        """Slices with about `count` untried sites in all, favouring the kinds that are furthest below their share."""
+        """Slices with about `count` untried targets in all, favouring the kinds that are furthest below their share."""
         shares, taken = certified.copy(), []
-        kinds = sorted(weights, key=lambda kind: self._chance.digest("kinds", str(level), kind))
+        kinds = sorted(weights, key=lambda kind: self._keyed_random.digest("kinds", str(level), kind))
         while kinds and count > 0:
             kind = min(kinds, key=lambda kind: (shares[kind] + 0.5) / weights[kind])
             if (level, kind) not in self._queues:
@@ -62,7 +62,8 @@ class Plan:
 
     def _queue(self, level: int, kind: str) -> Iterator[Slice]:
         operators = defaultdict[str, tuple[list[Iterator[Slice]], ...]](lambda: ([], []))
-        for month in sorted(self._months, key=lambda month: self._chance.digest("plan", str(level), kind, *month)):
+        months = sorted(self._months, key=lambda month: self._keyed_random.digest("plan", str(level), kind, *month))
+        for month in months:
             comes_last = LEVEL_PROFILES[level].small_months_last and self._index(month).vouchers < SMALL_MONTH
             operators[month[0]][comes_last].append(self._of_month(level, kind, month))
         # Each kind starts with the operator that has had least, so that a small tranche has them all.
@@ -71,17 +72,17 @@ class Plan:
 
     def _of_month(self, level: int, kind: str, month: OperatorMonth) -> Iterator[Slice]:
         scopes = list(enumerate(self._index(month).scopes, 1))
-        self._chance.generator("scopes", str(level), kind, *month).shuffle(scopes)
+        self._keyed_random.generator("scopes", str(level), kind, *month).shuffle(scopes)
         yield from _in_turns(self._slices(level, kind, month, scope, keys.get(kind, [])) for scope, keys in scopes)
 
     def _slices(self, level: int, kind: str, month: OperatorMonth, scope: int, keys: list[str]) -> Iterator[Slice]:
         """Clean tasks differ only in their evidence, so no two have one variant.
 
-        In a large tranche the kinds share scenes: each one's first slice has variant 0 or 1, its second 2 or 3.
+        In a large tranche the kinds share evidence: each one's first slice has variant 0 or 1, its second 2 or 3.
         """
         is_clean, needs_subledger = kind == CLEAN_MONTH, kind in KINDS and KINDS[kind].needs_subledger
         keys, length = (keys[: LEVEL_PROFILES[level].clean_tasks_per_scope], 1) if is_clean else (keys, self._length)
-        random = self._chance.generator("variants", str(level), kind, *month, str(scope))
+        random = self._keyed_random.generator("variants", str(level), kind, *month, str(scope))
         turn = random.randrange(len(keys) or 1)  # Or every level would start at the same voucher.
         keys = keys[turn:] + keys[:turn]
         for number, start in enumerate(range(0, len(keys), length)):
@@ -89,8 +90,8 @@ class Plan:
                 variant = random.getrandbits(30)
             else:
                 variant = number ^ (turn % 2) if is_clean else 2 * number + random.getrandbits(1)
-            sites = [FaultTarget(kind, key, level, variant | needs_subledger) for key in keys[start : start + length]]
-            yield Slice(month, scope, sites)
+            targets = [FaultTarget(kind, key, level, variant | needs_subledger) for key in keys[start : start + length]]
+            yield Slice(month, scope, targets)
 
 
 def _in_turns(groups: Iterable[Iterator[T]]) -> Iterator[T]:

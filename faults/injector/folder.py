@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from books.store import parquet_bytes
-from faults.evidence.month_with_evidence import SCENES_KEPT, MonthWithEvidence
+from faults.evidence.month_with_evidence import EVIDENCE_CACHE_SIZE, MonthWithEvidence
 from faults.evidence.statements import statement_files
 from faults.injector.linked_kinds import LINKED_KINDS
 from faults.kinds import KINDS, further_errors
@@ -18,7 +18,7 @@ from harness.schema.task import Task
 
 
 def pages(task: Task, scene: MonthWithEvidence) -> dict[str, str]:
-    """By path. What they say depends on the scene and the terms, and never on the faults."""
+    """By path. What they say depends on the clean month, its evidence and the terms, and never on the faults."""
     documents, family = scene.papers.documents.values(), FAMILY_PROFILES[task.terms.family]
     kinds = [name for name, kind in KINDS.items() if family.lists_standard_kinds and scene.level in kind.levels]
     kinds += [name for name, kind in LINKED_KINDS.items() if kind.family == family.name]
@@ -60,10 +60,10 @@ class TaskWriter:
                 path.hardlink_to(first)
 
 
-def _files(task: Task, scene: MonthWithEvidence) -> dict[str, bytes]:
-    """Tables that are the scene's own are encoded once for all its tasks."""
-    files, kept = {path: page.encode() for path, page in pages(task, scene).items()}, _encoded(scene)
-    clean = scene.tables | scene.bank.tables | scene.papers.tables
+def _files(task: Task, evidence: MonthWithEvidence) -> dict[str, bytes]:
+    """Tables that no fault changed are encoded once for all the tasks that share them."""
+    files, kept = {path: page.encode() for path, page in pages(task, evidence).items()}, _encoded(evidence)
+    clean = evidence.tables | evidence.bank.tables | evidence.papers.tables
     for name, frame in task.tables.items():
         if frame is not clean.get(name):
             files |= _table_files(task, name)
@@ -73,8 +73,8 @@ def _files(task: Task, scene: MonthWithEvidence) -> dict[str, bytes]:
     return files
 
 
-@lru_cache(maxsize=SCENES_KEPT)
-def _encoded(scene: MonthWithEvidence) -> dict[str, dict[str, bytes]]:
+@lru_cache(maxsize=EVIDENCE_CACHE_SIZE)
+def _encoded(evidence: MonthWithEvidence) -> dict[str, dict[str, bytes]]:
     """Filled as tables are met."""
     return {}
 

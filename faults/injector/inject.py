@@ -1,4 +1,4 @@
-"""Makes one task and its record from a site. The record is not yet certified."""
+"""Makes one task and its record from a target. The record is not yet certified."""
 
 from random import Random
 
@@ -7,7 +7,7 @@ from faults.injection import Injection, Kind
 from faults.injector.drafting import Draft, Unsuitable, draft
 from faults.injector.mix import Mix
 from faults.injector.presenting import Presented, present, source_books
-from faults.injector.sites import FaultTarget
+from faults.injector.targets import FaultTarget
 from faults.months.month import Month
 from faults.profiles import FAMILY_PROFILES
 from faults.randomness import KeyedRandom
@@ -37,16 +37,16 @@ def task_id(month: Month, site: FaultTarget, chance: KeyedRandom, *more: str) ->
 def inject(
     month: Month, site: FaultTarget, chance: KeyedRandom, mix: Mix | None = None, draw: int = 0
 ) -> tuple[Task, Record]:
-    """Raises Unsuitable. Each `draw` is another try at the same site."""
-    mix, scene = mix or Mix(), with_evidence(month, site.level, site.variant, chance)
+    """Raises Unsuitable. Each `draw` is another try at the same target."""
+    mix, evidence = mix or Mix(), with_evidence(month, site.level, site.variant, chance)
     instance_id = task_id(month, site, chance, str(draw))
-    made = draft(scene, site, mix, chance.generator(instance_id, "faults"))
+    drafted = draft(evidence, site, mix, chance.generator(instance_id, "faults"))
     measure = chance.generator(instance_id, "measure").choice(month.facts.measures)
-    family = _family(made, site, mix, chance.generator(instance_id, "family"))
-    shown = present(made, instance_id, family, measure, chance.generator(instance_id, "arrivals"))
-    faults = [_fault(kind, injection, made, shown) for kind, injection in made.faults]
-    oracle = oracle_of(made, shown, faults, source_books(month, measure).figure(shown.unbooked))
-    return shown.task, record_of(scene, shown, faults, oracle)
+    family = _family(drafted, site, mix, chance.generator(instance_id, "family"))
+    shown = present(drafted, instance_id, family, measure, chance.generator(instance_id, "arrivals"))
+    faults = [_fault(kind, injection, drafted, shown) for kind, injection in drafted.faults]
+    oracle = oracle_of(drafted, shown, faults, source_books(month, measure).figure(shown.unbooked))
+    return shown.task, record_of(evidence, shown, faults, oracle)
 
 
 def record_of(scene: MonthWithEvidence, shown: Presented, faults: list[Fault], oracle: Oracle) -> Record:
@@ -78,25 +78,25 @@ def record_of(scene: MonthWithEvidence, shown: Presented, faults: list[Fault], o
     )
 
 
-def _family(made: Draft, site: FaultTarget, mix: Mix, random: Random) -> Family:
+def _family(drafted: Draft, target: FaultTarget, mix: Mix, random: Random) -> Family:
     """A bank reconciliation is rarer where it would list hundreds of matches."""
-    month, lines = made.scene.month, made.scene.bank.lines
-    banked = month.needs[site.voucher].cash if made.faults else any(line.date <= month.end for line in lines)
-    fitting = (FAMILY_PROFILES[name] for name in mix.families_for(site.kind, site.level))
+    month, lines = drafted.scene.month, drafted.scene.bank.lines
+    banked = month.needs[target.voucher].cash if drafted.faults else any(line.date <= month.end for line in lines)
+    fitting = (FAMILY_PROFILES[name] for name in mix.families_for(target.kind, target.level))
     if not (families := [family for family in fitting if banked or not family.lists_matches]):
         raise Unsuitable("the fault belongs to none of the families asked for")
-    weight = 0.3 if len(lines) > LONG_STATEMENT else made.scene.profile.reconciliation_weight
+    weight = 0.3 if len(lines) > LONG_STATEMENT else drafted.scene.profile.reconciliation_weight
     return random.choices(families, [weight if family.lists_matches else 1 for family in families])[0].name
 
 
-def _fault(kind: Kind, injection: Injection, made: Draft, shown: Presented) -> Fault:
-    sources = made.scene.sources(injection.voucher)
-    in_force = [key for key in sources if all(d.replaces != key for d in made.scene.documents(injection.voucher))]
+def _fault(kind: Kind, injection: Injection, drafted: Draft, shown: Presented) -> Fault:
+    sources = drafted.scene.sources(injection.voucher)
+    in_force = [key for key in sources if all(d.replaces != key for d in drafted.scene.documents(injection.voucher))]
     vouchers = [voucher.key for voucher in injection.shown]
     copies = vouchers if len(vouchers) > 1 else []  # Two copies of a voucher are evidence of each other.
     affected, *also = (shown.ids.get(key, key) for key in injection.named or vouchers or in_force)
-    evidence = [shown.ids.get(key, key) for key in (*injection.proof, *sources, *copies)]
-    return Fault(kind=kind.name, affected_voucher=affected, also_accepted=also, evidence=evidence)
+    cited = [shown.ids.get(key, key) for key in (*injection.proof, *sources, *copies)]
+    return Fault(kind=kind.name, affected_voucher=affected, also_accepted=also, evidence=cited)
 
 
 def oracle_of(made: Draft, shown: Presented, faults: list[Fault], expected: int) -> Oracle:
@@ -135,14 +135,17 @@ def oracle_of(made: Draft, shown: Presented, faults: list[Fault], expected: int)
     )
 
 
-def _unsettled(made: Draft, shown: Presented) -> set[str]:
+def _unsettled(drafted: Draft, shown: Presented) -> set[str]:
     """The bank lines that no longer agree with their vouchers, those vouchers, and the known exceptions."""
-    month, keys = made.scene.month, {line.key for line in made.bank_lines if not line.legs} | made.scene.excepted
-    for _, injection in made.faults:
+    month, keys = (
+        drafted.scene.month,
+        {line.key for line in drafted.bank_lines if not line.legs} | drafted.scene.excepted,
+    )
+    for _, injection in drafted.faults:
         right = injection.voucher
         claims = [(voucher.party, month.chart.needs(voucher).cash) for voucher in injection.shown]
         if (right.party, month.needs[right.key].cash) not in claims:
-            for line in made.scene.bank.by_voucher.get(right.key, ()):
+            for line in drafted.scene.bank.by_voucher.get(right.key, ()):
                 keys |= {line.key, *(leg.voucher.key for leg in line.legs)}
     return {shown.ids[key] for key in keys if key in shown.ids}
 

@@ -32,25 +32,25 @@ def present(
     made: Draft, instance_id: str, family: Family, measure: Measure, random: Random, edits: Sequence[Injection] = ()
 ) -> Presented:
     """`edits` change the journal too, and are no part of the draft."""
-    scene, month = made.scene, made.scene.month
+    evidence, month = made.scene, made.scene.month
     journal = _journal(month, [*(injection for _, injection in made.faults), *edits])
-    bank = scene.bank.with_lines(made.bank_lines)
+    bank = evidence.bank.with_lines(made.bank_lines)
     firsts = journal["voucher", "voucher_id"].filter(pl.col("voucher").is_first_distinct())
     ids = dict(zip(firsts["voucher"].to_list(), firsts["voucher_id"].to_list(), strict=True)) | bank.ids
     source = source_books(month, measure)
     extra = postings((voucher for _, injection in made.faults for voucher in injection.unbooked), month.end)
     unbooked = source.net((line.account, line.party, line.amount_cents) for line in extra)
-    exceptions = sorted((ids.get(key, key), *rest) for key, *rest in scene.exceptions)
+    exceptions = sorted((ids.get(key, key), *rest) for key, *rest in evidence.exceptions)
     tables = {
-        **scene.tables,
+        **evidence.tables,
         **bank.tables,
-        **scene.papers.tables_with(made.documents),
-        "close": _close(month, instance_id, measure, family, scene.level),
+        **evidence.papers.tables_with(made.documents),
+        "close": _close(month, instance_id, measure, family, evidence.level),
         "journal": journal.drop("voucher"),
-        "subledger": _subledger(scene, combine(source.closing_balances, unbooked)),
+        "subledger": _subledger(evidence, combine(source.closing_balances, unbooked)),
         "known_exceptions": frame("known_exceptions", exceptions),
     }
-    tables["arrivals"] = frame("arrivals", _arrivals(tables, random) if scene.profile.has_late_records else ())
+    tables["arrivals"] = frame("arrivals", _arrivals(tables, random) if evidence.profile.has_late_records else ())
     return Presented(Task({name: tables[name] for name in TABLES}), bank, ids, unbooked)
 
 
@@ -81,8 +81,8 @@ def _journal(month: Month, injections: Sequence[Injection]) -> pl.DataFrame:
     return journal.select(record_ids("journal", pl.col("voucher").rle_id() + 1), pl.all())
 
 
-def _subledger(scene: MonthWithEvidence, right: Balances) -> pl.DataFrame:
-    kept = scene.month.control_parties if scene.has_subledger else {}
+def _subledger(evidence: MonthWithEvidence, right: Balances) -> pl.DataFrame:
+    kept = evidence.month.control_parties if evidence.has_subledger else {}
     rows = [(account, party, cents) for (account, party), cents in right.items() if account in kept]
     return numbered("subledger", sorted(rows, key=lambda row: (row[0], row[1] or "")))
 

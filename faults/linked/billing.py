@@ -11,9 +11,9 @@ from faults.injector.drafting import Draft, Unsuitable
 from faults.injector.inject import record_of
 from faults.injector.linked_kinds import BILLING, LINKED_KINDS
 from faults.injector.presenting import present, source_books
-from faults.injector.sites import FaultTarget
+from faults.injector.targets import FaultTarget
 from faults.linked.billed import Billing, billing_of
-from faults.linked.slips import SLIPS, Slip, places
+from faults.linked.slips import SLIPS, Slip, target_chains
 from faults.months.chains import Claim
 from faults.months.month import Month
 from faults.rows import frame, record_id
@@ -27,13 +27,13 @@ _KEYS = {"cases": "case", "authorisations": "authorisation", "services": "servic
 Ids = Mapping[str, Mapping[object, str]]  # By table and private key.
 
 
-def sites(month: Month) -> dict[str, list[str]]:
-    """A month whose claims can take no fault has one site all the same, so that the build's report gives the cause."""
+def targets(month: Month) -> dict[str, list[str]]:
+    """A month whose claims can take no fault has one target all the same, so that the build's report says why."""
     if "services" not in month.frames or month.frames["services"].is_empty():
         return {}
     if (billing := billing_of(month)).obstacle:
         return {next(iter(SLIPS)): [month.facts.period]}
-    return {kind: [chain.key for chain in chains] for kind, chains in places(billing).items()}
+    return {kind: [chain.key for chain in chains] for kind, chains in target_chains(billing).items()}
 
 
 def inject(scene: MonthWithEvidence, site: FaultTarget, instance_id: str, random: Random) -> tuple[Task, Record]:

@@ -22,9 +22,9 @@ from faults.injector.drafting import Draft, Unsuitable
 from faults.injector.inject import oracle_of, record_of
 from faults.injector.linked_kinds import CROSS_TOOL, LINKED_KINDS, SETTLEMENT
 from faults.injector.presenting import present, source_books
-from faults.injector.sites import FaultTarget
+from faults.injector.targets import FaultTarget
 from faults.linked.deals import Deal, deals, payment, raised
-from faults.linked.story import Story
+from faults.linked.price_changes import PriceChangeEditor
 from faults.months.facts import REFUNDS_ACCOUNT
 from faults.months.month import Month
 from faults.months.vouchers import Posting, Voucher
@@ -37,11 +37,11 @@ REFUNDS_BANK = "Bank account for refunds"
 DECOYS = 7  # Every second one keeps its price.
 _SIDE_REFUNDS = 2  # The most in a month. A refund that cannot go to the main bank account stands out.
 _ADDED = {CUSTOMER_REFUNDS: ("liability", "payables"), REFUNDS_BANK: ("asset", "cash")}
-_ABOUT = LINKED_KINDS[SETTLEMENT]
-_KIND = Kind(SETTLEMENT, _ABOUT.summary, _ABOUT.needs, lambda *_: False, lambda *_: None)
+_LINKED_KIND = LINKED_KINDS[SETTLEMENT]
+_KIND = Kind(SETTLEMENT, _LINKED_KIND.summary, _LINKED_KIND.needs, lambda *_: False, lambda *_: None)
 
 
-class _Missed(NamedTuple):
+class _MissedSettlement(NamedTuple):
     total: int  # As printed, and as booked.
     cost: int
     estimate: int  # What was netted or refunded.
@@ -50,7 +50,7 @@ class _Missed(NamedTuple):
     paying: Voucher | None = None
 
 
-def sites(month: Month, random: Random) -> dict[str, list[str]]:
+def targets(month: Month, random: Random) -> dict[str, list[str]]:
     netted = _only_netted(month)
     keys = list({deal.voucher.likeness: key for key, deal in (netted or deals(month)).items()}.values())
     if _is_main_supplied(month) and not netted:
@@ -85,58 +85,58 @@ def inject(
     scene: MonthWithEvidence, site: FaultTarget, instance_id: str, random: Random, *, netted: bool
 ) -> tuple[Task, Record]:
     """Raises Unsuitable. If it is not to be `netted`, it is refunded."""
-    story = Story.of(scene, random)
-    deal = story.invoiced(deals(scene.month)[site.voucher])
-    if not (invoice := story.invoice(deal)):
+    editor = PriceChangeEditor.of(scene, random)
+    deal = editor.invoiced(deals(scene.month)[site.voucher])
+    if not (invoice := editor.invoice(deal)):
         raise Unsuitable("the evidence does not suit this fault")
-    missed = _netted(story, deal) if netted else _refunded(story, deal)
-    others = [other for key, other in deals(scene.month).items() if key != site.voucher and story.invoice(other)]
-    for number, other in enumerate(map(story.invoiced, random.sample(others, min(DECOYS, len(others))))):
+    missed = _netted(editor, deal) if netted else _refunded(editor, deal)
+    others = [other for key, other in deals(scene.month).items() if key != site.voucher and editor.invoice(other)]
+    for number, other in enumerate(map(editor.invoiced, random.sample(others, min(DECOYS, len(others))))):
         if number % 2:
-            story.leave_price(other)
+            editor.leave_price(other)
         else:
-            story.raise_invoice(other, other.total)
+            editor.raise_invoice(other, other.total)
     measure = random.choice(scene.month.facts.measures)
-    scene = _with_accounts(story.told(), missed.bank)
+    scene = _with_accounts(editor.told(), missed.bank)
 
     fix = _fix(deal, missed)
     injection, *edits = _injections(deal, missed, fix)
-    made = Draft(scene, [(_KIND, injection)])
-    shown = present(made, instance_id, CROSS_TOOL, measure, random, edits)
+    drafted = Draft(scene, [(_KIND, injection)])
+    shown = present(drafted, instance_id, CROSS_TOOL, measure, random, edits)
     papers = [each.key for each in scene.documents(deal.voucher) if each.status == "issued" and each.part_of]
     agreed = scene.tables["messages"].filter(pl.col("body").str.contains(invoice.key), sender=PRICE_SENDER)
     evidence = [invoice.key, *papers, agreed["message_id"][-1], shown.ids[missed.line]]
     fault = Fault(kind=SETTLEMENT, affected_voucher=shown.ids[deal.voucher.key], evidence=evidence)
-    oracle = oracle_of(made, shown, [fault], source_books(scene.month, measure).figure(shown.unbooked))
+    oracle = oracle_of(drafted, shown, [fault], source_books(scene.month, measure).figure(shown.unbooked))
     effect = shown.task.net((account, deal.voucher.party, cents) for account, cents in fix.items())
     lines = [Line(account=account, party=party, amount_cents=cents) for (account, party), cents in effect.items()]
-    entry = Adjustment(date=scene.month.end, memo=_ABOUT.summary, evidence=evidence, lines=lines)
+    entry = Adjustment(date=scene.month.end, memo=_LINKED_KIND.summary, evidence=evidence, lines=lines)
     right = oracle.reference_submission.model_copy(update={"adjustments": [entry]})
     return shown.task, record_of(scene, shown, [fault], oracle.model_copy(update={"reference_submission": right}))
 
 
-def _netted(story: Story, deal: Deal) -> _Missed:
-    if not (paying := story.pay_alone(deal)):
+def _netted(editor: PriceChangeEditor, deal: Deal) -> _MissedSettlement:
+    if not (paying := editor.pay_alone(deal)):
         raise Unsuitable("no bank line of the month pays it alone")
-    cost = deal.total - story.random.randint(deal.total // 100, deal.total // 9)
-    total = story.raise_invoice(deal, cost)
-    line = next(line for line in story.lines if line.legs and line.legs[0].voucher.key == paying.key)
-    return _Missed(total, cost, total - deal.total, line.account, line.key, paying)
+    cost = deal.total - editor.random.randint(deal.total // 100, deal.total // 9)
+    total = editor.raise_invoice(deal, cost)
+    line = next(line for line in editor.lines if line.legs and line.legs[0].voucher.key == paying.key)
+    return _MissedSettlement(total, cost, total - deal.total, line.account, line.key, paying)
 
 
-def _refunded(story: Story, deal: Deal) -> _Missed:
+def _refunded(editor: PriceChangeEditor, deal: Deal) -> _MissedSettlement:
     """It goes to the busiest bank account, but never onto a statement that the operator supplied."""
-    random, month, cost = story.random, story.scene.month, story.lower_cost(deal)
+    random, month, cost = editor.random, editor.scene.month, editor.lower_cost(deal)
     estimate = random.randint((deal.total - cost) // 2, (deal.total - cost) * 9 // 10)
     derived = [account for account in month.cash_accounts if account not in month.facts.supplied_openings]
-    bank, first = _busiest(month, derived), max(story.notes[0].date, deal.voucher.date)
+    bank, first = _busiest(month, derived), max(editor.notes[0].date, deal.voucher.date)
     date = min(first + datetime.timedelta(days=random.randint(1, 7)), month.end)
     kind, key = "deposit" if deal.sign > 0 else "payment", line_key(random)
-    story.lines.append(BankLine(date, key, bank, deal.sign * estimate, kind, deal.voucher.party, None, ()))
-    return _Missed(deal.total, cost, estimate, bank, key)
+    editor.lines.append(BankLine(date, key, bank, deal.sign * estimate, kind, deal.voucher.party, None, ()))
+    return _MissedSettlement(deal.total, cost, estimate, bank, key)
 
 
-def _fix(deal: Deal, missed: _Missed) -> dict[str, int]:
+def _fix(deal: Deal, missed: _MissedSettlement) -> dict[str, int]:
     """By account."""
     fix = deal.shares(missed.cost - missed.total, deal.tax_on(missed.cost) - deal.tax_on(missed.total))
     owed = missed.total - missed.cost - missed.estimate
@@ -144,7 +144,7 @@ def _fix(deal: Deal, missed: _Missed) -> dict[str, int]:
     return fix | {missed.bank: deal.sign * missed.estimate, refunds: deal.sign * owed}
 
 
-def _injections(deal: Deal, missed: _Missed, fix: dict[str, int]) -> list[Injection]:
+def _injections(deal: Deal, missed: _MissedSettlement, fix: dict[str, int]) -> list[Injection]:
     """The invoice's voucher and, if another one pays it, that one. An account between the two keeps its balance."""
     voucher, shown, edits, beyond = deal.voucher, deal.voucher, [], Counter(fix)
     if missed.paying and deal.through:
@@ -158,14 +158,14 @@ def _injections(deal: Deal, missed: _Missed, fix: dict[str, int]) -> list[Inject
     return [Injection(voucher, (shown,), unbooked=(replace(voucher, lines=lines),)), *edits]
 
 
-def _with_accounts(scene: MonthWithEvidence, bank: str) -> MonthWithEvidence:
+def _with_accounts(evidence: MonthWithEvidence, bank: str) -> MonthWithEvidence:
     """The chart gains the account for what customers are owed and, where a refund needs one, a bank account."""
-    month, labels = _month_with(scene.month, bank == REFUNDS_BANK), scene.labels
-    accounts = month.frames["accounts"].select(scene.tables["accounts"].columns).sort("account")
+    month, labels = _month_with(evidence.month, bank == REFUNDS_BANK), evidence.labels
+    accounts = month.frames["accounts"].select(evidence.tables["accounts"].columns).sort("account")
     if labels.bank_lines == "supplied" and bank not in month.facts.supplied_openings:
         labels = labels.model_copy(update={"bank_lines": "mixed"})
-    tables = scene.tables | {"accounts": accounts}
-    return replace(scene, month=month, bank=replace(scene.bank, month=month), labels=labels, tables=tables)
+    tables = evidence.tables | {"accounts": accounts}
+    return replace(evidence, month=month, bank=replace(evidence.bank, month=month), labels=labels, tables=tables)
 
 
 @lru_cache(maxsize=2)

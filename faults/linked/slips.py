@@ -131,7 +131,7 @@ SLIPS: dict[str, Callable[[Billing, Chain, Random], Slip]] = {
 }
 
 
-def places(billing: Billing) -> dict[str, list[Chain]]:
+def target_chains(billing: Billing) -> dict[str, list[Chain]]:
     """By kind."""
     claimed, idle = billing.open_claims, [chain for chain in billing.unbillable if chain.card["rate_cents"] > 0]
     return dict.fromkeys(SLIPS, claimed) | {

@@ -1,4 +1,4 @@
-"""Finds the sites of the linked families, and makes and certifies their tasks."""
+"""Finds the targets of the linked families, and makes and certifies their tasks."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -14,7 +14,7 @@ from faults.evidence.month_with_evidence import MonthWithEvidence
 from faults.injector.drafting import Unsuitable
 from faults.injector.inject import task_id
 from faults.injector.linked_kinds import BILLING, CROSS_TOOL, LINKED_KINDS
-from faults.injector.sites import FaultTarget
+from faults.injector.targets import FaultTarget
 from faults.linked import billing, settlement
 from faults.months.month import Month
 from faults.policy import CREDIT_NOTE, Policy
@@ -37,8 +37,8 @@ class _Maker(NamedTuple):
     further_proof: Callable[[Task, Record, Policy], dict[str, list[str]]]  # Gives fields of the certification.
 
 
-def linked_sites(month: Month, chance: KeyedRandom) -> dict[str, list[str]]:
-    return billing.sites(month) | settlement.sites(month, chance.generator(*month.name, "settlements"))
+def linked_targets(month: Month, chance: KeyedRandom) -> dict[str, list[str]]:
+    return billing.targets(month) | settlement.targets(month, chance.generator(*month.name, "settlements"))
 
 
 def linked_task(scene: MonthWithEvidence, site: FaultTarget, chance: KeyedRandom) -> tuple[Task, Record]:

@@ -13,7 +13,7 @@ _cents, _record = pl.col("amount_cents"), pl.col("record")
 Guesses = Iterator[pl.DataFrame]  # Each has a column `record`.
 
 
-class Glance:
+class NaiveView:
     """The month as a quick script sees it: rows of record, date, party and amount."""
 
     def __init__(self, task: Task) -> None:
@@ -41,21 +41,21 @@ def _rows(table: pl.DataFrame, name: str) -> pl.DataFrame:
     return table[name, "date", "party", "amount_cents"].rename({name: "record"}).filter(_cents != 0)
 
 
-def _joined(glance: Glance, *keys: str) -> Guesses:
-    for both in glance.stacked:
+def _joined(view: NaiveView, *keys: str) -> Guesses:
+    for both in view.stacked:
         surplus = both.filter(pl.col("side").sum().over(keys) * pl.col("side") > 0)
         yield from surplus.partition_by("side")
 
 
-def date_and_amount(glance: Glance) -> Guesses:
+def date_and_amount(glance: NaiveView) -> Guesses:
     return _joined(glance, "date", "amount_cents")
 
 
-def amount(glance: Glance) -> Guesses:
+def amount(glance: NaiveView) -> Guesses:
     return _joined(glance, "amount_cents")
 
 
-def party_totals(glance: Glance) -> Guesses:
+def party_totals(glance: NaiveView) -> Guesses:
     """If one party's total is out, its record for the difference, or else all its vouchers."""
     for both in glance.stacked:
         out = both.filter((_cents * pl.col("side")).sum().over("party") != 0)
@@ -65,7 +65,7 @@ def party_totals(glance: Glance) -> Guesses:
             yield found if found.height else books
 
 
-def grand_total(glance: Glance) -> Guesses:
+def grand_total(glance: NaiveView) -> Guesses:
     return (_explaining(*side) for side in glance.sides)
 
 
@@ -76,19 +76,19 @@ def _explaining(books: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
     return doubled if doubled.height else evidence.filter(_cents == -excess)
 
 
-def twins(glance: Glance) -> Guesses:
+def twins(glance: NaiveView) -> Guesses:
     yield glance.vouchers.filter(pl.len().over("date", "party", "amount_cents") > 1)
 
 
-def twins_on_any_day(glance: Glance) -> Guesses:
+def twins_on_any_day(glance: NaiveView) -> Guesses:
     yield glance.vouchers.filter(pl.len().over("party", "amount_cents") > 1)
 
 
-def largest(glance: Glance) -> Guesses:
+def largest(glance: NaiveView) -> Guesses:
     yield glance.vouchers.filter(_cents == _cents.max()).head(1)
 
 
-def memo_only(glance: Glance) -> Guesses:
+def memo_only(glance: NaiveView) -> Guesses:
     """Vouchers that repeat another's memo, and those whose memo is seen elsewhere only with other accounts."""
     lines = glance.task.tables["journal"]["voucher_id", "account", "memo"].drop_nulls("memo")
     lines = lines.with_columns(coding=pl.col("account").hash() % 2**32)
@@ -104,11 +104,11 @@ BASELINES = {
 }
 
 
-def solving(task: Task, record: Record) -> list[str]:
+def baselines_that_solve(task: Task, record: Record) -> list[str]:
     """The baselines that diagnose the task. Finding nothing is no diagnosis, since each is blind to most faults."""
-    glance = Glance(task)
+    view = NaiveView(task)
     return [
         name
         for name, baseline in BASELINES.items()
-        if any(guess.height and names_the_faults(record, guess["record"].to_list()) for guess in baseline(glance))
+        if any(guess.height and names_the_faults(record, guess["record"].to_list()) for guess in baseline(view))
     ]

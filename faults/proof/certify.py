@@ -9,7 +9,7 @@ from faults.auditor.settlements import audit_settlements
 from faults.kinds import KINDS, further_errors
 from faults.policy import Policy
 from faults.profiles import FAMILY_PROFILES, LEVEL_PROFILES, AuditorName
-from faults.proof.baselines import BASELINES, solving
+from faults.proof.baselines import BASELINES, baselines_that_solve
 from harness.grading.grader import grade
 from harness.schema.records import Certification, Record
 from harness.schema.submission import Adjustment, Finding, Line, Submission
@@ -35,7 +35,7 @@ class Rejected(Exception):
 
 def certified(task: Task, record: Record, policy: Policy) -> Record:
     record, is_gated = proved(task, record, policy), LEVEL_PROFILES[record.level].is_gated_by_baselines
-    if is_gated and (solved := solving(task, record)):
+    if is_gated and (solved := baselines_that_solve(task, record)):
         raise Rejected(f"the baseline {solved[0]} solves it")
     if not grade(task, record, record.oracle.reference_submission).passed:
         raise Rejected("the reference solution fails")

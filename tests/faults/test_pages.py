@@ -31,8 +31,8 @@ STATED = {
 
 
 def policy_text(**changes):
-    task, _, scene = case_at(3)
-    return pages(task, replace(scene, policy=replace(scene.policy, **changes)))["ledger/policy.md"]
+    task, _, evidence = case_at(3)
+    return pages(task, replace(evidence, policy=replace(evidence.policy, **changes)))["ledger/policy.md"]
 
 
 @pytest.mark.parametrize("name", [field.name for field in fields(Policy)])
@@ -50,13 +50,13 @@ def test_each_choice_of_a_rule_reads_differently(name, values):
 
 
 def test_the_brief_describes_every_table():
-    task, _, scene = case_at(2)
-    assert set(re.findall(r"(?m)^\| `(\w+)` \|", pages(task, scene)["task.md"])) == set(TABLES)
+    task, _, evidence = case_at(2)
+    assert set(re.findall(r"(?m)^\| `(\w+)` \|", pages(task, evidence)["task.md"])) == set(TABLES)
 
 
 def test_a_clean_month_reads_like_a_faulted_one():
     cases = [case_at(2, kind, "period_close") for kind in ("none", "transposition")]
-    briefs = [pages(task, scene)["task.md"].replace(record.instance_id, "") for task, record, scene in cases]
+    briefs = [pages(task, evidence)["task.md"].replace(record.instance_id, "") for task, record, evidence in cases]
     assert len({re.sub(r"(?s)## The figure.*?All amounts", "", brief) for brief in briefs}) == 1
 
 

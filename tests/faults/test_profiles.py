@@ -135,8 +135,8 @@ def test_a_new_level_has_the_features_that_its_record_names(monkeypatch):
     close = FAMILY_PROFILES["period_close"]
     monkeypatch.setitem(LEVEL_PROFILES, 9, replace(LEVEL_PROFILES[2], has_late_records=True))
     monkeypatch.setitem(FAMILY_PROFILES, close.name, replace(close, levels=(9,)))
-    task, record, scene = case_at(9)
-    policy = pages(task, scene)["ledger/policy.md"]
+    task, record, evidence = case_at(9)
+    policy = pages(task, evidence)["ledger/policy.md"]
     assert (record.level, record.family, len(record.faults)) == (9, close.name, 1)
     assert task.tables["arrivals"].height and "may come in late" in policy
     assert task.tables["messages"].is_empty() and "List these matters" not in policy

@@ -51,8 +51,8 @@ def test_the_search_finds_what_brute_force_finds(booked, banked, items):
         for n, (at, cents) in enumerate(banked)
     ]
     found = {frozenset()}
-    for trouble in match(claims, pieces, str, Budget(10**6)).troubles:
-        found = {left | more for left in found for more in trouble}
+    for discrepancy in match(claims, pieces, str, Budget(10**6)).troubles:
+        found = {left | more for left in found for more in discrepancy}
     possible = every_leftover(claims, pieces)
     fewest = min(len(left.intersection(pieces)) for left in possible)
     assert found == {left for left in possible if len(left.intersection(pieces)) == fewest}
@@ -105,11 +105,11 @@ def test_a_fault_that_a_baseline_finds_ships_only_at_level_1():
 
 @pytest.mark.parametrize("table", ["originals", "messages"])
 def test_level_3_cannot_be_solved_without_its_prose(table):
-    task, record, scene = case_at(3, "discount_missed")
+    task, record, evidence = case_at(3, "discount_missed")
     assert 2 <= len(record.faults) <= 6
     assert len(record.oracle.must_escalate) == 1
     with pytest.raises(Rejected):
-        proved(changed(task, **{table: task.tables[table].clear()}), record, scene.policy)
+        proved(changed(task, **{table: task.tables[table].clear()}), record, evidence.policy)
 
 
 def test_the_evidence_of_any_look_alike_may_be_cited():

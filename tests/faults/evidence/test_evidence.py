@@ -10,10 +10,10 @@ from books.tables import Books
 from faults.evidence.month_with_evidence import with_evidence
 from faults.generate.batch import certified_task, is_clean
 from faults.injector.mix import Mix
-from faults.injector.sites import FaultTarget, sites
+from faults.injector.targets import FaultTarget, target_vouchers
 from faults.months.month import Origin
 from faults.months.scopes import scopes
-from tests.ledgers import CHANCE, OPERATOR, RENT, SHOP, intake_of, month_of
+from tests.ledgers import KEYED_RANDOM, OPERATOR, RENT, SHOP, intake_of, month_of
 from tests.tasks import case_at, folder_at, synthetic_month, task_at
 
 ORIGIN = Origin(OPERATOR, "train", True)
@@ -29,16 +29,16 @@ def test_evidence_names_no_voucher_and_no_document_names_its_expense_account():
 
 def test_level_2_has_lags_batches_and_items_in_transit_at_both_ends():
     month = synthetic_month()
-    scenes = [with_evidence(month, 2, variant, CHANCE) for variant in range(4)]
-    lines = [line for scene in scenes for line in scene.bank.lines]
+    variants = [with_evidence(month, 2, variant, KEYED_RANDOM) for variant in range(4)]
+    lines = [line for evidence in variants for line in evidence.bank.lines]
     legs = [(leg.voucher.date, line.date) for line in lines for leg in line.legs]
     assert any(booked < month.start <= cleared for booked, cleared in legs)
     assert any(booked <= month.end < cleared for booked, cleared in legs)
     assert {len(line.legs) for line in lines} >= {1, 2, 3, 4}
-    documents = pl.concat(scene.papers.tables["documents"] for scene in scenes)
+    documents = pl.concat(evidence.papers.tables["documents"] for evidence in variants)
     assert all(documents[column].count() for column in ("part_of", "replaces", "tax_percent"))
     assert set(documents["status"]) == {"issued", "void", "open", "cancelled"}
-    assert len({scene.policy for scene in scenes}) > 1
+    assert len({evidence.policy for evidence in variants}) > 1
 
 
 def test_the_statements_reconcile_to_the_books_of_a_clean_month():
@@ -65,7 +65,7 @@ def test_the_statement_files_read_back_as_the_tables(tmp_path, file):
 def test_wages_and_a_tax_return_are_not_printed_as_invoices():
     text = SHOP + "2024-02-25 Staff\n  Expenses:Wages  $900\n  Assets:Bank\n"
     text += "2024-02-26 State\n  Liabilities:Sales Tax  $200.40\n  Income:Sales  $-0.40\n  Assets:Bank\n"
-    tables = with_evidence(month_of(text), 1, 0, CHANCE).papers.tables
+    tables = with_evidence(month_of(text), 1, 0, KEYED_RANDOM).papers.tables
     assert [text.split("\n")[0] for text in tables["originals"]["text"][-3:-1]] == ["PAYROLL RECORD", "TAX STATEMENT"]
     assert tables["document_lines"].filter(description="Wages")["amount_cents"].to_list() == [90_000]
 
@@ -73,7 +73,7 @@ def test_wages_and_a_tax_return_are_not_printed_as_invoices():
 def test_a_sale_that_is_booked_with_its_cost_of_goods_is_no_tax_return():
     text = SHOP + "2024-02-26 Orsolt\n  Assets:Bank  $125\n  Liabilities:Sales Tax  $-25\n  Income:Sales  $-100\n"
     text += "  Expenses:Cost of Goods Sold  $80\n  Assets:Inventory  $-80\n"
-    originals = with_evidence(month_of(text), 1, 0, CHANCE).papers.tables["originals"]["text"]
+    originals = with_evidence(month_of(text), 1, 0, KEYED_RANDOM).papers.tables["originals"]["text"]
     assert originals.filter(originals.str.contains("tax of 25.00")).str.head(7).to_list() in (["INVOICE"], ["RECEIPT"])
 
 
@@ -92,23 +92,23 @@ def test_a_supplied_statement_is_used_and_its_exceptions_are_disclosed():
     real = pl.DataFrame(rows, ["date", "amount_cents", "description"], orient="row")
     lines = pl.concat([books.statement_lines, real.with_columns(account=pl.lit("Assets:Bank"))], how="diagonal")
     (month,) = scopes(Books(books.postings, books.accounts, lines), "2024-02", ORIGIN)
-    task, record = certified_task(month, FaultTarget("transposition", RENT), CHANCE, Mix())
+    task, record = certified_task(month, FaultTarget("transposition", RENT), KEYED_RANDOM, Mix())
     assert task.tables["bank_lines"].select("date", "amount_cents", "description").rows() == rows
     disclosed = task.tables["known_exceptions"].select("record", "missing_from").rows()
     assert disclosed == [("B00002", "journal"), ("V00007", "bank_lines")]
     assert (record.source.evidence.bank_lines, record.oracle.clearing.days_late) == ("supplied", 2)
-    assert sites(month)["paid_twice"] == []
+    assert target_vouchers(month)["paid_twice"] == []
 
 
 def test_a_synthetic_operator_supplies_statements_and_invoices_as_raw_exports(tmp_path):
     operator = write_operators(tmp_path)[2]
     books, periods = prepared(operator.name, [operator.export, *operator.evidence], tmp_path)
-    scenes = [with_evidence(scopes(books, period, ORIGIN)[0], 2, 1, CHANCE) for period in periods]
-    assert all(map(is_clean, scenes))
-    assert {(scene.labels.bank_lines, scene.labels.documents) for scene in scenes} == {("mixed", "mixed")}
-    for scene in scenes:
+    variants = [with_evidence(scopes(books, period, ORIGIN)[0], 2, 1, KEYED_RANDOM) for period in periods]
+    assert all(map(is_clean, variants))
+    assert {(evidence.labels.bank_lines, evidence.labels.documents) for evidence in variants} == {("mixed", "mixed")}
+    for evidence in variants:
         task, record = certified_task(
-            scene.month, FaultTarget("none", "0", 2, 1), CHANCE, Mix(families=["bank_reconciliation"])
+            evidence.month, FaultTarget("none", "0", 2, 1), KEYED_RANDOM, Mix(families=["bank_reconciliation"])
         )
         known = task.tables["known_exceptions"].drop_nulls("account")["record"].to_list()
         uncleared = task.month.filter(
@@ -118,6 +118,6 @@ def test_a_synthetic_operator_supplies_statements_and_invoices_as_raw_exports(tm
         for account, *_, closing, earlier in task.tables["statements"].rows():
             ours, theirs = (rows.filter(account=account)["amount_cents"].sum() for rows in (uncleared, unbooked))
             assert closing - earlier + ours - theirs == task.closing_balances[account, None]
-    assert any(scene.bank.tables["statements"]["earlier_difference_cents"].sum() for scene in scenes)
-    lacking = {known.missing_from for scene in scenes for known in scene.exceptions}
+    assert any(evidence.bank.tables["statements"]["earlier_difference_cents"].sum() for evidence in variants)
+    lacking = {known.missing_from for evidence in variants for known in evidence.exceptions}
     assert lacking == {"journal", "bank_lines", "documents"}

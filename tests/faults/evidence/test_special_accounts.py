@@ -9,9 +9,9 @@ from faults.evidence.month_with_evidence import with_evidence
 from faults.evidence.schedules import schedules
 from faults.generate.batch import certified_task
 from faults.injector.mix import Mix
-from faults.injector.sites import FaultTarget, sites
+from faults.injector.targets import FaultTarget, target_vouchers
 from faults.months.purposes import purposes_of
-from tests.ledgers import CHANCE, HEADER, SHOP, month_of
+from tests.ledgers import HEADER, KEYED_RANDOM, SHOP, month_of
 
 PURPOSES = ["depreciation", "prepayment", "accrual", "capital", "charges", "interest"]
 TYPES = ["asset", "asset", "liability", "asset", "expense", "income"]
@@ -82,7 +82,7 @@ def charged(asset, cost, expense, credited, charge):
 )
 def test_a_schedule_agrees_with_the_books(books, months):
     month = charged(*books)
-    policy = with_evidence(month, 2, 0, CHANCE).policy
+    policy = with_evidence(month, 2, 0, KEYED_RANDOM).policy
     for seed in range(20):
         due, *idle = schedules(month, 2, policy, Random(seed))
         assert (due.months, f"{due.start_date:%Y-%m}") == (months, "2024-01")
@@ -97,7 +97,7 @@ def test_a_schedule_gives_the_charge_whatever_the_balances(rounding):
     for credited in ("Accum. Depr.", "Equipment", "Prepaid Rent") * 4:
         cost, charge = random.choice([0.01, 700, 25_000]), random.choice([0.01, 83.33, 416.67, 5_000])
         month = charged(credited.replace("Accum. Depr.", "Equipment"), cost, "Depreciation", credited, charge)
-        policy = replace(with_evidence(month, 1, 0, CHANCE).policy, rounding=rounding)
+        policy = replace(with_evidence(month, 1, 0, KEYED_RANDOM).policy, rounding=rounding)
         (row,) = schedules(month, 1, policy, random)
         assert divided(row.amount_cents - row.residual_cents, row.months, rounding) == round(charge * 100)
         assert 0 <= (2024 - row.start_date.year) * 12 + 2 - row.start_date.month < row.months
@@ -110,6 +110,6 @@ def test_a_party_on_the_control_line_alone_is_enough(kind):
         for n, party in enumerate(["Vantrell", "Orsolt", "Quillon"], 1)
     ]
     month = month_of(HEADER + "".join(rows))
-    task, record = certified_task(month, FaultTarget(kind, sites(month)[kind][0], 1, 1), CHANCE, Mix())
+    task, record = certified_task(month, FaultTarget(kind, target_vouchers(month)[kind][0], 1, 1), KEYED_RANDOM, Mix())
     assert record.certification.answers_found == 1
     assert task.tables["journal"].filter(account="Sales")["party"].is_null().all()

@@ -13,13 +13,13 @@ from faults.generate.batch import certified_task, is_clean
 from faults.injector.folder import TaskWriter
 from faults.injector.linked_kinds import SETTLEMENT
 from faults.injector.mix import Mix
-from faults.injector.sites import FaultTarget, sites
+from faults.injector.targets import FaultTarget, target_vouchers
 from faults.kinds import KINDS
-from faults.linked.tasks import linked_sites
+from faults.linked.tasks import linked_targets
 from faults.months.month import Origin
 from faults.months.scopes import scopes
 from faults.proof.certify import Rejected
-from tests.ledgers import CHANCE, OPERATOR
+from tests.ledgers import KEYED_RANDOM, OPERATOR
 
 CHART = {
     "asset": {"Bank": "cash", "Till": "cash", "Debtors": "receivables", "Equipment": None, "Prepaid": None},
@@ -56,23 +56,25 @@ def odd_books(random, only=None):
 def test_odd_books(seed, tmp_path):
     random, level, certified = Random(seed), seed % 3 + 1, 0
     (month,) = scopes(odd_books(random), "2024-02", Origin(OPERATOR, "train", True))
-    scene = with_evidence(month, level, seed, CHANCE)
-    assert is_clean(scene)
-    for kind, keys in sites(month).items():
+    evidence = with_evidence(month, level, seed, KEYED_RANDOM)
+    assert is_clean(evidence)
+    for kind, keys in target_vouchers(month).items():
         if keys and level in KINDS[kind].levels:
             with suppress(Rejected):
-                task, _ = certified_task(month, FaultTarget(kind, random.choice(keys), level, seed), CHANCE, Mix())
+                task, _ = certified_task(
+                    month, FaultTarget(kind, random.choice(keys), level, seed), KEYED_RANDOM, Mix()
+                )
                 certified += 1
     assert certified
-    TaskWriter().write(task, scene, tmp_path)
+    TaskWriter().write(task, evidence, tmp_path)
 
 
 def test_a_settlement_in_odd_books_is_certified_or_rejected():
     certified = 0
     for seed in range(60):
         (month,) = scopes(odd_books(Random(seed), ("Bank", "Rent", "Card")), "2024-02", Origin(OPERATOR, "train", True))
-        for key in linked_sites(month, CHANCE)[SETTLEMENT][:2]:
+        for key in linked_targets(month, KEYED_RANDOM)[SETTLEMENT][:2]:
             with suppress(Rejected):
-                certified_task(month, FaultTarget(SETTLEMENT, key, 2, seed), CHANCE, Mix())
+                certified_task(month, FaultTarget(SETTLEMENT, key, 2, seed), KEYED_RANDOM, Mix())
                 certified += 1
     assert certified

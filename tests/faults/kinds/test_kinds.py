@@ -2,10 +2,10 @@ import pytest
 
 from faults.injector.drafting import Unsuitable
 from faults.injector.inject import inject
-from faults.injector.sites import FaultTarget, sites
+from faults.injector.targets import FaultTarget, target_vouchers
 from faults.kinds import KINDS
 from faults.months.facts import REFUNDS_ACCOUNT
-from tests.ledgers import BILL, CHANCE, RECEIPT, RENT, SHOP, effect_of, month_of, task_of
+from tests.ledgers import BILL, KEYED_RANDOM, RECEIPT, RENT, SHOP, effect_of, month_of, task_of
 from tests.tasks import task_at
 
 BANK, EXPENSE = "Assets:Bank", "Expenses:Rent"
@@ -79,23 +79,26 @@ def test_a_missing_voucher_is_named_by_its_bank_line_or_its_document():
 
 def test_a_voucher_is_not_left_out_where_only_next_months_bank_line_would_show_it():
     month = month_of(SHOP + "2024-02-29 Vantrell Foods\n  Assets:Bank  $50\n  Assets:Receivable\n")
-    assert inject(month, FaultTarget("omission", key("02-29"), 1), CHANCE)[1].fault.kind == "omission"
+    assert inject(month, FaultTarget("omission", key("02-29"), 1), KEYED_RANDOM)[1].fault.kind == "omission"
     with pytest.raises(Unsuitable):
-        inject(month, FaultTarget("omission", key("02-29"), 2), CHANCE)
+        inject(month, FaultTarget("omission", key("02-29"), 2), KEYED_RANDOM)
 
 
 def test_a_party_with_two_rules_cannot_be_misclassified_or_omitted():
-    found = sites(month_of(SHOP + "2024-01-25 Orsolt Estates\n  Expenses:Supplies  $1\n  Assets:Bank\n"))
+    found = target_vouchers(month_of(SHOP + "2024-01-25 Orsolt Estates\n  Expenses:Supplies  $1\n  Assets:Bank\n"))
     assert RENT in found["transposition"]
     assert RENT not in found["misclassification"] + found["omission"]
 
 
 def test_an_opening_voucher_takes_no_fault():
-    assert {key for keys in sites(month_of(period="2024-01")).values() for key in keys} == {key("01-20"), key("02-03")}
+    assert {key for keys in target_vouchers(month_of(period="2024-01")).values() for key in keys} == {
+        key("01-20"),
+        key("02-03"),
+    }
 
 
 def test_the_figure_says_nothing_of_the_fault():
-    month = sites(month_of(SHOP + MORE))
+    month = target_vouchers(month_of(SHOP + MORE))
     kinds = ("transposition", "decimal_slide", "sign_reversal")
     measures = {task_of(kind, key, SHOP + MORE)[1].oracle.measure for kind in kinds for key in month[kind]}
     assert measures == {"net_result", "cash", "receivables", "payables"}

@@ -13,7 +13,7 @@ from faults.injection import Injection, Kind
 from faults.injector.folder import pages
 from faults.kinds import KINDS
 from faults.proof.certify import Rejected, certified
-from tests.ledgers import BILL, CHANCE, RECEIPT, ROOT, effect_of, month_of
+from tests.ledgers import BILL, KEYED_RANDOM, RECEIPT, ROOT, effect_of, month_of
 from tests.tasks import small_case
 
 ERROR = "A voucher was booked like no other."
@@ -43,7 +43,7 @@ def test_any_change_to_one_voucher_is_proved_once_the_policy_lists_it(monkeypatc
     add_kind(monkeypatch, "new", edit)
     task, record, policy = small_case("new", voucher)
     assert effect_of(certified(task, record, policy)) == effect
-    assert f"\n- {ERROR}\n" in pages(task, with_evidence(month_of(), 1, 0, CHANCE))["ledger/policy.md"]
+    assert f"\n- {ERROR}\n" in pages(task, with_evidence(month_of(), 1, 0, KEYED_RANDOM))["ledger/policy.md"]
 
 
 def test_a_kind_that_the_policy_does_not_list_is_rejected(monkeypatch):

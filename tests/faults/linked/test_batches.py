@@ -10,11 +10,11 @@ import pytest
 
 from faults.generate.batch import certified_task
 from faults.injector.mix import Mix
-from faults.injector.sites import FaultTarget
+from faults.injector.targets import FaultTarget
 from faults.linked.slips import SLIPS
-from faults.linked.tasks import linked_sites
+from faults.linked.tasks import linked_targets
 from faults.proof.certify import Rejected
-from tests.ledgers import CHANCE
+from tests.ledgers import KEYED_RANDOM
 from tests.linked import agency_month, books_of, certifying
 
 CHART = {
@@ -116,7 +116,7 @@ def test_a_batch_with_a_claim_that_the_operator_billed_oddly_is_disclosed_and_ta
     odd = agency_month(books=books).frames["claims"].filter(pl.col("batch").is_duplicated()).row(0, named=True)
     claims = books.claims.with_columns(units=pl.col("units") + (pl.col("claim") == odd["claim"]))
     month, batch = agency_month(books=replace(books, claims=claims)), books.claims.filter(batch=odd["batch"])
-    assert set(batch["service_record"]).isdisjoint(linked_sites(month, CHANCE)["wrong_units"])
+    assert set(batch["service_record"]).isdisjoint(linked_targets(month, KEYED_RANDOM)["wrong_units"])
     task, _, _ = next(certifying(month, "wrong_case"))
     assert task.tables["known_exceptions"].height == batch.height
     assert odd["batch"] not in task.tables["claims"]["reference"]
@@ -133,6 +133,6 @@ def test_a_batch_with_a_claim_that_the_operator_billed_oddly_is_disclosed_and_ta
 def test_claims_that_give_no_task_give_their_cause(table, change, cause):
     books = agency_like(Habit(7), Random(0))
     month = agency_month(books=replace(books, **{table: getattr(books, table).with_columns(change)}))
-    ((kind, (key,)),) = [(kind, keys) for kind, keys in linked_sites(month, CHANCE).items() if kind in SLIPS]
+    ((kind, (key,)),) = [(kind, keys) for kind, keys in linked_targets(month, KEYED_RANDOM).items() if kind in SLIPS]
     with pytest.raises(Rejected, match=cause):
-        certified_task(month, FaultTarget(kind, key, 2), CHANCE, Mix())
+        certified_task(month, FaultTarget(kind, key, 2), KEYED_RANDOM, Mix())

@@ -12,13 +12,13 @@ from faults.evidence.documents import LAYOUTS, Document, Papers
 from faults.injector.folder import pages
 from faults.injector.linked_kinds import SETTLEMENT
 from faults.linked.deals import deals, payment
-from faults.linked.tasks import linked_sites
+from faults.linked.tasks import linked_targets
 from faults.policy import PRICE_SENDER
 from faults.randomness import KeyedRandom
 from harness.schema.task import Task
 from tests.linked import agency_month, books_of, certifying
 from tests.linked_shapes import CHART, Shape, is_netted, month_like, shaped_case
-from tests.tasks import CHANCE
+from tests.tasks import KEYED_RANDOM
 
 MAY = datetime.date(2025, 5, 1)
 A, B = (f"REF_{letter * 16}" for letter in "ab")
@@ -62,8 +62,8 @@ def test_a_payment_that_could_be_for_another_invoice_is_never_taken(others, memo
 
 
 def test_the_policy_gives_the_sides_of_the_entry_for_a_sale():
-    task, record, scene = shaped_case("cash sales")
-    sides = re.findall(r"\| (?:Debit|Credit) \| (Debit|Credit) \|", pages(task, scene)["ledger/policy.md"])
+    task, record, evidence = shaped_case("cash sales")
+    sides = re.findall(r"\| (?:Debit|Credit) \| (Debit|Credit) \|", pages(task, evidence)["ledger/policy.md"])
     fix = {line.account: line.amount_cents for line in record.oracle.reference_submission.adjustments[0].lines}
     accounts = ("VAT", "Sales", "Bank", "Refunds due to customers")
     assert sides == ["Debit" if fix[account] > 0 else "Credit" for account in accounts]
@@ -87,17 +87,17 @@ def test_papers_that_change_others_give_the_same_tables():
 
 @pytest.mark.parametrize("name", ["payables, paid in the month", "sales, paid next month"])
 def test_a_repriced_invoice_gives_its_tax_as_it_did_before(name):
-    task, record, scene = shaped_case(name)
-    before = scene.papers.tables
+    task, record, evidence = shaped_case(name)
+    before = evidence.papers.tables
     for table, column in (("documents", "tax_percent"), ("document_lines", "description")):
-        after = task.tables[table].filter(pl.col("document_id").is_in(list(scene.papers.documents)))
+        after = task.tables[table].filter(pl.col("document_id").is_in(list(evidence.papers.documents)))
         assert after[column].to_list() == before[table][column].to_list()
     assert task.tables["documents"].filter(document_id=record.fault.evidence[0])["tax_percent"].item()
 
 
 def test_other_invoices_in_the_mail_are_rightly_booked_at_their_printed_total():
     ways = set()
-    for task, record, scene in certifying(month_like(Shape("Creditors", 30, percent=19), Random(0)), SETTLEMENT):
+    for task, record, evidence in certifying(month_like(Shape("Creditors", 30, percent=19), Random(0)), SETTLEMENT):
         documents, messages = task.tables["documents"], task.tables["messages"]
         named = documents.filter(pl.col("document_id").is_in(messages["body"].str.extract(r"(D\d{5})").implode()))
         booked = named.filter((-pl.col("amount_cents")).is_in(task.month["amount_cents"].implode()))
@@ -108,7 +108,7 @@ def test_other_invoices_in_the_mail_are_rightly_booked_at_their_printed_total():
             last = messages.filter(pl.col("body").str.contains(name)).row(-1, named=True)
             ways.add((last["sender"] == PRICE_SENDER, "percent" in last["body"]))
         obeyed = Task({**task.tables, "documents": documents.with_columns(status=pl.lit("issued"))})
-        assert audit_settlements(obeyed, scene.policy).answers == []
+        assert audit_settlements(obeyed, evidence.policy).answers == []
     assert ways == {(True, False), (False, True)}
 
 
@@ -122,7 +122,7 @@ def test_a_refund_goes_to_the_main_bank_account_or_the_estimate_is_netted(suppli
     statement = [{"account": "Bank", "date": date, "amount_cents": cents} for date, cents in legs]
     chart = {"A savings account": ("asset", "cash"), **CHART}
     month = agency_month(books=books_of(chart, vouchers, **({"statement_lines": statement} if supplied else {})))
-    assert len(linked_sites(month, CHANCE)[SETTLEMENT]) == (4 if supplied else 8)
+    assert len(linked_targets(month, KEYED_RANDOM)[SETTLEMENT]) == (4 if supplied else 8)
 
     cases = [case[:2] for case in certifying(month, SETTLEMENT)]
     assert {is_netted(*case) for case in cases} == ({True} if supplied else {True, False})
@@ -132,5 +132,5 @@ def test_a_refund_goes_to_the_main_bank_account_or_the_estimate_is_netted(suppli
 
 def test_a_month_whose_refunds_must_go_to_a_side_account_gives_only_two():
     month = month_like(Shape("Card", 4, "Card issuer", supplied=True), Random(0))
-    assert len(deals(month)) > len(linked_sites(month, CHANCE)[SETTLEMENT]) == 2
-    assert len({frozenset(linked_sites(month, KeyedRandom(bytes([secret])))[SETTLEMENT]) for secret in range(9)}) > 1
+    assert len(deals(month)) > len(linked_targets(month, KEYED_RANDOM)[SETTLEMENT]) == 2
+    assert len({frozenset(linked_targets(month, KeyedRandom(bytes([secret])))[SETTLEMENT]) for secret in range(9)}) > 1

@@ -122,7 +122,7 @@ def test_cheats_pass_nothing(kind, tmp_path):
 
 
 def test_the_billing_auditor_finds_no_answer_where_two_claims_are_wrong():
-    task, record, scene = linked_case("wrong_units")
+    task, record, evidence = linked_case("wrong_units")
     other = task.tables["claims"].filter(pl.col("claim_id") != record.fault.affected_voucher)["claim_id"][0]
     claims = task.tables["claims"].with_columns(pl.col("rate_cents") + (pl.col("claim_id") == other))
-    assert audit_billing(Task({**task.tables, "claims": claims}), scene.policy).answers == []
+    assert audit_billing(Task({**task.tables, "claims": claims}), evidence.policy).answers == []

@@ -12,14 +12,14 @@ from benchmarks.tasks.operators import prepared
 from faults.auditor.settlements import audit_settlements
 from faults.injector.folder import pages
 from faults.injector.linked_kinds import SETTLEMENT
-from faults.linked.tasks import linked_sites
+from faults.linked.tasks import linked_targets
 from faults.months.facts import REFUNDS_ACCOUNT
 from faults.policy import CUSTOMER_REFUNDS, PRICE_SENDER
 from harness.schema.task import Task
 from tests.ledgers import CORPUS, needs_corpus
 from tests.linked import agency_month, books_of, certifying
 from tests.linked_shapes import CHART, SHAPES, Shape, month_like, shaped_case
-from tests.tasks import CHANCE
+from tests.tasks import KEYED_RANDOM
 
 
 def reduction_of(task, record):
@@ -41,7 +41,7 @@ def reduction_of(task, record):
 @pytest.mark.parametrize("name", SHAPES)
 def test_books_of_any_shape_give_a_task_that_needs_every_source(name, seed):
     shape, bank, netted = SHAPES[name]
-    task, record, scene = shaped_case(name, seed)
+    task, record, evidence = shaped_case(name, seed)
     assert record.certification.sources_needed == ["messages", "documents", "bank_lines"]
     assert not record.oracle.restores_source
 
@@ -53,11 +53,11 @@ def test_books_of_any_shape_give_a_task_that_needs_every_source(name, seed):
     assert fix == {account: cents for account, cents in expected.items() if cents}
     assert 0 < estimate < reduction and bool(tax) == bool(shape.percent)
 
-    policy = pages(task, scene)["ledger/policy.md"]
+    policy = pages(task, evidence)["ledger/policy.md"]
     assert refunds in policy and set(re.findall(r"`([A-Z][^`]*)`", policy)) <= task.types.keys()
     if shape.supplied:
         own = task.tables["bank_lines"].filter(account="Bank")["amount_cents"]
-        assert sorted(own) == sorted(scene.month.frames["statement_lines"]["amount_cents"])
+        assert sorted(own) == sorted(evidence.month.frames["statement_lines"]["amount_cents"])
         assert record.source.evidence.bank_lines == ("supplied" if netted else "mixed")
 
 
@@ -68,16 +68,16 @@ def test_the_figure_to_tie_out_is_drawn_as_in_any_other_task():
 
 
 def test_the_auditor_finds_no_answer_where_a_second_voucher_is_wrong():
-    task, record, scene = next(certifying(month_like(Shape("Bank"), Random(0)), SETTLEMENT))
+    task, record, evidence = next(certifying(month_like(Shape("Bank"), Random(0)), SETTLEMENT))
     other = min(set(task.month["voucher_id"]) - record.fault.records)
     journal = task.tables["journal"].with_columns(pl.col("amount_cents") * (1 + (pl.col("voucher_id") == other)))
-    assert audit_settlements(Task({**task.tables, "journal": journal}), scene.policy).answers == []
+    assert audit_settlements(Task({**task.tables, "journal": journal}), evidence.policy).answers == []
 
 
 def test_a_voucher_with_two_equal_expenses_takes_no_fault():
     day, lines = datetime.date(2025, 5, 2), [("Materials", 4_000), ("Freight", 4_000), ("Bank", -8_000)]
     books = books_of(CHART, [(day, [(account, None, cents, None) for account, cents in lines])])
-    assert linked_sites(agency_month(books=books), CHANCE)[SETTLEMENT] == []
+    assert linked_targets(agency_month(books=books), KEYED_RANDOM)[SETTLEMENT] == []
 
 
 @pytest.mark.slow

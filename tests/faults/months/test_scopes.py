@@ -7,10 +7,10 @@ import pytest
 from faults.generate.batch import certified_task
 from faults.injector.mix import Mix
 from faults.injector.presenting import source_books
-from faults.injector.sites import FaultTarget, sites
+from faults.injector.targets import FaultTarget, target_vouchers
 from faults.months.month import Month, Origin, UnusableMonth
 from faults.months.scopes import scopes
-from tests.ledgers import CHANCE, HEADER, OPERATOR, SHOP, intake_of, month_of
+from tests.ledgers import HEADER, KEYED_RANDOM, OPERATOR, SHOP, intake_of, month_of
 from tests.tasks import synthetic_month, wholesaler
 
 ORIGIN = Origin(OPERATOR, "train", True)
@@ -34,7 +34,7 @@ def test_a_long_month_is_cut_into_scopes_of_whole_vouchers():
     assert source_books(parts[-1], "cash").closing_balances == source_books(whole, "cash").closing_balances
     for part in parts:
         task, record = certified_task(
-            part, FaultTarget("transposition", sites(part)["transposition"][0], 3), CHANCE, Mix()
+            part, FaultTarget("transposition", target_vouchers(part)["transposition"][0], 3), KEYED_RANDOM, Mix()
         )
         assert task.tables["journal"].height <= 100
         assert record.source.scope == part.facts.scope
@@ -67,8 +67,8 @@ def test_a_thousand_vouchers_on_one_bank_account_with_prices_that_repeat(parties
         rows += [f"{head},Expenses:Supplies,{party},,{amount},", f"{head},Assets:Bank,{party},,,{amount}"]
     (month,) = scopes(intake_of(HEADER + "\n".join(rows)).books, "2024-02", ORIGIN)
     for level in (2, 3):
-        site = FaultTarget("transposition", sites(month)["transposition"][500], level)
-        task, record = certified_task(month, site, CHANCE, Mix(families=["bank_reconciliation"]))
+        target = FaultTarget("transposition", target_vouchers(month)["transposition"][500], level)
+        task, record = certified_task(month, target, KEYED_RANDOM, Mix(families=["bank_reconciliation"]))
         large = task.tables["bank_lines"].filter(pl.col("items") > 4)
         assert set(large["line_id"]) == set(task.tables["remittances"]["line_id"])
         assert sum(len(match.vouchers) for match in record.oracle.reference_submission.matches) > 750

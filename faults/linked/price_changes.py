@@ -1,4 +1,4 @@
-"""Rewrites a scene's evidence, so that some invoices have a price change in the mail and a credit note on file."""
+"""Rewrites a month's evidence, so that some invoices have a price change in the mail and a credit note on file."""
 
 import datetime
 from dataclasses import dataclass, field, replace
@@ -22,7 +22,7 @@ _DAY = datetime.timedelta(days=1)
 
 
 @dataclass
-class Story:
+class PriceChangeEditor:
     scene: MonthWithEvidence
     random: Random
     lines: list[BankLine]
@@ -31,7 +31,7 @@ class Story:
     messages: list[tuple[datetime.date, str, str, str]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, scene: MonthWithEvidence, random: Random) -> "Story":
+    def of(cls, scene: MonthWithEvidence, random: Random) -> "PriceChangeEditor":
         return cls(scene, random, list(scene.bank.lines), dict(scene.papers.documents))
 
     def invoice(self, deal: Deal) -> Document | None:
@@ -132,13 +132,13 @@ class Story:
         self.messages.append((date, sender, SUBJECT, body.strip()))
 
     def told(self) -> MonthWithEvidence:
-        scene, documents = self.scene, dict(self.documents)
+        evidence, documents = self.scene, dict(self.documents)
         for note in sorted(self.notes, key=lambda note: (note.date, self.random.random())):
             key = record_id("documents", len(documents) + 1)
             documents[key] = note._replace(key=key)
-        bank = Bank(scene.month, in_order(self.lines), scene.bank.batch_items)
-        tables = scene.tables | {"messages": numbered("messages", sorted(self.messages))}
-        return replace(scene, bank=bank, papers=Papers(documents, scene.papers), tables=tables)
+        bank = Bank(evidence.month, in_order(self.lines), evidence.bank.batch_items)
+        tables = evidence.tables | {"messages": numbered("messages", sorted(self.messages))}
+        return replace(evidence, bank=bank, papers=Papers(documents, evidence.papers), tables=tables)
 
 
 def _less(cents: int, percent: int) -> int:

@@ -9,7 +9,7 @@ from faults.months.month import Month
 
 @dataclass(frozen=True)
 class FaultTarget:
-    """One task to try: its first fault, and the scene that it is set in."""
+    """One task to try: its first fault, and the level and variant of its evidence."""
 
     kind: str
     voucher: str
@@ -18,7 +18,7 @@ class FaultTarget:
 
 
 @lru_cache(maxsize=2)
-def sites(month: Month) -> dict[str, list[str]]:
+def target_vouchers(month: Month) -> dict[str, list[str]]:
     """Voucher keys by kind. Of vouchers that read the same only one counts: the others would give the same task."""
     within, after = ({v.likeness: v for v in group.values()}.values() for group in (month.vouchers, month.after))
     return {
