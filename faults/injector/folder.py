@@ -4,12 +4,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from books.store import parquet_bytes
-from faults.evidence.month_with_evidence import SCENES_KEPT, MonthWithEvidence
+from faults.evidence.month_with_evidence import EVIDENCE_CACHE_SIZE, MonthWithEvidence
 from faults.evidence.statements import statement_files
-from faults.injector.linked_kinds import BILLING, CROSS_TOOL, LINKED_KINDS, SETTLEMENT
+from faults.injector.linked_kinds import LINKED_KINDS
 from faults.kinds import KINDS, further_errors
 from faults.pages import template
-from faults.policy import MOST_ERRORS, PRICE_SENDER
+from faults.policy import PRICE_SENDER
+from faults.profiles import FAMILY_PROFILES
 from harness.grading.answer_checks import CITATIONS_PER_FAULT
 from harness.grading.clearing import LINES_PER_MATCH
 from harness.schema.tables import STATEMENT_FILES
@@ -17,28 +18,27 @@ from harness.schema.task import Task
 
 
 def pages(task: Task, scene: MonthWithEvidence) -> dict[str, str]:
-    """By path. What they say depends on the scene and the terms, and never on the faults."""
-    documents = scene.papers.documents.values()
-    family, kinds = task.terms.family, [name for name, kind in KINDS.items() if scene.level in kind.levels]
-    if family == BILLING:
-        kinds = [name for name, kind in LINKED_KINDS.items() if kind.family == BILLING]
+    """By path. What they say depends on the clean month, its evidence and the terms, and never on the faults."""
+    documents, family = scene.papers.documents.values(), FAMILY_PROFILES[task.terms.family]
+    kinds = [name for name, kind in KINDS.items() if family.lists_standard_kinds and scene.level in kind.levels]
+    kinds += [name for name, kind in LINKED_KINDS.items() if kind.family == family.name]
     slots = {
         "terms": task.terms,
+        "level": scene.profile,
+        "family": family,
         "facts": scene.month.facts,
         "origin": scene.month.origin,
         "policy": scene.policy,
         "labels": scene.labels,
         "has": {name: not frame.is_empty() for name, frame in task.tables.items()},
         "taxed": "tax" in task.roles.values() or any(document.tax_percent for document in documents),
-        "kinds": [*kinds, SETTLEMENT] if family == CROSS_TOOL else kinds,
-        "further_errors": [] if family == CROSS_TOOL else further_errors(scene.level),
+        "kinds": kinds,
+        "further_errors": [] if family.is_linked else further_errors(scene.level),
         "price_sender": PRICE_SENDER,
-        "most_errors": MOST_ERRORS[scene.level],
         "citations": CITATIONS_PER_FAULT,
         "lines_per_match": LINES_PER_MATCH,
     }
-    brief, policy = ("billing_task.md", "billing_policy.md") if family == BILLING else ("task.md", "policy.md")
-    return {"task.md": template(brief).render(slots), "ledger/policy.md": template(policy).render(slots)}
+    return {"task.md": template(family.brief).render(slots), "ledger/policy.md": template(family.policy).render(slots)}
 
 
 class TaskWriter:
@@ -60,10 +60,10 @@ class TaskWriter:
                 path.hardlink_to(first)
 
 
-def _files(task: Task, scene: MonthWithEvidence) -> dict[str, bytes]:
-    """Tables that are the scene's own are encoded once for all its tasks."""
-    files, kept = {path: page.encode() for path, page in pages(task, scene).items()}, _encoded(scene)
-    clean = scene.tables | scene.bank.tables | scene.papers.tables
+def _files(task: Task, evidence: MonthWithEvidence) -> dict[str, bytes]:
+    """Tables that no fault changed are encoded once for all the tasks that share them."""
+    files, kept = {path: page.encode() for path, page in pages(task, evidence).items()}, _encoded(evidence)
+    clean = evidence.tables | evidence.bank.tables | evidence.papers.tables
     for name, frame in task.tables.items():
         if frame is not clean.get(name):
             files |= _table_files(task, name)
@@ -73,8 +73,8 @@ def _files(task: Task, scene: MonthWithEvidence) -> dict[str, bytes]:
     return files
 
 
-@lru_cache(maxsize=SCENES_KEPT)
-def _encoded(scene: MonthWithEvidence) -> dict[str, dict[str, bytes]]:
+@lru_cache(maxsize=EVIDENCE_CACHE_SIZE)
+def _encoded(evidence: MonthWithEvidence) -> dict[str, dict[str, bytes]]:
     """Filled as tables are met."""
     return {}
 
