@@ -11,15 +11,6 @@ from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stored import read_stored
 
-DEFAULT_INSTANCES = 20
-# The least and the most that a user may ask for.
-LIMITS = {
-    "instances": (1, 10**6),
-    "months_per_operator": (1, 10**4),
-    "trajectories": (0, 10**6),
-    "max_lines": (10, 10**5),
-}
-
 
 class Request(BaseModel):
     format_version: Literal[1] = 1

@@ -36,7 +36,7 @@ class Command:
             signal.alarm(HANG_SECONDS)
             try:
                 importlib.import_module(f"pipeline.cli.commands.{words[0]}")
-                importlib.import_module("pipeline.orchestration.building")  # So that kills hit the work, not imports.
+                importlib.import_module("pipeline.orchestration.direct")  # So that kills hit the work, not imports.
                 main = importlib.import_module("pipeline.cli.program").main
                 signal.setitimer(signal.ITIMER_PROF, kill_after)
                 os._exit(main([*map(str, words), "--home", str(home)]))

@@ -7,6 +7,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from harness.tranche import read_records
+from tests.conftest import TRANCHE
 from tests.ledgers import HEADER
 
 PARTIES = {"Orsolt Estates": "Expenses:Rent", "Quillon Paper": "Expenses:Supplies", "Vantrell Foods": "Expenses:Meals"}
@@ -68,3 +69,9 @@ def webhook(statuses=()):
             yield f"http://127.0.0.1:{server.server_port}/hook", notices
         finally:
             server.shutdown()
+
+
+def build_result(tieout):
+    """Less its times."""
+    text = (tieout.home / "builds" / TRANCHE / "result.json").read_text()
+    return json.loads(text, object_hook=lambda found: {k: v for k, v in found.items() if k not in ("at", "seconds")})

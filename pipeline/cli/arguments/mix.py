@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from faults.injector.mix import CLEAN_SHARE, FAMILIES, KIND_NAMES, LEVELS, Mix
 from faults.months.month import MAX_JOURNAL_LINES
 from pipeline.cli.arguments import between
+from pipeline.registers.request_limits import LIMITS
 
 
 def declare_mix(sub: argparse.ArgumentParser) -> None:
@@ -41,7 +42,7 @@ def declare_mix(sub: argparse.ArgumentParser) -> None:
     )
     sub.add_argument(
         "--max-lines",
-        type=between(10, 100_000),
+        type=between(*LIMITS["max_lines"]),
         default=MAX_JOURNAL_LINES,
         metavar="N",
         help="journal lines in a task; a longer month is cut into scopes; default: %(default)s",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pipeline.cli.arguments import between, label
 from pipeline.cli.arguments.mix import declare_mix, read_mix
 from pipeline.cli.commands import Output
+from pipeline.registers.request_limits import DEFAULT_INSTANCES, LIMITS
 from pipeline.registers.results import failures
 from pipeline.workspace.home import Workspace, suggest
 
@@ -20,17 +21,23 @@ EXAMPLE = "--tranche 2026-12 --instances 60"
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--tranche", type=label, metavar="YYYY-MM", help="a label, not a period; default: this month")
-    parser.add_argument("--instances", type=between(1, 10**6), default=20, metavar="N", help="default: %(default)s")
+    parser.add_argument(
+        "--instances",
+        type=between(*LIMITS["instances"]),
+        default=DEFAULT_INSTANCES,
+        metavar="N",
+        help="default: %(default)s",
+    )
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: %(default)s")
     parser.add_argument(
         "--months-per-operator",
-        type=between(1, 10**4),
+        type=between(*LIMITS["months_per_operator"]),
         metavar="N",
         help="the quota of operators whose operator.toml sets no months_per_tranche; default: none",
     )
     parser.add_argument(
         "--trajectories",
-        type=between(0, 10**6),
+        type=between(*LIMITS["trajectories"]),
         default=0,
         metavar="N",
         help="scripted episodes to record on screen; default: none",

@@ -6,7 +6,8 @@ from pydantic import Field, ValidationError
 from books.problems import BadInput
 from faults.injector.mix import CLEAN_SHARE, FAMILIES, KIND_NAMES, LEVELS, Mix
 from faults.months.month import MAX_JOURNAL_LINES
-from pipeline.registers.request import DEFAULT_INSTANCES, LIMITS, Request
+from pipeline.registers.request import Request
+from pipeline.registers.request_limits import DEFAULT_INSTANCES, LIMITS
 
 
 class BuildConfig(dg.Config):
@@ -16,6 +17,7 @@ class BuildConfig(dg.Config):
         default=None, description=f"How many tasks. A new request that leaves it unset gets {DEFAULT_INSTANCES}."
     )
     seed: int = 0
+    level: int | None = Field(default=None, description="One level only, in place of `levels`.")
     levels: dict[str, float] = Field(
         default={}, description='Shares by level, such as {"2": 3, "3": 1}. Empty: half level 2 and half level 3.'
     )
@@ -35,15 +37,20 @@ class BuildConfig(dg.Config):
 
     def request(self) -> Request:
         """The same values give the same request as the command's flags do, in whatever order they are listed."""
-        for name, known in (("levels", [*map(str, LEVELS)]), ("kinds", KIND_NAMES), ("families", FAMILIES)):
-            if unknown := sorted(set(getattr(self, name)).difference(known)):
+        levels = self.levels if self.level is None else {str(self.level): 1.0}
+        for name, given, known in (
+            ("level", levels, [*map(str, LEVELS)]),
+            ("kinds", self.kinds, KIND_NAMES),
+            ("families", self.families, FAMILIES),
+        ):
+            if unknown := sorted(set(given).difference(known)):
                 raise BadInput(f"{name}: {unknown[0]!r} is not one of {', '.join(known)}.")
         for name, (low, high) in LIMITS.items():
             if (value := getattr(self, name)) is not None and not low <= value <= high:
                 raise BadInput(f"{name}: give a number from {low:,} to {high:,}.")
         try:
             mix = Mix(
-                levels={level: self.levels[str(level)] for level in LEVELS if str(level) in self.levels},
+                levels={level: levels[str(level)] for level in LEVELS if str(level) in levels},
                 kinds={kind: self.kinds[kind] for kind in KIND_NAMES if kind in self.kinds},
                 families=[family for family in FAMILIES if family in self.families],
                 clean_share=self.clean_share,
@@ -51,5 +58,5 @@ class BuildConfig(dg.Config):
             )
         except ValidationError as error:
             raise BadInput("; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())) from None
-        given = self.model_dump(include={"seed", "trajectories", "months_per_operator"})
-        return Request(instances=self.instances or DEFAULT_INSTANCES, mix=mix, **given)
+        plain = self.model_dump(include={"seed", "trajectories", "months_per_operator"})
+        return Request(instances=self.instances or DEFAULT_INSTANCES, mix=mix, **plain)

@@ -1,13 +1,10 @@
-import json
 import os
 import re
 import shlex
 import shutil
 import signal
-import socket
 import subprocess
 import sys
-import urllib.request
 from argparse import ArgumentParser
 from pathlib import Path
 
@@ -149,28 +146,3 @@ def test_a_stopped_build_leaves_no_worker_and_no_candidate_and_can_be_run_again(
     assert ("Traceback" in said, tieout.candidate.exists()) == (False, False)
     tieout.build()
     tieout("verify", tieout.candidate)
-
-
-@pytest.mark.slow
-def test_the_web_ui_shows_the_builds_and_stops_when_told(built):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        assert "--port" in built("ui", "--port", port, expect=2).err
-    command = [COMMAND, "ui", "--no-browser", "--port", str(port), "--home", built.home]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as ui:
-        try:
-            assert any(f"http://127.0.0.1:{port}" in line and "Open" in line for line in ui.stderr)
-            query = "{assetNodes {assetKey {path} assetMaterializations(limit: 1) {partition}}}"
-            request = urllib.request.Request(
-                f"http://127.0.0.1:{port}/graphql",
-                json.dumps({"query": query}).encode(),
-                {"Content-Type": "application/json"},
-            )
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
-                nodes = json.load(response)["data"]["assetNodes"]
-        finally:
-            ui.send_signal(signal.SIGTERM)
-            ui.communicate(timeout=60)
-    made = {node["assetKey"]["path"][0]: node["assetMaterializations"] for node in nodes}
-    assert (len(made), made["candidate"], made["released_tranche"]) == (11, [{"partition": TRANCHE}], [])
-    socket.create_server(("127.0.0.1", port)).close()

@@ -1,7 +1,5 @@
 """What a data engineer sees in Dagster: lineage, staleness by month, checks, and runs that take configuration."""
 
-import json
-
 import dagster as dg
 import pytest
 from dagster._core.definitions.data_version import CachingStaleStatusResolver
@@ -14,7 +12,7 @@ from pipeline.orchestration.definitions import QUIET, definitions
 from pipeline.orchestration.runs import open_instance, runner
 from pipeline.workspace.home import Workspace
 from tests.conftest import TRANCHE, Tieout
-from tests.pipeline.operating import add, books
+from tests.pipeline.operating import add, books, build_result
 from tranches.manifest import file_hashes
 
 
@@ -56,12 +54,6 @@ def made(run):
 
 def why(run):
     return run.get_step_failure_events()[0].step_failure_data.user_failure_data.description
-
-
-def result(tieout):
-    """Less its times."""
-    text = (tieout.home / "builds" / TRANCHE / "result.json").read_text()
-    return json.loads(text, object_hook=lambda found: {k: v for k, v in found.items() if k not in ("at", "seconds")})
 
 
 @pytest.fixture(scope="module")
@@ -154,7 +146,7 @@ def test_a_run_with_configuration_gives_what_the_command_gives(tieout, tmp_path_
     other("build", "--tranche", TRANCHE, "--instances", 5, "--seed", 3, "--level", "1=2,2")
     assert launch(tieout, "build_tranche", TRANCHE, {"instances": 5, "seed": 3, "levels": {"2": 1, "1": 2}}).success
     assert file_hashes(tieout.candidate) == file_hashes(other.candidate)
-    assert result(tieout) == result(other)
+    assert build_result(tieout) == build_result(other)
     assert "5 of 5" in (tieout.home / "builds" / TRANCHE / "report.html").read_text()
 
 
@@ -165,7 +157,7 @@ def test_a_rebuild_replaces_the_report_and_repeats_the_last_request_unless_told_
     assert ("4 of 4" in report.read_text(), file_hashes(months.candidate)) == (True, before)
     short = launch(months, "build_tranche", TRANCHE, {"instances": 500, "levels": {"1": 1}})
     assert "of the 500 tasks" in why(short)
-    assert (result(months)["status"], "of 500" in report.read_text()) == ("shortfall", True)
+    assert (build_result(months)["status"], "of 500" in report.read_text()) == ("shortfall", True)
 
 
 @pytest.mark.parametrize(
@@ -173,7 +165,7 @@ def test_a_rebuild_replaces_the_report_and_repeats_the_last_request_unless_told_
     [
         ("../outside", {}, "a tranche's label is YYYY-MM"),
         ("2027-01", {"instances": 0}, "instances: give a number from 1"),
-        ("2027-01", {"levels": {"9": 1}}, "levels: '9' is not one of"),
+        ("2027-01", {"levels": {"9": 1}}, "level: '9' is not one of"),
         ("2027-01", {"kinds": {"omission": -1}}, "kinds: Input should be greater than 0"),
         ("2027-01.2", {}, "There is no revision"),
     ],
@@ -188,7 +180,7 @@ def test_a_stage_run_alone_refuses_input_that_has_not_passed(months):
     months.edit("identities = []", 'identities = ["Quillon"]')
     run = launch(months, "build_tranche", TRANCHE, asset_selection=[dg.AssetKey("candidate")])
     assert "deidentified_books has not passed" in why(run)
-    assert result(months)["status"] == "pending"
+    assert build_result(months)["status"] == "pending"
 
 
 def test_a_program_can_still_prepare_an_operator_by_its_token(months):

@@ -175,7 +175,7 @@ def client(built):
     opened = ReviewDesk(Workspace(built.home), TRANCHE, ["script", "second script"])
     opened.close()
     opened.work()
-    return create_app(opened.seats).test_client(), *opened.seats
+    return create_app(opened.sessions).test_client(), *opened.sessions
 
 
 def test_only_the_secret_link_on_this_site_can_read_or_answer(built, client):
@@ -212,5 +212,5 @@ def test_the_desk_shows_the_values_behind_a_failed_scan(built):
     opened = ReviewDesk(Workspace(built.home), TRANCHE, ["script"])
     opened.close()
     opened.work()
-    state = next(iter(opened.seats.values())).state()
+    state = next(iter(opened.sessions.values())).state()
     assert (state["phase"], state["problems"][0][2], state["items"]) == ("refused", "Vantrell", [])
