@@ -61,6 +61,15 @@ EXPORT_TABLES = {
     "identities": schema(tables.IDENTITIES),
     **{name: _columns(table) for name, table in tables.LINKED_TABLES.items()},
     "linked_details": _columns(tables.LINKED_DETAILS),
+    # See STATED. Without a `last_day`, a figure is of all the file's vouchers. `natural` is as in `balances`.
+    "stated": _columns(
+        **dict.fromkeys(["kind", "label", "account"], pl.String),
+        first_day=pl.Date,
+        last_day=pl.Date,
+        stated=pl.Int64,
+        counted=pl.Int64,
+        natural=pl.Boolean,
+    ),
 }
 
 
@@ -156,6 +165,7 @@ class Export:
     rate_cards: pl.DataFrame = field(default_factory=EXPORT_TABLES["rate_cards"].to_frame)
     case_messages: pl.DataFrame = field(default_factory=EXPORT_TABLES["case_messages"].to_frame)
     linked_details: pl.DataFrame = field(default_factory=EXPORT_TABLES["linked_details"].to_frame)
+    stated: pl.DataFrame = field(default_factory=EXPORT_TABLES["stated"].to_frame)
 
     @property
     def kind(self) -> Literal["ledger", "statement"]:

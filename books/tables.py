@@ -117,6 +117,23 @@ BOOK_TABLES = {
     "linked_details": LINKED_DETAILS,
 }
 
+# What the exports state about the books, for the contracts. It is never delivered. By `kind`, a row holds:
+#   total      a control total or count, under its `label`, beside what was `counted`
+#   carried    a balance that goes on from earlier ones, beside what was `counted`
+#   closing    an account's balance at the end of `last_day`, in a list that leaves out only balances of nothing
+#   report     the same, where each balance is also a `carried` row
+#   assertion  the same, for this account alone
+#   bank       the same, as the bank has it
+#   result     an account's part in the result of `first_day` to `last_day`
+#   section    1 for an account that is part of the result, and 0 for one on the balance sheet
+STATED = pl.Schema(
+    {
+        **dict.fromkeys(["kind", "export", "month", "label", "account"], pl.String),
+        **dict.fromkeys(["first_day", "last_day"], pl.Date),
+        **dict.fromkeys(["stated", "counted"], pl.Int64),  # Amounts are minor units, debit positive.
+    }
+)
+
 MONTH = pl.col("date").dt.strftime("%Y-%m").alias("month")
 DEBITS = pl.col("amount_cents").clip(lower_bound=0).sum().alias("debit_cents")
 CREDITS = (-pl.col("amount_cents").clip(upper_bound=0)).sum().alias("credit_cents")

@@ -4,7 +4,7 @@ import datetime
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations, pairwise
 
 import polars as pl
@@ -38,6 +38,11 @@ class Statement:
         )
         return self.first_day <= other.last_day and other.first_day <= self.last_day and not goes_on
 
+    def follows(self, earlier: "Statement") -> bool:
+        """Whether this one should open with the balance that the earlier one closes with."""
+        is_next = self.account == earlier.account and self.first_day - earlier.last_day <= _LONG_WEEKEND
+        return is_next and None not in (earlier.closing_cents, self.opening_cents)
+
     def less(self, other: "Statement") -> Iterator["Statement"]:
         """What is left before and after the days of a statement that replaces it."""
         if not self.overlaps(other):
@@ -58,6 +63,7 @@ class Banking:
     statements: pl.DataFrame
     lines: pl.DataFrame
     unusable: dict[str, str]
+    standing: list[Statement] = field(default_factory=list)  # By account, and then by date.
 
 
 def banking(layers: Sequence[Layer], currency: str) -> Banking:
@@ -76,7 +82,7 @@ def banking(layers: Sequence[Layer], currency: str) -> Banking:
     rows = [{name: getattr(statement, name) for name in STATEMENTS} for statement in standing]
     lines = [conform(s.lines.with_columns(account=pl.lit(s.account)), schema(STATEMENT_LINES)) for s in standing]
     joined = pl.concat([schema(STATEMENT_LINES).to_frame(), *lines]).sort("account", "date", maintain_order=True)
-    return Banking(pl.DataFrame(rows, schema(STATEMENTS)), joined, unusable)
+    return Banking(pl.DataFrame(rows, schema(STATEMENTS)), joined, unusable, standing)
 
 
 def _reaching_back(later: Statement, earlier: Statement) -> Statement:
@@ -88,12 +94,7 @@ def _reaching_back(later: Statement, earlier: Statement) -> Statement:
 
 def _doubts(statements: list[Statement]) -> Iterator[tuple[str, str]]:
     for earlier, later in pairwise(statements):
-        is_next = later.first_day - earlier.last_day <= _LONG_WEEKEND
-        if (
-            is_next
-            and None not in (earlier.closing_cents, later.opening_cents)
-            and earlier.closing_cents != later.opening_cents
-        ):
+        if later.follows(earlier) and earlier.closing_cents != later.opening_cents:
             cause = "a bank statement does not open with the balance that the one before it closed with"
             yield f"{later.first_day:%Y-%m}", cause
     for statement in statements:

@@ -1,16 +1,17 @@
 """An operator's exports, laid over one another to give one set of books."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
 from books.export import Export
 from books.intake.banking import banking
-from books.intake.layers import Days, Layer, within
+from books.intake.layers import Layer, replacing, within
 from books.intake.links import Orphans, linked_tables
 from books.intake.openings import OPENING_DIFFERENCE, Openings, stated_balances
-from books.tables import ACCOUNTS, INVOICES, MONTH, POSTINGS, Books, conform, schema
+from books.intake.stated import stated_figures
+from books.tables import ACCOUNTS, INVOICES, MONTH, POSTINGS, STATED, Books, conform, schema
 
 __all__ = ["Changes", "Intake", "Layer", "changes", "combine"]
 
@@ -38,6 +39,7 @@ class Intake:
     unusable: dict[str, str]  # Months, each with its cause.
     notes: list[str]
     orphans: list[Orphans]
+    stated: pl.DataFrame = field(default_factory=STATED.to_frame)
 
 
 @dataclass(frozen=True)
@@ -82,15 +84,12 @@ def combine(layers: Sequence[Layer], accounts: pl.DataFrame, currency: str) -> I
     for month, count in suspense.group_by(MONTH).len().iter_rows():
         unusable[month] = f"{count:,} of its vouchers do not balance" if count > 1 else "a voucher does not balance"
     set_aside = pl.concat(frame.select(replaced.columns) for frame in (replaced, *openings.restated))
-    return Intake(books, set_aside, dict(sorted(unusable.items())), openings.notes, orphans)
-
-
-def _replacing(layer: Layer, layers: Sequence[Layer]) -> list[Days]:
-    return [other.export.covers for other in layers if other.batch > layer.batch and other.export.covers]
+    stated = stated_figures(layers, openings, bank.standing)
+    return Intake(books, set_aside, dict(sorted(unusable.items())), openings.notes, orphans, stated)
 
 
 def _doubted(layers: Sequence[Layer]) -> dict[str, str]:
-    doubts = pl.concat(layer.export.doubts.filter(~within(_replacing(layer, layers))) for layer in layers)
+    doubts = pl.concat(layer.export.doubts.filter(~within(replacing(layer, layers))) for layer in layers)
     return dict(doubts.select(MONTH, "cause").iter_rows())
 
 
@@ -98,7 +97,7 @@ def _standing(layers: Sequence[Layer]) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The postings that stand, with a `number` for each voucher that sorts as the sources do, and those replaced."""
     standing, replaced = [], []
     for position, layer in enumerate(layers):
-        later = _replacing(layer, layers)
+        later = replacing(layer, layers)
         number = pl.col("voucher").rank("dense").cast(pl.Int64) + position * 2**32
         postings = layer.export.postings.with_columns(export=pl.lit(layer.export_id), position=position, number=number)
         standing.append(postings.filter(~within(later)) if later else postings)

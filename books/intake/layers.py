@@ -56,6 +56,11 @@ def may_replace(later: Export, earlier: Export) -> bool:
     )
 
 
+def replacing(layer: Layer, layers: Iterable[Layer]) -> list[Days]:
+    """The days that later batches cover."""
+    return [other.export.covers for other in layers if other.batch > layer.batch and other.export.covers]
+
+
 def within(ranges: Iterable[Days | None]) -> pl.Expr:
     return pl.any_horizontal(False, *(pl.col("date").is_between(*days) for days in ranges if days))
 

@@ -28,6 +28,7 @@ class Openings:
     restated: list[pl.DataFrame] = field(default_factory=list)
     unusable: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    compared: list[tuple[str, str, int, int]] = field(default_factory=list)  # Month, account, stated and carried.
 
     def without_restated(self) -> None:
         """A yearly file may open with balances that the books already carry. Those are not booked again."""
@@ -41,8 +42,7 @@ class Openings:
             carried, stated = self._held((pl.col("date") < since) | closed), self._held(opens)
             # In the middle of a file, words alone do not tell a restatement from the opening of one more account.
             if carried.keys() & stated.keys() and (declared or day == starts[position] or carried == stated):
-                if carried != stated:
-                    self.unusable[f"{day:%Y-%m}"] = _DIFFERS
+                self._compare(day, stated, carried)
                 self.restated.append(self.postings.filter(opens))
                 self.postings = self.postings.filter(~opens)
 
@@ -60,8 +60,7 @@ class Openings:
             # The first voucher may open one more account, and so say nothing of those that the report opens.
             if is_open and (day > first or carried.keys() & held.keys()):
                 carried.update(self._on_balance_sheet(booked))
-                if _nonzero(carried) != held:
-                    self.unusable[f"{min(max(day, first), last):%Y-%m}"] = _DIFFERS
+                self._compare(min(max(day, first), last), held, _nonzero(carried))
             elif booked := self._implied(by_day[day], carried, day > first):
                 month = first.replace(day=1)
                 voucher = self._voucher(booked, day if month <= day <= first else month, day > first)
@@ -71,6 +70,14 @@ class Openings:
                 "The balances that the files state are from after the last voucher, so they are not used."
             )
         return voucher
+
+    def _compare(self, day: datetime.date, stated: Counter[str], carried: Counter[str]) -> None:
+        month = f"{day:%Y-%m}"
+        self.compared += [
+            (month, account, stated[account], carried[account]) for account in sorted({*stated, *carried})
+        ]
+        if carried != stated:
+            self.unusable[month] = _DIFFERS
 
     def _implied(self, stated: Balances, carried: Counter[str], is_later: bool) -> Balances:
         """Balances from a later day, less the postings since the start, are the opening ones."""
@@ -116,9 +123,15 @@ def _nonzero(totals: Counter[str]) -> Counter[str]:
 
 
 def stated_balances(exports: Sequence[Export]) -> list[pl.DataFrame]:
-    """Each export's balances, under the keys that the postings use. A report may write an account in another way."""
+    """Each export's balances, under the keys that the postings use."""
     if not any(export.balances.height for export in exports):
         return []
+    keys = account_keys(exports, {label for export in exports for label in export.balances["account"].drop_nulls()})
+    return [export.balances.with_columns(pl.col("account").replace(keys)) for export in exports]
+
+
+def account_keys(exports: Sequence[Export], labels: set[str]) -> dict[str, str]:
+    """The key that the postings use for each label that has one. A report may write an account in another way."""
     posted = pl.concat(export.postings["account"].unique() for export in exports).drop_nulls().unique().sort()
     listed = pl.concat(export.accounts for export in exports).drop_nulls(["account", "name"])
     spellings = [(account.rpartition(":")[2], account) for account in posted]
@@ -129,12 +142,12 @@ def stated_balances(exports: Sequence[Export]) -> list[pl.DataFrame]:
     counts = Counter(spelling for spelling, _ in set(spellings))
     keys = {spelling: key for spelling, key in spellings if counts[spelling] == 1 and spelling not in posted}
     keys |= {account: account for account in posted}
-    for label in {label for export in exports for label in export.balances["account"].drop_nulls()} - keys.keys():
+    for label in labels - keys.keys():
         number, name = _split(label)
         # Another number with the same name is another account.
         if key := keys.get(number) or (name in keys and not re.match("[0-9]", keys[name]) and keys[name]):
             keys[label] = key
-    return [export.balances.with_columns(pl.col("account").replace(keys)) for export in exports]
+    return keys
 
 
 def _split(label: str) -> tuple[str, str]:

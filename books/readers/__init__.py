@@ -34,7 +34,8 @@ def read_export(path: Path, options: ReadOptions | None = None) -> Export:
     """Reads one export. Faults in single rows come back as problems; a file that cannot be read at all is refused."""
     source = SourceFile(path)
     export = _read(source, options or ReadOptions())
-    if not export.problems and all(getattr(export, name).is_empty() for name in EXPORT_TABLES if name != "identities"):
+    contents = EXPORT_TABLES.keys() - {"identities", "stated"}
+    if not export.problems and all(getattr(export, name).is_empty() for name in contents):
         raise source.refuse("the file holds no vouchers, statements or lists")
     return checked(export)
 

@@ -152,7 +152,10 @@ class _Parser:
         cause = None if (total or 0) == level.total else "the control total differs from the sum of the amounts"
         if cause:
             self.reading.tolerate(self.line, cause)
-        if self.number("number of records", False) not in (None, level.records):
+        records, day = self.number("number of records", False), None if code == "99" else self.day
+        self.reading.state_total(f"control total in record {code}", total, level.total, day)
+        self.reading.state_total(f"number of records in record {code}", records, level.records, day)
+        if records not in (None, level.records):
             self.reading.tolerate(self.line, "the number of records differs from the one that the trailer states")
         if code == "49":
             self.reading.add("statements", **self.statement, cause=cause)

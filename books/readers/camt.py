@@ -18,7 +18,7 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile, options: ReadOptions) -> Export:
-    reading, number = Reading(source, options), 0
+    reading, number, entries = Reading(source, options), 0, 0
     for element in records(source, {"GrpHdr", "Ntry", "Stmt"}):
         reading.name("own", *(text(element, f"{owner}/Nm") for owner in ("MsgRcpt", "Acct/Ownr")))
         named = (holder for holder in element.iterfind(".//Nm/..") if holder.tag not in ("MsgRcpt", "Ownr", "Acct"))
@@ -26,9 +26,10 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
         reading.name("detail", *texts_at(element, *_DETAILS), *(i.text for i in element.iterfind(".//Othr/Id")))
         if element.tag == "Ntry":
             _entry(reading, element, number)
+            entries += 1
         elif element.tag == "Stmt":
-            _statement(reading, element, number)
-            number += 1
+            _statement(reading, element, number, entries)
+            number, entries = number + 1, 0
     return reading.export("camt.053")
 
 
@@ -81,7 +82,7 @@ def _entry(reading: Reading, entry: Element, number: int) -> None:
     )
 
 
-def _statement(reading: Reading, statement: Element, number: int) -> None:
+def _statement(reading: Reading, statement: Element, number: int, entries: int) -> None:
     line, cause = line_of(statement), None
     _state_currency(reading, statement)
     reading.name("detail", text(statement, "Acct/Nm"))
@@ -104,6 +105,7 @@ def _statement(reading: Reading, statement: Element, number: int) -> None:
     start = text(statement, "FrToDt/FrDtTm")
     if first_day and start and start[:10] == str(following := first_day + datetime.timedelta(days=1)):
         first_day = following  # Many banks date the opening balance on the day that the last statement closed.
+    reading.state_count("NbOfNtries", text(statement, "TxsSummry/TtlNtries/NbOfNtries"), entries, last_day)
     reading.add(
         "statements",
         statement=number,

@@ -79,6 +79,8 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     for account, kind in journal.declared_types.items():
         reading.add("accounts", account=account, type=kind)
     reading.name("party", *journal.payees)
+    if not problems and rows["assertion"].count():
+        reading.extend("stated", _asserted_balances(rows))
     postings = conform(plain(rows, "party", "reference", "memo"), EXPORT_TABLES["postings"])
     return replace(reading.export("journal", postings=postings), files=journal.files)
 
@@ -112,6 +114,18 @@ def _comments(comments: list[str]) -> tuple[dict[str, str], list[str]]:
         else:
             text.append(comment)
     return tags, text
+
+
+def _asserted_balances(rows: pl.DataFrame) -> pl.DataFrame:
+    """The assertions hold in this file, so each vouches for the file's balances at the end of its day."""
+    asserted = rows.filter(pl.col("assertion").is_not_null()).select("date", "asserts_subaccounts", named="account")
+    below = pl.col("account").str.starts_with(pl.col("named") + ":")
+    parents = asserted.filter("asserts_subaccounts").unique().join(rows.select("account").unique(), how="cross")
+    days = pl.concat([asserted.select("date", account="named"), parents.filter(below).select("date", "account")])
+    daily = rows.group_by("account", "date").agg(pl.sum("amount_cents")).sort("date")
+    balances = daily.select("account", "date", stated=pl.col("amount_cents").cum_sum().over("account"))
+    found = days.unique().sort("date", "account").join_asof(balances, on="date", by="account", check_sortedness=False)
+    return found.select("account", "stated", last_day="date", kind=pl.lit("assertion"))
 
 
 def _failed_assertions(rows: pl.DataFrame) -> list[Problem]:

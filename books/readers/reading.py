@@ -99,6 +99,23 @@ class Reading:
         """A control total must equal one of the ways in which programs add it up."""
         if stated and not self.problems and self.cents(stated, line, column) not in (None, *sums):
             self.report(line, column, "the control total differs from the sum of the lines", stated)
+        cents = self.aside().cents(stated, line, column)
+        self.state_total(column, cents, cents if cents in sums else sums[0])
+
+    def state_total(
+        self, label: str, stated: int | None, counted: int | None, day: datetime.date | None = None
+    ) -> None:
+        """Hands a control total on to the contracts. `day` places one that is of a part of the file."""
+        if stated is not None and counted is not None and max(abs(stated), abs(counted)) < 2**63:
+            self.add("stated", kind="total", label=label, stated=stated, counted=counted, last_day=day)
+
+    def state_count(self, label: str, stated: str | None, counted: int, day: datetime.date | None = None) -> None:
+        if stated and re.fullmatch("[0-9]{1,18}", stated):
+            self.state_total(label, int(stated), counted, day)
+
+    def aside(self) -> "Reading":
+        """For figures that only the contracts use. Its problems are dropped, so they never keep a file out."""
+        return Reading(self.source, self.options, self.stated_currency)
 
     def name(self, kind: IdentityKind, *values: str | None) -> None:
         """Reports identities, so that they are replaced wherever text mentions them."""

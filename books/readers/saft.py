@@ -76,7 +76,12 @@ class _Parser:
             return
         key, opening = text(account, "AccountID"), self.balance(account, "Opening")
         self.openings[key, None] += opening
-        self.unexplained[key or ""] += self.balance(account, "Closing") - opening
+        closing = self.balance(account, "Closing")
+        self.unexplained[key or ""] += closing - opening
+        if text(account, "ClosingDebitBalance", "ClosingCreditBalance"):
+            self.reading.add(
+                "stated", kind="closing", account=key, stated=closing, last_day=self.period and self.period[1]
+            )
         code = text(account, "StandardAccountID", "GroupingCode") or ""
         self.reading.add(
             "accounts",
@@ -150,6 +155,7 @@ class _Parser:
         for side, by_sign in (("Debit", "positive"), ("Credit", "negative")):
             sums = self.sums[f"{side}Amount"], self.sums[by_sign]
             self.reading.check_total(text(entries, f"Total{side}"), line_of(entries), f"Total{side}", *sums)
+        self.reading.state_count("NumberOfEntries", text(entries, "NumberOfEntries"), self.vouchers)
         if text(entries, "NumberOfEntries") not in (None, str(self.vouchers)):
             self.reading.tolerate(line_of(entries), "the number of entries differs from the one that the file states")
 

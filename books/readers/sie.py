@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from books.dates import month_bounds
 from books.export import Export, ReadOptions, SourceFile
 from books.readers.reading import Reading, joined
 
@@ -28,6 +29,9 @@ class _Parser:
     has_closing_balances: bool = False
     voucher: dict[str, Any] | None = None
     in_braces: bool = False
+    year_end: object = None
+    is_result: dict[str, bool] = field(default_factory=dict)  # By account: whether #RES or #UB gives its balance.
+    movements: list[tuple[str, str, int | None]] = field(default_factory=list)  # Month, account and amount.
 
     def record(self, line: int, label: str, fields: list[str]) -> None:
         reading, (first, second, third, *_) = self.reading, fields
@@ -51,6 +55,7 @@ class _Parser:
             reading.state_currency(first, line)
         elif label == "#RAR" and first == "0":
             self.year_start = reading.day(second, line, label)
+            self.year_end = reading.aside().day(third, line, label)
         elif label == "#KONTO":
             self.accounts.setdefault(first, {}).update(name=second, line=line)
         elif label == "#KTYP":
@@ -67,6 +72,33 @@ class _Parser:
             self.has_closing_balances |= label != "#IB"
             if label == "#IB":
                 reading.add("balances", date=self.year_start, account=second, amount_cents=cents, line=line)
+            else:
+                self.is_result[second] = label == "#RES"
+                kind, first_day = ("result", self.year_start) if label == "#RES" else ("closing", None)
+                days = {"first_day": first_day, "last_day": self.year_end}
+                reading.add("stated", kind=kind, label=label, account=second, stated=cents, **days)
+        elif label == "#PSALDO" and first == "0" and not fields[3].strip():  # One with objects is a part of another.
+            self.movement(line, second, third, fields[4])
+
+    def movement(self, line: int, month: str, account: str, amount: str) -> None:
+        aside = self.reading.aside()
+        if day := aside.day(f"{month}01", line, "#PSALDO"):
+            self.movements.append((f"{day:%Y-%m}", account, aside.cents(amount, line, "#PSALDO")))
+
+    def state_monthly_results(self) -> None:
+        """An account that ends the year at nothing has no #RES. In the BAS chart, classes 3 to 8 make the result."""
+        for month, account, cents in self.movements:
+            if self.is_result.get(account, "3" <= account[:1] <= "8"):
+                first, last = month_bounds(month)
+                self.reading.add(
+                    "stated",
+                    kind="result",
+                    label="#PSALDO",
+                    account=account,
+                    stated=cents,
+                    first_day=first,
+                    last_day=last,
+                )
 
     def voucher_record(self, line: int, label: str, fields: list[str]) -> None:
         if (self.voucher is not None, self.in_braces) != {"#VER": (False, False), "{": (True, False)}.get(
@@ -121,6 +153,7 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
         parser.reading.add("accounts", account=account, **facts)
     if parser.has_closing_balances and parser.reading.table("postings").height:
         parser.reading.note_unexplained(parser.unexplained)
+    parser.state_monthly_results()
     return parser.reading.export("sie4", language="sv", chart="bas")
 
 

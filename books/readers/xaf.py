@@ -77,6 +77,7 @@ class _Parser:
         line, count = line_of(section), text(section, "linesCount")
         for tag, by_sign in (("totalDebit", "positive"), ("totalCredit", "negative")):
             self.reading.check_total(text(section, tag), line, tag, self.sums[tag], self.sums[by_sign])
+        self.reading.state_count("linesCount", count, self.sums["linesCount"])
         if count and count.lstrip("0") != str(self.sums["linesCount"]).lstrip("0"):
             self.reading.tolerate(line, "the number of lines differs from the one that the file states")
         self.sums.clear()

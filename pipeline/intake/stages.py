@@ -5,15 +5,15 @@ from pathlib import Path
 
 import polars as pl
 
-from books.contracts import CONTRACTS, breaches
+from books.contracts import CONTRACTS
 from books.intake.combining import combine
-from books.problems import Problem
 from books.store import parquet_bytes, read_books, stored_months, write_books
 from books.tables import DEBITS, POSTINGS, Books
 from books.vocabulary import vocabulary, words_of
 from deid.differences import differences
 from deid.ledger import deidentify, identity_words
 from deid.tokens import TokenCollision, Vault
+from pipeline.intake.validation import validate, validation_inputs
 from pipeline.registers.operators import stored_operator
 from pipeline.registers.review_log import ReviewLog
 from pipeline.registers.roster import readable_operators
@@ -32,6 +32,7 @@ def _ingest(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
     postings = intake.books.postings
     write_books(intake.books, folder)
     (folder / "set_aside.parquet").write_bytes(parquet_bytes(intake.set_aside))
+    (folder / "stated.parquet").write_bytes(parquet_bytes(intake.stated))
     (folder / "unusable.json").write_text(json.dumps(intake.unusable))
     counts = {
         "exports": len(operator.exports),
@@ -53,21 +54,8 @@ def _ingest_inputs(workspace: Workspace, token: str) -> object:
 
 
 def _validate(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
-    """Holds the books, as they were written, to their Great Expectations contracts."""
-    ingested = INGEST.folder(workspace, token)
-    books = read_books(ingested, ["voucher", "account", "amount_cents", "export"])
-    set_aside = pl.read_parquet(ingested / "set_aside.parquet", glob=False)
-    found = breaches(books, set_aside, _source_totals(workspace, token))
-    if found:
-        workspace.keep_problems([Problem(token, None, None, b.cause, value) for b in found for value in b.values])
-    counts = {"contracts": len(CONTRACTS), "accounts": books.accounts.height}
-    return StageOutcome(
-        counts=counts, failures={b.contract: f"{b.cause}. `tieout inspect` shows which." for b in found}
-    )
-
-
-def _source_totals(workspace: Workspace, token: str) -> dict[str, dict[str, int]]:
-    return {export.export_id: export.totals for export in stored_operator(workspace, token).exports}
+    """Holds each month of the books to their Great Expectations contracts."""
+    return validate(workspace, token, INGEST.folder(workspace, token), folder)
 
 
 def _deidentify(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
@@ -130,7 +118,7 @@ def _scan(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
 
 
 INGEST = Stage("ingested_books", ("has_amounts",), _ingest, inputs=_ingest_inputs)
-VALIDATE = Stage("validated_books", CONTRACTS, _validate, INGEST, _source_totals)
+VALIDATE = Stage("validated_books", CONTRACTS, _validate, INGEST, validation_inputs)
 DEIDENTIFY = Stage("deidentified_books", ("amounts_dates_structure",), _deidentify, VALIDATE, _deidentify_inputs)
 SCAN_BOOKS = Stage("scanned_books", SCAN_CHECKS, _scan, DEIDENTIFY, _deidentify_inputs)
 OPERATOR_STAGES = (INGEST, VALIDATE, DEIDENTIFY, SCAN_BOOKS)

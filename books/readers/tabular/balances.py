@@ -2,10 +2,14 @@
 
 import datetime
 import re
+from contextlib import suppress
+from dataclasses import replace
 
 import polars as pl
 
+from books.dates import read_dates
 from books.export import Export
+from books.problems import BadInput
 from books.readers.tabular.lists import add_accounts
 from books.readers.tabular.presets import marks_a_side
 from books.readers.tabular.rows import Rows, all_empty, names_total, undated
@@ -26,6 +30,8 @@ def read(rows: Rows) -> Export:
     amounts = [name for way in (*_OPENING, *_CLOSING) for name in way]
     rows.keep(~names_total("heading", "account") & pl.col("account").is_not_null() & ~all_empty(*amounts))
     rows.settle_currency()
+    if rows.period and closing and columns == opening and closing != ("debit", "credit"):
+        _state_closing(rows, closing, rows.period[1])
     has_sides = _read_balance(rows, columns)
     if has_sides and not rows.reading.problems and (cents := rows.frame["net_cents"].sum()):
         cause = f"the trial balance's debits less its credits are {cents} cents; rows named Total do not count"
@@ -36,6 +42,16 @@ def read(rows: Rows) -> Export:
     rows.reading.extend("balances", stated)
     add_accounts(rows)
     return rows.reading.export(rows.layout.preset.format)
+
+
+def _state_closing(rows: Rows, columns: tuple[str, ...], day: datetime.date) -> None:
+    """Closing balances beside the opening ones book nothing, and are for the contracts to compare."""
+    aside = replace(rows, reading=rows.reading.aside())
+    with suppress(BadInput):
+        natural = not _read_balance(aside, columns) and aside.frame["net_cents"].sum() != 0
+        if not aside.reading.problems:
+            stated = aside.frame.select("account", stated="net_cents", natural=natural, last_day=day)
+            rows.reading.extend("stated", stated.with_columns(kind=pl.lit("closing")))
 
 
 def _dated(
@@ -109,6 +125,13 @@ def read_general_ledger(rows: Rows) -> Export:
         rows.frame.drop_nulls("section").group_by(account="section", maintain_order=True).agg(opening, pl.first("line"))
     )
     rows.reading.extend("balances", balances.with_columns(date=pl.lit(day, pl.Date), natural=True))
+    if period:
+        # The balances stand from its last entry on, and the books may have no later month.
+        dates, causes = read_dates(rows.frame["date"].drop_nulls(), rows.reading.options.date_order)
+        last = period[1] if causes.count() or dates.is_empty() else dates.max()
+        closing = rows.frame.drop_nulls("section").group_by(account="section", maintain_order=True)
+        stated = closing.agg(stated=pl.sum("amount_cents"))
+        rows.reading.extend("stated", stated.with_columns(kind=pl.lit("closing"), last_day=last, natural=True))
     rows.reading.notes.append(
         "A general ledger report gives opening balances only. The vouchers come from the Journal."
     )

@@ -125,6 +125,8 @@ def _check_grand_total(rows: Rows) -> None:
             # Some reports save the formula of a total with the value 0.
             differs = last.tail(1).filter(cents != 0, cents != postings[f"{side}_cents"].sum())
             rows.reading.problems += problems_in(differs, side, "the total row differs from the sum of the rows", side)
+            for stated in last.tail(1).filter(cents != 0)[f"{side}_cents"]:
+                rows.reading.state_total(f"total {side}", stated, int(postings[f"{side}_cents"].sum()))
 
 
 def _into_vouchers(rows: Rows) -> None:
