@@ -63,7 +63,9 @@ EXPORT_TABLES = {
     "linked_details": _columns(tables.LINKED_DETAILS),
     # See STATED. Without a `last_day`, a figure is of all the file's vouchers. `natural` is as in `balances`.
     "stated": _columns(
-        **dict.fromkeys(["kind", "label", "account"], pl.String),
+        kind=pl.String,
+        label=pl.String,
+        account=pl.String,
         first_day=pl.Date,
         last_day=pl.Date,
         stated=pl.Int64,

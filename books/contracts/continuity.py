@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from books.contracts.judging import Contract
+from books.contracts.judging import AT_LEAST, EQUAL, Contract
 from books.contracts.summary import Summary, with_balance
 
 BOOKED_WITHIN = pl.duration(days=31)  # Before the first statement, of an item that clears in it.
@@ -73,8 +73,8 @@ BALANCES_CONTINUE = Contract(
     description="Later openings, closing and trial balances, assertions and statements are what is carried forward.",
     blocking=False,
     frame=_balances,
-    expectation="ExpectColumnPairValuesToBeEqual",
-    arguments={"column_A": "stated", "column_B": "counted"},
+    expectation=EQUAL,
+    columns={"column_A": "stated", "column_B": "counted"},
     cause="stated balances differ from those carried forward",
     value="{account}, {label}: {stated} cents stated, {counted} carried",
 )
@@ -83,8 +83,8 @@ BANK_AGREES = Contract(
     description="The bank's last balance of the month is the books' balance, but for items in transit.",
     blocking=False,
     frame=_bank_balances,
-    expectation="ExpectColumnPairValuesAToBeGreaterThanB",
-    arguments={"column_A": "allowed", "column_B": "unexplained", "or_equal": True},
+    expectation=AT_LEAST,
+    columns={"column_A": "allowed", "column_B": "unexplained"},
     cause="bank balances differ from the books by more than the items in transit",
     value="{account} on {last_day}: {stated} cents at the bank, {counted} in the books, {unexplained} not in transit",
 )

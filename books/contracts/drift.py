@@ -4,7 +4,7 @@ from statistics import median
 
 import polars as pl
 
-from books.contracts.judging import Contract
+from books.contracts.judging import AT_LEAST, Contract
 from books.contracts.summary import Summary
 
 MIN_HISTORY = 3  # months
@@ -34,7 +34,8 @@ def _volumes(summary: Summary) -> pl.DataFrame:
         if len(earlier) >= MIN_HISTORY:
             usual, most = median(earlier[-HISTORY:]), max(earlier[-HISTORY:])
             if usual >= MIN_LINES or count > FACTOR * MIN_LINES:
-                rows.append((month, "this month", count, usual, count / (most if count > most else max(usual, count))))
+                ratio = most / count if count > most else count / usual  # Small for a rise too.
+                rows.append((month, "this month", count, usual, ratio))
             if usual >= MIN_LINES and _month_number(month) - _month_number(previous) > 1:
                 rows.append((month, "the month before", 0, usual, 0.0))
         earlier += [count] if count else []
@@ -69,8 +70,8 @@ VOLUME_DRIFT = Contract(
     f"and at most {FACTOR} times those of the busiest.",
     blocking=False,
     frame=_volumes,
-    expectation="ExpectColumnValuesToBeBetween",
-    arguments={"column": "ratio", "min_value": 1 / FACTOR, "max_value": FACTOR},
+    expectation=AT_LEAST,
+    columns={"column_A": "ratio", "column_B": 1 / FACTOR},
     cause="months have far more or fewer lines than those before them",
     value="{lines} lines in {when}, against a median of {usual:.0f}",
 )
@@ -80,8 +81,8 @@ ACCOUNT_DRIFT = Contract(
     "are on accounts that no earlier month has.",
     blocking=False,
     frame=_new_accounts,
-    expectation="ExpectColumnValuesToBeBetween",
-    arguments={"column": "of_limit", "max_value": 1},
+    expectation=AT_LEAST,
+    columns={"column_A": 1, "column_B": "of_limit"},
     cause="months are largely on accounts that no earlier month has",
     value="{of_lines:.0%} of lines and {of_amounts:.0%} of amounts are on new accounts, such as {accounts}",
 )

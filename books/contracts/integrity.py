@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from books.contracts.judging import Contract
+from books.contracts.judging import EQUAL, PRESENT, Contract
 from books.contracts.summary import Summary
 from books.tables import CREDITS, DEBITS, MONTH
 
@@ -11,15 +11,22 @@ _TOTALS = ["lines", "debit_cents", "credit_cents"]
 
 def _vouchers(summary: Summary) -> pl.DataFrame:
     """A voucher that suspense balances costs its month. One that is unbalanced as it is written stops the operator."""
-    cents, written, given = pl.col("amount_cents"), pl.col("written"), pl.col("given")
+    cents, written, postings = pl.col("amount_cents"), pl.col("written"), summary.books.postings
+    # A voucher's lines lie together, and a running total is far faster than grouping them all.
+    is_last = pl.col("voucher").ne_missing(pl.col("voucher").shift(-1))
+    ends = postings.select("voucher", written=cents.cum_sum()).filter(is_last)
+    runs = ends.with_columns(written - written.shift(1, fill_value=0)).filter(written != 0)
+    sums = runs.group_by("voucher").agg(written.sum()).filter(written != 0)
     # The lines that tieout adds have no export.
-    postings = summary.books.postings.lazy().with_columns(given=cents * pl.col("export").is_not_null())
-    vouchers = postings.group_by("voucher").agg(pl.first("date"), given.sum(), written=cents.sum())
-    difference = pl.when(written != 0).then(written).otherwise(given)
-    unbalanced = vouchers.select(MONTH, "voucher", difference=difference, blocks=written != 0)
+    added = postings.filter(pl.col("export").is_null()).group_by("voucher").agg(given=-cents.sum())
+    wrong = sums.join(added.filter(pl.col("given") != 0), on="voucher", how="full", coalesce=True)
+    days = postings.filter(pl.col("voucher").is_in(wrong["voucher"].implode())).select("voucher", "date")
+    unbalanced = wrong.join(days.unique("voucher"), on="voucher").select(
+        MONTH, "voucher", difference=pl.coalesce(written, "given"), blocks=written.is_not_null()
+    )
     # One row stands for a month's balanced vouchers, since the library takes seconds for each million rows.
     balanced = pl.DataFrame({"month": summary.months, "difference": [0] * len(summary.months)})
-    return pl.concat([unbalanced.filter(pl.col("difference") != 0).collect(), balanced], how="diagonal_relaxed")
+    return pl.concat([unbalanced, balanced], how="diagonal_relaxed")
 
 
 def _accounts(summary: Summary) -> pl.DataFrame:
@@ -43,8 +50,8 @@ VOUCHERS_BALANCE = Contract(
     description="Each voucher's debits equal its credits as the source gave it, before any line to suspense.",
     blocking=True,
     frame=_vouchers,
-    expectation="ExpectColumnValuesToBeInSet",
-    arguments={"column": "difference", "value_set": [0]},
+    expectation=EQUAL,
+    columns={"column_A": "difference", "column_B": 0},
     cause="vouchers do not balance",
     value="voucher {voucher}: debits less credits are {difference} cents",
 )
@@ -53,8 +60,8 @@ ACCOUNTS_EXIST = Contract(
     description="Each account that is posted to is listed in operator.toml.",
     blocking=True,
     frame=_accounts,
-    expectation="ExpectColumnValuesToNotBeNull",
-    arguments={"column": "listed"},
+    expectation=PRESENT,
+    columns={"column": "listed"},
     cause="accounts are missing from [accounts] in operator.toml",
     value="{account}",
 )
@@ -63,8 +70,8 @@ TOTALS_EQUAL_SOURCE = Contract(
     description="Each export's lines, debits and credits are those that were counted when it was added.",
     blocking=True,
     frame=_counted_at_add,
-    expectation="ExpectColumnPairValuesToBeEqual",
-    arguments={"column_A": "source", "column_B": "ingested"},
+    expectation=EQUAL,
+    columns={"column_A": "source", "column_B": "ingested"},
     cause="totals differ from those counted when the exports were added; add them again if the currency changed",
     value="export {export}, {variable}: {source} when added, {ingested} now",
 )
@@ -73,8 +80,8 @@ STATED_TOTALS = Contract(
     description="The control totals and counts that a file states are those of its lines.",
     blocking=False,
     frame=lambda summary: summary.figures("total"),
-    expectation="ExpectColumnPairValuesToBeEqual",
-    arguments={"column_A": "stated", "column_B": "counted"},
+    expectation=EQUAL,
+    columns={"column_A": "stated", "column_B": "counted"},
     cause="totals or counts that a file states differ from its lines",
     value="export {export}, {label}: {stated} stated, {counted} read",
 )

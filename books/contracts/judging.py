@@ -1,5 +1,6 @@
 """What a contract is, and how Great Expectations judges it for all months at once."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,13 +13,24 @@ _ROWS_THAT_FAIL = {"result_format": "COMPLETE", "return_unexpected_index_query":
 
 
 @dataclass(frozen=True)
+class Expectation:
+    name: str  # Of a class of Great Expectations, which takes seconds to import.
+    options: tuple[tuple[str, object], ...] = ()
+
+
+EQUAL = Expectation("ExpectColumnPairValuesToBeEqual")
+AT_LEAST = Expectation("ExpectColumnPairValuesAToBeGreaterThanB", (("or_equal", True),))
+PRESENT = Expectation("ExpectColumnValuesToNotBeNull")
+
+
+@dataclass(frozen=True, eq=False)
 class Contract:
     name: str
     description: str
     blocking: bool  # Whether a failing row stops the operator. A frame's `blocks` column may let some only warn.
     frame: Callable[[Summary], pl.DataFrame]  # One row for each comparison, with its `month`.
-    expectation: str  # A class of Great Expectations, by name, since the library takes seconds to import.
-    arguments: Mapping[str, object]
+    expectation: Expectation
+    columns: Mapping[str, str | float]  # For each column that the expectation takes, the frame's, or a constant.
     cause: str  # Follows a count.
     value: str  # A template that the frame's columns fill. It quotes the books.
 
@@ -38,31 +50,42 @@ class Verdict:
 
 
 def judge(summary: Summary, contracts: Iterable[Contract]) -> list[Verdict]:
-    # Each new definition has the library write out its whole configuration, so one serves all the frames.
-    asset = _context().data_sources.add_pandas("books").add_dataframe_asset("comparisons")
-    definition = asset.add_batch_definition_whole_dataframe("all months")
+    frames = {contract: contract.frame(summary) for contract in contracts}
+    failing = _failing({contract: frame for contract, frame in frames.items() if frame.height})
     verdicts = []
-    for contract in contracts:
-        frame = contract.frame(summary)
-        if frame.is_empty():
-            verdicts.append(Verdict(contract, frozenset(), []))
-            continue
+    for contract, frame in frames.items():
         findings = [
             Finding(row["month"], contract.value.format(**row), contract.blocking and row.get("blocks", True))
-            for row in frame[_failing(definition, contract, frame)].iter_rows(named=True)
+            for row in frame[failing.get(contract.name, [])].iter_rows(named=True)
         ]
         findings.sort(key=lambda finding: (finding.month or "", finding.value))
         verdicts.append(Verdict(contract, frozenset(frame["month"].drop_nulls().unique()), findings))
     return verdicts
 
 
-def _failing(definition: Any, contract: Contract, frame: pl.DataFrame) -> list[int]:
+def _failing(frames: Mapping[Contract, pl.DataFrame]) -> dict[str, list[int]]:
+    """The rows that fail, by contract. A validation is slow however few its rows, so like expectations share one."""
     import great_expectations.expectations as gxe
 
-    columns = [str(column) for name, column in contract.arguments.items() if name.startswith("column")]
-    batch = definition.get_batch({"dataframe": frame.select(columns).to_pandas()})
-    outcome = batch.validate(getattr(gxe, contract.expectation)(**contract.arguments), result_format=_ROWS_THAT_FAIL)
-    return [] if outcome.success else list(outcome.result["unexpected_index_list"])
+    alike = defaultdict[Expectation, list[pl.DataFrame]](list)
+    for contract, frame in frames.items():
+        rows = frame.select(**contract.columns, contract=pl.lit(contract.name)).with_row_index("row")
+        alike[contract.expectation].append(rows)
+    # Each new definition has the library write out its whole configuration, so one serves all the frames.
+    asset = _context().data_sources.add_pandas("books").add_dataframe_asset("comparisons")
+    definition = asset.add_batch_definition_whole_dataframe("all months")
+    failing = defaultdict[str, list[int]](list)
+    for expectation, parts in alike.items():
+        rows = pl.concat(parts, how="vertical_relaxed")
+        compared = rows.drop("contract", "row")
+        expected = getattr(gxe, expectation.name)(
+            **{name: name for name in compared.columns}, **dict(expectation.options)
+        )
+        batch = definition.get_batch({"dataframe": compared.to_pandas()})
+        if not (outcome := batch.validate(expected, result_format=_ROWS_THAT_FAIL)).success:
+            for name, row in rows[outcome.result["unexpected_index_list"]].select("contract", "row").iter_rows():
+                failing[name].append(row)
+    return failing
 
 
 def _context() -> Any:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from books.contracts.judging import Contract
+from books.contracts.judging import EQUAL, Contract
 from books.contracts.summary import Summary
 from books.tables import MONTH
 
@@ -123,8 +123,8 @@ STATED_RESULT = Contract(
     description="The profit or loss that the source states is the one that the account types in operator.toml give.",
     blocking=False,
     frame=_results,
-    expectation="ExpectColumnPairValuesToBeEqual",
-    arguments={"column_A": "stated", "column_B": "counted"},
+    expectation=EQUAL,
+    columns={"column_A": "stated", "column_B": "counted"},
     cause="stated results differ from the result by the account types in operator.toml",
     value="a profit of {stated} cents by {label}, and of {counted} by operator.toml",
 )

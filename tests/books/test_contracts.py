@@ -250,7 +250,7 @@ def test_a_general_ledger_report_closes_with_its_last_entry():
         'General Ledger\nZephrine Works\n"January 1-June 30, 2024"\n\n'
         ",Distribution account,Transaction date,Transaction type,Num,Name,Memo/Description,Split account,"
         "Amount,Balance\n"
-        "1920,,,,,,,,,\n,1920,01/10/2024,Check,,,,6300,-5.00,-5.00\n,1920,02/20/2024,Check,,,,6300,{},\n"
+        "1920,,,,,,,,,\n,1920,01/10/2024,Check,,,,6300,-5.00,-5.00\n,1920,02/20/2024,Check,,,,6300,-5.00,{}\n"
     )
-    assert months("balances_continue", trade(1, 1), report.format("-5.00")) == ([2], [])
-    assert months("balances_continue", trade(1, 1), report.format("-6.00")) == ([], [2])
+    assert months("balances_continue", trade(1, 1), report.format("-10.00")) == ([2], [])
+    assert months("balances_continue", trade(1, 1), report.format("-11.00")) == ([], [2])

@@ -129,8 +129,8 @@ def read_general_ledger(rows: Rows) -> Export:
         # The balances stand from its last entry on, and the books may have no later month.
         dates, causes = read_dates(rows.frame["date"].drop_nulls(), rows.reading.options.date_order)
         last = period[1] if causes.count() or dates.is_empty() else dates.max()
-        closing = rows.frame.drop_nulls("section").group_by(account="section", maintain_order=True)
-        stated = closing.agg(stated=pl.sum("amount_cents"))
+        sections = rows.frame.drop_nulls("section").group_by(account="section", maintain_order=True)
+        stated = sections.agg(stated=pl.last("amount_cents"))  # The column of the running balance.
         rows.reading.extend("stated", stated.with_columns(kind=pl.lit("closing"), last_day=last, natural=True))
     rows.reading.notes.append(
         "A general ledger report gives opening balances only. The vouchers come from the Journal."
