@@ -22,11 +22,10 @@ _WHOLE = ""  # In place of a name: the module itself.
 def table() -> dict[str, dict[str, str]]:
     """By old module and old name, the new place."""
     moved = defaultdict[str, dict[str, str]](dict)
-    for file in Path(__file__).parent.glob("*.tsv"):
-        for row in file.read_text("utf-8").splitlines():
-            old, new = row.split()
-            module, _, name = old.partition(":")
-            moved[module][name] = new
+    for row in Path(__file__).with_name("names.tsv").read_text("utf-8").splitlines():
+        old, new = row.split()
+        module, _, name = old.partition(":")
+        moved[module][name] = new
     return dict(moved)
 
 

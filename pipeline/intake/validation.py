@@ -1,10 +1,7 @@
 """Holds an operator's ingested books to their contracts, and reports each month without quoting it."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 
 import polars as pl
@@ -14,12 +11,10 @@ from books.contracts.judging import Finding, Verdict, judge
 from books.contracts.summary import COLUMNS, Summary
 from books.problems import Problem
 from books.store import read_books, stored_months
+from pipeline.intake.contract_warnings import keep_warnings
 from pipeline.registers.operators import StoredOperator, stored_operator
-from pipeline.workspace.atomic import write_private
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stage import MonthOutcome, StageOutcome
-
-WARNINGS_FILE = "warnings.json"  # In the stage's folder: a list of problems, with their values.
 
 _SEE_INSPECT = "`tieout inspect` shows which."
 
@@ -42,9 +37,9 @@ def validate(workspace: Workspace, token: str, ingested: Path, folder: Path) -> 
         if not finding.blocks
     ]
     if warnings:
-        write_private(folder / WARNINGS_FILE, json.dumps([asdict(warning) for warning in warnings]))
-    stopping = [Problem(token, None, None, breach.cause, value) for breach in blocking for value in breach.values]
-    _keep_problems(workspace, token, stopping, warnings)
+        keep_warnings(folder, warnings)
+    if blocking:
+        workspace.keep_problems([Problem(token, None, None, b.cause, value) for b in blocking for value in b.values])
     return StageOutcome(
         counts={"contracts": len(CONTRACTS), "accounts": summary.books.accounts.height, "warnings": len(warnings)},
         causes=_warning_causes(token, verdicts),
@@ -81,15 +76,3 @@ def _warning_causes(token: str, verdicts: Sequence[Verdict]) -> list[str]:
     months = {v.contract.name: len({f.month for f in v.findings if not f.blocks}) for v in verdicts}
     warned = [f"{name} in {count:,} {'months' if count > 1 else 'month'}" for name, count in months.items() if count]
     return [f"{token} has warnings: {', '.join(warned)}. {_SEE_INSPECT}"] if warned else []
-
-
-def _keep_problems(workspace: Workspace, token: str, stopping: list[Problem], warnings: list[Problem]) -> None:
-    """Warnings replace only this operator's earlier ones: the file may hold what has just stopped another."""
-    kept = list[Problem]()
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        kept = [Problem(**problem) for problem in json.loads(workspace.problems.read_bytes())["problems"]]
-    others = [problem for problem in kept if problem.file.partition(" ")[0] != token]
-    if stopping:
-        workspace.keep_problems(stopping + warnings)
-    elif warnings or others != kept:
-        workspace.keep_problems(others + warnings)

@@ -39,6 +39,12 @@ class BuildResult(BaseModel):
         return seconds
 
     @property
+    def warnings(self) -> list[str]:
+        """From the contracts on the operators' books. They stop nothing."""
+        validated = (outcomes.get("validated_books", StageOutcome()) for outcomes in self.operators.values())
+        return [cause for outcome in validated for cause in outcome.causes]
+
+    @property
     def why_unfinished(self) -> list[str]:
         return [*self.setbacks, *failures(self.stages), *self.causes]
 

@@ -88,6 +88,7 @@ def build(workspace: Workspace, tranche: str, request: Request, causes_shown: in
         text.append(f"The report lists {more} {'more ' if causes_shown else ''}months or kinds that were passed over.")
     warnings = [
         *(f"Left out: {cause}" for cause in result.setbacks),
+        *result.warnings,
         *recorded.causes,
         *map(str, superseded(workspace)),
     ]

@@ -16,6 +16,7 @@ from books.tables import CREDITS, DEBITS
 from pipeline.cli.arguments.reading import declare_reading, read_options
 from pipeline.cli.commands import Output
 from pipeline.cli.quantities import counted, money
+from pipeline.intake.contract_warnings import kept_warnings
 from pipeline.workspace.home import Workspace, suggest
 
 EXAMPLE = "books.csv"
@@ -85,10 +86,13 @@ def _printable(text: str) -> str:
 
 def _last_failure(workspace: Workspace) -> Output:
     kept = json.loads(workspace.problems.read_text()) if workspace.problems.exists() else {"at": None, "problems": []}
-    if not kept["problems"]:
-        return Output(kept, ["No failure is on record."], "Next: name a file to inspect it.")
-    text = [f"Recorded at {kept['at']}:", *_listed([Problem(**problem) for problem in kept["problems"]])]
-    return Output(kept, text, "These values are private. Mend the cause, and run the command that failed again.")
+    problems, warnings = [Problem(**problem) for problem in kept["problems"]], kept_warnings(workspace)
+    data = kept | {"warnings": [*map(asdict, warnings)]}
+    text = [f"Recorded at {kept['at']}:", *_listed(problems)] if problems else ["No failure is on record."]
+    text += ["Warnings from the last validation of the books:", *_listed(warnings)] if warnings else []
+    if not problems and not warnings:
+        return Output(data, text, "Next: name a file to inspect it.")
+    return Output(data, text, "These values are private. Mend the cause, and run the command again.")
 
 
 def _listed(problems: Sequence[Problem]) -> list[str]:

@@ -44,12 +44,11 @@ VALIDATED = _spec(VALIDATE, INGESTED)
 DEIDENTIFIED = _spec(DEIDENTIFY, INGESTED, VALIDATED, RULES)
 SCANNED = _spec(SCAN_BOOKS, DEIDENTIFIED, SOURCE_BOOKS, RULES)
 _SPECS = {spec.key.to_user_string(): spec for spec in (SOURCE_BOOKS, RULES, INGESTED, VALIDATED, DEIDENTIFIED, SCANNED)}
-_CHECKS = {stage.name: check_specs(stage, OPERATOR_MONTHS) for stage in OPERATOR_STAGES}
 
 
 @dg.multi_asset(
     specs=[INGESTED, VALIDATED, DEIDENTIFIED, SCANNED],
-    check_specs=[spec for specs in _CHECKS.values() for spec in specs],
+    check_specs=[spec for stage in OPERATOR_STAGES for spec in check_specs(stage, OPERATOR_MONTHS)],
     can_subset=True,
     backfill_policy=dg.BackfillPolicy.single_run(),
 )
@@ -160,7 +159,5 @@ def _stage_events(
     for period in checked:
         month = months[period]
         by_month = dict.fromkeys(month.passed) | month.failures
-        causes = by_month or dict.fromkeys(stage.checks) | outcome.failures
-        yield from (
-            log.check(check, spec, period, causes[check.name]) for check in _CHECKS[stage.name] if check.name in causes
-        )
+        for name, cause in (by_month or dict.fromkeys(stage.checks) | outcome.failures).items():
+            yield log.check(spec, name, period, cause, blocks=name in outcome.failures)

@@ -4,9 +4,12 @@ import warnings
 
 import dagster as dg
 
+from books.contracts import CONTRACT_BY_NAME
 from pipeline.workspace.stage import Stage
 
+_WARNINGS = {name for name, contract in CONTRACT_BY_NAME.items() if not contract.blocking}
 _DESCRIPTIONS = {
+    **{name: contract.description for name, contract in CONTRACT_BY_NAME.items()},
     "has_amounts": "Some amount in the books is not zero.",
     "amounts_dates_structure": "De-identification changed no amount, date, order or structure.",
     "reader": "The scans could read every file.",
@@ -33,7 +36,11 @@ def check_specs(stage: Stage, partitions: dg.DynamicPartitionsDefinition) -> lis
         warnings.simplefilter("ignore", dg.PreviewWarning)  # Checks by partition are a preview in Dagster 1.13.
         return [
             dg.AssetCheckSpec(
-                name, asset=stage.title, description=_DESCRIPTIONS.get(name), blocking=True, partitions_def=partitions
+                name,
+                asset=stage.title,
+                description=_DESCRIPTIONS.get(name),
+                blocking=name not in _WARNINGS,
+                partitions_def=partitions,
             )
             for name in stage.checks
         ]

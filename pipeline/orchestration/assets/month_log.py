@@ -59,15 +59,15 @@ class MonthLog:
                 tags |= internals.cursor_tags(newest)
                 yield dg.AssetMaterialization(asset.key, partition=key, metadata={**month.counts}, tags=tags)
 
-    def check(self, spec: dg.AssetCheckSpec, asset: dg.AssetSpec, period: str, cause: str | None) -> AssetEvent:
+    def check(self, asset: dg.AssetSpec, name: str, period: str, cause: str | None, *, blocks: bool) -> AssetEvent:
         """One operator's failure stops no other, so the result itself does not block the run."""
         made = self._records(asset).get(period)
         return dg.AssetCheckEvaluation(
             asset.key,
-            spec.name,
+            name,
             passed=cause is None,
             description=cause,
-            severity=dg.AssetCheckSeverity.ERROR if spec.blocking else dg.AssetCheckSeverity.WARN,
+            severity=dg.AssetCheckSeverity.WARN if cause and not blocks else dg.AssetCheckSeverity.ERROR,
             partition=month_key(self.token, period),
             target_materialization_data=made and internals.check_target(made),
         )

@@ -69,7 +69,7 @@ def test_a_build_shows_warnings_without_a_cell(tieout):
     outcome = json.loads(result.read_text())["operators"][token]["validated_books"]
     assert outcome["causes"] == [f"{token} has warnings: stated_result in 1 month. `tieout inspect` shows which."]
     logs = b"".join(path.read_bytes() for path in (tieout.home / "dagster").rglob("*") if path.is_file())
-    assert b"stated_result in 1 month" in logs
+    assert b"1 stated results differ" in logs and "stated_result in 1 month" in run.err
     months = VALIDATE.run(Workspace(tieout.home), token, tieout.folder).months
     shown = f"{run.out}{run.err}{outcome}{months}{logs.decode('latin-1')}"
     assert not re.search(r"a profit of|Retained|Expenses:|books\.journal|(?<![\w.])(32490|324\.90)(?![\w-])", shown)

@@ -198,3 +198,13 @@ def test_the_definitions_join_a_firms_own(tmp_path, monkeypatch):
     dg.Definitions.validate_loadable(joined)
     assert [sensor.name for sensor in joined.sensors if sensor.default_status.name == "RUNNING"] == ["changed_sources"]
     assert not (tmp_path / "none yet").exists()
+
+
+def test_a_broken_contract_is_a_warning_on_its_month_with_no_value(tieout):
+    unbalanced = "9,2024-02-20,Expenses:Rent,Orsolt Estates,rent,777.77,\n9,2024-02-20,Assets:Bank,,rent,,777.70\n"
+    token = add(tieout, books(1, 2, 3) + unbalanced)
+    stale(tieout)
+    run = prepare(tieout, f"{token}/2024-01", f"{token}/2024-03")
+    (failed,) = [each for each in run.get_asset_check_evaluations() if not each.passed]
+    assert (run.success, failed.check_name, failed.partition) == (True, "vouchers_balance", f"{token}/2024-02")
+    assert (failed.severity.name, failed.metadata, "7" in failed.description) == ("WARN", {}, False)
