@@ -1,6 +1,7 @@
 """The `tieout` command: its parser, its output and its exit status. Each command is in `commands/`."""
 
 import argparse
+import atexit
 import gc
 import io
 import json
@@ -95,6 +96,7 @@ def _run(args: argparse.Namespace, workspace: Workspace) -> Output:
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(200_000, 20, 100)  # Importing Dagster and Great Expectations otherwise keeps the collector busy.
+    atexit.register(gc.freeze)  # Collecting their objects at exit would take two seconds.
     words = sys.argv[1:] if argv is None else argv
     if not words:
         _outline().print_help(sys.stderr)

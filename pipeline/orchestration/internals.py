@@ -78,6 +78,14 @@ class EventLog(ConsolidatedSqliteEventLogStorage):
     def _connect(self) -> AbstractContextManager[sqlalchemy.Connection]:  # type: ignore[override]
         return self._engine.begin()
 
+    def has_table(self, table_name: str) -> bool:
+        """Dagster asks several times for each event."""
+        return table_name in self._tables
+
+    @cached_property
+    def _tables(self) -> list[str]:
+        return sqlalchemy.inspect(self._engine).get_table_names()
+
     def dispose(self) -> None:
         super().dispose()  # type: ignore[no-untyped-call]
         self._engine.dispose()
