@@ -3,6 +3,7 @@
 import importlib
 import os
 import pickle
+import re
 import subprocess
 import sys
 from itertools import takewhile
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import moved_names
+from tests.ledgers import ROOT
 from tests.released.surface import members, parameters
 
 RELEASED = [line.split() for path in Path(__file__).parent.glob("*.txt") for line in path.read_text().splitlines()]
@@ -89,3 +91,11 @@ def test_a_tranches_own_harness_has_the_old_names(built):
         [sys.executable, "-S", "-B", "-c", program], cwd=built.candidate, env=libraries, capture_output=True, text=True
     )
     assert done.stdout.strip() == str(built.candidate / "harness" / "grading" / "grader.py"), done.stderr
+
+
+def test_the_names_that_the_manual_offers_are_at_their_own_paths():
+    rows = re.findall(r"^\| `([\w.]+)` \| (.+?) \|", (ROOT / "docs" / "python.md").read_text(), re.MULTILINE)
+    assert len(rows) > 15
+    for module, names in rows:
+        assert set(re.findall(r"\w+", names)) <= vars(importlib.import_module(module)).keys()
+        assert "" not in moved_names.table().get(module, {})
