@@ -9,7 +9,7 @@ import polars as pl
 from books.contracts.continuity import BALANCES_CONTINUE, BANK_AGREES
 from books.contracts.drift import ACCOUNT_DRIFT, VOLUME_DRIFT
 from books.contracts.integrity import ACCOUNTS_EXIST, STATED_TOTALS, TOTALS_EQUAL_SOURCE, VOUCHERS_BALANCE
-from books.contracts.judging import Contract, Finding, judge
+from books.contracts.judging import Contract, FailingRow, judge
 from books.contracts.result import STATED_RESULT
 from books.contracts.summary import Summary
 from books.tables import Books
@@ -31,7 +31,7 @@ class Breach:
     values: list[str]
 
 
-def breach_of(contract: Contract, findings: Iterable[Finding]) -> Breach | None:
+def breach_of(contract: Contract, findings: Iterable[FailingRow]) -> Breach | None:
     """What is found in several months counts once."""
     values = list(dict.fromkeys(finding.value for finding in findings))
     return Breach(contract.name, f"{len(values)} {contract.cause}", values) if values else None

@@ -13,14 +13,14 @@ _ROWS_THAT_FAIL = {"result_format": "COMPLETE", "return_unexpected_index_query":
 
 
 @dataclass(frozen=True)
-class Expectation:
+class ExpectationKind:
     name: str  # Of a class of Great Expectations, which takes seconds to import.
     options: tuple[tuple[str, object], ...] = ()
 
 
-EQUAL = Expectation("ExpectColumnPairValuesToBeEqual")
-AT_LEAST = Expectation("ExpectColumnPairValuesAToBeGreaterThanB", (("or_equal", True),))
-PRESENT = Expectation("ExpectColumnValuesToNotBeNull")
+EQUAL = ExpectationKind("ExpectColumnPairValuesToBeEqual")
+AT_LEAST = ExpectationKind("ExpectColumnPairValuesAToBeGreaterThanB", (("or_equal", True),))
+PRESENT = ExpectationKind("ExpectColumnValuesToNotBeNull")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,37 +29,37 @@ class Contract:
     description: str
     blocking: bool  # Whether a failing row stops the operator. A frame's `blocks` column may let some only warn.
     frame: Callable[[Summary], pl.DataFrame]  # One row for each comparison, with its `month`.
-    expectation: Expectation
+    expectation: ExpectationKind
     columns: Mapping[str, str | float]  # For each column that the expectation takes, the frame's, or a constant.
     cause: str  # Follows a count.
     value: str  # A template that the frame's columns fill. It quotes the books.
 
 
 @dataclass(frozen=True)
-class Finding:
+class FailingRow:
     month: str | None
     value: str
     blocks: bool
 
 
 @dataclass(frozen=True)
-class Verdict:
+class JudgedContract:
     contract: Contract
     months: frozenset[str]  # Those that had something to compare.
-    findings: list[Finding]
+    findings: list[FailingRow]
 
 
-def judge(summary: Summary, contracts: Iterable[Contract]) -> list[Verdict]:
+def judge(summary: Summary, contracts: Iterable[Contract]) -> list[JudgedContract]:
     frames = {contract: contract.frame(summary) for contract in contracts}
     failing = _failing({contract: frame for contract, frame in frames.items() if frame.height})
     verdicts = []
     for contract, frame in frames.items():
         findings = [
-            Finding(row["month"], contract.value.format(**row), contract.blocking and row.get("blocks", True))
+            FailingRow(row["month"], contract.value.format(**row), contract.blocking and row.get("blocks", True))
             for row in frame[failing.get(contract.name, [])].iter_rows(named=True)
         ]
         findings.sort(key=lambda finding: (finding.month or "", finding.value))
-        verdicts.append(Verdict(contract, frozenset(frame["month"].drop_nulls().unique()), findings))
+        verdicts.append(JudgedContract(contract, frozenset(frame["month"].drop_nulls().unique()), findings))
     return verdicts
 
 
@@ -67,7 +67,7 @@ def _failing(frames: Mapping[Contract, pl.DataFrame]) -> dict[str, list[int]]:
     """The rows that fail, by contract. A validation is slow however few its rows, so like expectations share one."""
     import great_expectations.expectations as gxe
 
-    alike = defaultdict[Expectation, list[pl.DataFrame]](list)
+    alike = defaultdict[ExpectationKind, list[pl.DataFrame]](list)
     for contract, frame in frames.items():
         rows = frame.select(**contract.columns, contract=pl.lit(contract.name)).with_row_index("row")
         alike[contract.expectation].append(rows)

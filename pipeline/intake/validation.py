@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from books.contracts import CONTRACT_BY_NAME, CONTRACTS, breach_of
-from books.contracts.judging import Finding, Verdict, judge
+from books.contracts.judging import FailingRow, JudgedContract, judge
 from books.contracts.summary import COLUMNS, Summary
 from books.problems import Problem
 from books.store import read_books, stored_months
@@ -57,11 +57,11 @@ def _source_totals(operator: StoredOperator) -> dict[str, dict[str, int]]:
     return {export.export_id: export.totals for export in operator.exports}
 
 
-def _months(summary: Summary, verdicts: Sequence[Verdict]) -> dict[str, MonthOutcome]:
+def _months(summary: Summary, verdicts: Sequence[JudgedContract]) -> dict[str, MonthOutcome]:
     counts = summary.daily.group_by("month").agg(pl.sum("lines"), pl.n_unique("account")).sort("month")
     months = {month: MonthOutcome(counts={"lines": lines, "accounts": used}) for month, lines, used in counts.rows()}
     for verdict in verdicts:
-        found = defaultdict[str | None, list[Finding]](list)
+        found = defaultdict[str | None, list[FailingRow]](list)
         for finding in verdict.findings:
             found[finding.month].append(finding)
         for month in verdict.months:
@@ -72,7 +72,7 @@ def _months(summary: Summary, verdicts: Sequence[Verdict]) -> dict[str, MonthOut
     return months
 
 
-def _warning_causes(token: str, verdicts: Sequence[Verdict]) -> list[str]:
+def _warning_causes(token: str, verdicts: Sequence[JudgedContract]) -> list[str]:
     months = {v.contract.name: len({f.month for f in v.findings if not f.blocks}) for v in verdicts}
     warned = [f"{name} in {count:,} {'months' if count > 1 else 'month'}" for name, count in months.items() if count]
     return [f"{token} has warnings: {', '.join(warned)}. {_SEE_INSPECT}"] if warned else []

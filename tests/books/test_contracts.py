@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from books.contracts import CONTRACT_BY_NAME, breaches
-from books.contracts.judging import Finding, judge
+from books.contracts.judging import FailingRow, judge
 from books.contracts.summary import Summary
 from books.intake.combining import Layer, combine
 from tests.books.formats import DAY, ENTRIES, IBAN, VOUCHERS, bai2, camt, saft, sie, tags, xaf
@@ -78,7 +78,7 @@ def test_a_voucher_that_suspense_balances_fails_its_month_and_blocks_nothing():
     books = trade(10, 10) + "X,2024-02-11,6300,,,5.00,\nX,2024-02-11,1920,,,,4.00\n"
     assert months("vouchers_balance", books) == ([1], [2])
     assert verdict("vouchers_balance", books).findings == [
-        Finding("2024-02", "voucher 2024-02-11.0000000: debits less credits are 100 cents", blocks=False)
+        FailingRow("2024-02", "voucher 2024-02-11.0000000: debits less credits are 100 cents", blocks=False)
     ]
 
 

@@ -54,7 +54,10 @@ class MonthLog:
             versions = {name: internals.version_in(_tags(records.get(period))) for name, records in upstream.items()}
             version = month.version or digest(versions, month.passed, month.failures)[:16]
             tags, key = internals.version_tags(version, short_code_version(), versions), month_key(self.token, period)
-            if key in requested or not tags.items() <= _tags(latest.get(period)).items():
+            last, read = latest.get(period), [records[period] for records in upstream.values() if period in records]
+            # An input that changed and changed back may have left a failed check behind it.
+            current = last and tags.items() <= _tags(last).items() and all(r.storage_id < last.storage_id for r in read)
+            if key in requested or not current:
                 self._latest.pop(_name(asset), None)
                 tags |= internals.cursor_tags(newest)
                 yield dg.AssetMaterialization(asset.key, partition=key, metadata={**month.counts}, tags=tags)

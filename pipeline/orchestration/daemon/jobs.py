@@ -6,7 +6,7 @@ from functools import partial
 import dagster as dg
 
 from books.problems import BadInput
-from pipeline.build.stages import SCAN_CANDIDATE
+from pipeline.build.stages import BUILD_STAGES, SCAN_CANDIDATE
 from pipeline.orchestration.assets.tranches import BUILD, PUBLISH, build_request
 from pipeline.orchestration.daemon.notices import notify
 from pipeline.orchestration.daemon.unattended import announce_build, announce_release, intake_events
@@ -23,6 +23,7 @@ KEY = "tieout/key"  # An operator's token, or a tranche's label.
 STAMP = "tieout/stamp"  # Of the intake folder, once it stood still.
 INSTANCES = "tieout/instances"  # The size to go on with, after a shortfall.
 FINAL = "tieout/final"  # Marks a failure that trying again would not mend.
+_BUILD_STEPS = {stage.title for stage in BUILD_STAGES}
 
 
 def monthly_config(instances: int | None = None) -> dict[str, object]:
@@ -49,16 +50,16 @@ def announce_failure(context: dg.HookContext) -> None:
 
 
 def _announce_failure(context: dg.HookContext, workspace: Workspace, key: str) -> None:
-    job, error = context.job_name, context.op_exception
-    if context.op.name == SIGN_OFF.title and kind_of(error) is not Stopped:
-        return  # A sign-off on earlier content is no news: the candidate waits for its review.
+    job, step, error = context.job_name, context.op.name, context.op_exception
     cause = error.description if isinstance(error, dg.Failure) else "it was stopped"
-    if job == build_monthly.name and kind_of(error) is not Stopped and (result := stored_result(workspace, key)):
-        if instances := fewer_instances(workspace, result):
-            context.instance.add_run_tags(context.run_id, {INSTANCES: str(instances)})
-            return
-        cause = "\n".join(result.why_unfinished) if result.status != "pending" else cause
     if kind_of(error) is not Stopped:
+        if step == SIGN_OFF.title:
+            return  # A sign-off on earlier content is no news: the candidate waits for its review.
+        if step in _BUILD_STEPS and (result := stored_result(workspace, key)):
+            if instances := fewer_instances(workspace, result):
+                context.instance.add_run_tags(context.run_id, {INSTANCES: str(instances)})
+                return
+            cause = "\n".join(result.why_unfinished) if result.status != "pending" else cause
         context.instance.add_run_tags(context.run_id, {FINAL: "true"})
     notify(workspace, "failed", f"{job} for {key}: {cause}", job=job, key=key)
 

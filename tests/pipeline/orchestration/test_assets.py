@@ -131,6 +131,15 @@ def test_one_run_covers_many_months_and_one_operators_failure_stops_no_other(mon
     assert failed == {("accounts_exist", f"{bad}/2024-01"), ("accounts_exist", f"{bad}/2024-02")}
 
 
+def test_a_failed_check_passes_again_once_its_cause_is_undone(months):
+    key = f"{months.settings.parent.name}/2024-01"
+    months.edit('"Expenses:Rent" =', '"Expenses:Lease" =')
+    assert not launch(months, "prepare_books", key).success
+    months.edit('"Expenses:Lease" =', '"Expenses:Rent" =')
+    checks = launch(months, "prepare_books", key).get_asset_check_evaluations()
+    assert [each.passed for each in checks if each.check_name == "accounts_exist"] == [True] * 3
+
+
 def test_a_withdrawn_operator_loses_its_partitions(months):
     kept = add(months, books(1), name="Halvorn Mills")
     months("withdraw", "Zephrine Works", "--yes")
