@@ -26,7 +26,10 @@ _SWEPT = {"work": 5, "candidates": 1, "released": 1, "operators": 3, "builds": 2
 
 
 def definitions(workspace: Workspace) -> dg.Definitions:
-    jobs = [dg.define_asset_job(name, dg.AssetSelection.groups(name), description=text) for name, text in _JOBS.items()]
+    jobs = [
+        dg.define_asset_job(name, dg.AssetSelection.groups(name), QUIET, description=text)
+        for name, text in _JOBS.items()
+    ]
     return dg.Definitions.merge(asset_definitions(workspace.home), dg.Definitions(jobs=jobs))
 
 

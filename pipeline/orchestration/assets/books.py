@@ -156,7 +156,8 @@ def _stage_events(
         for event in log.materialize(spec, inputs, months, requested):
             checked.append(period_in(str(event.partition)))
             yield event
-    for period in checked:
+    # Dagster's list of checks shows each one's last result, so months with a failure come last.
+    for period in sorted(checked, key=lambda period: bool(months[period].failures)):
         month = months[period]
         by_month = dict.fromkeys(month.passed) | month.failures
         for name, cause in (by_month or dict.fromkeys(stage.checks) | outcome.failures).items():

@@ -14,7 +14,7 @@ _DESCRIPTIONS = {
     "amounts_dates_structure": "De-identification changed no amount, date, order or structure.",
     "reader": "The scans could read every file.",
     "known_originals": "No name or reference from the raw exports is left.",
-    "unknown_words": "Every word that is left is in the vocabulary.",
+    "vocabulary": "Every word that is left is in the vocabulary.",
     "presidio": "Presidio finds no identifier.",
     "canaries": "Invented names that were planted in copies are all hidden, or all found.",
     "has_months": "At least one closed month can be used.",

@@ -70,9 +70,10 @@ def months(_three_months, tmp_path):
 
 
 def test_each_asset_is_described_and_names_what_it_reads(tmp_path):
-    specs = definitions(Workspace(tmp_path)).resolve_all_asset_specs()
+    specs = (defined := definitions(Workspace(tmp_path))).resolve_all_asset_specs()
     reads = {spec.key.to_user_string(): {dep.asset_key.to_user_string() for dep in spec.deps} for spec in specs}
-    assert all(spec.description for spec in specs)
+    checks = [check for asset in defined.assets for check in getattr(asset, "check_specs", ())]
+    assert len(checks) > 25 and all(spec.description for spec in (*specs, *checks))
     assert reads["deidentified_books"] == {"ingested_books", "validated_books", "deidentification_rules"}
     assert reads["candidate"] == {"certified_tasks", "recorded_episodes"}
     assert reads["released_tranche"] == {"candidate", "sign_off"}
@@ -211,7 +212,7 @@ def test_the_definitions_join_a_firms_own(tmp_path, monkeypatch):
 
 def test_a_broken_contract_is_a_warning_on_its_month_with_no_value(tieout):
     unbalanced = "9,2024-02-20,Expenses:Rent,Orsolt Estates,rent,777.77,\n9,2024-02-20,Assets:Bank,,rent,,777.70\n"
-    token = add(tieout, books(1, 2, 3) + unbalanced)
+    token = add(tieout, books(*range(1, 13)) + unbalanced)
     stale(tieout)
     run = prepare(tieout, f"{token}/2024-01", f"{token}/2024-03")
     (failed,) = [each for each in run.get_asset_check_evaluations() if not each.passed]

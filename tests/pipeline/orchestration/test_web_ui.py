@@ -63,10 +63,10 @@ def serving(*command, **options):
 @contextlib.contextmanager
 def browsing(port):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[offline])
         page = browser.new_page(base_url=f"http://127.0.0.1:{port}", viewport={"width": 1500, "height": 900})
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
-        page.route(lambda url: not url.startswith(f"http://127.0.0.1:{port}"), lambda route: route.abort())
         yield page
 
 
@@ -113,9 +113,7 @@ def test_a_tranche_is_built_and_a_restated_month_is_backfilled_from_the_web_ui(t
         page.wait_for_timeout(1000)  # The editor hands its text on after a pause.
         page.get_by_role("button", name="Save config").click()
         page.get_by_role("button", name="Launch 1 run").click()
-        assert soon(lambda: [run["status"] for run in runs(port) if run["status"] in ("SUCCESS", "FAILURE")]) == [
-            "SUCCESS"
-        ]
+        assert soon(lambda: {run["status"] for run in runs(port)} & {"SUCCESS", "FAILURE"}) == {"SUCCESS"}
         assert file_hashes(tieout.candidate) == file_hashes(by_command.candidate)
         assert build_result(tieout) == build_result(by_command)
         assert "5 of 5" in (tieout.home / "builds" / TRANCHE / "report.html").read_text()
