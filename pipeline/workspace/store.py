@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from pipeline.workspace.atomic import discard, new_folder
+from pipeline.workspace.atomic import discard, new_folder, sweep
 from pipeline.workspace.digests import code_version, digest, folder_digest
 from pipeline.workspace.stored import write_stored
 
@@ -70,5 +70,7 @@ def place_for(cache: Path, *inputs: object) -> Path:
 
 
 def prune(cache: Path, keep: Collection[Path]) -> None:
+    """Also removes what a lost worker left in the places that are kept."""
     for stale in set(cache.glob("*")).difference(keep):
         discard(stale)
+    sweep(cache, 2)

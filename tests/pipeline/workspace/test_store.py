@@ -42,5 +42,6 @@ def test_pruning_keeps_only_the_places_that_are_named(tmp_path):
     kept, stale = place_for(tmp_path, "a", 1), place_for(tmp_path, "a", 2)
     for place in (kept, stale):
         made(place)
+    (kept / ".out.lost.partial").mkdir()
     prune(tmp_path, [kept])
-    assert list(tmp_path.iterdir()) == [kept]
+    assert sorted(tmp_path.glob("*/*")) == [kept / "out", kept / "out.json"]
