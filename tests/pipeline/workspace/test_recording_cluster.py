@@ -30,8 +30,7 @@ def test_two_dask_workers_record_the_same_bytes_as_this_machine(tieout, monkeypa
     ):
         (tieout.home / "settings.toml").write_text(f'[cluster]\nscheduler = "{cluster.scheduler_address}"')
         tieout.build(2, "--trajectories", 2)
-        demonstrated = client.run(
-            lambda: "harness.screens.scripting.demonstrator" in sys.modules
-        )  # Recording alone imports it.
+        # Recording alone imports it.
+        demonstrated = client.run(lambda: "harness.screens.scripting.demonstrator" in sys.modules)
     assert list(demonstrated.values()) == [True, True]
     assert file_hashes(tieout.candidate) == local
