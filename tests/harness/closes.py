@@ -1,7 +1,6 @@
 """One small task with a duplicate bill, as a folder, an environment or a tranche. Any table can be replaced."""
 
 import datetime
-import shutil
 
 import polars as pl
 
@@ -11,7 +10,8 @@ from harness.reference import play
 from harness.schema.state import CHECKLIST
 from harness.schema.tables import TABLES
 from harness.schema.task import Task
-from tests.ledgers import BILL, ROOT, task_of
+from tests.ledgers import BILL, task_of
+from tranches.assembly.writer import copy_harness
 
 _TASK, RECORD = task_of("duplicate", BILL)
 SUPPLIES, PAYABLE, PARTY = "Expenses:Supplies", "Liabilities:Payable", "Quillon Paper"
@@ -50,7 +50,7 @@ def write_folder(folder, task=TASK):
 
 def write_tranche(folder):
     write_folder(folder / "tasks" / RECORD.instance_id)
-    shutil.copytree(ROOT / "harness", folder / "harness", ignore=shutil.ignore_patterns("__pycache__"))
+    copy_harness(folder)
     (folder / "graders").mkdir()
     (folder / "graders" / "instances.jsonl").write_text(RECORD.model_dump_json() + "\n")
     (folder / "manifest.json").write_text('{"format_version": 1}')

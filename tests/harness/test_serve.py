@@ -13,7 +13,7 @@ from harness.tranche import Tranche
 from tests.harness.closes import RECORD, REFERENCE, reference_calls, write_tranche
 from tests.ledgers import ROOT, needs
 
-TIEOUT = [sys.executable, "-c", "import sys, pipeline.cli; sys.exit(pipeline.cli.main())"]
+TIEOUT = [sys.executable, "-c", "import sys; from pipeline.cli.program import main; sys.exit(main())"]
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT), "TIEOUT_HARNESS_PYTHON": sys.executable}
 
 

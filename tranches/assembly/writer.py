@@ -34,6 +34,12 @@ def harness_files() -> dict[str, Path]:
     }
 
 
+def copy_harness(folder: Path) -> None:
+    for name, path in harness_files().items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name)
+
+
 def assemble(
     folder: Path,
     tranche: str,
@@ -48,9 +54,7 @@ def assemble(
     for record in records:
         place = f"tasks/{record.instance_id}"
         link_folder(tasks[record.instance_id], folder / place, spare and spare / place)
-    for name, path in harness_files().items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, folder / name)
+    copy_harness(folder)
     render(folder, tranche, "pending", records, known=known)
 
 
