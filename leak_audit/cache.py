@@ -60,10 +60,13 @@ def read_frame(path: Path, version: str) -> tuple[pl.DataFrame, dict[str, str]] 
 def write_frame(path: Path, version: str, frame: pl.DataFrame, **notes: str) -> None:
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     descriptor, partial = tempfile.mkstemp(".partial", f".{path.name}.", path.parent)
-    with os.fdopen(descriptor, "wb") as file:
-        metadata = {"format_version": str(FORMAT_VERSION), "version": version, **notes}
-        frame.write_parquet(file, compression="lz4", statistics=False, metadata=metadata)
-    Path(partial).replace(path)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            metadata = {"format_version": str(FORMAT_VERSION), "version": version, **notes}
+            frame.write_parquet(file, compression="lz4", statistics=False, metadata=metadata)
+        Path(partial).replace(path)
+    finally:
+        Path(partial).unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)

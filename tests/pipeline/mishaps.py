@@ -115,7 +115,7 @@ def full_disk(folder):
                 break
             assert (run.status, "disk is full" in run.said, "Traceback" in run.said) == (1, True, False), run.said
             assert candidate(home) in (None, old, wanted)
-            assert list(home.rglob(".*.partial")) == []
+            assert list(home.rglob(".*.partial")) == [], (list(home.rglob(".*.partial")), run.said)
             stops[start.name] += 1
         ballast.unlink()
         build(home).succeed()
