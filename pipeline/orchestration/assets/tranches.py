@@ -42,7 +42,7 @@ def build_request(
         note = partial(note_operators, workspace, tranche, books.outcomes, books.left_out)
         if ended := redact_errors(workspace, tranche, note):
             raise failure(BadInput if books.bad_input else Refused, "\n".join(ended.setbacks))
-        asked = request.model_dump(mode="json")
+        asked = request.model_dump(mode="json", exclude={"format_version"})
         yield dg.MaterializeResult(
             metadata={"request": asked, "operators_left_out": len(books.left_out)},
             data_version=dg.DataVersion(digest(asked)[:16]),
