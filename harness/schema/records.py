@@ -2,11 +2,12 @@
 
 from typing import Literal
 
-from harness.schema.submission import Frozen, Submission
+from harness.schema.submission import Frozen, Line, Submission
 from harness.schema.tables import Family, Measure
 
 FORMAT_VERSION = 1
 CLEAN_MONTH = "none"
+FULL_CLOSE = "full_close"
 
 
 class Evidence(Frozen):
@@ -82,6 +83,31 @@ class Matter(Frozen):
     records: list[str]
 
 
+class MatterOfClose(Frozen):
+    """One thing that a full close must get right."""
+
+    matter_id: str
+    kind: str
+    period: str
+    on_real_vouchers: bool  # Otherwise its parties and vouchers were all authored.
+    evidence: list[str]  # Paths under `files/`, voucher ids and bank line ids. Citing any one supports its entry.
+    parties: list[str] = []
+    lines: list[Line] = []  # The entry that it needs. Empty for a look-alike, and for one that is only escalated.
+    look_alike: bool = False
+    escalate: bool = False  # It is also in `Oracle.must_escalate`.
+    ways: list[str] = []  # How presentation carries its facts, where plain text does not.
+
+
+class Authored(Frozen):
+    """What was added to the operator's books for a full close."""
+
+    vouchers: int = 0  # Day-to-day ones.
+    period_end_entries: int = 0
+    parties: int = 0
+    accounts: int = 0
+    files: int = 0
+
+
 class Clearing(Frozen):
     """What the bank reconciliation is graded by."""
 
@@ -99,6 +125,8 @@ class Oracle(Frozen):
     must_escalate: list[Matter] = []
     may_escalate: list[str] = []  # Messages and known exceptions, which are neither required nor wrong.
     clearing: Clearing = Clearing()
+    matters: list[MatterOfClose] = []  # Of a full close, whose `fault` is then of the kind FULL_CLOSE.
+    authored: Authored = Authored()
 
 
 class Certification(Frozen):
@@ -134,7 +162,7 @@ class Record(PublicRecord):
 
     @property
     def faults(self) -> list[Fault]:
-        return [fault for fault in (self.fault, *self.other_faults) if fault.kind != CLEAN_MONTH]
+        return [fault for fault in (self.fault, *self.other_faults) if fault.kind not in (CLEAN_MONTH, FULL_CLOSE)]
 
     def public(self) -> PublicRecord:
         return PublicRecord(**{field: getattr(self, field) for field in PublicRecord.model_fields})

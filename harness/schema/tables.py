@@ -7,13 +7,21 @@ import polars as pl
 
 Measure = Literal["net_result", "cash", "receivables", "payables"]
 Family = Literal[
-    "bank_reconciliation", "duplicate_payment", "journal_correction", "period_close", "service_to_billing", "cross_tool"
+    "bank_reconciliation",
+    "duplicate_payment",
+    "journal_correction",
+    "period_close",
+    "service_to_billing",
+    "cross_tool",
+    "full_close",
 ]
-LEVELS = (1, 2, 3)
+LEVELS = (1, 2, 3, 4)
+FAMILIES_WITH_FILES: tuple[Family, ...] = ("full_close",)  # A task has FULL_CLOSE_TABLES and `files/`, and matters.
 FAMILIES_WITH_MATCHES: tuple[Family, ...] = ("bank_reconciliation",)  # The answer must list the bank matches.
 FAMILIES_WITH_LINKED_TABLES: tuple[Family, ...] = ("service_to_billing",)  # A task has LINKED_TABLES too.
 RESULT_TYPES = ("income", "expense")
 CONTROL_ROLES = ("receivables", "payables")
+POOLED_ROLES = ("cash", "tax")  # In a full close, balances are kept by party on every account but these.
 
 # Each kind of document that is booked, with the sign of its amount on income and expense accounts (debit positive).
 DOCUMENT_SIGNS = {"expense": 1, "expense_refund": -1, "income": -1, "income_refund": 1}
@@ -94,6 +102,15 @@ LINKED_IDS = {
     "rate_cards": ("card_id", "T"),
     "case_messages": ("note_id", "N"),
 }
+
+# All that a `full_close` task has. Its other evidence is under `files/`.
+FULL_CLOSE_TABLES: Mapping[str, pl.Schema] = {
+    **{name: TABLES[name] for name in ("close", "accounts", "opening_balances", "journal")},
+    "parties": _table("party name"),  # Each token, and the display name that documents print for it.
+    **{name: TABLES[name] for name in ("bank_lines", "statements")},
+}
+MANUAL = "files/accounting_manual.md"
+
 ALL_TABLES = {**TABLES, **LINKED_TABLES}
 ALL_IDS = RECORD_IDS | LINKED_IDS
 
@@ -102,6 +119,8 @@ TASK_FILES = frozenset({"task.md", "ledger/policy.md", *STATEMENT_FILES, *(f"led
 
 
 def tables_of(family: Family) -> Mapping[str, pl.Schema]:
+    if family in FAMILIES_WITH_FILES:
+        return FULL_CLOSE_TABLES
     return ALL_TABLES if family in FAMILIES_WITH_LINKED_TABLES else TABLES
 
 

@@ -12,9 +12,17 @@ from pathlib import Path
 import polars as pl
 
 from harness.schema.submission import Line
-from harness.schema.tables import CONTROL_ROLES, RESULT_TYPES, Family, Measure, tables_of
+from harness.schema.tables import (
+    CONTROL_ROLES,
+    FAMILIES_WITH_FILES,
+    POOLED_ROLES,
+    RESULT_TYPES,
+    Family,
+    Measure,
+    tables_of,
+)
 
-# Cents, debit positive, by account and party. The party is None except on control accounts; zeros are left out.
+# Cents, debit positive, by account and party. The party is None except on `Task.by_party`; zeros are left out.
 Balances = dict[tuple[str, str | None], int]
 _POSTING = ["account", "party", "amount_cents"]
 
@@ -72,6 +80,13 @@ class Task:
         return dict(self.tables["accounts"]["account", "role"].rows())
 
     @cached_property
+    def by_party(self) -> frozenset[str]:
+        """The accounts whose balances are kept by party."""
+        if self.terms.family in FAMILIES_WITH_FILES:
+            return frozenset(account for account, role in self.roles.items() if role not in POOLED_ROLES)
+        return frozenset(account for account, role in self.roles.items() if role in CONTROL_ROLES)
+
+    @cached_property
     def month(self) -> pl.DataFrame:
         """The lines of the ordinary vouchers in the month being closed."""
         within = pl.col("date").is_between(self.terms.period_start, self.terms.period_end)
@@ -100,9 +115,9 @@ class Task:
 
     def net(self, postings: Iterable[tuple[str, str | None, int]]) -> Balances:
         """Sums postings of (account, party, cents) into balances."""
-        total, roles = defaultdict[tuple[str, str | None], int](int), self.roles
+        total, by_party = defaultdict[tuple[str, str | None], int](int), self.by_party
         for account, party, cents in postings:
-            total[account, (party or None) if roles[account] in CONTROL_ROLES else None] += cents
+            total[account, (party or None) if account in by_party else None] += cents
         return combine(total)
 
     def effect(self, lines: Iterable[Line]) -> Balances:
@@ -119,6 +134,5 @@ class Task:
         return -total if measure in ("net_result", "payables") else total
 
     def _total(self, frame: pl.DataFrame) -> Balances:
-        control = [account for account, role in self.roles.items() if role in CONTROL_ROLES]
-        party = pl.when(pl.col("account").is_in(control)).then("party")
+        party = pl.when(pl.col("account").is_in(list(self.by_party))).then("party")
         return self.net(frame.group_by("account", party, maintain_order=True).agg(pl.sum("amount_cents")).rows())

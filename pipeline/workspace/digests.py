@@ -14,7 +14,7 @@ from tranches.manifest import file_hashes
 
 KNOWN_HASHES = Hashes()  # Of the files that this process has read.
 _HASHES = "hashes.parquet"
-_PACKAGES = ("books", "deid", "faults", "harness", "leak_audit", "moved_names", "pipeline", "tranches")
+_PACKAGES = ("books", "deid", "faults", "harness", "leak_audit", "moved_names", "pipeline", "scenarios", "tranches")
 _LIBRARIES = ("polars", "pyarrow", "presidio-analyzer")
 
 
