@@ -1,0 +1,56 @@
+import datetime
+from decimal import Decimal
+
+import pytest
+
+from scenarios.business.locale import Locale
+from scenarios.business.records import Party
+from scenarios.papers.places import Illegible, Place, Spot
+from scenarios.papers.spelling import Spelling
+from scenarios.papers.text import chosen, code, day, money, month, number, percent
+from scenarios.reading.values import parse
+
+LOCALES = [
+    Locale(*pair.split())
+    for pair in ["en USD", "en CAD", "en GBP", "de EUR", "de CHF", "fr EUR", "nl EUR", "sv SEK", "no NOK"]
+]
+SPANS = [
+    *(money(cents, currency) for cents in (5, -123456789) for currency in (None, "USD", "JPY", "KWD")),
+    *(make(datetime.date(2024, number, 1)) for number in range(1, 13) for make in (day, month)),
+    number(Decimal("1234.5678")),
+    percent(Decimal("-7.5")),
+    code("A-17"),
+    chosen("net", {"net": "less returns", "gross": "before returns"}),
+]
+
+
+@pytest.mark.parametrize("locale", LOCALES, ids=str)
+def test_every_spelling_is_read_back(locale):
+    for spelling in {Spelling.of(Party(str(token), ""), locale) for token in range(20)}:
+        for span in SPANS:
+            for bare in (False, True):
+                place = Place(1, span.form, Spot(), span.options)
+                assert parse(spelling.spell(span, bare=bare), place, locale) == span.value
+
+
+def test_the_currency_of_an_amount_is_its_code():
+    assert parse("-JPY 1.200", Place(1, "money", Spot(), of_currency=True), Locale("de", "EUR")) == "JPY"
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [
+        ("1.234,50", "money"),
+        ("12.345", "money"),
+        ("ABC 12.00", "money"),
+        ("$12.00 $13.00", "money"),
+        ("7.5", "percent"),
+        ("February 30, 2024", "date"),
+        ("March 2024", "date"),
+        ("other words", "choice"),
+        (" ", "code"),
+    ],
+)
+def test_what_is_not_a_value_of_its_form_is_illegible(text, form):
+    with pytest.raises(Illegible):
+        parse(text, Place(1, form, Spot(), {"net": "less returns"}), Locale("en", "USD"))
