@@ -75,6 +75,7 @@ class Voucher:
     lines: tuple[Line, ...]
     reference: str | None = None  # As documents print it.
     memo: str | None = None
+    kind: str = "ordinary"  # Or opening, or closing.
 
     @cached_property
     def parties(self) -> tuple[Party, ...]:

@@ -1,0 +1,119 @@
+"""One business at one month end, and the measures of its size that authored amounts follow."""
+
+import datetime
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from statistics import median_low
+
+from books.dates import month_bounds
+from faults.months.facts import DAYS_AFTER
+from faults.months.scopes import round_down
+from faults.randomness import KeyedRandom
+from scenarios.business.chart import accounts_by_purpose
+from scenarios.business.display import displayed
+from scenarios.business.locale import Locale
+from scenarios.business.names import Names
+from scenarios.business.records import Account, Line, Party, Voucher
+from scenarios.business.spine import Spine
+from scenarios.business.vouchers import is_trade, vouchers_of
+
+UNITS_A_MONTH = 200  # A usual month's costs.
+_SMALLEST_UNIT = 2000  # In minor units. Crowns, yen and the like are worth about a tenth as much.
+_WEAK_CURRENCIES = ("SEK", "NOK", "DKK", "CZK", "ZAR", "MXN", "INR", "HKD", "CNY")
+
+
+@dataclass(frozen=True, eq=False)
+class Business:
+    spine: Spine
+    locale: Locale
+    names: Names
+    own: Party
+    parties: tuple[Party, ...]
+    accounts: tuple[Account, ...]
+    opening: tuple[Line, ...]
+    vouchers: tuple[Voucher, ...]
+
+    @classmethod
+    def of(cls, spine: Spine, chance: KeyedRandom, taken: frozenset[str] = frozenset()) -> "Business":
+        names = Names(Locale(spine.facts.language, spine.facts.currency), taken)
+        display, accounts = displayed(spine, names)
+        vouchers = tuple(vouchers_of(spine, accounts, display, chance))
+        opening = tuple(Line(accounts[a], p and display.party(p), cents) for a, p, cents in spine.opening.rows())
+        parties = tuple(display.parties.values())
+        return cls(spine, names.locale, names, display.own, parties, tuple(accounts.values()), opening, vouchers)
+
+    @cached_property
+    def first_day(self) -> datetime.date:
+        """The journal's."""
+        return month_bounds(self.spine.facts.first_period)[0]
+
+    @cached_property
+    def start(self) -> datetime.date:
+        return month_bounds(self.spine.facts.period)[0]
+
+    @cached_property
+    def end(self) -> datetime.date:
+        return month_bounds(self.spine.facts.period)[1]
+
+    @cached_property
+    def today(self) -> datetime.date:
+        """The journal's last day. No document is later."""
+        return self.end + datetime.timedelta(DAYS_AFTER)
+
+    @cached_property
+    def trades(self) -> tuple[Voucher, ...]:
+        """The purchases and sales."""
+        return tuple(filter(is_trade, self.vouchers))
+
+    @cached_property
+    def by_party(self) -> Mapping[Party, list[Voucher]]:
+        found: dict[Party, list[Voucher]] = {}
+        for voucher in self.vouchers:
+            for party in voucher.parties:
+                found.setdefault(party, []).append(voucher)
+        return found
+
+    @cached_property
+    def by_purpose(self) -> Mapping[str, Account]:
+        uses = Counter(dict.fromkeys(self.accounts, 0))
+        for voucher in self.vouchers:  # An account that has fallen out of use may have been closed.
+            uses.update({line.account: 1 + 100 * (voucher.date >= self.start) for line in voucher.lines})
+        return accounts_by_purpose(uses, self.locale.language)
+
+    @cached_property
+    def smallest(self) -> int:
+        """No matter hangs on a smaller voucher."""
+        return _SMALLEST_UNIT * (10 if self.locale.currency in _WEAK_CURRENCIES else 1)
+
+    @cached_property
+    def unit(self) -> int:
+        """A round amount, by which thresholds and authored amounts are sized."""
+        costs = Counter[tuple[int, int]]()
+        for voucher in self.vouchers:
+            spent = (line.cents for line in voucher.lines if line.account.type == "expense" and line.cents > 0)
+            costs[voucher.date.year, voucher.date.month] += sum(spent) if voucher.kind == "ordinary" else 0
+        return round_down(max(median_low(list(costs.values()) or [0]) // UNITS_A_MONTH, self.smallest))
+
+    @cached_property
+    def taxes(self) -> Mapping[str, tuple[Account, Decimal]]:
+        """By `expense` and `income`: the usual tax account and percentage, where most such vouchers have one."""
+        found = {}
+        for side in ("expense", "income"):
+            usual = Counter((v.tax_account, tax_percent(v.net, v.tax)) for v in self.trades if v.account.type == side)
+            for (account, rate), _ in usual.most_common(1):
+                if account and rate:
+                    found[side] = account, rate
+        return found
+
+    @cached_property
+    def memo_share(self) -> float:
+        return sum(bool(voucher.memo) for voucher in self.vouchers) / max(len(self.vouchers), 1)
+
+
+def tax_percent(net: int, tax: int) -> Decimal | None:
+    """The rate, in halves of a percent, that gives this tax to within a minor unit."""
+    rate = Decimal(round(200 * tax / net)) / 2 if net else Decimal(0)
+    return rate if rate and abs(net * rate / 100 - tax) <= 1 else None

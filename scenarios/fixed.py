@@ -1,0 +1,37 @@
+"""The text that a full close puts in a task, so that the scans can tell it from an operator's."""
+
+import re
+from collections.abc import Iterator
+from typing import get_args
+
+from babel.dates import get_month_names
+
+from books.tables import Language
+from scenarios.business.chart import purposes
+from scenarios.business.locale import Locale
+from scenarios.business.names import reference_patterns
+from scenarios.papers.phrases import every_phrase_file
+
+_SLOT = re.compile(r"\{(\w+)\}")
+
+
+def strings() -> set[str]:
+    """Whole values: labels, and the names of accounts and months."""
+    return {
+        *(name for purpose in purposes().values() for name in purpose.names.values()),
+        *(prefix for pattern in reference_patterns() if (prefix := pattern.strip("#-"))),
+        *_month_names(),
+    }
+
+
+def pages() -> list[str]:
+    """Templates, whose `{{ slots }}` are scanned and whose other text is not."""
+    tables = (phrases.table for phrases in every_phrase_file())
+    wordings = (each for table in tables for phrase in table.values() for said in phrase.values() for each in said)
+    return [_SLOT.sub(r"{{ \1 }}", wording) for wording in wordings]
+
+
+def _month_names() -> Iterator[str]:
+    for tag in {Locale(language, currency).tag for language in get_args(Language) for currency in ("USD", "EUR")}:
+        yield from get_month_names("wide", locale=tag).values()
+        yield from get_month_names("abbreviated", locale=tag).values()

@@ -1,0 +1,1 @@
+"""Arithmetic that the methods of many kinds of matter share."""

@@ -1,0 +1,55 @@
+"""Months, days, and how much of a period has passed."""
+
+import calendar
+import datetime
+from fractions import Fraction
+
+Date = datetime.date
+
+
+def after(date: Date, days: int) -> Date:
+    return Date.fromordinal(date.toordinal() + days)
+
+
+def month_start(date: Date, offset: int = 0) -> Date:
+    year, month = divmod(date.year * 12 + date.month - 1 + offset, 12)
+    return Date(year, month + 1, 1)
+
+
+def month_end(date: Date, offset: int = 0) -> Date:
+    first = month_start(date, offset)
+    return first.replace(day=calendar.monthrange(first.year, first.month)[1])
+
+
+def months_on(date: Date, months: int) -> Date:
+    """The same day so many months later, or that month's last."""
+    last = month_end(date, months)
+    return last.replace(day=min(date.day, last.day))
+
+
+def last_day_of(first: Date, months: int) -> Date:
+    """Of a term of so many months."""
+    return after(months_on(first, months), -1)
+
+
+def days(first: Date, last: Date) -> int:
+    """Counting both ends. None if `last` comes first."""
+    return max(last.toordinal() - first.toordinal() + 1, 0)
+
+
+def months(first: Date, last: Date) -> int:
+    """Calendar months that are touched, counting both ends. None if `last` is in an earlier month."""
+    return max((last.year - first.year) * 12 + last.month - first.month + 1, 0)
+
+
+def month_ends(first: Date, last: Date) -> list[Date]:
+    """Of each month from that of `first` to that of `last`."""
+    return [month_end(first, offset) for offset in range(months(first, last))]
+
+
+def elapsed(first: Date, last: Date, on: Date, spreading: str) -> Fraction:
+    """The share of a period that has passed at a month end, by the manual's method `spreading`."""
+    if spreading == "days":
+        return Fraction(days(first, min(on, last)), days(first, last))
+    term = max(round(days(first, last) * 12 / 365), 1)
+    return Fraction(min(months(first, on), term), term)
