@@ -1,1 +1,32 @@
 """Reads facts back from delivered bytes. It shares no code with the renderers, so one bug cannot blind both."""
+
+import zlib
+from functools import partial
+from zipfile import BadZipFile
+
+from lxml.etree import XMLSyntaxError
+
+from scenarios.business.locale import Locale
+from scenarios.papers.places import Illegible, Readings, Rendered
+from scenarios.reading.mail import read_eml
+from scenarios.reading.printed import read_pdf, read_picture
+from scenarios.reading.word import read_docx
+from scenarios.reading.workbook import read_xlsx
+
+_PRINTED = {".pdf": read_pdf, ".png": read_picture, ".jpg": read_picture}
+
+
+def read(rendered: Rendered, locale: Locale) -> Readings:
+    """Raises `Illegible` unless each fact stands at all of its places, with one value."""
+    if rendered.suffix in _PRINTED:
+        return _PRINTED[rendered.suffix](rendered.data, rendered.places, locale)
+    values = {".docx": read_docx, ".xlsx": read_xlsx, ".eml": partial(read_eml, read=read)}
+    try:
+        found = list(values[rendered.suffix](rendered.data, rendered.places, locale))
+    except (BadZipFile, LookupError, XMLSyntaxError, zlib.error) as error:
+        raise Illegible(f"The {rendered.suffix} file is damaged, or lacks a part that should show a fact.") from error
+    readings: Readings = {}
+    for place, value in zip(rendered.places, found, strict=True):
+        if readings.setdefault(place.fact, value) != value:
+            raise Illegible(f"Two places of fact {place.fact} disagree.")
+    return readings

@@ -1,0 +1,64 @@
+"""Turns documents into the files that a bookkeeper has, each with the places of the facts that it shows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from scenarios.business.locale import Locale
+from scenarios.papers.document import Document, Genre
+from scenarios.papers.places import Rendered
+from scenarios.papers.text import Way
+from scenarios.rendering.mail import as_eml
+from scenarios.rendering.marks import Copy, marked
+from scenarios.rendering.media import Medium, can_show, choose_media, marks_in, usual_medium
+from scenarios.rendering.printed import TooLong, as_pdf, as_picture, as_scanned_pdf
+from scenarios.rendering.word import as_docx
+from scenarios.rendering.workbook import as_xlsx
+
+_FOLDERS: dict[Genre, str] = {
+    "invoice": "invoices",
+    "contract": "contracts",
+    "letter": "letters",
+    "report": "reports",
+    "workpaper": "workpapers",
+    "mail": "mail",
+    "note": "notes",
+}
+
+
+@dataclass(frozen=True)
+class File:
+    rendered: Rendered
+    folder: str
+    ways: tuple[Way, ...]  # Those in which its presentation carries meaning.
+
+
+def render_all(
+    documents: Sequence[Document], locale: Locale, random: Random, marked_share: float = 0.06
+) -> Iterator[File]:
+    """One file for each document, in order."""
+    copies = list(map(Copy, documents, choose_media(documents)))
+    for copy in marked(copies, locale, random, marked_share):
+        rendered = render(copy.document, locale, copy.medium, currency_in_format=copy.currency_in_format)
+        yield File(rendered, _FOLDERS[copy.document.genre], copy.ways)
+
+
+def render(document: Document, locale: Locale, medium: Medium, *, currency_in_format: bool = False) -> Rendered:
+    """With `currency_in_format`, a workbook shows a foreign currency only through its cells' number formats."""
+    if not can_show(medium, document):
+        raise ValueError(f"The medium {medium} cannot show all of: {', '.join(marks_in(document))}.")
+    match medium:
+        case "pdf":
+            return as_pdf(document, locale)
+        case "scan":
+            return as_scanned_pdf(document, locale)
+        case "docx":
+            return as_docx(document, locale)
+        case "xlsx":
+            return as_xlsx(document, locale, currency_in_format)
+        case "eml":
+            return as_eml(document, locale, lambda attached: render(attached, locale, usual_medium(attached)))
+    try:
+        return as_picture(document, locale, f".{medium}")
+    except TooLong:
+        return as_scanned_pdf(document, locale)
