@@ -1,0 +1,64 @@
+"""Prints a document as a PDF, a scan or a photograph.
+
+A genre lays the document out as pages of boxes, in its issuer's layout. `output` turns those into bytes and places.
+"""
+
+from scenarios.business.locale import Locale
+from scenarios.papers.document import Document
+from scenarios.papers.places import Rendered
+from scenarios.rendering.printed.genres import correspondence, invoice, note
+from scenarios.rendering.printed.job import Job
+from scenarios.rendering.printed.layouts import BY_NAME
+from scenarios.rendering.printed.output.pdf import scanned_pdf, text_pdf
+from scenarios.rendering.printed.output.places import places
+from scenarios.rendering.printed.output.scans import Scanner, jpeg, png
+from scenarios.rendering.printed.setting.boxes import Box, Point
+
+LAYOUTS = tuple(BY_NAME)
+_GENRES = {
+    "invoice": invoice.pages,
+    "contract": correspondence.contract,
+    "letter": correspondence.letter,
+    "report": correspondence.report,
+    "note": note.pages,
+}
+_ENCODERS = {".jpg": jpeg, ".png": png}
+
+
+class TooLong(ValueError):
+    """The document needs a second page, and a picture has only one."""
+
+
+def as_pdf(document: Document, locale: Locale, layout: str | None = None) -> Rendered:
+    """With a text layer. Handwriting has none, so a note is scanned."""
+    if document.genre == "note":
+        return as_scanned_pdf(document, locale, layout)
+    _, pages, name = _laid_out(document, locale, layout)
+    return Rendered(".pdf", text_pdf(pages), places(pages), name)
+
+
+def as_scanned_pdf(document: Document, locale: Locale, layout: str | None = None) -> Rendered:
+    job, pages, name = _laid_out(document, locale, layout)
+    scanner = Scanner.of(job.seed, pages[0])
+    data = scanned_pdf(pages, map(jpeg, scanner.pictures(text_pdf(pages))), scanner.skew)
+    return Rendered(".pdf", data, places(pages, scanner.moved), name)
+
+
+def as_picture(document: Document, locale: Locale, suffix: str, layout: str | None = None) -> Rendered:
+    """`suffix` is ".png" or ".jpg"."""
+    job, pages, name = _laid_out(document, locale, layout)
+    if len(pages) > 1:
+        raise TooLong(f"This {document.genre} takes {len(pages)} pages. Print it as a PDF.")
+    scanner = Scanner.of(job.seed, pages[0], may_photograph=suffix == ".jpg")
+    (picture,) = scanner.pictures(text_pdf(pages))
+
+    def in_pixels(point: Point, page: Box) -> Point:
+        x, y = scanner.moved(point, page)
+        return x * scanner.scale, y * scanner.scale
+
+    return Rendered(suffix, _ENCODERS[suffix](picture), places(pages, in_pixels), name)
+
+
+def _laid_out(document: Document, locale: Locale, layout: str | None) -> tuple[Job, list[Box], str]:
+    job = Job.of(document, locale, layout)
+    return job, _GENRES[document.genre](job), "handwritten" if document.genre == "note" else job.layout.name

@@ -1,0 +1,1 @@
+"""Lays out each genre of document."""

@@ -1,0 +1,91 @@
+"""One document about to be printed, in its issuer's house style."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+
+from scenarios.business.locale import Locale
+from scenarios.papers.document import Bill, Document, parts
+from scenarios.papers.phrases import Phrases
+from scenarios.papers.spelling import Spelling
+from scenarios.papers.text import Span, Text, Textual
+from scenarios.rendering.printed.layouts import Layout, layout_of
+from scenarios.rendering.printed.setting.fonts import BLACK, GREY, WHITE, Colour, Type
+from scenarios.rendering.printed.setting.pen import Pen
+
+_PHRASES = Phrases.beside(__file__)
+_ACCENTS: tuple[Colour, ...] = (  # All are dark enough to carry white type.
+    (0.09, 0.2, 0.4),
+    (0.05, 0.34, 0.6),
+    (0.0, 0.38, 0.4),
+    (0.13, 0.38, 0.2),
+    (0.52, 0.1, 0.14),
+    (0.68, 0.25, 0.05),
+    (0.32, 0.19, 0.5),
+    (0.2, 0.25, 0.3),
+    (0.4, 0.27, 0.14),
+    (0.7, 0.11, 0.12),
+    (0.22, 0.25, 0.62),
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    document: Document
+    locale: Locale
+    layout: Layout
+    spelling: Spelling
+    body: Type
+    accent: Colour
+    muted: Colour  # Of labels and small print.
+    seed: str  # What the document says. It is the same whichever spans are facts.
+
+    @classmethod
+    def of(cls, document: Document, locale: Locale, layout_name: str | None = None) -> "Job":
+        issuer = document.issuer
+        layout, draw = layout_of(issuer, locale, layout_name), Random(f"{issuer.token} house style")
+        body, accent = Type.looking(draw.choice(layout.fonts), layout.size), draw.choice(_ACCENTS)
+        seed = " ".join([issuer.token, *(str(span.value) for span in parts(document, Span))])
+        colours = (BLACK, BLACK) if layout.is_black else (accent, GREY)
+        return cls(document, locale, layout, Spelling.of(issuer, locale), body, *colours, seed)
+
+    @cached_property
+    def pen(self) -> Pen:
+        return Pen(self.seed)
+
+    @cached_property
+    def bill(self) -> Bill:
+        return next(parts(self.document.blocks, Bill))
+
+    @cached_property
+    def has_footnotes(self) -> bool:
+        return any(span.way == "footnote" for span in parts(self.document, Span))
+
+    @cached_property
+    def label(self) -> Type:
+        return self.body.scaled(0.9).coloured(self.muted)
+
+    @cached_property
+    def small(self) -> Type:
+        return self.body.scaled(0.82).coloured(self.muted)
+
+    @property
+    def in_white(self) -> "Job":
+        """For type on the accent colour."""
+        return replace(self, body=self.body.coloured(WHITE), accent=WHITE, muted=WHITE)
+
+    def heading(self, scale: float = 1) -> Type:
+        return self.body.bold.scaled(scale).coloured(self.accent)
+
+    def habit(self, topic: str) -> Random:
+        """Draws that are the same in all of an issuer's documents."""
+        return Random(f"{self.document.issuer.token} {topic}")
+
+    def say(self, name: str, /, **slots: Textual) -> Text:
+        """A phrase whose name ends in `_us` takes the place of its namesake in North America."""
+        if self.locale.country == "US" and f"{name}_us" in _PHRASES.table:
+            name += "_us"
+        return _PHRASES.say(name, self.locale.language, self.document.issuer.token, **slots)
+
+    def word(self, name: str) -> str:
+        return self.spelling.plain(self.say(name))

@@ -1,0 +1,1 @@
+"""Turns pages into bytes, and tells where their facts are."""

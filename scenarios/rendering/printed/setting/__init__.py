@@ -1,0 +1,1 @@
+"""Sets text and shapes in boxes, and boxes on pages."""
