@@ -14,6 +14,7 @@ class Region:
     top: float
     right: float
     bottom: float
+    letters: tuple[tuple[float, float], ...] = ()  # Where each letter or digit begins and ends, as shares of the width.
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ def _said(pages: _Pages, spot: Spot) -> str:
         return _said(pages, marked[0].label)
     if not isinstance(spot, Typed | Pictured):
         raise Illegible("its place is not on a printed page")
-    lines = spot.lines if isinstance(spot, Pictured) else tuple(map(pages.text, spot.regions))
-    for region, line in zip(spot.regions, lines, strict=True):
-        pages.sheet(region.page).check_legible(region, line)
+    for region in spot.regions:
+        pages.sheet(region.page).check_legible(region)
+    lines = spot.lines if isinstance(spot, Pictured) else map(pages.text, spot.regions)
     return " ".join(lines)

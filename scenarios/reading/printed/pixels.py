@@ -10,10 +10,8 @@ from scenarios.papers.printed_spots import Region
 
 _CONTRAST = 60  # Grey levels between ink and its ground.
 _MOST_INK = 0.62  # The share of a region that even bold, struck type stays under.
-_WIDEST_END = 0.5  # Blank at either end of a line, in heights of the region.
-_WIDEST_GAP = 0.55  # Blank between two letters.
-_WIDEST_SPACE = 1.35  # Blank between two words. A monospaced font comes close.
-_LEAST_REACH = 0.4  # The share of a region's rows that hold ink.
+_LEAST_REACH = 0.25  # The share of a region's rows in which even a small letter has ink. A rule has less.
+_LEAN = 0.15  # The share of a letter's width, at either side, that its neighbour may lean into.
 _LEAST_MARK = 0.08  # The share of a target that a tick or a loop darkens.
 
 
@@ -23,24 +21,21 @@ class Sheet:
     scale: float  # Pixels to each unit of a region.
     least_height: float  # Of legible text, in those units.
 
-    def check_legible(self, region: Region, said: str) -> None:
-        """Ink must run from one end of the region to the other, with no more gaps than the text has."""
+    def check_legible(self, region: Region) -> None:
+        """Each of its letters must have ink of its own."""
         patch = self._patch(region)
         if region.bottom - region.top < self.least_height:
             raise Illegible("its text is too small")
         ink = np.abs(patch - np.median(self._patch(region, around=2))) > _CONTRAST
-        if not said or not ink.any():
+        if not ink.any():
             raise Illegible("its place is blank, or too faint")
-        height, width = ink.shape
-        inked = np.flatnonzero(ink.any(axis=0))
-        ends, gaps = max(inked[0], width - 1 - inked[-1]) / height, (np.diff(inked) - 1) / height
-        breaks = sum(not letter.isalnum() or letter in "1il" for letter in said)
-        if ends > _WIDEST_END or (gaps > _WIDEST_SPACE).any() or (gaps > _WIDEST_GAP).sum() > breaks:
-            raise Illegible("part of its text is missing")
-        if ink.any(axis=1).mean() < _LEAST_REACH:
-            raise Illegible("its text is cut off")
         if _has_blot(ink):
             raise Illegible("its text is covered")
+        for begins, ends in region.letters:
+            lean = _LEAN * (ends - begins)
+            first, last = (round(share * ink.shape[1]) for share in (begins + lean, ends - lean))
+            if ink[:, first : last + 1].any(axis=1).mean() < _LEAST_REACH:
+                raise Illegible("part of its text is missing")
 
     def is_marked(self, target: Region) -> bool:
         paper = np.percentile(self._patch(target, around=8), 80)

@@ -7,11 +7,11 @@ from random import Random
 from scenarios.business.locale import Locale
 from scenarios.papers.document import Bill, Document, parts
 from scenarios.papers.phrases import Phrases
-from scenarios.papers.spelling import Spelling
 from scenarios.papers.text import Span, Text, Textual
 from scenarios.rendering.printed.layouts import Layout, layout_of
 from scenarios.rendering.printed.setting.fonts import BLACK, GREY, WHITE, Colour, Type
 from scenarios.rendering.printed.setting.pen import Pen
+from scenarios.rendering.voice import Voice
 
 _PHRASES = Phrases.beside(__file__)
 _ACCENTS: tuple[Colour, ...] = (  # All are dark enough to carry white type.
@@ -34,7 +34,7 @@ class Job:
     document: Document
     locale: Locale
     layout: Layout
-    spelling: Spelling
+    voice: Voice
     body: Type
     accent: Colour
     muted: Colour  # Of labels and small print.
@@ -47,7 +47,7 @@ class Job:
         body, accent = Type.looking(draw.choice(layout.fonts), layout.size), draw.choice(_ACCENTS)
         seed = " ".join([issuer.token, *(str(span.value) for span in parts(document, Span))])
         colours = (BLACK, BLACK) if layout.is_black else (accent, GREY)
-        return cls(document, locale, layout, Spelling.of(issuer, locale), body, *colours, seed)
+        return cls(document, locale, layout, Voice(issuer, locale), body, *colours, seed)
 
     @cached_property
     def pen(self) -> Pen:
@@ -88,4 +88,4 @@ class Job:
         return _PHRASES.say(name, self.locale.language, self.document.issuer.token, **slots)
 
     def word(self, name: str) -> str:
-        return self.spelling.plain(self.say(name))
+        return self.voice.spelling.plain(self.say(name))

@@ -61,7 +61,7 @@ def _weight(layout: Layout, trade: str, country: str) -> int:
     if layout.countries and country not in layout.countries:
         return 0
     if trade in layout.trades:
-        return _SUITED_WEIGHT * (2 if layout.is_exclusive else 1)
+        return _SUITED_WEIGHT * (3 if layout.is_exclusive else 1)
     if layout.is_exclusive:
         return 0
     return _SUITED_WEIGHT // 2 if layout.countries else 1

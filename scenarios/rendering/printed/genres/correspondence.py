@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scenarios.business.records import Party
-from scenarios.papers.text import text
 from scenarios.rendering.printed.job import Job
 from scenarios.rendering.printed.parts import pairs
 from scenarios.rendering.printed.parts.blocks import flowing
@@ -14,6 +13,8 @@ from scenarios.rendering.printed.parts.stationery import address, listed
 from scenarios.rendering.printed.setting.boxes import CENTRE, LEFT, RIGHT, Box, beside, line, stack, widened
 from scenarios.rendering.printed.setting.lines import written
 from scenarios.rendering.printed.setting.pages import Frame, Slice, gap
+from scenarios.rendering.printed.setting.pen import signature
+from scenarios.rendering.voice import signatory
 
 _LETTER_MARGIN, _REPORT_MARGIN = 62, 46
 _ADDRESS_AT_RIGHT = ("FR", "SE")
@@ -22,12 +23,9 @@ _DENSE_TABLES = ("striped", "tinted", "ruled", "open", "grid")  # For the long t
 
 def letter(job: Job) -> list[Box]:
     document, frame = job.document, frame_of(job, "sheet", _LETTER_MARGIN)
-    issuer, recipient = document.issuer, document.recipient
-    reader = recipient.name if recipient.is_person else recipient.contact
-    greeting = job.say("greeting_by_name", name=reader) if reader else job.say("greeting")
-    signer = issuer.contact or issuer.name
-    names = listed(job, dict.fromkeys([signer, issuer.name]), frame.width, LEFT)
-    ending = stack([written(job, job.say("closing"), frame.width), job.pen.signature(signer), names], 3)
+    names = listed(job, job.voice.signature(), frame.width, LEFT)
+    scrawl = signature(signatory(document.issuer))
+    ending = stack([written(job, job.voice.say("letter_closing"), frame.width), scrawl, names], 3)
     slices = [
         *_letterhead(job, frame),
         gap(14),
@@ -35,7 +33,7 @@ def letter(job: Job) -> list[Box]:
         gap(32),
         Slice(written(job, document.title, frame.width, job.body.bold.scaled(1.15))),
         gap(12),
-        Slice(written(job, greeting, frame.width)),
+        Slice(written(job, job.voice.greeting(document.recipient), frame.width)),
         gap(9),
         *_leading_on(list(flowing(job, document.blocks, frame.width, job.layout.table))),
         Slice(ending),
@@ -49,7 +47,7 @@ def contract(job: Job) -> list[Box]:
     align = job.habit("contract title").choice((LEFT, CENTRE))
     sides = ("between", document.issuer), ("and", document.recipient)
     parties = (
-        stack([written(job, job.say(word), half, job.label), address(job, party, half - 20, LEFT)], 2)
+        stack([written(job, job.voice.say(word), half, job.label), address(job, party, half - 20, LEFT)], 2)
         for word, party in sides
     )
     signatures = beside(widened(_signature(job, party, half - 30), half) for _, party in sides)
@@ -86,8 +84,7 @@ def _letterhead(job: Job, frame: Frame) -> Iterator[Slice]:
 
 
 def _references(job: Job, width: float) -> Box:
-    known = ("date", job.document.date), ("reference", job.document.number)
-    return pairs.close(job, [(job.say(label), text(span)) for label, span in known if span], width)
+    return pairs.close(job, job.voice.particulars(job.document), width)
 
 
 def _addressed(job: Job, width: float) -> Box:
@@ -104,7 +101,7 @@ def _leading_on(slices: list[Slice]) -> list[Slice]:
 
 
 def _signature(job: Job, party: Party, width: float) -> Box:
-    signer = party.contact or party.name
+    signer = signatory(party)
     names = [signer] if signer == party.name else [signer, job.say("on_behalf", name=party.name)]
     rule = Box(width, 3).plus(line(width, 0, job.body.colour))
-    return stack([job.pen.signature(signer), rule, listed(job, names, width, LEFT, job.label)])
+    return stack([signature(signer), rule, listed(job, names, width, LEFT, job.label)])

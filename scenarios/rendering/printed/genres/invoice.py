@@ -46,7 +46,7 @@ def _item_table(job: Job, width: float, room: float) -> list[Slice]:
     columns = [name for name in job.layout.columns if has_prices or name not in ("quantity", "price")]
     cells = (_cells(item, position) for position, item in enumerate(items, 1))
     block = Table(tuple(map(job.say, columns)), tuple(Row(tuple(each[name] for name in columns)) for each in cells))
-    return table(job, block, width, style, 0 if job.document.blocks[1:] else room * style.least_share)
+    return table(job, block, width, style, room * style.least_share / len(job.document.blocks))
 
 
 def _cells(item: Item, position: int) -> dict[str, Text]:

@@ -2,16 +2,18 @@
 
 import math
 from dataclasses import replace
+from random import Random
 
 from scenarios.papers.text import text
 from scenarios.rendering.printed.job import Job
 from scenarios.rendering.printed.parts.blocks import flowing
 from scenarios.rendering.printed.parts.pairs import apart
 from scenarios.rendering.printed.setting.boxes import RIGHT, Box, framed, line, widened
-from scenarios.rendering.printed.setting.fonts import Colour
+from scenarios.rendering.printed.setting.fonts import HANDS, Colour, Type
 from scenarios.rendering.printed.setting.lines import written
 from scenarios.rendering.printed.setting.pages import Frame, Slice, filled
 from scenarios.rendering.printed.setting.pen import Pen
+from scenarios.rendering.voice import signatory
 
 _WIDTH, _LEAST_HEIGHT, _MOST_HEIGHT = 420, 264, 836
 _LEFT, _RIGHT = 40, 24
@@ -22,8 +24,8 @@ _RULING: Colour = (0.82, 0.87, 0.94)
 
 def pages(job: Job) -> list[Box]:
     document, width = job.document, _WIDTH - _LEFT - _RIGHT
-    writer = document.issuer.contact or document.issuer.name
-    hand = replace(Pen(writer).hand(_SIZE), leading=_PITCH / _SIZE)
+    writer = signatory(document.issuer)
+    hand = Type(Random(writer).choice(HANDS), _SIZE, Pen(writer).colour, leading=_PITCH / _SIZE)
     job = replace(job, body=hand, accent=hand.colour, muted=hand.colour)
     title = written(job, document.title, width)
     slices = [

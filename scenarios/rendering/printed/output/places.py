@@ -1,8 +1,10 @@
 """Finds where the pages show each fact."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
 
+from scenarios.papers.document import parts
 from scenarios.papers.places import Place, Spot
 from scenarios.papers.printed_spots import Option, Pictured, Region, Selected, Typed
 from scenarios.papers.text import Span
@@ -53,33 +55,42 @@ def _showings(pages: list[Box], pictured: Move | None) -> list[_Showing]:
     for number, page in enumerate(pages):
         for mark, corners, is_ink in _outlines(page):
             xs, ys = zip(*(pictured(corner, page) if pictured else corner for corner in corners), strict=True)
-            region = Region(number, *(round(edge, 2) for edge in (min(xs), min(ys), max(xs), max(ys))))
+            region = Region(number, min(xs), min(ys), max(xs), max(ys))
             if isinstance(mark, Target):
                 target, is_first = region, mark.is_first
-            elif isinstance(mark, Words):
-                if mark.shows and not mark.continues:
+            elif isinstance(mark, Words) and mark.shows:
+                if not mark.continues:
                     showings.append(_Showing(mark.shows, is_ink or pictured is not None, target, is_first))
-                if mark.shows:
-                    showing = next(each for each in reversed(showings) if each.span is mark.shows)
-                    showing.regions.append(region)
-                    showing.lines.append(mark.said)
+                showing = next(each for each in reversed(showings) if each.span is mark.shows)
+                showing.regions.append(replace(region, letters=_letters(mark)))
+                showing.lines.append(mark.said)
                 target = None
     return showings
 
 
 def _outlines(box: Box) -> Iterator[tuple[Mark, list[Point], bool]]:
-    """The corners of all words and targets, and whether they are in ink."""
+    """The corners of targets and of words that show facts, and whether they are in ink."""
     for x, y, mark in box.marks():
         if isinstance(mark, Ink):
             middle = mark.box.width / 2, mark.box.height / 2
             for inner, corners, _ in _outlines(mark.box):
                 tilted = (turned(corner, middle, mark.tilt) for corner in corners)
                 yield inner, [(x + across, y + down) for across, down in tilted], True
-        elif isinstance(mark, Words):
+        elif isinstance(mark, Words) and _shows_fact(mark):
             size = mark.type.size
             yield mark, _corners(x, y - size * ASCENT, mark.type.width(mark.said), size * (ASCENT + DESCENT)), False
-        elif isinstance(mark, Target):
+        elif isinstance(mark, Target) and mark.fact is not None:
             yield mark, _corners(x, y, mark.width, mark.height), False
+
+
+def _shows_fact(words: Words) -> bool:
+    return any(span.fact is not None for span in parts(words.shows, Span))
+
+
+def _letters(words: Words) -> tuple[tuple[float, float], ...]:
+    edges = list(accumulate(map(words.type.width, words.said), initial=0))
+    extents = zip(words.said, pairwise(edge / edges[-1] for edge in edges), strict=True)
+    return tuple(extent for letter, extent in extents if letter.isalnum())
 
 
 def _corners(x: float, y: float, width: float, height: float) -> list[Point]:

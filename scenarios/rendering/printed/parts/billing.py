@@ -31,13 +31,12 @@ def details(job: Job) -> Pairs:
 
 def sums(job: Job) -> Pairs:
     """The last is the total."""
-    bill, found = job.bill, []
-    is_taxed = bool(bill.tax.value or bill.tax_rate or bill.tax.was is not None or bill.tax.fact is not None)
-    if is_taxed or bill.net.fact is not None or bill.net.value != bill.total.value:
-        found.append((job.say("net" if is_taxed else "subtotal"), text(bill.net)))
-    if is_taxed:
-        found.append((job.say("tax_at", rate=bill.tax_rate) if bill.tax_rate else job.say("tax"), text(bill.tax)))
-    return [*found, (_total_label(job), text(bill.total))]
+    bill = job.bill
+    total = _total_label(job), text(bill.total)
+    if bill.tax.value or bill.tax_rate or bill.tax.way or bill.tax.fact is not None:
+        tax = job.say("tax_at", rate=bill.tax_rate) if bill.tax_rate else job.say("tax")
+        return [(job.say("net"), text(bill.net)), (tax, text(bill.tax)), total]
+    return [(job.say("subtotal"), text(bill.net)), total]
 
 
 def _total_label(job: Job) -> Text:
@@ -48,7 +47,7 @@ def _title(scale: float, in_capitals: bool = False) -> Part:
     def draw(job: Job, width: float, align: float) -> Box:
         said, letters = title(job), job.heading(scale)
         if in_capitals and not job.document.title:
-            said = text(job.spelling.plain(said).upper())
+            said = text(job.voice.spelling.plain(said).upper())
         fit = width / max(1, extent(job, said, letters)[1])
         return written(job, said, width, letters.scaled(min(1, max(fit, 1.25 / scale))), align)
 
@@ -89,14 +88,13 @@ def _questions(job: Job, width: float, align: float) -> Box:
     return written(job, job.say("questions", email=email) if email else (), width, job.label, align)
 
 
-def _phrase(name: str) -> Part:
-    """A credit note or a quotation does without it."""
+def _opening(job: Job, width: float, align: float) -> Box:
+    return written(job, job.say("opening") if is_payable(job) and not job.document.title else (), width, None, align)
 
-    def draw(job: Job, width: float, align: float) -> Box:
-        is_usual = not (job.bill.is_credit or job.document.title)
-        return written(job, job.say(name) if is_usual else (), width, None, align)
 
-    return draw
+def _thanks(job: Job, width: float, align: float) -> Box:
+    is_sale = not (job.bill.is_credit or job.document.title or job.document.issuer.trade in ("authority", "staff"))
+    return written(job, job.say("thanks") if is_sale else (), width, None, align)
 
 
 def _slip_figures(job: Job) -> Pairs:
@@ -144,8 +142,8 @@ PARTS: dict[str, Part] = {
     "totals_till": _of(sums, pairs.till_sum),
     "payment": _payment,
     "questions": _questions,
-    "opening": _phrase("opening"),
-    "thanks": _phrase("thanks"),
+    "opening": _opening,
+    "thanks": _thanks,
     "giro_title": lambda job, width, align: written(job, job.word("giro").upper(), width, job.heading(1.1), align),
     "stub_title": lambda job, width, align: written(job, job.say("stub"), width, job.small, align),
     "slip_cells": _of(_slip_figures, pairs.cells),

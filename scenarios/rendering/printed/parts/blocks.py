@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import count
 
 from scenarios.papers.document import Block, Choice, Clause, Fields, Paragraph, Table
-from scenarios.papers.text import text
 from scenarios.rendering.printed.job import Job
 from scenarios.rendering.printed.parts.tables import STYLES, table
 from scenarios.rendering.printed.setting.boxes import Box, Target, beside, framed, padded, rectangle, stack, widened
@@ -77,27 +76,23 @@ def _fields(job: Job, block: Fields, width: float) -> Iterator[Slice]:
 
 def _choice(job: Job, block: Choice, width: float) -> Box:
     if block.way not in ("ticked_box", "ink_circle"):
-        is_bare = block.label and str(block.label[-1].value).rstrip()[-1:] not in ":?"
-        said = job.say("labelled", label=block.label, value=block.chosen)
-        return written(job, said if is_bare else text(block.label, " ", block.chosen), width)
+        return written(job, job.voice.labelled(block.label, block.chosen), width)
     options = []
     for index, name in enumerate(block.chosen.options or ()):
         label = written(job, replace(block.chosen, value=name, way=None), width - 40)
         mark = _beside_a_box if block.way == "ticked_box" else _with_room_for_a_loop
-        options.append(mark(job, label, index == 0, name == block.chosen.value))
+        options.append(mark(job, label, Target(5, 5, index == 0, block.chosen.fact), name == block.chosen.value))
     abreast = beside(options, 14, 0.5)
     return stack([written(job, block.label, width), abreast if abreast.width <= width else stack(options)], 2)
 
 
-def _beside_a_box(job: Job, label: Box, is_first: bool, is_chosen: bool) -> Box:
-    square = (
-        Box(18, 12).plus(rectangle(10, 10, None, job.body.colour), x=1, y=1).plus(Target(5, 5, is_first), x=3.5, y=3.5)
-    )
+def _beside_a_box(job: Job, label: Box, target: Target, is_chosen: bool) -> Box:
+    square = Box(18, 12).plus(rectangle(10, 10, None, job.body.colour), x=1, y=1).plus(target, x=3.5, y=3.5)
     return padded(beside([square.plus(job.pen.tick(), y=-3) if is_chosen else square, label], align=0.5), 0, 3)
 
 
-def _with_room_for_a_loop(job: Job, label: Box, is_first: bool, is_chosen: bool) -> Box:
+def _with_room_for_a_loop(job: Job, label: Box, target: Target, is_chosen: bool) -> Box:
     loop = job.pen.loop(label.width, label.height)
     x, y = (loop.width - label.width) / 2, (loop.height - label.height) / 2
-    room = Box(loop.width, loop.height).plus(Target(6, 5, is_first), x=x - LOOP_GAP - 3, y=loop.height / 2 - 2.5)
+    room = Box(loop.width, loop.height).plus(target, x=x - LOOP_GAP - 2.5, y=loop.height / 2 - 2.5)
     return room.plus(label, x=x, y=y).plus(loop if is_chosen else Box())

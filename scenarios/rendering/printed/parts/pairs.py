@@ -2,6 +2,7 @@
 
 from scenarios.papers.text import Text
 from scenarios.rendering.printed.job import Job
+from scenarios.rendering.printed.parts.grounds import on_colour
 from scenarios.rendering.printed.setting.boxes import CENTRE, RIGHT, Box, beside, framed, line, padded, stack, widened
 from scenarios.rendering.printed.setting.fonts import Type, tinted
 from scenarios.rendering.printed.setting.lines import extent, written
@@ -63,8 +64,8 @@ def double_ruled_sum(job: Job, pairs: Pairs, width: float) -> Box:
 
 
 def barred_sum(job: Job, pairs: Pairs, width: float) -> Box:
-    total = _row(job, pairs[-1], width, job.in_white.body.bold.scaled(1.12), 5)
-    return stack([*_addends(job, pairs, width), framed(total, job.accent)], 2)
+    total = on_colour(job, lambda inner: _row(inner, pairs[-1], width, inner.body.bold.scaled(1.12), 5))
+    return stack([*_addends(job, pairs, width), framed(*total)], 2)
 
 
 def gridded_sum(job: Job, pairs: Pairs, width: float) -> Box:

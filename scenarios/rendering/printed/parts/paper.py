@@ -7,6 +7,7 @@ from reportlab.lib import pagesizes
 
 from scenarios.papers.text import Text, text
 from scenarios.rendering.printed.job import Job
+from scenarios.rendering.printed.parts.grounds import on_colour
 from scenarios.rendering.printed.parts.pairs import apart
 from scenarios.rendering.printed.parts.rows import rows
 from scenarios.rendering.printed.setting.boxes import (
@@ -28,7 +29,7 @@ _TOP, _BOTTOM = 44, 26
 _NUMBER_ROOM = 24
 _ROLL_WIDTH, _LONGEST_ROLL = 232, 1100
 _SIDE_WIDTH = 168
-_HARMLESS_MARKS = 0.12  # The share of documents with a stamp, and the share with a tick.
+_HARMLESS_MARKS = 0.04  # The share of documents with a stamp, and the share with a tick.
 
 
 def frame_of(job: Job, paper: str, margin: float, side: Sequence[str] = ()) -> Frame:
@@ -84,9 +85,10 @@ def _with_harmless_tick(job: Job, page: Box, frame: Frame) -> Box:
 
 
 def _side_bar(job: Job, side: Sequence[str], height: float) -> Box:
-    is_dark = job.layout.trim == "dark_side"
-    content = rows(job.in_white if is_dark else job, side, _SIDE_WIDTH - 40, 22)
-    return framed(Box(_SIDE_WIDTH, height).plus(content, x=22, y=_TOP), tinted(job.accent, 1 if is_dark else 0.1))
+    content, colour = on_colour(
+        job, lambda inner: rows(inner, side, _SIDE_WIDTH - 40, 22), job.layout.trim == "dark_side"
+    )
+    return framed(Box(_SIDE_WIDTH, height).plus(content, x=22, y=_TOP), colour)
 
 
 def _trimmed(job: Job, sheet: Box) -> Box:

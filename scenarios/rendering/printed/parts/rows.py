@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from scenarios.rendering.printed.job import Job
 from scenarios.rendering.printed.parts import billing, stationery
+from scenarios.rendering.printed.parts.grounds import on_colour
 from scenarios.rendering.printed.parts.stationery import Part
 from scenarios.rendering.printed.setting.boxes import (
     CENTRE,
@@ -17,7 +18,6 @@ from scenarios.rendering.printed.setting.boxes import (
     stack,
     widened,
 )
-from scenarios.rendering.printed.setting.fonts import tinted
 
 _ALIGNS = {"centre": CENTRE, "right": RIGHT}
 _FRAMES = ("boxed", "tinted", "filled")
@@ -39,15 +39,18 @@ def _row(job: Job, row: str, width: float, parts: Mapping[str, Part]) -> Box:
     cells = [cell.split() for cell in rest.split("|")]
     shares = [next((int(word) for word in cell if word.isdigit()), 1) for cell in cells]
     unit = (width - _GUTTER * (len(cells) - 1)) / sum(shares)
-    inner = job.in_white if ground in ("banner", "masthead") else job
-    boxes = (_cell(inner, cell, unit * share, parts) for cell, share in zip(cells, shares, strict=True))
-    box = beside(boxes, _GUTTER, CENTRE if ground else 0)
+
+    def draw(inner: Job) -> Box:
+        boxes = (_cell(inner, cell, unit * share, parts) for cell, share in zip(cells, shares, strict=True))
+        return beside(boxes, _GUTTER, CENTRE if ground else 0)
+
+    box, colour = on_colour(job, draw, is_dark=ground in ("banner", "masthead"))
     if not ground or not box.height:
         return box
     is_topmost = ground in ("masthead", "pale_masthead")
     box = stack([box, Box(0, 22)]) if is_topmost else padded(box, 0, 7)
     rise = _BLEED if is_topmost else 0
-    band = rectangle(width + 2 * _BLEED, box.height + rise, tinted(job.accent, 0.12 if inner is job else 1))
+    band = rectangle(width + 2 * _BLEED, box.height + rise, colour)
     return Box(width, box.height).plus(band, x=-_BLEED, y=-rise).plus(box)
 
 
@@ -55,11 +58,13 @@ def _cell(job: Job, words: list[str], width: float, parts: Mapping[str, Part]) -
     align = next((_ALIGNS[word] for word in words if word in _ALIGNS), LEFT)
     frame = next((word for word in words if word in _FRAMES), None)
     names = [word for word in words if not (word.isdigit() or word in _ALIGNS or word in _FRAMES)]
-    inner, room = job.in_white if frame == "filled" else job, width - 2 * _INSET if frame else width
-    box = widened(stack((parts[name](inner, room, align) for name in names), 6, align), room, align)
+    room = width - 2 * _INSET if frame else width
+
+    def draw(inner: Job) -> Box:
+        return widened(stack((parts[name](inner, room, align) for name in names), 6, align), room, align)
+
+    box, colour = on_colour(job, draw, is_dark=frame == "filled")
     if not frame or not box.height:
         return widened(box, width)
     box = padded(box, _INSET, _INSET)
-    if frame == "boxed":
-        return framed(box, None, job.accent)
-    return framed(box, tinted(job.accent, 1 if frame == "filled" else 0.09))
+    return framed(box, None, job.accent) if frame == "boxed" else framed(box, colour)

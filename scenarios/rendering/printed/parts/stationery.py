@@ -67,8 +67,11 @@ def _return_line(job: Job, width: float, align: float) -> Box:
 
 
 def _legal_line(job: Job, width: float, align: float) -> Box:
-    numbers = (job.spelling.plain(masked(job, phrase)) for phrase in ("company_number", "tax_number"))
-    return written(job, _DOT.join(filter(None, [job.document.issuer.name, *numbers])), width, job.small, align)
+    issuer = job.document.issuer
+    numbers = [job.voice.spelling.plain(masked(job, phrase)) for phrase in ("company_number", "tax_number")]
+    return written(
+        job, _DOT.join([issuer.name, *(numbers if any(numbers) else issuer.address)]), width, job.small, align
+    )
 
 
 def _small_print(lines: Callable[[Job], list[Textual]]) -> Part:

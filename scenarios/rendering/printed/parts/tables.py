@@ -1,24 +1,37 @@
 """Tables, in several styles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, chain, repeat
+from typing import Literal
 
 from scenarios.papers.document import Row, Table, parts
 from scenarios.papers.text import Span, Text
 from scenarios.rendering.printed.job import Job
-from scenarios.rendering.printed.parts.columns import fitted, total_row
-from scenarios.rendering.printed.setting.boxes import Box, Words, beside, framed, line, padded, rectangle, widened
-from scenarios.rendering.printed.setting.fonts import BLACK, HAIRLINE, WHITE, Colour, Type, tinted
+from scenarios.rendering.printed.parts.columns import fitted
+from scenarios.rendering.printed.parts.grounds import on_colour
+from scenarios.rendering.printed.setting.boxes import (
+    CENTRE,
+    Box,
+    Words,
+    beside,
+    framed,
+    line,
+    padded,
+    rectangle,
+    widened,
+)
+from scenarios.rendering.printed.setting.fonts import BLACK, HAIRLINE, Colour, Type, tinted
 from scenarios.rendering.printed.setting.lines import written
 from scenarios.rendering.printed.setting.pages import Slice
+from scenarios.rendering.tables import totals_row
 
 _VOID_COLOUR: Colour = (1, 0.68, 0.62)  # It is still a clear grey in a scan.
 
 
 @dataclass(frozen=True)
 class TableStyle:
-    head_fill: float = 0  # The strength of the accent colour behind the headings.
+    head_fill: Literal["dark", "pale"] | None = None
     head_rule: float = 0.8  # The weight of the line under them.
     has_row_rules: bool = False
     has_stripes: bool = False
@@ -29,25 +42,27 @@ class TableStyle:
 
 
 STYLES = {
-    "filled": TableStyle(head_fill=1, head_rule=0, has_row_rules=True, padding=(6, 4.5)),
-    "striped": TableStyle(head_fill=1, head_rule=0, has_stripes=True),
-    "tinted": TableStyle(head_fill=0.14, head_rule=0, has_row_rules=True),
+    "filled": TableStyle(head_fill="dark", head_rule=0, has_row_rules=True, padding=(6, 4.5)),
+    "striped": TableStyle(head_fill="dark", head_rule=0, has_stripes=True),
+    "tinted": TableStyle(head_fill="pale", head_rule=0, has_row_rules=True),
     "ruled": TableStyle(has_row_rules=True),
-    "open": TableStyle(padding=(4, 2.5)),
-    "airy": TableStyle(head_rule=0.4, has_row_rules=True, padding=(4, 7)),
-    "dotted": TableStyle(head_rule=1.6, has_row_rules=True, dash=(0.7, 2), padding=(4, 4.5)),
-    "dashed": TableStyle(dash=(4, 2), padding=(4, 2)),
-    "grid": TableStyle(head_fill=0.14, has_row_rules=True, has_columns=True),
-    "columns": TableStyle(head_fill=0.14, has_columns=True, least_share=0.42),
-    "form": TableStyle(head_fill=1, has_columns=True, least_share=0.34),
+    "open": TableStyle(padding=(5, 2.5)),
+    "airy": TableStyle(head_rule=0.4, has_row_rules=True, padding=(5, 7)),
+    "dotted": TableStyle(head_rule=1.6, has_row_rules=True, dash=(0.7, 2), padding=(5, 4.5)),
+    "dashed": TableStyle(dash=(4, 2), padding=(5, 2)),
+    "grid": TableStyle(head_fill="pale", has_row_rules=True, has_columns=True),
+    "columns": TableStyle(head_fill="pale", has_columns=True, least_share=0.42),
+    "form": TableStyle(head_fill="dark", has_columns=True, least_share=0.34),
     "hand": TableStyle(padding=(6, 0)),
 }
 
 
 def table(job: Job, block: Table, width: float, style: TableStyle, least_height: float = 0) -> list[Slice]:
-    spans = list(parts(block.rows, Span))
-    bare = not any(span.currency for span in spans) and job.habit("signs in tables").random() < 0.7
-    totals = total_row(job, block)
+    has_legend = any(row.voided == "coloured_row" for row in block.rows)
+    if has_legend:  # No other row may look shaded.
+        style = replace(style, has_stripes=False)
+    bare = not any(span.currency for span in parts(block.rows, Span)) and job.habit("signs in tables").random() < 0.7
+    totals = totals_row(block, job.voice)
     grid = _Grid(job, style, *fitted(job, block, totals, width, 2 * style.padding[0], bare), bare)
     head = grid.head(block.headings)
     slices = [Slice(head, keeps_next=True)]
@@ -57,8 +72,8 @@ def table(job: Job, block: Table, width: float, style: TableStyle, least_height:
     slices.append(Slice(grid.end(max(spare, 0.01)), keeps_next=bool(totals)))
     if totals:
         slices.append(Slice(grid.ruled(grid.cells(totals, grid.letters.bold, bare=False), style.has_columns)))
-    if any(row.voided == "coloured_row" for row in block.rows):
-        slices[-1] = Slice(slices[-1].box, keeps_next=True)
+    if has_legend:
+        slices[-1] = replace(slices[-1], keeps_next=True)
         swatch = Box(20, 9).plus(rectangle(20, 9, _VOID_COLOUR, HAIRLINE))
         slices.append(Slice(padded(beside([swatch, written(job, job.say("void_legend"), width - 26)], 6, 0.5), 0, 5)))
     return slices
@@ -75,11 +90,12 @@ class _Grid:
 
     def head(self, headings: Sequence[Text]) -> Box:
         job, style = self.job, self.style
-        box = self.cells(headings, self.letters.bold.coloured(WHITE if style.head_fill == 1 else job.accent), True)
         if not any(headings):
-            box = Box(box.width, 0.01)
+            return Box(sum(self.widths), 0.01).plus(self.end(0))
+        letters, is_dark = self.letters.bold, style.head_fill == "dark"
+        box, colour = on_colour(job, lambda inner: self.cells(headings, letters.coloured(inner.accent), True), is_dark)
         if style.head_fill:
-            box = framed(box, tinted(job.accent, style.head_fill))
+            box = framed(box, colour)
         if style.head_rule:
             dash = () if style.has_row_rules else style.dash
             box = box.plus(line(box.width, 0, job.accent, style.head_rule, dash), y=box.height)
@@ -106,7 +122,7 @@ class _Grid:
         for cell, width, align in zip(chain(cells, repeat(())), self.widths, self.aligns, strict=False):
             said = written(self.job, cell, width - 2 * across, letters, align, bare)
             boxes.append(padded(widened(said, width - 2 * across, align), across, down))
-        return beside(boxes)
+        return beside(boxes, align=CENTRE if any(span.way for cell in cells for span in cell) else 0)
 
     def ruled(self, box: Box, is_closed: bool = False) -> Box:
         if self.style.has_columns:

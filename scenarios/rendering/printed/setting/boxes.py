@@ -46,6 +46,7 @@ class Target:
     width: float
     height: float
     is_first: bool
+    fact: int | None
 
 
 @dataclass(frozen=True)

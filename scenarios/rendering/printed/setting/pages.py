@@ -55,7 +55,7 @@ def footnotes(job: Job, boxes: list[Box], frame: Frame) -> Box:
     if not job.has_footnotes:
         return Box()
     notes = {mark.sign: mark.span for box in boxes for _, _, mark in box.marks() if isinstance(mark, Footnote)}
-    said = (text(sign, " ", job.say("should_read", value=_unamended(span))) for sign, span in notes.items())
+    said = (text(sign, "\u00a0 ", job.say("should_read", value=_unamended(span))) for sign, span in notes.items())
     rule = Box(frame.width, 14 if notes else 0).plus(line(110, 0, job.body.colour), y=10)
     return stack([rule, *(written(job, note, frame.width, job.body.bold) for note in said)])
 

@@ -7,7 +7,7 @@ from random import Random
 
 from scenarios.papers.text import Span
 from scenarios.rendering.printed.setting.boxes import CENTRE, Box, Ink, Point, Shape, Words, padded, rectangle, stack
-from scenarios.rendering.printed.setting.fonts import HANDS, Colour, Type
+from scenarios.rendering.printed.setting.fonts import Colour, Type
 
 LOOP_GAP = 6.5  # Between a loop and the sides of what it circles.
 _INKS: tuple[Colour, ...] = ((0.05, 0.13, 0.55), (0.02, 0.2, 0.62), (0.66, 0.05, 0.08), (0.1, 0.1, 0.25))
@@ -24,11 +24,8 @@ class Pen:
     def colour(self) -> Colour:
         return self._draw("ink").choice(_INKS)
 
-    def hand(self, size: float) -> Type:
-        return Type(self._draw("hand").choice(HANDS), size, self.colour)
-
     def writing(self, said: str, size: float, shows: Span | None = None, continues: bool = False) -> Box:
-        written = padded(_one_line(said, self.hand(size), shows, continues), 2, 1)
+        written = padded(_one_line(said, Type("kalam", size, self.colour), shows, continues), 2, 1)
         return _inked(written, self._draw(said).uniform(-1, 2.5) * min(1, 50 / written.width))
 
     def stamp(self, heading: str, size: float, said: Sequence[str] = (), shows: Span | None = None) -> Box:
@@ -62,25 +59,26 @@ class Pen:
             points.append((across + 3 + x * across, down + 3 - y * (down + step / 40 - 0.6) - x * 0.7))
         return self._stroke(2 * across + 6, 2 * down + 6, points)
 
-    def signature(self, name: str) -> Box:
-        """A scrawl in which no letter can be made out."""
-        draw, points, x = Random(f"{name} signs"), [], 6.0
-        for letter in range(draw.randint(7, 10)):
-            tall = draw.uniform(16, 24) if letter == 0 or draw.random() < 0.25 else draw.uniform(3, 7)
-            wide, curl = draw.uniform(5, 11), draw.uniform(0.5, tall / 3)
-            for step in range(10):
-                angle = math.tau * step / 10
-                rise = tall * (1 - math.cos(angle)) / 2
-                points.append((x + wide * step / 10 + curl * math.sin(angle) + rise * 0.4, 29 - rise - x * 0.05))
-            x += wide
-        points += [(x + 8, 27 - x * 0.05), (x + 24, 23 - x * 0.05)]
-        return Box(x + 26, 33).plus(Shape(tuple(points), None, draw.choice(_INKS[:2]), 0.9))
-
     def _stroke(self, width: float, height: float, points: list[Point], weight: float = 1.1) -> Box:
         return _inked(Box(width, height).plus(Shape(tuple(points), None, self.colour, weight)))
 
     def _draw(self, topic: str) -> Random:
         return Random(f"{self.seed} {topic}")
+
+
+def signature(name: str) -> Box:
+    """A scrawl in which no letter can be made out."""
+    draw, points, x = Random(f"{name} signs"), [], 6.0
+    for letter in range(draw.randint(4, 10)):
+        tall = draw.uniform(16, 24) if letter == 0 or draw.random() < 0.25 else draw.choice((-8, 2, 3, 5, 6))
+        wide, curl = draw.uniform(5, 11), draw.uniform(0.5, abs(tall) / 2.5)
+        for step in range(10):
+            angle = math.tau * step / 10
+            rise = tall * (1 - math.cos(angle)) / 2
+            points.append((x + wide * step / 10 + curl * math.sin(angle) + rise * 0.4, 29 - rise - x * 0.05))
+        x += wide
+    points += [(x + 8, 27 - x * 0.05), (x + 24, 23 - x * 0.05)]
+    return Box(x + 26, 36).plus(Shape(tuple(points), None, draw.choice(_INKS[:2]), 0.9))
 
 
 def _one_line(said: str, letters: Type, shows: Span | None = None, continues: bool = False) -> Box:

@@ -36,9 +36,9 @@ def pieces(job: Job, spans: Text, letters: Type, bare: bool = False) -> list[Pie
 
 
 def _parts(job: Job, span: Span, letters: Type, bare: bool) -> Iterator[Words | Box | str]:
-    said = job.spelling.spell(span, bare=bare)
+    said = job.voice.spelling.spell(span, bare=bare)
     way, earlier = _amendment(span)
-    old = job.spelling.spell(earlier, bare=bare) if way else said
+    old = job.voice.spelling.spell(earlier, bare=bare) if way else said
     if way == "ink_correction":
         for part in _words(old, earlier, letters, None):
             yield part if isinstance(part, str) else _struck(job, part)
@@ -56,7 +56,8 @@ def _parts(job: Job, span: Span, letters: Type, bare: bool) -> Iterator[Words | 
         for part in _words(said, span, letters, span):
             yield part if isinstance(part, str) else replace(part, misread_as="" if part.continues else old)
     else:
-        yield from _words(said, span, letters, span if span.fact is not None or span.currency else None)
+        # Every value is set apart, so that the bytes do not tell which are facts.
+        yield from _words(said, span, letters, None if span.form == "words" and span.fact is None else span)
 
 
 def _amendment(span: Span) -> tuple[str | None, Span]:
@@ -87,7 +88,7 @@ def _in_short_lines(said: str) -> list[str]:
 
 def _struck(job: Job, words: Words) -> Box:
     width, size = words.type.width(words.said), words.type.size
-    return Box(width, size).plus(words, y=size * 0.8).plus(job.pen.strike(width + 2), x=-1, y=size * 0.5 - 3)
+    return Box(width, size).plus(words, y=size * 0.8).plus(job.pen.strike(width), y=size * 0.5 - 3)
 
 
 def _footnote_sign(job: Job, span: Span, letters: Type) -> Box:
