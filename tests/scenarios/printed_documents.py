@@ -5,6 +5,8 @@ from dataclasses import replace
 from decimal import Decimal
 from random import Random
 
+import pypdfium2
+
 from scenarios.business.records import Party
 from scenarios.papers.document import Bill, Choice, Document, Fields, Item, Paragraph, Row, Table, edited
 from scenarios.papers.text import Span, chosen, code, day, money, number, percent, text
@@ -102,3 +104,9 @@ def marked(document, way, random):
 
         return edited(document, lambda part: void(part) if isinstance(part, Table) else part)
     return amended(document, way, random) if way else document
+
+
+def page_texts(rendered):
+    """What text extraction gives, with single spaces."""
+    with pypdfium2.PdfDocument(rendered.data) as pdf:
+        return [" ".join(page.get_textpage().get_text_range().split()) for page in pdf]

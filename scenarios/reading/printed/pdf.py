@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from scenarios.papers.places import Illegible
 from scenarios.papers.printed_spots import Region
 from scenarios.reading.printed.pixels import Sheet
@@ -24,7 +22,7 @@ class PdfPages:
 
     def sheet(self, page: int) -> Sheet:
         if page not in self._sheets:
-            pixels = np.array(self._page(page).render(_SCALE, grayscale=True).to_pil())
+            pixels = self._page(page).render(_SCALE).to_numpy()[:, :, 1]  # Green is nearest to brightness.
             self._sheets[page] = Sheet(pixels, _SCALE, _LEAST_HEIGHT)
         return self._sheets[page]
 

@@ -11,7 +11,7 @@ from scenarios.papers.printed_spots import Region
 _CONTRAST = 60  # Grey levels between ink and its ground.
 _MOST_INK = 0.62  # The share of a region that even bold, struck type stays under.
 _LEAST_REACH = 0.25  # The share of a region's rows in which even a small letter has ink. A rule has less.
-_LEAN = 0.15  # The share of a letter's width, at either side, that its neighbour may lean into.
+_CORE = 0.42  # The width of a letter's middle, in heights of the region. Neighbours may lean into the rest.
 _LEAST_MARK = 0.08  # The share of a target that a tick or a loop darkens.
 
 
@@ -31,9 +31,10 @@ class Sheet:
             raise Illegible("its place is blank, or too faint")
         if _has_blot(ink):
             raise Illegible("its text is covered")
+        height, width = ink.shape
         for begins, ends in region.letters:
-            lean = _LEAN * (ends - begins)
-            first, last = (round(share * ink.shape[1]) for share in (begins + lean, ends - lean))
+            lean = max(0, (ends - begins) * width - _CORE * height) / 2
+            first, last = int(begins * width + lean), int(ends * width - lean)
             if ink[:, first : last + 1].any(axis=1).mean() < _LEAST_REACH:
                 raise Illegible("part of its text is missing")
 

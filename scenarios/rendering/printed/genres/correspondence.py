@@ -102,6 +102,6 @@ def _leading_on(slices: list[Slice]) -> list[Slice]:
 
 def _signature(job: Job, party: Party, width: float) -> Box:
     signer = signatory(party)
-    names = [signer] if signer == party.name else [signer, job.say("on_behalf", name=party.name)]
+    capacity = () if signer == party.name else job.say("on_behalf", name=party.name)
     rule = Box(width, 3).plus(line(width, 0, job.body.colour))
-    return stack([signature(signer), rule, listed(job, names, width, LEFT, job.label)])
+    return stack([signature(signer), rule, listed(job, (signer, capacity), width, LEFT, job.label)])

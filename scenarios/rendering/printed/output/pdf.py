@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Iterable
 from random import Random
+from typing import Final
 
 from reportlab import rl_config
 from reportlab.lib.utils import ImageReader
@@ -15,12 +16,13 @@ from scenarios.rendering.printed.setting.boxes import Box, Ink, Shape, Words, tu
 from scenarios.rendering.printed.setting.fonts import HANDS, Colour
 
 rl_config.useA85 = 0  # It makes streams a quarter larger, and no canvas can turn it off for itself.
-_INVISIBLE = 3  # A text rendering mode.
+_INVISIBLE: Final = 3  # A text rendering mode.
 _HIDDEN_FONT = "Helvetica"
 
 
 def text_pdf(pages: Iterable[Box]) -> bytes:
-    canvas = _blank()
+    out = io.BytesIO()
+    canvas = _blank(out)
     for page in pages:
         canvas.setPageSize((page.width, page.height))
         marks = [(x, page.height - y, mark) for x, y, mark in page.marks()]
@@ -31,12 +33,14 @@ def text_pdf(pages: Iterable[Box]) -> bytes:
                 canvas.setBlendMode("Multiply")  # The picture's white lets the page show through.
                 canvas.drawImage(ImageReader(picture_of(mark)), x, y - mark.box.height, mark.box.width, mark.box.height)
         canvas.showPage()
-    return canvas.getpdfdata()
+    canvas.save()
+    return out.getvalue()
 
 
 def scanned_pdf(pages: Iterable[Box], jpegs: Iterable[bytes], skew: float) -> bytes:
     """Each page's picture, with its type hidden in it as a scanner's OCR would. That misses pen and stamp."""
-    canvas = _blank()
+    out = io.BytesIO()
+    canvas = _blank(out)
     for page, jpeg in zip(pages, jpegs, strict=True):
         canvas.setPageSize((page.width, page.height))
         canvas.drawImage(ImageReader(io.BytesIO(jpeg)), 0, 0, page.width, page.height)
@@ -51,13 +55,15 @@ def scanned_pdf(pages: Iterable[Box], jpegs: Iterable[bytes], skew: float) -> by
                 hidden.textOut(said.replace("\u00a0", " "))
         canvas.drawText(hidden)
         canvas.showPage()
-    return canvas.getpdfdata()
+    canvas.save()
+    return out.getvalue()
 
 
-def _blank() -> Canvas:
-    canvas = Canvas(io.BytesIO(), invariant=True, pageCompression=1)
+def _blank(out: io.BytesIO) -> Canvas:
+    canvas = Canvas(out, invariant=True, pageCompression=1)
     for describe in (canvas.setTitle, canvas.setAuthor, canvas.setSubject, canvas.setCreator, canvas.setProducer):
         describe("")
+    canvas.setDateFormatter(lambda *_: "D:2000")  # A full date is a long run of digits.
     return canvas
 
 

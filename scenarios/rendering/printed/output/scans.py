@@ -41,7 +41,8 @@ class Scanner:
     def pictures(self, pdf: bytes) -> Iterator[Image.Image]:
         with pypdfium2.PdfDocument(pdf) as opened:
             for page in opened:
-                yield self._worn(page.render(self.scale, grayscale=True).to_pil())
+                # Drawn in grey, each letter would be moved to a whole pixel, and words would fall apart.
+                yield self._worn(page.render(self.scale).to_pil().convert("L"))
 
     def _worn(self, paper: Image.Image) -> Image.Image:
         noise = np.random.default_rng(self.seed)

@@ -21,7 +21,7 @@ _STANDARD = {  # Every PDF viewer has these, so they are not embedded.
     "times": ("Times-Roman", "Times-Bold"),
     "courier": ("Courier", "Courier-Bold"),
 }
-_FULLEST = "pt-sans"
+_FULLEST = "ibm-plex-mono"  # It stands in for a family that lacks a letter.
 _SMALL_ON_THE_BODY = {"crimson-text": 1.14, "times": 1.1, "zilla-slab": 1.05, "poppins": 0.93, "ibm-plex-mono": 0.93}
 
 

@@ -75,6 +75,8 @@ def _line(row: list[Piece], letters: Type) -> Box:
         elif parts and isinstance(last := parts[-1][2], Words) and _runs_on(last, content):
             parts[-1] = (parts[-1][0], baseline, replace(last, said=last.said + gap + content.said))
         else:
+            if gap:  # Text extraction may miss a space that is only room.
+                parts.append((x - space, baseline, Words(gap, letters)))
             parts.append((x, baseline, content))
         x += width
     return Box(x, height, tuple(parts))

@@ -38,14 +38,14 @@ def gap(height: float) -> Slice:
 def filled(job: Job, slices: Iterable[Slice], frame: Frame, running_head: Callable[[], Box] = Box) -> list[Box]:
     """Each page's content, as high as what it holds."""
     pages: list[list[Slice]] = [[]]
-    used = 0.0
+    used = noted_on_paper = footnotes(job, [frame.paper], frame).height
     for group in _kept_together(slices):
         needed = sum(each.box.height for each in group) + footnotes(job, [each.box for each in group], frame).height
         if pages[-1] and used + needed > frame.height and any(each.box.parts for each in group):
             if group[0].is_optional:
                 continue
             pages.append([Slice(running_head()), Slice(group[0].heading or Box())])
-            used = sum(each.box.height for each in pages[-1])
+            used = noted_on_paper + sum(each.box.height for each in pages[-1])
         pages[-1] += group
         used += needed
     return [_page(job, page, frame) for page in pages]
@@ -76,7 +76,7 @@ def _kept_together(slices: Iterable[Slice]) -> list[list[Slice]]:
 def _page(job: Job, slices: list[Slice], frame: Frame) -> Box:
     while slices and not slices[-1].box.parts:
         slices = slices[:-1]
-    notes = footnotes(job, [each.box for each in slices], frame)
+    notes = footnotes(job, [frame.paper, *(each.box for each in slices)], frame)
     content = stack([*(each.box for each in slices if not each.sinks), notes])
     sunk = stack(each.box for each in slices if each.sinks)
     return content.plus(sunk, y=frame.height - sunk.height) if sunk.height else content

@@ -71,14 +71,13 @@ def _amendment(span: Span) -> tuple[str | None, Span]:
 
 
 def _words(said: str, span: Span, letters: Type, shows: Span | None) -> Iterator[Words | str]:
-    letters = letters.able_to_show(said)
     may_break = span.form == "words" or (span.form == "choice" and len(said) > _LONGEST_UNBROKEN)
     has_begun = False
     for word in _WORDS.findall(said) if may_break else filter(None, [said]):
         if word[0] in " \t\n":
             yield "\n" if word == "\n" else " "
         else:
-            yield Words(word, letters, shows, has_begun and shows is not None)
+            yield Words(word, letters.able_to_show(word), shows, has_begun and shows is not None)
             has_begun = True
 
 
