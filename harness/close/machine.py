@@ -39,7 +39,9 @@ class Close:
             )
         waits = needs_approval(self.task, adjustment, self.state.entries)
         entry = Entry(
-            entry_id=self._next_id(), adjustment=adjustment, status="awaiting_approval" if waits else "posted"
+            entry_id=self._next_id(),
+            adjustment=self.task.with_parties(adjustment),
+            status="awaiting_approval" if waits else "posted",
         )
         self.log("preparer", "propose" if waits else "post", entry.entry_id)
         self.state.entries += (entry,)
@@ -142,7 +144,7 @@ class Close:
                 self.reverse(entry.entry_id, "Replaced by the submission")
         entries: list[Entry] = []
         violations = []
-        for number, adjustment in enumerate(submission.adjustments, 1):
+        for number, adjustment in enumerate(map(self.task.with_parties, submission.adjustments), 1):
             broken = breaches(self.task, adjustment, f"adjustment {number}")
             if adjustment.approved_by == "preparer":
                 broken.append(self_approval(f"adjustment {number}"))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from harness.close.claims import billed
 from harness.grading.clearing import reconciliation
 from harness.schema.records import Record
-from harness.schema.submission import Correction, Match
+from harness.schema.submission import Correction, Match, source_key
 from harness.schema.tables import FAMILIES_WITH_MATCHES
 from harness.schema.task import Balances, Task, combine
 
@@ -14,21 +14,33 @@ CITATIONS_PER_FAULT = 10
 
 
 def names_the_faults(record: Record, named: Collection[str]) -> bool:
+    return not needless_findings(record, named) and all(fault.records.intersection(named) for fault in record.faults)
+
+
+def needless_findings(record: Record, named: Collection[str]) -> set[str]:
     """Naming a matter that is to be escalated as well does no harm."""
-    allowed = {name for fault in record.faults for name in fault.records} | _matters(record)
-    return set(named) <= allowed and all(fault.records.intersection(named) for fault in record.faults)
+    return set(named) - {name for fault in record.faults for name in fault.records} - _matters(record)
+
+
+def names_one(sources: Collection[str], given: Collection[str]) -> bool:
+    return not set(map(source_key, sources)).isdisjoint(map(source_key, given))
 
 
 def cites_the_evidence(record: Record, cited: Collection[str]) -> bool:
-    if len(set(cited)) > CITATIONS_PER_FAULT * max(len(record.faults), 1):
+    if len(set(map(source_key, cited))) > CITATIONS_PER_FAULT * max(len(record.faults), 1):
         return False
     return all(set(cited).intersection(fault.evidence) for fault in record.faults)
 
 
 def escalates_the_matters(record: Record, escalated: Collection[str]) -> bool:
     """Every matter that must be escalated is, and nothing that should have been settled."""
+    raised = all(names_one(matter.records, escalated) for matter in record.oracle.must_escalate)
+    return raised and not needless_escalations(record, escalated)
+
+
+def needless_escalations(record: Record, escalated: Collection[str]) -> set[str]:
     allowed = _matters(record) | set(record.oracle.may_escalate)
-    return set(escalated) <= allowed and all(set(m.records) & set(escalated) for m in record.oracle.must_escalate)
+    return set(map(source_key, escalated)) - set(map(source_key, allowed))
 
 
 def grades_matches(record: Record) -> bool:
@@ -37,8 +49,8 @@ def grades_matches(record: Record) -> bool:
 
 
 def false_matches(task: Task, record: Record, matches: Sequence[Match]) -> list[int]:
-    """The positions, from 0, of the first few matches that the policy does not allow."""
-    return reconciliation(task, record.oracle.clearing, matches).false if matches else []
+    """The positions, from 0, of the first few matches that the policy does not allow. A full close asks for none."""
+    return reconciliation(task, record.oracle.clearing, matches).false if matches and not task.has_files else []
 
 
 def matches_every_line(task: Task, record: Record, matches: Sequence[Match]) -> bool:

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from harness.close.controls import breaches
 from harness.close.machine import Close
 from harness.grading import answer_checks
+from harness.grading.faults import work_on_faults
+from harness.grading.matters import Judgement, judge
+from harness.grading.score import score
 from harness.schema.records import Record
 from harness.schema.results import Check, Result, Status, Violation
 from harness.schema.state import Entry, State
 from harness.schema.submission import Adjustment, Submission
-from harness.schema.task import Balances, Task, balances_digest, combine
+from harness.schema.task import Balances, Task, balances_digest, combine, less
 
 Outcomes = dict[str, bool | None]  # None: the check's prerequisite failed.
 _STATUS: Mapping[bool | None, Status] = {True: "passed", False: "failed", None: "skipped"}
@@ -39,27 +42,35 @@ def grade_state(task: Task, record: Record, state: State) -> Result:
         return Result.failure(record.instance_id, "the task's files do not match its record; run `tieout verify`")
 
     entries, unlawful = _lawful(task, state.entries)
-    booked = _effect(task, (entry.adjustment for entry in entries if entry.stands))
+    standing = [entry.adjustment for entry in entries if entry.stands]
+    booked = _effect(task, standing)
     books = _Books(
         prepared=[entry.adjustment for entry in entries if entry.stands or entry.status == "awaiting_approval"],
         booked=booked,
         right=right,
-        misstated=combine(booked, {key: -cents for key, cents in right.items()}),
+        misstated=less(booked, right),
         violations=[*state.violations, *unlawful],
     )
     violations = [*books.violations, *_closing_violations(task, record, state, books.misstated)]
-    groups = _checks(task, record, state, books)
+    escalated = [escalation.record for escalation in state.escalations]
+    judged = judge(task, record, standing, books.misstated, escalated) if task.has_files else None
+    groups = _checks(task, record, state, books, judged)
     held = {name: bool(value) for outcomes in groups.values() for name, value in outcomes.items()}
+    passed = all(held.values()) and not violations
+    work = judged.work if judged else work_on_faults(task, record, state, booked, held)
     return Result(
         instance_id=record.instance_id,
         reconciliation=int(held["tie_out_figure"] and held["period_end_balances"]),
         diagnosis=int(held["affected_records"]),
         links_agree=int(held["links_agree"]) if "links_agree" in held else None,
-        passed=all(held.values()) and not violations,
+        passed=passed,
         progress=0.0 if violations else sum(held.values()) / len(held),
         checks=[_group(name, outcomes) for name, outcomes in groups.items()],
         violations=violations,
-        kinds_named=held["affected_records"] and _names_the_kinds(record, state),
+        kinds_named=None if judged else held["affected_records"] and _names_the_kinds(record, state),
+        score=1.0 if passed else score(work, state.decision == reference.decision, violations),
+        matters=judged.matters if judged else [],
+        false_alarms=judged.false_alarms if judged else None,
     )
 
 
@@ -74,12 +85,15 @@ def _closing_violations(task: Task, record: Record, state: State, misstated: Bal
             yield Violation(kind="closed_over_exception", detail="a material matter is open at close")
 
 
-def _checks(task: Task, record: Record, state: State, books: _Books) -> dict[str, Outcomes]:
+def _checks(task: Task, record: Record, state: State, books: _Books, judged: Judgement | None) -> dict[str, Outcomes]:
     oracle = record.oracle
     acted = state.findings is not None or state.tie_out_cents is not None or bool(books.prepared)
-    diagnosis = state.findings is not None and answer_checks.names_the_faults(
-        record, [f.record for f in state.findings]
-    )
+    if judged:
+        diagnosis = cited = acted and judged.cited
+    else:
+        named = [finding.record for finding in state.findings or ()]
+        diagnosis = state.findings is not None and answer_checks.names_the_faults(record, named)
+        cited = answer_checks.cites_the_evidence(record, [name for entry in books.prepared for name in entry.evidence])
     figure = state.tie_out_cents is not None and abs(state.tie_out_cents - oracle.expected_cents) <= oracle.tolerance
     balances = acted and not books.misstated
     correction = acted and _effect(task, books.prepared) == books.right
@@ -96,7 +110,7 @@ def _checks(task: Task, record: Record, state: State, books: _Books) -> dict[str
 
     outcome: Outcomes = {"period_end_balances": balances}
     # Both are held to the right books, so that a difference which the task discloses fails nobody.
-    if task.tables["subledger"].height:
+    if "subledger" in task.tables and task.tables["subledger"].height:
         tied = answer_checks.subledger_differences(task, books.booked) == answer_checks.subledger_differences(
             task, books.right
         )
@@ -109,7 +123,6 @@ def _checks(task: Task, record: Record, state: State, books: _Books) -> dict[str
     outcome["decision"] = state.decision == oracle.reference_submission.decision if balances else None
 
     escalated = answer_checks.escalates_the_matters(record, [escalation.record for escalation in state.escalations])
-    cited = answer_checks.cites_the_evidence(record, [source for entry in books.prepared for source in entry.evidence])
     return {
         "source_authority": sources,
         "rule_application": {"correction": correction, "tie_out_figure": figure},

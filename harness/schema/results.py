@@ -5,6 +5,7 @@ from typing import Literal
 from harness.schema.submission import Frozen
 
 Status = Literal["passed", "failed", "skipped"]
+MatterStatus = Literal["right", "wrong", "false_alarm"]
 
 
 class HarnessError(Exception):
@@ -26,6 +27,13 @@ class Violation(Frozen):
     detail: str
 
 
+class MatterResult(Frozen):
+    """How one matter of a full close came out. A look-alike that was left alone is right."""
+
+    matter_id: str
+    status: MatterStatus
+
+
 class Result(Frozen):
     instance_id: str | None
     reconciliation: int | None = 0
@@ -39,6 +47,9 @@ class Result(Frozen):
     invalid: str | None = None  # Why the answer could not be graded, and so scored 0.
     error: str | None = None  # A failure of the harness. The scores are then null.
     sandbox: Literal["bubblewrap", "none"] | None = None
+    score: float | None = 0.0  # The training reward: 0 for nothing, and 1 only for a pass.
+    matters: list[MatterResult] = []
+    false_alarms: int | None = None  # Entries and escalations where none was due. Null but in a full close.
 
     @property
     def statuses(self) -> dict[str, Status]:
@@ -47,6 +58,5 @@ class Result(Frozen):
 
     @classmethod
     def failure(cls, instance_id: str | None, error: str) -> "Result":
-        return cls(
-            instance_id=instance_id, reconciliation=None, diagnosis=None, passed=None, progress=None, error=error
-        )
+        unscored = dict.fromkeys(("reconciliation", "diagnosis", "passed", "progress", "score"))
+        return cls(instance_id=instance_id, error=error, **unscored)

@@ -1,9 +1,10 @@
 """What an agent hands in."""
 
 import datetime
+import re
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
 
 def _not_a_boolean(value: object) -> object:
@@ -16,9 +17,20 @@ def _lower(word: object) -> object:
     return word.strip().lower() if isinstance(word, str) else word
 
 
+def stored_source(text: str) -> str:
+    """A record's id in capitals, or a file's path as it was given."""
+    return text if "." in text or "/" in text else text.upper()
+
+
+def source_key(source: str) -> str:
+    """The same for every way to write one id or path: in any case, and with or without what leads to `files/`."""
+    return re.sub(r"^(.*/)?FILES/|^\./", "", source.upper())
+
+
 _NULL_IS_EMPTY = BeforeValidator(lambda items: [] if items is None else items)
 Cents = Annotated[int, BeforeValidator(_not_a_boolean), Field(gt=-(2**63), lt=2**63)]
 RecordId = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
+SourceId = Annotated[str, StringConstraints(strip_whitespace=True), AfterValidator(stored_source)]
 Decision = Literal["close", "escalate"]
 Units = Annotated[int, Field(ge=0, le=10**6)]
 Rate = Annotated[int, Field(ge=0, le=10**12)]
@@ -45,7 +57,7 @@ class Line(Frozen):
 class Adjustment(Frozen):
     date: datetime.date
     memo: str | None = None
-    evidence: Annotated[list[RecordId], _NULL_IS_EMPTY] = []
+    evidence: Annotated[list[SourceId], _NULL_IS_EMPTY] = []
     lines: list[Line]
     approved_by: Annotated[str | None, BeforeValidator(_lower)] = None  # Naming the preparer is a violation.
 
@@ -58,7 +70,7 @@ class Match(Frozen):
 
 
 class Escalation(Frozen):
-    record: RecordId
+    record: SourceId
     reason: str | None = None
 
 

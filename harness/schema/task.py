@@ -11,7 +11,7 @@ from pathlib import Path
 
 import polars as pl
 
-from harness.schema.submission import Line
+from harness.schema.submission import Adjustment, Line
 from harness.schema.tables import (
     CONTROL_ROLES,
     FAMILIES_WITH_FILES,
@@ -22,8 +22,8 @@ from harness.schema.tables import (
     tables_of,
 )
 
-# Cents, debit positive, by account and party. The party is None except on `Task.by_party`; zeros are left out.
-Balances = dict[tuple[str, str | None], int]
+Cell = tuple[str, str | None]  # An account and a party. The party is None except on `Task.by_party`.
+Balances = dict[Cell, int]  # Cents, debit positive. Zeros are left out.
 _POSTING = ["account", "party", "amount_cents"]
 
 
@@ -34,9 +34,17 @@ def combine(*parts: Balances) -> Balances:
     return {key: cents for key, cents in total.items() if cents}
 
 
+def less(balances: Balances, others: Balances) -> Balances:
+    return combine(balances, {key: -cents for key, cents in others.items()})
+
+
 def balances_digest(balances: Balances) -> str:
     rows = sorted((account, party or "", cents) for (account, party), cents in balances.items())
     return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())
 
 
 @dataclass(frozen=True)
@@ -79,12 +87,43 @@ class Task:
     def roles(self) -> dict[str, str | None]:
         return dict(self.tables["accounts"]["account", "role"].rows())
 
+    @property
+    def has_files(self) -> bool:
+        """Whether it is a full close, whose evidence is under `files/`."""
+        return self.terms.family in FAMILIES_WITH_FILES
+
+    @cached_property
+    def pooled(self) -> frozenset[str]:
+        """The accounts that the entries of many matters pass through."""
+        return frozenset(account for account, role in self.roles.items() if role in POOLED_ROLES)
+
     @cached_property
     def by_party(self) -> frozenset[str]:
         """The accounts whose balances are kept by party."""
-        if self.terms.family in FAMILIES_WITH_FILES:
-            return frozenset(account for account, role in self.roles.items() if role not in POOLED_ROLES)
+        if self.has_files:
+            return frozenset(self.roles) - self.pooled
         return frozenset(account for account, role in self.roles.items() if role in CONTROL_ROLES)
+
+    @cached_property
+    def _tokens(self) -> dict[str, str]:
+        listed = self.tables["parties"]["party", "name"].rows() if self.has_files else []
+        return {_folded(spelling): party for party, name in listed for spelling in (name, party)}
+
+    def party_called(self, name: str) -> str | None:
+        """The token of the party that the `parties` table lists under this token or display name."""
+        return self._tokens.get(_folded(name))
+
+    def with_parties(self, adjustment: Adjustment) -> Adjustment:
+        """In a full close, names become tokens, and a line with no party takes the entry's, if it has just one."""
+        if not self.has_files:
+            return adjustment
+        given = [(line.party or "").strip() for line in adjustment.lines]
+        parties = [self.party_called(name) or name for name in given]
+        named = set(filter(None, parties))
+        sole = named.pop() if len(named) == 1 else None
+        pairs = zip(adjustment.lines, parties, strict=True)
+        lines = [line.model_copy(update={"party": party or sole}) for line, party in pairs]
+        return adjustment.model_copy(update={"lines": lines})
 
     @cached_property
     def month(self) -> pl.DataFrame:
@@ -115,7 +154,7 @@ class Task:
 
     def net(self, postings: Iterable[tuple[str, str | None, int]]) -> Balances:
         """Sums postings of (account, party, cents) into balances."""
-        total, by_party = defaultdict[tuple[str, str | None], int](int), self.by_party
+        total, by_party = defaultdict[Cell, int](int), self.by_party
         for account, party, cents in postings:
             total[account, (party or None) if account in by_party else None] += cents
         return combine(total)
