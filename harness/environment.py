@@ -15,15 +15,16 @@ from functools import cache
 from pathlib import Path
 
 import polars as pl
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from harness.close.controls import CallRefused
 from harness.close.workbench import Workbench
 from harness.schema.results import HarnessError
 from harness.schema.state import State
 from harness.schema.submission import Frozen, Submission, causes
-from harness.tools import TOOLS
-from harness.tools.tool import Json, Tool
+from harness.schema.tables import Family
+from harness.tools import tools_of
+from harness.tools.tool import PICTURE, Json, Tool
 
 MAX_STEPS = 2000
 MAX_ARGUMENT_BYTES = 2**20
@@ -40,7 +41,7 @@ class ToolSchema(Frozen):
 class Opening(Frozen):
     instance_id: str
     brief: str  # task.md
-    policy: str
+    policy: str  # In a full close, the accounting manual.
 
 
 class Call(Frozen):
@@ -54,6 +55,7 @@ class Reply(Frozen):
     error: str | None = None  # Why the call was refused, and what to do instead.
     arrived: list[str] = []  # Late records that came in with this step.
     done: bool = False
+    png: bytes | None = Field(default=None, exclude=True, repr=False)  # From view_page. Show it beside `text()`.
 
     def text(self) -> str:
         """As a model is shown it."""
@@ -61,12 +63,12 @@ class Reply(Frozen):
 
 
 @cache
-def tool_schemas() -> tuple[ToolSchema, ...]:
+def tool_schemas(family: Family = "period_close") -> tuple[ToolSchema, ...]:
     return tuple(
         ToolSchema(
             name=name, description=tool.description(), input_schema=tool.input_schema(), read_only=tool.read_only
         )
-        for name, tool in TOOLS.items()
+        for name, tool in tools_of(family).items()
     )
 
 
@@ -94,21 +96,31 @@ class Environment:
             if self.done:
                 return Reply(step=state.step, error="The episode is over.", done=True)
             state.step += 1
-            seen, result, error = len(state.late), None, None
+            seen, tools, result, error = len(state.late), tools_of(self.family), None, None
             try:
-                result = _parsed(tool, {} if arguments is None else arguments).run(workbench)
+                result = _parsed(tools, tool, {} if arguments is None else arguments).run(workbench)
             except CallRefused as refusal:
                 error = str(refusal)
-                if tool in TOOLS and not TOOLS[tool].read_only:
+                if tool in tools and not tools[tool].read_only:
                     workbench.close.log("preparer", "attempt", tool, error)
             workbench.receive()
-            return Reply(step=state.step, result=result, error=error, arrived=list(state.late[seen:]), done=self.done)
+            png, arrived = result.pop(PICTURE, None) if result else None, list(state.late[seen:])
+            return Reply(step=state.step, result=result, error=error, arrived=arrived, done=self.done, png=png)
 
     def submit(self, submission: Submission) -> None:
         """The other door: a whole answer, in place of the work so far. A finished close stays as it is."""
         with self._lock:
             if self._workbench.close.state.decision is None:
                 self._workbench.close.submit(submission)
+
+    @property
+    def family(self) -> Family:
+        return self._workbench.task.terms.family
+
+    @property
+    def tools(self) -> tuple[ToolSchema, ...]:
+        """Those that this task offers."""
+        return tool_schemas(self.family)
 
     @property
     def state(self) -> State:
@@ -134,9 +146,9 @@ class Environment:
         return self._opened
 
 
-def _parsed(name: str, arguments: object) -> Tool:
-    if name not in TOOLS:
-        raise CallRefused(f"There is no such tool. The tools are {', '.join(TOOLS)}.")
+def _parsed(tools: Mapping[str, type[Tool]], name: str, arguments: object) -> Tool:
+    if name not in tools:
+        raise CallRefused(f"There is no such tool. The tools are {', '.join(tools)}.")
     try:
         text = json.dumps(arguments, default=str)
     except (TypeError, ValueError, RecursionError):
@@ -144,7 +156,7 @@ def _parsed(name: str, arguments: object) -> Tool:
     if len(text) > MAX_ARGUMENT_BYTES:
         raise CallRefused(f"The arguments are over {MAX_ARGUMENT_BYTES:,} bytes. Send them in several calls.")
     try:
-        return TOOLS[name].model_validate_json(text)
+        return tools[name].model_validate_json(text)
     except ValidationError as error:
-        takes = ", ".join(TOOLS[name].model_fields)
+        takes = ", ".join(tools[name].model_fields)
         raise CallRefused(f"{'; '.join(causes(error)[:5])}. {name} takes {takes}.") from None

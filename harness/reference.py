@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from harness.environment import Call, Environment, Reply
 from harness.schema.state import CHECKLIST
-from harness.schema.submission import Adjustment, Submission
+from harness.schema.submission import Adjustment, Submission, is_path
 from harness.schema.tables import ALL_IDS
 from harness.schema.task import Task
 
@@ -21,7 +21,9 @@ def play(environment: Environment, answer: Submission) -> list[tuple[Call, Reply
 
     def look_at(record: str) -> None:
         table, column = _TABLES.get(record[:1], _TABLES["V"])
-        if table == "journal":
+        if is_path(record):
+            call("read_file", path=record)
+        elif table == "journal":
             call("get_gl_entries", voucher_id=record)
         elif table == "bank_lines":
             call("search_bank_transactions", text=record)
@@ -42,7 +44,7 @@ def play(environment: Environment, answer: Submission) -> list[tuple[Call, Reply
         call("submit_findings", findings=findings, tie_out_cents=figure)
 
     task = Task.read(environment.folder)
-    late = set(task.tables["arrivals"]["record"])
+    late = set(task.arrivals)
     call("read_document", document_id="task.md")
     call("read_document", document_id="policy.md")
     for finding in answer.findings or []:

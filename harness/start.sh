@@ -15,7 +15,7 @@ done
 shift
 
 fail() {
-  printf '{"instance_id":null,"reconciliation":null,"diagnosis":null,"passed":null,"progress":null,"error":"%s"}\n' "$1"
+  printf '{"instance_id":null,"reconciliation":null,"diagnosis":null,"passed":null,"progress":null,"score":null,"error":"%s"}\n' "$1"
   echo "$1" >&2
   exit 2
 }

@@ -35,7 +35,9 @@ def main() -> int:
         return 2
     if args.reward:
         scores = result.model_dump(include={"reconciliation", "diagnosis", "progress"})
-        args.reward.write_text(json.dumps({"reward": int(bool(result.passed)), **scores}) + "\n")
+        args.reward.write_text(
+            json.dumps({"reward": result.score, "passed": int(bool(result.passed)), **scores}) + "\n"
+        )
     return 0
 
 

@@ -1,9 +1,10 @@
 """The text that assembly itself puts in a tranche, so that the scans can tell it from an operator's."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from harness.schema.records import CLEAN_MONTH, Record
-from harness.schema.tables import files_of
+from harness.schema.tables import Family, files_of
 from tranches.assembly import croissant, datasheet
 from tranches.assembly.writer import RENDERINGS
 from tranches.exports import harbor
@@ -15,7 +16,7 @@ def strings() -> set[str]:
     return {
         *("real", "yes", "no", "element", "item"),  # The last two are Parquet's names for the inside of a list.
         *(text for model in (Record, Manifest) for text in schema_strings(model.model_json_schema())),
-        *files_of("service_to_billing"),
+        *(path for family in get_args(Family) for path in files_of(family)),
         *RENDERINGS,
         CLEAN_MONTH,
         *json_strings(croissant.description("")),

@@ -17,7 +17,7 @@ from harness.calibration.runs import Attempt
 from harness.schema.records import PublicRecord, Record
 from harness.schema.results import Result
 from harness.schema.submission import Submission
-from harness.schema.tables import ALL_TABLES
+from harness.schema.tables import DECLARED_TABLES, FULL_CLOSE_TABLES
 from harness.screens.trajectories.trajectory import Episode, Step
 from tranches.manifest import Manifest
 
@@ -39,7 +39,7 @@ def page() -> str:
     template = files("tranches").joinpath("templates/formats.md").read_text("utf-8")
     jinja = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     records = [(model.__name__, about, [*_rows(model, "", {})]) for model, about in FILES.items()]
-    return jinja.from_string(template).render(records=records, tables=ALL_TABLES)
+    return jinja.from_string(template).render(records=records, tables=DECLARED_TABLES, full_close=FULL_CLOSE_TABLES)
 
 
 def _rows(model: type[BaseModel], parent: str, seen: dict[type, str]) -> Iterator[tuple[str, bool, str, str]]:

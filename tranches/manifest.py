@@ -49,10 +49,12 @@ def file_hashes(folder: Path, known: Hashes | None = None) -> dict[str, str]:
     return dict(sorted(found.items()))
 
 
-def write_manifest(folder: Path, tranche: str, status: Status, known: Hashes | None = None) -> None:
+def write_manifest(
+    folder: Path, tranche: str, status: Status, known: Hashes | None = None, version: int = FORMAT_VERSION
+) -> None:
     files = file_hashes(folder, known)
     files.pop(NAME, None)
-    Manifest(format_version=FORMAT_VERSION, tranche=tranche, status=status, files=files).write(folder)
+    Manifest(format_version=version, tranche=tranche, status=status, files=files).write(folder)
 
 
 def read_manifest(folder: Path) -> Manifest:

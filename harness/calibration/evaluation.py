@@ -32,10 +32,9 @@ from harness.calibration.modes import ModelEpisode, Observation, prompt
 from harness.calibration.runs import Attempt, Limit, Setup, Tokens, Unscored
 from harness.calibration.tally import Tally
 
-_SCREENSHOTS_KEPT = 3
 # How llama.cpp and vLLM say that the context is full. Inspect knows the hosted providers' ways.
 _OVERFLOW = re.compile("exceeds the available context size|maximum context length")
-_SCORES = ("passed", "reconciliation", "diagnosis", "progress")
+_SCORES = ("score", "passed", "reconciliation", "diagnosis", "progress")
 
 
 class _NotScored(Exception):
@@ -68,7 +67,7 @@ class _Conversation:
         self.state.messages = [ChatMessageUser(content=_content(episode.opening))]
         reminded = False
         while True:
-            self.state.output = output = await self._generate(tools)
+            self.state.output = output = await self._generate(tools, episode.pictures_kept)
             if output.stop_reason == "model_length":
                 if self.turns == 1:
                     raise _NotScored("too_long", "the task does not fit the model's context")
@@ -90,11 +89,11 @@ class _Conversation:
             if self.turns >= self.setup.turn_limit:
                 return "turns"
 
-    async def _generate(self, tools: list[ToolInfo]) -> ModelOutput:
+    async def _generate(self, tools: list[ToolInfo], pictures_kept: int) -> ModelOutput:
         if cause := self.tally.stopped:
             raise _NotScored("stopped", cause)
         try:
-            output = await self.model.generate(_recent_screenshots(self.state.messages), tools)
+            output = await self.model.generate(_recent_screenshots(self.state.messages, pictures_kept), tools)
         except Exception as error:
             if not _OVERFLOW.search(_cause(error)):
                 raise _NotScored("provider_error", _cause(error)) from error
@@ -215,11 +214,11 @@ def _content(seen: Observation) -> str | list[Content]:
     return [ContentText(text=seen.text), image] if seen.text else [image]
 
 
-def _recent_screenshots(messages: Sequence[ChatMessage]) -> list[ChatMessage]:
+def _recent_screenshots(messages: Sequence[ChatMessage], kept: int) -> list[ChatMessage]:
     shown = [
         at for at, message in enumerate(messages) if any(isinstance(c, ContentImage) for c in message.content_list)
     ]
-    old = set(shown[:-_SCREENSHOTS_KEPT])
+    old = set(shown[:-kept])
     return [
         message.model_copy(update={"content": f"{message.text}\n(screenshot removed)"}) if at in old else message
         for at, message in enumerate(messages)

@@ -23,6 +23,7 @@ class Figures(Frozen):
     progress: float
     tokens_per_attempt: float
     cost_per_attempt: float | None
+    score: float | None = None  # The mean. Null where an attempt was stored without one.
 
 
 def figures(tasks: Sequence[Sequence[Attempt]], price: Price | None) -> Figures | None:
@@ -49,6 +50,7 @@ def figures(tasks: Sequence[Sequence[Attempt]], price: Price | None) -> Figures 
         progress=mean(lambda attempt: attempt.progress),
         tokens_per_attempt=spent.total / attempts,
         cost_per_attempt=spent.cost(price) / attempts if price else None,
+        score=mean(lambda attempt: attempt.score) if all(a.score is not None for own in tasks for a in own) else None,
     )
 
 

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from harness.calibration.content import Content
-from harness.calibration.modes import begin
+from harness.calibration.modes import NEEDS_TOOLS, begin, can_show
 from harness.calibration.report import Report, lines, report
 from harness.calibration.runs import Run, Setup, open_run, read_runs
 from harness.calibration.settings import Price, Settings
@@ -53,7 +53,7 @@ def measure(
     """Makes the attempts that `out` does not yet hold for the content of this digest, and reports on all its runs."""
     if out.resolve().is_relative_to(content.tranche.folder.resolve()):
         raise HarnessError("Give an --out that is outside the tranche, which verifies only while nothing is added.")
-    setup, tasks = _setup(args, digest), _chosen(content, args)
+    setup, tasks = _setup(args, digest), _chosen(content, args, say)
     price = Price(input=args.price[0], output=args.price[1]) if args.price else settings.prices.get(args.model)
     try:
         from harness.calibration.evaluation import evaluate
@@ -108,7 +108,7 @@ def _setup(args: Namespace, digest: str) -> Setup:
     )
 
 
-def _chosen(content: Content, args: Namespace) -> list[str]:
+def _chosen(content: Content, args: Namespace, say: Callable[[str], None]) -> list[str]:
     """Ids are keyed hashes, so the first few in order are a fair sample."""
     records = {record.instance_id: record for record in content.tranche.unpacked()}
     if unknown := [instance_id for instance_id in args.instance if instance_id not in records]:
@@ -120,7 +120,11 @@ def _chosen(content: Content, args: Namespace) -> list[str]:
     ]
     if not chosen:
         raise HarnessError("No task of that level and split is here with its answer.")
-    return chosen[: args.limit]
+    if not (shown := [instance_id for instance_id in chosen if can_show(args.mode, records[instance_id].family)]):
+        raise HarnessError(NEEDS_TOOLS)
+    if passed_over := len(chosen) - len(shown):
+        say(f"Tasks passed over: {passed_over:,}. {NEEDS_TOOLS}")
+    return shown[: args.limit]
 
 
 def _wanted(run: Run, tasks: list[str], attempts: int) -> list[tuple[str, int]]:

@@ -9,12 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from harness.calibration.content import Content
-from harness.environment import Environment, Opening, ToolSchema, tool_schemas
-from harness.schema.results import Result
+from harness.environment import Environment, Opening, ToolSchema
+from harness.schema.results import HarnessError, Result
+from harness.schema.tables import FAMILIES_WITH_FILES, Family
 from harness.schema.task import Task
 from harness.tranche import MAX_SUBMISSION_BYTES, Tranche
 
 _OBJECT = re.compile(r'\{\s*"')
+_PAGES_KEPT = 20  # A model may ask for many pages in one turn, and compare them.
+NEEDS_TOOLS = "A full close (level 4) has files, which only --mode tools can show."
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class ModelEpisode:
     tools: Sequence[ToolSchema] = ()
     step: Callable[[str, Mapping[str, Any]], Observation] = lambda tool, arguments: Observation("There are no tools.")
     done: Callable[[], bool] = lambda: True
+    pictures_kept: int = 3  # Older ones are taken out of the conversation.
 
 
 def prompt(name: str, **slots: str) -> str:
@@ -38,12 +42,18 @@ def prompt(name: str, **slots: str) -> str:
 
 @contextmanager
 def _tools(tranche: Tranche, environment: Environment, opening: Opening) -> Iterator[ModelEpisode]:
+    def step(tool: str, arguments: Mapping[str, Any]) -> Observation:
+        reply = environment.step(tool, arguments)
+        return Observation(reply.text(), reply.png)
+
+    page = "files" if environment.family in FAMILIES_WITH_FILES else "tools"
     yield ModelEpisode(
-        opening=Observation(prompt("tools", brief=opening.brief, policy=opening.policy)),
+        opening=Observation(prompt(page, brief=opening.brief, policy=opening.policy)),
         grade=lambda reply: tranche.grade_state(environment.state),
-        tools=tool_schemas(),
-        step=lambda tool, arguments: Observation(environment.step(tool, arguments).text()),
+        tools=environment.tools,
+        step=step,
         done=lambda: environment.done,
+        pictures_kept=_PAGES_KEPT,
     )
 
 
@@ -79,10 +89,17 @@ _MODES: Mapping[str, Callable[[Tranche, Environment, Opening], AbstractContextMa
 }
 
 
+def can_show(mode: str, family: Family) -> bool:
+    return _MODES[mode] is _tools or family not in FAMILIES_WITH_FILES
+
+
 @contextmanager
 def begin(content: Content, mode: str, instance_id: str) -> Iterator[ModelEpisode]:
     environment = Environment(content.tranche.task_folder(instance_id))
-    with _MODES[mode](content.tranche, environment, environment.reset()) as episode:
+    opening = environment.reset()
+    if not can_show(mode, environment.family):
+        raise HarnessError(NEEDS_TOOLS)
+    with _MODES[mode](content.tranche, environment, opening) as episode:
         content.check(instance_id)  # After reading, so that it covers what was read.
         yield episode
 

@@ -40,9 +40,10 @@ def plot(report: Report, path: Path) -> None:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
-    figure.axes[0].set_ylabel("Tasks passed")
+    figure.axes[0].set_ylabel("Tasks passed, and mean score")
     figure.suptitle(f"Tranche {report.tranche}: score against {'cost' if priced else 'tokens'}")
     title = "Filled: one attempt, with its 95% interval. Hollow: pass@k, the best of 2, 3, ... attempts."
+    title += "\nStar: the mean score of one attempt."
     figure.legend(handles=keys, loc="outside lower center", frameon=False, title=title, alignment="left")
     figure.savefig(path, metadata={"Software": None})
 
@@ -52,3 +53,5 @@ def _draw(axes: Axes, found: Figures, spent: float, colour: str, marker: str) ->
     axes.plot(spending, list(found.pass_at_k.values()), color=colour, marker=marker, mfc="white", linewidth=1)
     axes.vlines(spent, *found.interval, color=colour, linewidth=2, alpha=0.5)
     axes.plot(spent, found.pass_rate, color=colour, marker=marker, markersize=8)
+    if found.score is not None:
+        axes.plot(spent, found.score, color=colour, marker="*", markersize=13, markeredgecolor="white")

@@ -8,7 +8,7 @@ from harness.calibration.figures import Figures, figures
 from harness.calibration.gate import judge
 from harness.calibration.runs import Run, Setup, Tokens
 from harness.calibration.settings import Price, Settings
-from harness.schema.records import CLEAN_MONTH, Record
+from harness.schema.records import Record
 from harness.schema.submission import Frozen
 
 
@@ -70,7 +70,7 @@ def _run_report(run: Run, records: Mapping[str, Record], settings: Settings) -> 
         price=price,
         overall=figures(list(run.scored.values()), price),
         by_level=by(lambda record: [record.level]),
-        by_kind=by(lambda record: {fault.kind for fault in record.faults} or [CLEAN_MONTH]),
+        by_kind=by(lambda record: record.kinds),
         by_family=by(lambda record: [record.family]),
         limited=Counter(attempt.limit for attempt in run.attempts if attempt.limit and not attempt.unscored),
         unscored=Counter(attempt.unscored for attempt in run.attempts if attempt.unscored),
@@ -84,7 +84,8 @@ def lines(run: RunReport) -> Iterator[str]:
     if run.overall:
         k = max(run.overall.pass_at_k)
         groups = {"all": run.overall, **{f"level {level}": found for level, found in run.by_level.items()}}
-        rows = [["", "tasks", "attempts", "passed", "95% interval", f"pass@{k}", f"pass^{k}", "mean tokens", "cost"]]
+        passing = ["passed", "95% interval", f"pass@{k}", f"pass^{k}"]
+        rows = [["", "tasks", "attempts", "score", *passing, "mean tokens", "cost"]]
         rows += [[group, *_cells(found, k)] for group, found in [*groups.items(), *run.by_kind.items()]]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for label, *cells in rows:
@@ -102,6 +103,7 @@ def _cells(found: Figures, k: int) -> tuple[str, ...]:
     return (
         f"{found.tasks:,}",
         f"{found.attempts:,}",
+        "-" if found.score is None else f"{found.score:.3f}",
         f"{found.pass_rate:.1%}",
         "{:.1%} to {:.1%}".format(*found.interval),
         *(f"{chances[k]:.1%}" if k in chances else "-" for chances in (found.pass_at_k, found.pass_hat_k)),

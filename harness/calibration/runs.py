@@ -72,6 +72,7 @@ class Attempt(Frozen):
     limit: Limit | None = None  # What cut it short. It is graded as it stood.
     unscored: Unscored | None = None
     cause: str | None = None
+    score: float | None = None
 
 
 class _Header(Frozen):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from harness.schema.results import Violation
 from harness.schema.state import Entry, Role
-from harness.schema.submission import Adjustment
+from harness.schema.submission import Adjustment, source_key
 from harness.schema.task import Task
 
 RIGHTS: Mapping[Role, frozenset[str]] = {
@@ -66,6 +66,6 @@ def objection(adjustment: Adjustment, sources: Collection[str]) -> str | None:
     """Why the controller returns an entry. A wrong entry in good form is approved, or approval would be a hint."""
     if not (adjustment.memo or "").strip():
         return "It has no memo to say why it is needed."
-    if not any(record in sources for record in adjustment.evidence):
+    if set(map(source_key, sources)).isdisjoint(map(source_key, adjustment.evidence)):
         return "Its evidence cites no record of this close. A message alone is not enough."
     return None

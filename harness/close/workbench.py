@@ -1,5 +1,6 @@
 """What the preparer has in front of it: the close, its two pages, and the tables as they stand now."""
 
+import difflib
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
@@ -9,19 +10,29 @@ from harness.close.claims import corrected
 from harness.close.controls import CallRefused
 from harness.close.machine import Close
 from harness.close.sql import Snapshot
-from harness.schema.tables import ALL_IDS, RECORD_IDS, TABLES
+from harness.schema.submission import is_path, source_key
+from harness.schema.tables import ALL_IDS, MANUAL, RECORD_IDS, TABLES
 from harness.schema.task import Task
 
 PAGES = {"task.md": "task.md", "policy.md": "ledger/policy.md"}
 _ID_COLUMNS = {"record", *(column for column, _ in RECORD_IDS.values())}
 
 
+def _files(folder: Path) -> dict[str, str]:
+    """Each file's path, by its `source_key`. Links are left out."""
+    root = folder.resolve()
+    held = (path for path in sorted((root / "files").rglob("*")) if path.is_file() and path.resolve() == path)
+    return {source_key(name): name for name in (path.relative_to(root).as_posix() for path in held)}
+
+
 class Workbench:
     def __init__(self, folder: Path) -> None:
-        self.task = Task.read(folder)
-        self.pages = {name: (folder / path).read_text("utf-8") for name, path in PAGES.items()}
+        self.folder, self.task = folder, Task.read(folder)
+        pages = PAGES | {"policy.md": MANUAL} if self.task.has_files else PAGES
+        self.pages = {name: (folder / path).read_text("utf-8") for name, path in pages.items()}
+        self.files = _files(folder) if self.task.has_files else {}
         self.close = Close(self.task)
-        self._due: dict[str, int] = dict(self.task.tables["arrivals"].select("record", "step").iter_rows())
+        self._due: dict[str, int] = dict(self.task.arrivals)
         self._snapshot: tuple[object, Snapshot] | None = None
 
     def receive(self, everything: bool = False) -> list[str]:
@@ -59,6 +70,28 @@ class Workbench:
         """A record that is yet to arrive is refused in the same words as one that does not exist."""
         if unknown := sorted(set(records) - self.ids(tables)):
             raise CallRefused(f"There is no {what} {', '.join(unknown[:10])}. Give ids as the tables show them.")
+
+    def sources(self, given: Collection[str]) -> list[str]:
+        """Records and files, each as the task spells it. One that does not exist is refused."""
+        paths = {source: self.file(source) for source in given if self.files and is_path(source)}
+        self.require(set(given) - paths.keys(), "record")
+        return [paths.get(source, source) for source in given]
+
+    def file(self, path: str) -> str:
+        """Its path from the task's folder. It is looked up and never followed, so none leads outside `files/`."""
+        if source_key(path) not in self.files:
+            raise CallRefused(f"There is no file {path}. Give a path as list_files shows it.")
+        return self.files[source_key(path)]
+
+    def party(self, given: str | None) -> str | None:
+        """In a full close, the token for a token or a display name. One that `parties` lacks is refused."""
+        if not self.task.has_files or not given:
+            return given
+        if token := self.task.party_called(given):
+            return token
+        close = difflib.get_close_matches(given.title(), self.task.tables["parties"]["name"].to_list())
+        hint = f" Did you mean {' or '.join(close)}?" if close else ""
+        raise CallRefused(f"There is no party {given}.{hint} query_ledger lists them: SELECT * FROM parties.")
 
     def _arrived(self, name: str) -> pl.DataFrame:
         frame = self.task.tables[name]

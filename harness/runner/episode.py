@@ -37,7 +37,7 @@ def run_episode(
         place = Workplace(agent.resolve(), Path(scratch, "task"), Path(scratch, "tools"))
         # Plain copies: links and file times would show which file the injector wrote.
         shutil.copytree(environment.folder, place.task, copy_function=shutil.copyfile)
-        for folder in (place.task, place.task / "ledger"):
+        for folder in filter(Path.is_dir, [place.task, *place.task.rglob("*")]):
             folder.chmod(0o700)
         shared, secrets = [mount.absolute() for mount in mounts], [tranche.folder, tranche.graders]
         run = run_sandboxed(place, limits, shared, secrets) if sandbox else run_unsandboxed(place, limits)

@@ -17,6 +17,7 @@ from harness.schema.results import HarnessError
 # Programs and libraries only. The whole of /usr is too much: people keep their data in /usr/src and /usr/local.
 _PROGRAM_FOLDERS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "pyvenv.cfg")
 _SYSTEM = ("/usr/share", "/etc/alternatives", "/etc/ld.so.cache")
+_DRAWING = ("/etc/fonts", "/usr/local/share/fonts", "/var/cache/fontconfig", "/etc/libreoffice")  # For a task's files.
 _NO_SANDBOX = "Install bubblewrap, or pass --no-sandbox to run an agent that you trust with the answers."
 
 
@@ -79,7 +80,8 @@ def run_unsandboxed(place: Workplace, limits: Limits) -> Iterator[Path | None]:
 
 def _shared(mounts: Sequence[Path], secrets: Sequence[Path]) -> list[Path]:
     prefixes = dict.fromkeys(["/", "/usr", "/usr/local", sys.base_prefix, sys.prefix])
-    shared = [*(Path(prefix, name) for prefix in prefixes for name in _PROGRAM_FOLDERS), *map(Path, _SYSTEM), *mounts]
+    programs = (Path(prefix, name) for prefix in prefixes for name in _PROGRAM_FOLDERS)
+    shared = [*programs, *map(Path, _SYSTEM + _DRAWING), *mounts]
     for path in shared:
         for secret in secrets:
             if secret.resolve().is_relative_to(path.resolve()) or path.resolve().is_relative_to(secret.resolve()):
@@ -99,7 +101,9 @@ def _jail(place: Workplace, limits: Limits, shared: Sequence[Path]) -> list[str]
     for path in shared:
         jail += ["--ro-bind-try", str(path), str(path)]
     given = {f"/agent/{place.agent.name}": place.agent, "/tools": place.tools, "/start/task": place.task}
-    for inside, outside in {**given, "/start/launch.py": launch.__file__}.items():
+    # LibreOffice does not start for a user with no name. The machine's own list of users stays outside.
+    (users := place.tools / "passwd").write_text(f"agent:x:{os.getuid()}:{os.getgid()}::/tmp:/bin/sh\n")
+    for inside, outside in {**given, "/start/launch.py": launch.__file__, "/etc/passwd": users}.items():
         jail += ["--ro-bind", str(outside), inside]
     return [*jail, "--remount-ro", "/dev", "--remount-ro", "/proc", "--remount-ro", "/", "--chdir", "/task"]
 

@@ -12,7 +12,7 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from harness.environment import INSTRUCTIONS, Environment, ToolSchema, tool_schemas
+from harness.environment import INSTRUCTIONS, Environment, ToolSchema
 
 Conclude = Callable[[str | None], None]
 
@@ -28,9 +28,9 @@ class ToolOutput:
 def serve_tools(environment: Environment, conclude: Conclude) -> None:
     def step(tool: str, arguments: Mapping[str, Any] | None) -> ToolOutput:
         reply = environment.step(tool, arguments)
-        return ToolOutput(reply.text(), reply.error is not None, reply.done)
+        return ToolOutput(reply.text(), reply.error is not None, reply.done, reply.png)
 
-    offer_over_stdio(tool_schemas(), INSTRUCTIONS, step, conclude)
+    offer_over_stdio(environment.tools, INSTRUCTIONS, step, conclude)
 
 
 def offer_over_stdio(

@@ -1,5 +1,6 @@
 """Offers an environment's tools on a Unix socket: one JSON line each way for each connection."""
 
+import base64
 import contextlib
 import json
 import shutil
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from harness.environment import INSTRUCTIONS, MAX_ARGUMENT_BYTES, Call, Environment, tool_schemas
+from harness.environment import INSTRUCTIONS, MAX_ARGUMENT_BYTES, Call, Environment
 from harness.runner.inside import tieout_tools
 from harness.schema.results import HarnessError
 from harness.schema.submission import causes
@@ -57,5 +58,8 @@ def _answer(environment: Environment, request: bytes) -> str:
         form = f'Send one line of under {MAX_ARGUMENT_BYTES:,} bytes: {{"tool": NAME, "arguments": {{}}}}'
         return json.dumps({"error": f"{causes(error)[0]}. {form}"})
     if call.tool == "list":
-        return json.dumps({"instructions": INSTRUCTIONS, "tools": [tool.model_dump() for tool in tool_schemas()]})
-    return environment.step(call.tool, call.arguments).text()
+        return json.dumps({"instructions": INSTRUCTIONS, "tools": [tool.model_dump() for tool in environment.tools]})
+    reply = environment.step(call.tool, call.arguments)
+    if reply.png is None:
+        return reply.text()
+    return json.dumps({**json.loads(reply.text()), "png": base64.b64encode(reply.png).decode()})

@@ -5,7 +5,7 @@ from typing import Literal
 from harness.schema.submission import Frozen, Line, Submission
 from harness.schema.tables import Family, Measure
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # It added the full close, and `score`.
 CLEAN_MONTH = "none"
 FULL_CLOSE = "full_close"
 
@@ -163,6 +163,11 @@ class Record(PublicRecord):
     @property
     def faults(self) -> list[Fault]:
         return [fault for fault in (self.fault, *self.other_faults) if fault.kind not in (CLEAN_MONTH, FULL_CLOSE)]
+
+    @property
+    def kinds(self) -> set[str]:
+        """Of its faults. Without any, CLEAN_MONTH or FULL_CLOSE."""
+        return {fault.kind for fault in self.faults} or {self.fault.kind}
 
     def public(self) -> PublicRecord:
         return PublicRecord(**{field: getattr(self, field) for field in PublicRecord.model_fields})

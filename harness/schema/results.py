@@ -1,6 +1,8 @@
 """The result that an agent gets."""
 
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import Field
 
 from harness.schema.submission import Frozen
 
@@ -10,6 +12,11 @@ MatterStatus = Literal["right", "wrong", "false_alarm"]
 
 class HarnessError(Exception):
     """The harness cannot do its work. This is never the agent's fault."""
+
+
+def _plain_score(result: dict[str, Any]) -> float | None:
+    """Of an answer that was not graded, and of a result that was stored without a score."""
+    return None if result["passed"] is None else float(result["passed"])
 
 
 class Check(Frozen):
@@ -47,7 +54,7 @@ class Result(Frozen):
     invalid: str | None = None  # Why the answer could not be graded, and so scored 0.
     error: str | None = None  # A failure of the harness. The scores are then null.
     sandbox: Literal["bubblewrap", "none"] | None = None
-    score: float | None = 0.0  # The training reward: 0 for nothing, and 1 only for a pass.
+    score: float | None = Field(default_factory=_plain_score)  # The training reward: 0 for nothing, 1 only for a pass.
     matters: list[MatterResult] = []
     false_alarms: int | None = None  # Entries and escalations where none was due. Null but in a full close.
 
@@ -58,5 +65,6 @@ class Result(Frozen):
 
     @classmethod
     def failure(cls, instance_id: str | None, error: str) -> "Result":
-        unscored = dict.fromkeys(("reconciliation", "diagnosis", "passed", "progress", "score"))
-        return cls(instance_id=instance_id, error=error, **unscored)
+        return cls(
+            instance_id=instance_id, reconciliation=None, diagnosis=None, passed=None, progress=None, error=error
+        )

@@ -17,9 +17,13 @@ def _lower(word: object) -> object:
     return word.strip().lower() if isinstance(word, str) else word
 
 
+def is_path(source: str) -> bool:
+    return "." in source or "/" in source
+
+
 def stored_source(text: str) -> str:
     """A record's id in capitals, or a file's path as it was given."""
-    return text if "." in text or "/" in text else text.upper()
+    return text if is_path(text) else text.upper()
 
 
 def source_key(source: str) -> str:

@@ -110,8 +110,10 @@ FULL_CLOSE_TABLES: Mapping[str, pl.Schema] = {
     **{name: TABLES[name] for name in ("bank_lines", "statements")},
 }
 MANUAL = "files/accounting_manual.md"
+FILE_SUFFIXES = ("pdf", "xlsx", "docx", "eml", "png", "jpg")  # Of the others, each `files/<folder>/<digits>.<suffix>`.
 
 ALL_TABLES = {**TABLES, **LINKED_TABLES}
+DECLARED_TABLES = {**ALL_TABLES, **FULL_CLOSE_TABLES}
 ALL_IDS = RECORD_IDS | LINKED_IDS
 
 STATEMENT_FILES = ("ledger/statements.xml", "ledger/statements.bai")  # camt.053 and BAI2
@@ -125,4 +127,6 @@ def tables_of(family: Family) -> Mapping[str, pl.Schema]:
 
 
 def files_of(family: Family) -> frozenset[str]:
-    return TASK_FILES | {f"ledger/{name}.parquet" for name in tables_of(family)}
+    """Those that every task of the family has."""
+    others = frozenset({"task.md", MANUAL}) if family in FAMILIES_WITH_FILES else TASK_FILES
+    return others | {f"ledger/{name}.parquet" for name in tables_of(family)}

@@ -92,6 +92,11 @@ class Task:
         """Whether it is a full close, whose evidence is under `files/`."""
         return self.terms.family in FAMILIES_WITH_FILES
 
+    @property
+    def arrivals(self) -> dict[str, int]:
+        """The step at which each late record reaches the tools."""
+        return dict(self.tables["arrivals"]["record", "step"].rows()) if "arrivals" in self.tables else {}
+
     @cached_property
     def pooled(self) -> frozenset[str]:
         """The accounts that the entries of many matters pass through."""

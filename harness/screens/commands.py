@@ -15,7 +15,9 @@ from wsgiref.types import WSGIApplication
 from harness.environment import Environment
 from harness.runner.episode import run_episode
 from harness.runner.sandbox import Limits
+from harness.schema.records import Record
 from harness.schema.results import HarnessError, Result
+from harness.screens.coverage import NO_SCREENS, with_screens
 from harness.screens.driver.chromium import find_chromium
 from harness.screens.driver.server import serving
 from harness.screens.office.app import back_office
@@ -48,7 +50,9 @@ def record(folder: Path, args: Namespace, mapped: Map = map) -> list[EpisodeResu
         tranche.gradable_task(args.instance)
     elif not tranche.unpacked():
         raise HarnessError("No task is here with its answer. Unpack a split and its graders.")
+    records = [tranche.records[args.instance]] if args.instance else tranche.unpacked()
     if door == "screens":
+        records = _shown(records)
         find_chromium()
     try:
         args.to.mkdir(parents=True, exist_ok=True)
@@ -57,13 +61,21 @@ def record(folder: Path, args: Namespace, mapped: Map = map) -> list[EpisodeResu
     if args.client is not None or args.agent:
         return _record_agent(tranche, args)
 
-    chosen = [(tranche.records[args.instance], 0)] if args.instance else spread(tranche.unpacked(), args.episodes)
+    chosen = spread(records, 1 if args.instance else args.episodes)
     scripts = [Script(tranche.task_folder(r.instance_id).resolve(), r, args.seed + turn, door) for r, turn in chosen]
     planned = [(script, args.to.resolve() / script.name) for script in scripts]
     if taken := next((to for _, to in planned if to.exists()), None):
         raise HarnessError(f"{taken} is there already, and a recording is never overwritten. Change --to or --seed.")
     problems = (problem for batch in mapped(record_batch, batches(planned)) for problem in batch)
     return [EpisodeResult(args.to / script.name, problem) for script, problem in zip(scripts, problems, strict=True)]
+
+
+def _shown(records: Sequence[Record]) -> list[Record]:
+    if not (shown := with_screens(records)):
+        raise HarnessError(NO_SCREENS)
+    if passed_over := len(records) - len(shown):
+        print(f"Tasks passed over: {passed_over:,}. {NO_SCREENS}", file=sys.stderr)
+    return shown
 
 
 def _door(args: Namespace) -> Door:

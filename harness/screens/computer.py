@@ -43,9 +43,10 @@ class Computer:
         self.error: str | None = None  # Why the last action could not be done.
         self._recorder, self._screenshots, self._taken = recorder, screenshots, 0
         look = Look.drawn(environment.state.instance_id, seed)
+        office = back_office(environment, look)
         with ExitStack() as stack:
             browser = browser or stack.enter_context(Browser())
-            self._window = stack.enter_context(browser.window(back_office(environment, look), look))
+            self._window = stack.enter_context(browser.window(office, look))
             self.sight = self._window.look(screenshots)
             self._stack = stack.pop_all()
 

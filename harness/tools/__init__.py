@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from harness.tools import acting, reading
+from harness.schema.tables import FAMILIES_WITH_FILES, Family
+from harness.tools import acting, files, full_close, reading
 from harness.tools.tool import Tool
 
 TOOLS: Mapping[str, type[Tool]] = {
@@ -23,3 +24,20 @@ TOOLS: Mapping[str, type[Tool]] = {
     "submit_findings": acting.SubmitFindings,
     "close_period": acting.ClosePeriod,
 }
+FULL_CLOSE_TOOLS: Mapping[str, type[Tool]] = {
+    **TOOLS,
+    "get_invoice": full_close.GetInvoice,
+    "query_ledger": full_close.QueryLedger,
+    "read_document": full_close.ReadDocument,
+    "propose_journal_entry": full_close.ProposeJournalEntry,
+    "escalate": full_close.Escalate,
+    "submit_findings": full_close.SubmitFindings,
+    "list_files": files.ListFiles,
+    "search_files": files.SearchFiles,
+    "read_file": files.ReadFile,
+    "view_page": files.ViewPage,
+}
+
+
+def tools_of(family: Family) -> Mapping[str, type[Tool]]:
+    return FULL_CLOSE_TOOLS if family in FAMILIES_WITH_FILES else TOOLS

@@ -32,8 +32,8 @@ class ProposeJournalEntry(Tool):
     def run(self, desk: Workbench) -> Json:
         if len(self.lines) + sum(len(entry.adjustment.lines) for entry in desk.close.state.entries) > MAX_LINES:
             raise CallRefused(f"The entries of one close may have {MAX_LINES:,} lines in all.")
-        desk.require(self.evidence, "record")
-        entry = desk.close.propose(Adjustment.model_validate(self.model_dump()))
+        evidence = desk.sources(self.evidence)
+        entry = desk.close.propose(Adjustment.model_validate(self.model_dump() | {"evidence": evidence}))
         reply = {"entry_id": entry.entry_id, "status": entry.status}
         if not entry.booked:
             reply["next"] = "It is not posted yet. Call request_approval."
@@ -49,7 +49,7 @@ class RequestApproval(Tool):
 
     def run(self, desk: Workbench) -> Json:
         sources = desk.ids(name for name in ALL_IDS if not name.endswith("messages"))
-        entry, objection = desk.close.request_approval(self.entry_id, self.approver, sources)
+        entry, objection = desk.close.request_approval(self.entry_id, self.approver, {*sources, *desk.files.values()})
         answer = f"Returned, and not posted. {objection} Propose it again." if objection else "Approved and posted."
         return {"entry_id": entry.entry_id, "status": entry.status, "controller": answer}
 
@@ -129,12 +129,12 @@ class Escalate(Tool):
     withdraw: bool = Field(default=False, description="Takes an earlier escalation of this record back")
 
     def run(self, desk: Workbench) -> Json:
-        desk.require([self.record], "record")
-        desk.close.escalate(Escalation(record=self.record, reason=self.reason), self.withdraw)
+        (record,) = desk.sources([self.record])
+        desk.close.escalate(Escalation(record=record, reason=self.reason), self.withdraw)
         return {"escalated": [escalation.record for escalation in desk.close.state.escalations]}
 
 
-class _Finding(Arguments):
+class NamedRecord(Arguments):
     record: Id
     kind: Name | None = None
 
@@ -142,7 +142,7 @@ class _Finding(Arguments):
 class SubmitFindings(Tool):
     """Names the records at fault, and gives the figure that task.md asks for. A later call replaces an earlier one."""
 
-    findings: list[_Finding] = Field(max_length=5000, description="Empty if the month is clean")
+    findings: list[NamedRecord] = Field(max_length=5000, description="Empty if the month is clean")
     tie_out_cents: Cents = Field(description="The figure, after your corrections")
 
     def run(self, desk: Workbench) -> Json:

@@ -11,7 +11,13 @@ from harness.close.controls import CallRefused, debits
 from harness.close.workbench import Workbench
 from harness.schema.state import CHECKLIST
 from harness.schema.submission import Cents
+from harness.schema.tables import TABLES
 from harness.tools.tool import Id, Json, Name, Paged, ReadingTool, plain
+
+
+def _table(desk: Workbench, name: str) -> pl.DataFrame:
+    """Empty where the task has no such table."""
+    return desk.tables.get(name, pl.DataFrame(schema=TABLES[name]))
 
 
 class _Search(Paged):
@@ -44,7 +50,7 @@ class GetGlEntries(_Search):
     party: Name | None = None
 
     def run(self, desk: Workbench) -> Json:
-        return self.search(desk, "journal", voucher_id=self.voucher_id, party=self.party)
+        return self.search(desk, "journal", voucher_id=self.voucher_id, party=desk.party(self.party))
 
 
 class SearchBankTransactions(_Search):
@@ -83,15 +89,16 @@ class GetPaymentHistory(Paged):
 
     def run(self, desk: Workbench) -> Json:
         journal, cash = desk.tables["journal"], [key for key, role in desk.task.roles.items() if role == "cash"]
-        theirs = journal.filter(party=self.party)["voucher_id"].implode()
+        party = desk.party(self.party) or ""
+        theirs = journal.filter(party=party)["voucher_id"].implode()
         payments = (
             journal.filter(pl.col("voucher_id").is_in(theirs), pl.col("account").is_in(cash))
             .group_by("voucher_id", maintain_order=True)
             .agg(pl.col("amount_cents").sum(), pl.col("date", "reference", "memo").drop_nulls().first())
         )
-        named = (pl.col("party") == self.party) | pl.col("description").str.contains(self.party, literal=True)
+        named = (pl.col("party") == party) | pl.col("description").str.contains(party, literal=True)
         sources = [
-            ("document", desk.tables["documents"].filter(party=self.party), "document_id", "kind"),
+            ("document", _table(desk, "documents").filter(party=party), "document_id", "kind"),
             ("voucher", payments, "voucher_id", "memo"),
             ("bank_line", desk.tables["bank_lines"].filter(named), "line_id", "description"),
         ]
@@ -120,10 +127,13 @@ class ReadDocument(ReadingTool):
 
     document_id: Name = Field(description="task.md, policy.md, or the id of a document or a message")
 
+    @property
+    def page_name(self) -> str:
+        return self.document_id.strip().removeprefix("ledger/").lower()
+
     def run(self, desk: Workbench) -> Json:
-        name = self.document_id.strip().removeprefix("ledger/")
-        if name.lower() in desk.pages:
-            return {"document_id": name.lower(), "text": desk.pages[name.lower()]}
+        if (name := self.page_name) in desk.pages:
+            return {"document_id": name, "text": desk.pages[name]}
         for table, key in (("originals", "document_id"), ("messages", "message_id"), ("documents", "document_id")):
             if (found := desk.tables[table].filter(pl.col(key) == name.upper())).height:
                 return plain(found).row(0, named=True)
@@ -151,6 +161,6 @@ class GetCloseStatus(Paged):
             **state.model_dump(
                 mode="json", include={"outstanding", "escalations", "findings", "tie_out_cents", "late"}
             ),
-            "messages": plain(desk.tables["messages"].drop("body")).to_dicts(),
+            "messages": plain(_table(desk, "messages").drop("body")).to_dicts(),
             self.page_of: self.page(pl.DataFrame(listed, infer_schema_length=None)),
         }

@@ -5,14 +5,19 @@ from abc import abstractmethod
 from typing import Annotated, Any, ClassVar
 
 import polars as pl
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from harness.close.workbench import Workbench
+from harness.schema.submission import stored_source
 
 Json = dict[str, Any]
 Id = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, min_length=1, max_length=40)]
+Source = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), AfterValidator(stored_source)
+]
 Name = Annotated[str, StringConstraints(max_length=500)]
 Note = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+PICTURE = "png"  # Under this key a tool gives the bytes of a picture, which the reply carries beside its result.
 
 
 class Arguments(BaseModel):

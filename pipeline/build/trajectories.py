@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from harness.schema.records import Record
+from harness.screens.coverage import NO_SCREENS, with_screens
 from harness.screens.driver.chromium import NoBrowser, find_chromium
 from harness.screens.scripting.scripted import BATCH, Script, batches, record_batch, spread
 from pipeline.workspace.digests import folder_digest
@@ -23,7 +24,9 @@ def record_episodes(
     workspace: Workspace, tranche: str, wanted: int, records: Sequence[Record], tasks: Mapping[str, Path], folder: Path
 ) -> StageOutcome:
     """Notes in `folder` where the episodes are. Without a browser there are none, and the build goes on."""
-    causes = []
+    causes, records = [], with_screens(records)
+    if wanted and not records:
+        wanted, causes = 0, [f"No trajectory is recorded. {NO_SCREENS}"]
     try:
         if wanted:
             find_chromium()

@@ -1,14 +1,17 @@
 """A small full close, made by hand: March 2024, with five matters to book, a look-alike and one to escalate."""
 
 import datetime
+from functools import cache
 
 import polars as pl
 
 from harness.grading.matters import graded_together
 from harness.schema import records
 from harness.schema.submission import Adjustment, Escalation, Line, Submission
-from harness.schema.tables import FULL_CLOSE_TABLES
+from harness.schema.tables import FULL_CLOSE_TABLES, MANUAL
 from harness.schema.task import Task, balances_digest, combine
+from tests.harness import papers
+from tranches.assembly.writer import assemble
 
 INSTANCE, END = "TASK_00000000000000f4", datetime.date(2024, 3, 31)
 NAMES = ["Varnwick Mutual", "Ostrel Power", "Quillon Paper", "Tessaly Freight", "Brannock Tools", "Hollin Estates"]
@@ -119,3 +122,34 @@ RIGHT = REFERENCE.model_dump(mode="json")
 def entry(*lines, evidence=()):
     postings = [{"account": account, "party": party, "amount_cents": cents} for account, party, cents in lines]
     return {"date": str(END), "memo": "Month end", "evidence": list(evidence), "lines": postings}
+
+
+@cache
+def _files():
+    rise = "<style>p {margin: 0}</style><p>The charge is\n<s>10.00</s> 15.00 &amp; due.</p><p>Regards</p>"
+    return {
+        "task.md": b"Close March.",
+        MANUAL: b"Accrue what was used and not billed.",
+        POLICY: papers.word(),
+        METER: papers.workbook(),
+        RATES: papers.mail("New rates", "The charge is 15.00.", rise, rates=papers.pdf("Standing charge 15.00")),
+        INVOICE: papers.pdf("Invoice 1276, tax 20.00", ""),
+        NOTE: papers.picture(),
+        DISPUTE: papers.mail("Our bill", "We dispute the charge."),
+        LEASE: papers.pdf("The rent is paid monthly."),
+    }
+
+
+def write_folder(folder):
+    for path, data in _files().items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)
+    (folder / "ledger").mkdir()
+    for name, frame in TASK.tables.items():
+        frame.write_parquet(folder / "ledger" / f"{name}.parquet")
+    return folder
+
+
+def write_tranche(folder):
+    assemble(folder / "tranche", "2026-12", [RECORD], {INSTANCE: write_folder(folder / "task")})
+    return folder / "tranche"

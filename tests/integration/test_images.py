@@ -31,7 +31,7 @@ def test_harbors_oracle_scores_1_and_its_no_op_0(built):
         assert done.returncode == 0, done.stdout + done.stderr
         trials = [json.loads(path.read_text()) for path in built.folder.glob(f"{agent}/*/*/result.json")]
         assert [trial["exception_info"] for trial in trials] == [None, None]
-        rewards = dict.fromkeys(["reward", "reconciliation", "diagnosis", "progress"], score)
+        rewards = dict.fromkeys(["reward", "passed", "reconciliation", "diagnosis", "progress"], score)
         assert [trial["verifier_result"]["rewards"] for trial in trials] == [rewards, rewards]
 
 

@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 import tarfile
 from pathlib import Path
 
@@ -19,7 +21,8 @@ from tests.conftest import Tieout
 from tests.ledgers import ROOT
 from tests.pipeline.operating import PARTIES, books, sources
 from tests.stored.make import DELIVERED, FOLDER, LEAK, RECALLED, REVIEWER, SHOP, SIGNED
-from tranches.manifest import file_hashes
+from tranches.assembly.writer import content_digest
+from tranches.manifest import file_hashes, read_manifest
 
 ARCHIVES = sorted(FOLDER.glob("*.tar.xz"), key=lambda path: int(path.name.partition(".")[0]))
 VERSION = re.compile(rb"""(format_version"? ?[:=] ?)(\d+)""")
@@ -116,6 +119,16 @@ def test_a_tranche_scans_clean_even_if_every_template_has_changed_since(stored, 
     assert stored("scan", DELIVERED, "--json").json["findings"] == []
     (stored.home / "fixed_text.json").unlink()
     stored("scan", stored.home / "released" / DELIVERED / "tasks", expect=1)
+
+
+def test_a_signed_candidate_is_released_in_its_own_format_with_the_digest_that_was_signed(stored):
+    candidate, released = (stored.home / side / SIGNED for side in ("candidates", "released"))
+    signed = content_digest(candidate), read_manifest(candidate).format_version
+    stored("release", SIGNED)
+    assert (content_digest(released), read_manifest(released).format_version) == signed
+    example = re.search(r"### Train\n.*?```python\n(.*?)```", (released / "README.md").read_text(), re.DOTALL)[1]
+    done = subprocess.run([sys.executable, "-B", "-c", example], cwd=released, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.slow

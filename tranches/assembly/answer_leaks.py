@@ -1,6 +1,7 @@
 """Checks that nothing under `tasks/` gives an answer away, and that the answers under `graders/` still pass."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -8,12 +9,15 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from harness.grading.grader import grade
-from harness.schema.records import Oracle, PublicRecord, Record
-from harness.schema.tables import TASK_FILES, files_of, tables_of
+from harness.schema.records import MatterOfClose, Oracle, PublicRecord, Record
+from harness.schema.submission import is_path, source_key
+from harness.schema.tables import FAMILIES_WITH_FILES, FILE_SUFFIXES, MANUAL, files_of, tables_of
 from harness.schema.task import Task
 from harness.tranche import Tranche
 
-_PRIVATE_FIELDS = ("affected_voucher", "also_accepted", *(name for name in Oracle.model_fields if "_" in name))
+_ORACLE_FIELDS = (name for model in (Oracle, MatterOfClose) for name in model.model_fields if "_" in name)
+_PRIVATE_FIELDS = ("affected_voucher", "also_accepted", *_ORACLE_FIELDS)
+_DOCUMENT = re.compile(rf"files/[a-z][a-z_-]*/[0-9]+\.({'|'.join(FILE_SUFFIXES)})")  # Such a name says nothing.
 
 
 def answer_leaks(folder: Path) -> list[str]:
@@ -40,9 +44,12 @@ def task_leaks(folder: Path, record: Record) -> list[str]:
 
 def _in_task(folder: Path, record: Record) -> Iterator[str]:
     held = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
-    if held != files_of(record.family):
+    documents = set(filter(_DOCUMENT.fullmatch, held)) if record.family in FAMILIES_WITH_FILES else set()
+    if held - documents != files_of(record.family):
         yield "the folder holds other files than a task's"
         return
+    if any(path.is_symlink() for path in folder.rglob("*")):
+        yield "the folder holds a link, which shows where a file came from"
     for name, schema in tables_of(record.family).items():
         with (folder / "ledger" / f"{name}.parquet").open("rb") as file:
             metadata = pq.read_metadata(file)
@@ -54,9 +61,21 @@ def _in_task(folder: Path, record: Record) -> Iterator[str]:
     if not journal["date"].is_sorted() or not numbers.equals(numbers.rle_id().cast(pl.Int64) + 1):
         yield "voucher ids or dates are out of order, which shows where the books were edited"
 
-    pages = "".join((folder / path).read_text("utf-8") for path in sorted(TASK_FILES) if path.endswith(".md"))
-    if any(secret in pages for secret in (*_PRIVATE_FIELDS, *(r for fault in record.faults for r in fault.records))):
+    pages = " ".join((folder / path).read_text("utf-8") for path in sorted(held) if path.endswith(".md"))
+    if any(secret in pages for secret in _secrets(record)) or _names_a_matter(pages, record):
         yield "the brief or the policy names a part of the answer"
+
+
+def _secrets(record: Record) -> Iterator[str]:
+    yield from _PRIVATE_FIELDS
+    yield from (name for fault in record.faults for name in fault.records)
+
+
+def _names_a_matter(pages: str, record: Record) -> bool:
+    """By its id, or by a file that decides it. The manual may be evidence, and may be named."""
+    words = {source_key(word.rstrip(".")) for word in re.findall(r"[\w./-]+", pages)}
+    paths = {source for matter in record.oracle.matters for source in matter.evidence if is_path(source)} - {MANUAL}
+    return not words.isdisjoint(map(source_key, [*paths, *(matter.matter_id for matter in record.oracle.matters)]))
 
 
 def reference_passes(folder: Path, record: Record) -> bool:

@@ -11,13 +11,21 @@ import polars as pl
 import pyarrow as pa
 
 from harness.schema.records import PublicRecord
-from harness.schema.tables import ALL_TABLES, tables_of
+from harness.schema.tables import DECLARED_TABLES, FILE_SUFFIXES, FULL_CLOSE_TABLES, tables_of
 from tranches.assembly.indexes import arrow_type
 
 NAME = "croissant.json"
 TITLE = "month-end-close-{{ tranche }}"
 _INDEX = "tasks/instances.parquet"
 _PARQUET = "application/x-parquet"
+_MEDIA = {
+    "pdf": "application/pdf",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "eml": "message/rfc822",
+    "png": "image/png",
+    "jpg": "image/jpeg",
+}
 _TYPES = {
     "string": "sc:Text",
     "large_string": "sc:Text",
@@ -30,15 +38,15 @@ Json = dict[str, Any]
 
 
 def write_croissant(folder: Path, tranche: str) -> None:
-    """It describes the linked tables only where some task has them."""
+    """It describes only the tables and files that some task has."""
     index = (folder / _INDEX).read_bytes()
     digest, families = hashlib.sha256(index).hexdigest(), set(pl.read_parquet(index, columns=["family"])["family"])
-    tables = [name for name in ALL_TABLES if any(name in tables_of(family) for family in families)]
+    tables = [name for name in DECLARED_TABLES if any(name in tables_of(family) for family in families)]
     described = {"name": TITLE.replace("{{ tranche }}", tranche), **description(digest, tables)}
     (folder / NAME).write_text(json.dumps(described, indent=1) + "\n")
 
 
-def description(index_sha256: str, tables: Collection[str] = ALL_TABLES) -> Json:
+def description(index_sha256: str, tables: Collection[str] = DECLARED_TABLES) -> Json:
     """All but the name. It leaves out `graders/`, which may be delivered apart."""
     index = {"@type": "cr:FileObject", "@id": "index", "contentUrl": _INDEX, "sha256": index_sha256}
     sets = [
@@ -50,11 +58,21 @@ def description(index_sha256: str, tables: Collection[str] = ALL_TABLES) -> Json
         "key": {"@id": "instances/instance_id"},
         "field": [*_fields("instances", {"fileObject": {"@id": "index"}}, arrow_type(PublicRecord))],
     }
+    parquet = [{**part, "name": part["@id"], "encodingFormat": _PARQUET} for part in (index, *sets)]
     return {
         **json.loads(files("tranches").joinpath(f"templates/{NAME}").read_bytes()),
-        "distribution": [{**part, "name": part["@id"], "encodingFormat": _PARQUET} for part in (index, *sets)],
+        "distribution": [
+            *parquet,
+            *(map(_documents, FILE_SUFFIXES) if FULL_CLOSE_TABLES.keys() <= set(tables) else ()),
+        ],
         "recordSet": [instances, *({"@type": "cr:RecordSet", "@id": n, "field": [*_columns(n)]} for n in tables)],
     }
+
+
+def _documents(suffix: str) -> Json:
+    """The files of one format, in the full closes."""
+    name, includes = f"{suffix}-documents", f"tasks/*/files/*/*.{suffix}"
+    return {"@type": "cr:FileSet", "@id": name, "includes": includes, "name": name, "encodingFormat": _MEDIA[suffix]}
 
 
 def _columns(table: str) -> Iterator[Json]:
@@ -66,7 +84,7 @@ def _columns(table: str) -> Iterator[Json]:
         "dataType": "sc:Text",
         "source": {**origin, "extract": {"fileProperty": "fullpath"}, "transform": {"regex": ".*(TASK_[0-9a-f]+)/.*"}},
     }
-    yield from _fields(table, origin, pl.DataFrame(schema=ALL_TABLES[table]).to_arrow().schema)
+    yield from _fields(table, origin, pl.DataFrame(schema=DECLARED_TABLES[table]).to_arrow().schema)
 
 
 def _fields(records: str, origin: Json, schema: Any, parents: tuple[str, ...] = ()) -> Iterator[Json]:

@@ -9,8 +9,8 @@ import jinja2
 
 from harness.calibration.figures import wilson
 from harness.calibration.gate import Difficulty
-from harness.schema.records import CLEAN_MONTH, Evidence, Record
-from harness.schema.tables import FAMILIES_WITH_LINKED_TABLES, LINKED_TABLES
+from harness.schema.records import FORMAT_VERSION, Authored, Evidence, Record
+from harness.schema.tables import FAMILIES_WITH_FILES, FAMILIES_WITH_LINKED_TABLES, LINKED_TABLES
 from harness.screens.trajectories.trajectory import Episode
 from leak_audit.layers import LAYER_NAMES
 from tranches.assembly.indexes import SPLITS
@@ -22,7 +22,12 @@ def template() -> str:
 
 
 def render_datasheet(
-    tranche: str, status: Status, records: Sequence[Record], difficulty: Difficulty, episodes: Collection[Episode]
+    tranche: str,
+    status: Status,
+    records: Sequence[Record],
+    difficulty: Difficulty,
+    episodes: Collection[Episode],
+    version: int = FORMAT_VERSION,
 ) -> str:
     def counted(groups_of: Callable[[Record], Iterable[object]]) -> list[tuple[str, int]]:
         return sorted(Counter(str(group) for record in records for group in groups_of(record)).items())
@@ -34,13 +39,15 @@ def render_datasheet(
     return environment.from_string(template()).render(
         tranche=tranche,
         status=status,
+        version=version,
         records=records,
+        full_closes=_full_closes([record for record in records if record.family in FAMILIES_WITH_FILES]),
         example=min(records, key=lambda record: record.split != "train"),
         operators=[*_operators(records)],
         splits=[(split, path) for split, path in SPLITS.items() if any(r.split == split for r in records)],
         levels=counted(lambda record: [record.level]),
         families=counted(lambda record: [record.family]),
-        kinds=counted(lambda record: {fault.kind for fault in record.faults} or [CLEAN_MONTH]),
+        kinds=counted(lambda record: record.kinds),
         evidence={
             table: Counter(getattr(r.source.evidence, table) for r in records) for table in Evidence.model_fields
         },
@@ -54,6 +61,20 @@ def render_datasheet(
         train_episodes=any(episode.instance_id in train for episode in episodes),
         layers=LAYER_NAMES,
     )
+
+
+def _full_closes(records: Sequence[Record]) -> dict[str, object] | None:
+    """The datasheet is public, so it does not say how many matters there are, where, or which need an entry."""
+    matters = [matter for record in records for matter in record.oracle.matters]
+    if not matters:
+        return None
+    return {
+        "tasks": len(records),
+        "authored": {part: sum(getattr(r.oracle.authored, part) for r in records) for part in Authored.model_fields},
+        "on_real_vouchers": round(100 * fmean(matter.on_real_vouchers for matter in matters)),
+        "kinds": sorted({matter.kind for matter in matters}),
+        "ways": sorted({way for matter in matters for way in matter.ways}),
+    }
 
 
 def _operators(records: Sequence[Record]) -> Iterator[dict[str, object]]:

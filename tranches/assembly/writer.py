@@ -9,7 +9,7 @@ from pathlib import Path
 import harness
 import moved_names
 from harness.calibration.gate import Difficulty
-from harness.schema.records import DifficultyGate, Record
+from harness.schema.records import FORMAT_VERSION, Authored, DifficultyGate, Record
 from harness.tranche import TRAIN_ANSWERS, read_records
 from leak_audit.hashes import Hashes
 from tranches import manifest
@@ -21,6 +21,7 @@ from tranches.files import link_folder
 
 RENDERINGS = INDEXES | {f"graders/{TRAIN_ANSWERS}", manifest.NAME, croissant.NAME, "README.md"}
 UNMEASURED = Difficulty()
+_LATER_FIELDS = {"matters": [], "authored": Authored().model_dump()}  # Of an oracle. Format version 1 lacks them.
 
 
 def harness_files() -> dict[str, Path]:
@@ -65,12 +66,13 @@ def render(
     records: Sequence[Record],
     difficulty: Difficulty = UNMEASURED,
     known: Hashes | None = None,
+    version: int = FORMAT_VERSION,
 ) -> None:
     write_indexes(folder, records)
     croissant.write_croissant(folder, tranche)
-    datasheet = render_datasheet(tranche, status, records, difficulty, recorded(folder).values())
+    datasheet = render_datasheet(tranche, status, records, difficulty, recorded(folder).values(), version)
     (folder / "README.md").write_bytes(datasheet.encode())
-    manifest.write_manifest(folder, tranche, status, known)
+    manifest.write_manifest(folder, tranche, status, known, version)
 
 
 def content_digest(folder: Path) -> str:
@@ -79,6 +81,8 @@ def content_digest(folder: Path) -> str:
     records = [json.loads(line) for line in (folder / "graders" / "instances.jsonl").read_bytes().splitlines()]
     for record in records:
         del record["difficulty_gate"], record["deidentification"]["leak_audit"]
+        # A release writes their defaults into an older candidate's records, whose digest must stay as it was signed.
+        record["oracle"] = {k: v for k, v in record["oracle"].items() if (k, v) not in _LATER_FIELDS.items()}
     return hashlib.sha256(json.dumps([payload, records], sort_keys=True).encode()).hexdigest()
 
 
@@ -97,4 +101,5 @@ def stamp_released(folder: Path, tranche: str, difficulty: Difficulty = UNMEASUR
         shutil.rmtree(path)
     if train := [record for record in kept if record.split == "train"]:  # For a lab that may not hold eval answers.
         write_lines(folder / "graders" / TRAIN_ANSWERS, train)
-    render(folder, tranche, "released", kept, difficulty)
+    # The candidate's own harness was signed with it, and refuses a newer format.
+    render(folder, tranche, "released", kept, difficulty, version=manifest.read_manifest(folder).format_version)

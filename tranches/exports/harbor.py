@@ -9,6 +9,7 @@ from pathlib import Path
 import jinja2
 
 from harness.schema.records import Record
+from harness.schema.tables import FAMILIES_WITH_FILES
 from tranches.files import link, link_folder
 from tranches.manifest import NAME, read_manifest
 
@@ -35,14 +36,14 @@ def pages() -> list[str]:
 
 
 def write(tranche: Path, label: str, records: Sequence[Record], out: Path) -> None:
-    jinja = jinja2.Environment(keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
+    jinja = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     templates = {path: jinja.from_string(source) for path, source in _sources().items()}
-    (out / _ABOUT).write_text(templates.pop(_ABOUT).render(tranche=label), "utf-8")
+    # The verifier is the tranche's own harness, which may be older than this code.
+    version = read_manifest(tranche).format_version
+    (out / _ABOUT).write_text(templates.pop(_ABOUT).render(tranche=label, version=version), "utf-8")
     # Every verifier holds the harness. It is copied once and then linked, as is each task's second copy.
     harness = out / records[0].instance_id / "tests" / "harness"
     shutil.copytree(tranche / "harness", harness, ignore=_UNUSED, copy_function=shutil.copyfile)
-    # The verifier is the tranche's own harness, which may be older than this code.
-    version = json.dumps({"format_version": read_manifest(tranche).format_version}) + "\n"
     for record in records:
         folder, tests = out / record.instance_id, out / record.instance_id / "tests"
         shutil.copytree(tranche / "tasks" / record.instance_id, folder / _TASK, copy_function=shutil.copyfile)
@@ -51,10 +52,11 @@ def write(tranche: Path, label: str, records: Sequence[Record], out: Path) -> No
         if not (tests / "harness").exists():
             link_folder(harness, tests / "harness")
         brief = (folder / _TASK / "task.md").read_text("utf-8")
-        written = {path: page.render(tranche=label, record=record) for path, page in templates.items()}
+        slots = {"tranche": label, "record": record, "has_files": record.family in FAMILIES_WITH_FILES}
+        written = {path: page.render(slots) for path, page in templates.items()}
         written["instruction.md"] += brief
         written[_ANSWER] = record.oracle.reference_submission.model_dump_json() + "\n"
-        written[f"tests/{NAME}"] = version
+        written[f"tests/{NAME}"] = json.dumps({"format_version": version}) + "\n"
         # The difficulty stamp was measured through other doors, and the grader does not read it.
         full = record.model_dump_json(exclude={"difficulty_gate"}, exclude_unset=True)
         written["tests/graders/instances.jsonl"] = full + "\n"

@@ -5,12 +5,15 @@
     tieout-tools TOOL [ARGUMENTS]     one call; the arguments are a JSON object, or - for standard input
     tieout-tools mcp                  an MCP server on standard input and output
 
-A call prints its reply, and exits 1 if it was refused. In Python: `from tieout_tools import call`.
+A call prints its reply, and exits 1 if it was refused. A picture is saved, and `png_file` says where.
+In Python: `from tieout_tools import call`.
 """
 
+import base64
 import json
 import socket
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +21,7 @@ _MCP_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 
 
 def call(tool: str, /, **arguments: object) -> Any:
-    """The reply, with `result` or `error`, and `arrived` and `done` where they apply."""
+    """The reply, with `result` or `error`, and `arrived`, `done` and `png` (in base64) where they apply."""
     return _ask({"tool": tool, "arguments": arguments})
 
 
@@ -53,7 +56,9 @@ def _mcp_answer(method: object, parameters: dict[str, Any]) -> dict[str, object]
         return {"result": {"tools": listed}}
     if method == "tools/call":
         reply = _ask({"tool": parameters.get("name"), "arguments": parameters.get("arguments") or {}})
-        return {"result": {"content": [{"type": "text", "text": json.dumps(reply)}], "isError": "error" in reply}}
+        pictures = [{"type": "image", "data": reply.pop("png"), "mimeType": "image/png"}] if "png" in reply else []
+        content = [{"type": "text", "text": json.dumps(reply)}, *pictures]
+        return {"result": {"content": content, "isError": "error" in reply}}
     return {"result": {}} if method == "ping" else {"error": {"code": -32601, "message": "Method not found"}}
 
 
@@ -83,6 +88,10 @@ def main(words: list[str]) -> int:
         print(f"The arguments are not JSON: {error}", file=sys.stderr)
         return 2
     reply = _ask({"tool": words[0], "arguments": arguments})
+    if "png" in reply:
+        with tempfile.NamedTemporaryFile(prefix="page-", suffix=".png", delete=False) as file:
+            file.write(base64.b64decode(reply.pop("png")))
+        reply["png_file"] = file.name
     print(json.dumps(reply))
     return int("error" in reply)
 

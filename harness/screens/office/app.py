@@ -11,6 +11,7 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from harness.environment import Environment
+from harness.screens.coverage import require_screens
 from harness.screens.office import bank, billing, closing, entries, ledger, records
 from harness.screens.office.listing import with_query
 from harness.screens.office.look import Look
@@ -24,6 +25,7 @@ _POLICY = "default-src 'none'; style-src 'self'; img-src data:; form-action 'sel
 
 def back_office(environment: Environment, look: Look) -> WSGIApplication:
     """Over an environment that has been reset."""
+    require_screens(environment.family)
     opened = Visit(environment, look)
 
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

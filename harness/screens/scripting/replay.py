@@ -53,7 +53,8 @@ def replay(trajectory: Trajectory, task: Path, grade: Grade | None, browser: "Br
     # The verdict of a run that was stopped or broke down is not the grader's.
     if grade is None or episode.verdict.invalid or episode.verdict.error:
         return None
-    same = grade(environment.state) == episode.verdict.model_copy(update={"sandbox": None})
+    stored = episode.verdict.model_fields_set - {"sandbox"}  # An older verdict lacks the newer fields.
+    same = grade(environment.state).model_dump(include=stored) == episode.verdict.model_dump(include=stored)
     return None if same else "the verdict differs"
 
 

@@ -59,6 +59,12 @@ PARTS = [
     OptionalPart(
         "Tesseract", "releasing screenshots", "apt-get install tesseract-ocr", lambda: shutil.which("tesseract")
     ),
+    OptionalPart(
+        "LibreOffice",
+        "drawing workbooks and Word documents",
+        "apt-get install libreoffice-calc libreoffice-writer",
+        lambda: shutil.which("soffice"),
+    ),
     OptionalPart("Chromium", "screens and trajectories", "apt-get install chromium", _chromium),
     _extra("screens", "screens and trajectories", "playwright"),
     _extra("calibrate", "tieout calibrate", "inspect_ai", "openai"),

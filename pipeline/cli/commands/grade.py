@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from statistics import fmean
 
 from books.problems import BadInput
 from harness.tranche import Tranche
@@ -35,5 +36,7 @@ def run(args: Namespace, workspace: Workspace) -> Output:
     if not results:
         raise BadInput(f"{args.submissions}: the file is empty. Give one JSON submission a line.")
     following = "mend the lines above" if status else "the checks of a failed result say what went wrong"
-    advice = f"{sum(bool(result.passed) for result in results):,} of {len(results):,} passed. Next: {following}."
+    scores = [result.score for result in results if result.score is not None]
+    mean = f" The mean score is {fmean(scores):.3f}." if scores else ""
+    advice = f"{sum(bool(result.passed) for result in results):,} of {len(results):,} passed.{mean} Next: {following}."
     return Output({"results": [result.model_dump() for result in results]}, [], advice, status)

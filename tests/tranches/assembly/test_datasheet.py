@@ -55,7 +55,7 @@ def test_the_recipe_verifies_and_stops_at_a_changed_file_an_added_one_and_anothe
 
 def test_a_lab_trains_and_calibrates_without_the_eval_answers(lab, tieout, tmp_path):
     done = run_section(lab, "Train")
-    assert '"passed":false,"progress":0.0' in done.stdout, done.stderr
+    assert "reward: 0.0" in done.stdout, done.stderr
     tranche = Tranche(lab)
     assert [record.split for record in tranche.records.values()] == ["train"] * 5
     assert Content(lab).released

@@ -1,0 +1,68 @@
+"""Any page of a task's file as a picture."""
+
+import io
+import json
+import shutil
+import subprocess
+import tempfile
+from functools import lru_cache
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from harness.close.controls import CallRefused
+from harness.documents import mail, pdf
+from harness.documents.texts import PICTURES
+
+# Model providers refuse larger pictures.
+_LONGEST_SIDE = 2000
+_MOST_BYTES = 3 * 2**20
+_OFFICE_SECONDS = 120
+# LibreOffice's filter for each format, and the option that makes it show what a screen would.
+_EXPORTS = {".xlsx": ("calc_pdf_Export", "SinglePageSheets"), ".docx": ("writer_pdf_Export", "ExportNotesInMargin")}
+
+
+def page_png(path: Path, page: int, attachment: int | None = None) -> tuple[bytes, int]:
+    """The picture, and the number of pages. Pages and attachments count from 1."""
+    suffix, data = path.suffix, path.read_bytes()
+    if attachment:
+        attached = mail.attachments(data) if suffix == ".eml" else []
+        if attachment > len(attached):
+            raise CallRefused(f"There is no attachment {attachment}: this file has {len(attached)}.")
+        name, data = attached[attachment - 1]
+        suffix = name.suffix.lower()
+    if suffix in _EXPORTS:
+        suffix, data = ".pdf", _as_pdf(suffix, data)
+    if suffix not in (".pdf", *PICTURES):
+        raise CallRefused("This file is text, and read_file gives all of it. To see an attachment, give its number.")
+    pages = pdf.page_count(data) if suffix == ".pdf" else 1
+    if page > pages:
+        raise CallRefused(f"There is no page {page}: this file has {pages}.")
+    return _png(pdf.picture(data, page, _LONGEST_SIDE) if suffix == ".pdf" else Image.open(io.BytesIO(data))), pages
+
+
+def _png(picture: Image.Image) -> bytes:
+    picture = ImageOps.exif_transpose(picture)
+    picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    picture.save(file := io.BytesIO(), "PNG")
+    if file.tell() > _MOST_BYTES:  # The grain of a photograph does not compress.
+        picture.convert("RGB").quantize().save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+@lru_cache(maxsize=32)
+def _as_pdf(suffix: str, data: bytes) -> bytes:
+    program = shutil.which("soffice")
+    if program is None:
+        raise CallRefused("LibreOffice is not installed here, so this file cannot be drawn. read_file describes it.")
+    export, option = _EXPORTS[suffix]
+    target = f"pdf:{export}:{json.dumps({option: {'type': 'boolean', 'value': 'true'}})}"
+    with tempfile.TemporaryDirectory() as folder:
+        (source := Path(folder, f"file{suffix}")).write_bytes(data)
+        profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"  # So that several may run at once.
+        command = [program, profile, "--headless", "--convert-to", target, "--outdir", folder, str(source)]
+        try:
+            subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_OFFICE_SECONDS)
+            return source.with_suffix(".pdf").read_bytes()
+        except (subprocess.TimeoutExpired, OSError):
+            raise CallRefused("LibreOffice could not draw this file. read_file describes it.") from None

@@ -1,0 +1,78 @@
+"""The tools that open the files of a full close."""
+
+import re
+from typing import Annotated
+
+import polars as pl
+from pydantic import Field, StringConstraints
+
+from harness.close.workbench import Workbench
+from harness.documents.texts import file_text
+from harness.schema.submission import source_key
+from harness.tools.tool import PICTURE, Json, Name, Paged, ReadingTool, Source
+
+PAGE_CHARACTERS = 30_000
+_AROUND = 100  # Characters on each side of what a search found.
+_Path = Annotated[Source, Field(description="As list_files gives it")]
+
+
+class _InFolder(Paged):
+    folder: Name | None = Field(default=None, description="Only the files in this folder of files/")
+
+    def paths(self, desk: Workbench) -> list[str]:
+        within = source_key(f"{(self.folder or 'files').strip().rstrip('/')}/")
+        return [path for key, path in desk.files.items() if key.startswith(within)]
+
+
+class ListFiles(_InFolder):
+    """The paths of the business's files: contracts, invoices, mail, workpapers and the like."""
+
+    def run(self, desk: Workbench) -> Json:
+        return self.page(pl.DataFrame({"path": self.paths(desk)}, {"path": pl.String}))
+
+
+class SearchFiles(_InFolder):
+    """The files whose text holds some words, with the first place in each. It searches what read_file gives, so it
+    cannot find what only a picture, a scan or handwriting shows."""
+
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)] = Field(
+        description="These words in this order, whatever their case"
+    )
+
+    def run(self, desk: Workbench) -> Json:
+        wanted, rows = re.compile(r"\s+".join(map(re.escape, self.text.split())), re.IGNORECASE), []
+        for path in self.paths(desk):
+            if hits := list(wanted.finditer(text := file_text(desk.folder / path))):
+                excerpt = text[max(hits[0].start() - _AROUND, 0) : hits[0].end() + _AROUND]
+                rows.append((path, len(hits), " ".join(excerpt.split())))
+        return self.page(pl.DataFrame(rows, ["path", "hits", "excerpt"], orient="row"))
+
+
+class ReadFile(ReadingTool):
+    """A file's text, with that of its attachments. Square brackets tell what else a workbook, a Word document or a
+    mail shows, such as a formula, a format or a tracked change. Of a PDF it gives only the text layer, which lacks
+    ink, stamps and colour, and may be misread in a scan. What the page shows governs: view_page draws it."""
+
+    path: _Path
+    offset: int = Field(default=0, ge=0, description="Characters to pass over: the last reply's next_offset")
+
+    def run(self, desk: Workbench) -> Json:
+        path, following = desk.file(self.path), self.offset + PAGE_CHARACTERS
+        text = file_text(desk.folder / path)
+        more = following if following < len(text) else None
+        return {"path": path, "text": text[self.offset : following], "next_offset": more}
+
+
+class ViewPage(ReadingTool):
+    """One page of a PDF, a picture, a workbook or a Word document, as a person sees it. Each sheet is a page."""
+
+    path: _Path
+    page: int = Field(default=1, ge=1)
+    attachment: int | None = Field(default=None, ge=1, description="Of a mail: its number, as read_file gives it")
+
+    def run(self, desk: Workbench) -> Json:
+        from harness.documents.pages import page_png  # It loads the libraries that draw.
+
+        path = desk.file(self.path)
+        png, pages = page_png(desk.folder / path, self.page, self.attachment)
+        return {"path": path, "page": self.page, "pages": pages, PICTURE: png}
