@@ -65,7 +65,8 @@ def displayed(spine: Spine, names: Names) -> tuple[Display, dict[str, Account]]:
             key = f"{first} ({len(keys)})"
         keys.add(key)
         name = key if account.name == old else display.text(account.name)
-        accounts[old] = Account(key, name, account.type, account.role, account.trade)
+        is_one_partys = "PARTY_" in account.name and account.trade == SALES
+        accounts[old] = Account(key, name, account.type, account.role, UNKNOWN if is_one_partys else account.trade)
     return display, accounts
 
 

@@ -81,10 +81,11 @@ class Names:
             token, name, trade, is_person, (street, town), contact, f"{mailbox}@{_ascii(word.lower())}.example"
         )
 
-    def reference(self, issuer: Party, date: datetime.date) -> str:
-        """An issuer keeps one pattern, and its numbers rise with the date."""
-        random = Random(f"{issuer.token} references")
-        pattern, first, daily = random.choice(reference_patterns()), random.getrandbits(20), random.randint(3, 11)
+    def reference(self, issuer: Party, date: datetime.date, *, of_invoice: bool = True) -> str:
+        """An issuer keeps one pattern for its invoices and one for all else, and its numbers rise with the date."""
+        random = Random(f"{issuer.token} references {of_invoice}")
+        patterns = [each for each in reference_patterns() if of_invoice or each.startswith("#")]
+        pattern, first, daily = random.choice(patterns), random.getrandbits(20), random.randint(3, 11)
         lowest = 10 ** (pattern.count("#") - 1)
         for number in count(first + date.toordinal() * daily):
             digits = iter(str(lowest + number % (9 * lowest)))

@@ -1,0 +1,9 @@
+"""Every kind of matter, by group. A new one is a module with its phrases, and one line in its group's list."""
+
+from typing import Any
+
+from scenarios.kinds import absent, clearing, consequences, dormant, estimates, keying, mismatch, over_time, silent
+from scenarios.matters.kind import Kind
+
+_GROUPS = (over_time, estimates, silent, dormant, absent, mismatch, consequences, clearing, keying)
+KINDS: dict[str, Kind[Any]] = {kind.name: kind for group in _GROUPS for kind in group.KINDS}

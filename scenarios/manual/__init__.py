@@ -1,0 +1,1 @@
+"""The accounting manual: its principles, the parameters that one task draws for them, and its page."""

@@ -1,0 +1,64 @@
+"""A kind of matter, and one matter of that kind."""
+
+import datetime
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from scenarios.business.records import Lines, Party
+from scenarios.manual.parameters import Manual
+from scenarios.papers.document import Document
+from scenarios.papers.phrases import Phrases
+
+if TYPE_CHECKING:
+    from scenarios.matters.draft import Draft
+    from scenarios.matters.pen import Pen
+
+F = TypeVar("F")
+
+
+@dataclass(frozen=True, eq=False)
+class Kind(Generic[F]):
+    """One module, with its phrases beside it. Among them is `memo`, for its entries in the closed months."""
+
+    file: str  # The module's `__file__`, which gives its name and its group.
+    summary: str  # What the close must do, as the memo of the reference's entry.
+    look_alike: str  # Why its twin needs no entry.
+    plan: Callable[["Draft"], F]  # Chooses vouchers, books the day-to-day, and gives the facts. Raises NoSite.
+    # The method: what all the period-end entries and corrections up to a month end should add up to. A month's entry
+    # is the change since the last. It goes by nothing that was unknown five days after that month end.
+    position: Callable[[F, Manual, datetime.date], Lines]
+    papers: Callable[[F, "Pen"], Iterable[Document]]  # Between them they show every fact.
+    principles: tuple[str, ...] = ()  # Those that the manual must state.
+    at_stake: Callable[[F, Manual], int] | None = None  # Above 0, the matter must be escalated.
+    follows: tuple["Kind[Any]", ...] = ()  # The kinds whose facts it may share, through `Draft.earlier`.
+
+    @cached_property
+    def name(self) -> str:
+        return Path(self.file).stem
+
+    @cached_property
+    def group(self) -> str:
+        return Path(self.file).parent.name
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases.beside(self.file)
+
+
+@dataclass(frozen=True, eq=False)
+class Matter:
+    kind: Kind[Any]
+    facts: Any  # Numbered.
+    is_look_alike: bool
+    on_real_vouchers: bool
+    parties: tuple[Party, ...]
+    records: tuple[str, ...]  # The keys of its vouchers and bank lines.
+    booked_before: Lines  # Its position on the eve of the journal.
+    history: dict[datetime.date, Lines]  # Its entries in the journal's closed months.
+    entry: Lines  # What this close must book.
+    at_stake: int
+    documents: tuple[Document, ...]
+    consulted: frozenset[str]  # The manual's parameters that its method needs.
