@@ -1,7 +1,6 @@
 """Any page of a task's file as a picture."""
 
 import io
-import json
 import shutil
 import subprocess
 import tempfile
@@ -18,8 +17,7 @@ from harness.documents.texts import PICTURES
 _LONGEST_SIDE = 2000
 _MOST_BYTES = 3 * 2**20
 _OFFICE_SECONDS = 120
-# LibreOffice's filter for each format, and the option that makes it show what a screen would.
-_EXPORTS = {".xlsx": ("calc_pdf_Export", "SinglePageSheets"), ".docx": ("writer_pdf_Export", "ExportNotesInMargin")}
+_OFFICE = (".xlsx", ".docx")
 
 
 def page_png(path: Path, page: int, attachment: int | None = None) -> tuple[bytes, int]:
@@ -31,7 +29,7 @@ def page_png(path: Path, page: int, attachment: int | None = None) -> tuple[byte
             raise CallRefused(f"There is no attachment {attachment}: this file has {len(attached)}.")
         name, data = attached[attachment - 1]
         suffix = name.suffix.lower()
-    if suffix in _EXPORTS:
+    if suffix in _OFFICE:
         suffix, data = ".pdf", _as_pdf(suffix, data)
     if suffix not in (".pdf", *PICTURES):
         raise CallRefused("This file is text, and read_file gives all of it. To see an attachment, give its number.")
@@ -52,15 +50,14 @@ def _png(picture: Image.Image) -> bytes:
 
 @lru_cache(maxsize=32)
 def _as_pdf(suffix: str, data: bytes) -> bytes:
+    """As the file prints. The option that puts a whole sheet on one page would cut off its open comments."""
     program = shutil.which("soffice")
     if program is None:
         raise CallRefused("LibreOffice is not installed here, so this file cannot be drawn. read_file describes it.")
-    export, option = _EXPORTS[suffix]
-    target = f"pdf:{export}:{json.dumps({option: {'type': 'boolean', 'value': 'true'}})}"
     with tempfile.TemporaryDirectory() as folder:
         (source := Path(folder, f"file{suffix}")).write_bytes(data)
         profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"  # So that several may run at once.
-        command = [program, profile, "--headless", "--convert-to", target, "--outdir", folder, str(source)]
+        command = [program, profile, "--headless", "--convert-to", "pdf", "--outdir", folder, str(source)]
         try:
             subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_OFFICE_SECONDS)
             return source.with_suffix(".pdf").read_bytes()

@@ -64,7 +64,7 @@ class ReadFile(ReadingTool):
 
 
 class ViewPage(ReadingTool):
-    """One page of a PDF, a picture, a workbook or a Word document, as a person sees it. Each sheet is a page."""
+    """One page of a PDF, a picture, a workbook or a Word document, as a person sees it."""
 
     path: _Path
     page: int = Field(default=1, ge=1)

@@ -14,7 +14,7 @@ def test_doctor_names_what_is_missing_and_how_to_get_it(tieout, monkeypatch):
     assert missing(tieout) == {"spaCy model"}
     monkeypatch.setenv("PATH", str(tieout.folder))
     monkeypatch.setenv("TIEOUT_NER_MODEL", str(tieout.folder))
-    assert missing(tieout) == {"spaCy model", "bubblewrap", "Tesseract", "Chromium"}
+    assert missing(tieout) == {"spaCy model", "bubblewrap", "Tesseract", "LibreOffice", "Chromium"}
     said = tieout("doctor").out
     assert all(text in said for text in ("install tesseract-ocr", "install chromium", "holds none"))
     assert not tieout.home.exists()
