@@ -22,7 +22,7 @@ from scenarios.reading.passages import Piece, cut, whole
 from scenarios.reading.values import parse
 
 _COUNTRY = re.compile(r"^\[\$-\w+\]")
-_FIGURE_FORMAT = re.compile(r'(?:"(?P<before>[^"]*)")?(?:#,##)?0(?:\.(?P<decimals>0+))?(?P<after>%|"[^"]*")?')
+_FIGURE_FORMAT = re.compile(r'(?:"(?P<before>[^"]*)")?#,##0(?:\.(?P<decimals>0+))?(?P<after>%|"[^"]*")?')
 
 
 def read_xlsx(data: bytes, places: Sequence[Place], locale: Locale) -> Iterator[Value]:

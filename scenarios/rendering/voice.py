@@ -49,6 +49,8 @@ class Voice:
         return [(self.say(label), text(span)) for label, span in stated.items() if span]
 
     def greeting(self, recipient: Party) -> Text:
+        if signatory(recipient) == signatory(self.issuer):
+            return self.say("greeting_to_colleagues")
         if recipient.contact or recipient.is_person:
             return self.say("greeting", name=signatory(recipient))
         return self.say("greeting_to_firm")

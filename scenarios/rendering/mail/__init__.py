@@ -69,7 +69,7 @@ def _attach(message: EmailMessage, file: Rendered, stem: str) -> Iterator[Place]
 
 
 def _address(party: Party) -> Address | Group:
-    name = ", ".join(dict.fromkeys((signatory(party), party.name)))
+    name = " | ".join(dict.fromkeys((signatory(party), party.name)))
     return Address(name, addr_spec=party.email) if party.email else Group(name)
 
 

@@ -14,7 +14,8 @@ from scenarios.papers.places import Rendered
 from scenarios.papers.text import Text, text
 from scenarios.rendering.voice import Voice, signatory
 from scenarios.rendering.word.blank import LOOKS, blank, part
-from scenarios.rendering.word.blocks import add_block, new_table
+from scenarios.rendering.word.blocks import add_block
+from scenarios.rendering.word.grids import add_side_by_side
 from scenarios.rendering.word.paragraphs import Writer
 from scenarios.rendering.zipping import unzipped, zipped
 
@@ -62,10 +63,8 @@ def _open_contract(writer: Writer, document: Document) -> None:
 
 def _sign_contract(writer: Writer, document: Document) -> None:
     writer.add("Lead", writer.voice.say("signed_by_both"))
-    [row] = new_table(writer, "Plain", 1, (1, 1))
-    for cell, party in zip(row.tc_lst, (document.issuer, document.recipient), strict=True):
-        writer.fill(cell.p_lst[0], "Signature", _signature(writer.voice, party))
-    writer.add("Gap")
+    signatures = [_signature(writer.voice, party) for party in (document.issuer, document.recipient)]
+    add_side_by_side(writer, [signatures], (1, 1), "Signature", "Signature")
 
 
 def _signature(voice: Voice, party: Party) -> Text:

@@ -33,13 +33,14 @@ class Look:
     clause_number: str = "%1."
 
 
+# Where a font is missing, a wider one takes its place. These two have twins of the same width everywhere.
 LOOKS = (
     Look("legal", "Times New Roman", 23, head_align="center", title_align="center", body_align="both"),
-    Look("office", "Calibri", 22, "1F3864", "D9E2F3", table_rules=_BOXES),
+    Look("office", "Arial", 21, "1F3864", "D9E2F3", table_rules=_BOXES),
     Look("right", "Arial", 20, "7B2C2C", head_align="right", date_align="right", is_ruled=False, clause_number="%1"),
-    Look("formal", "Cambria", 22, date_align="right", title_align="center", body_align="both", clause_number="§ %1"),
+    Look("formal", "Times New Roman", 22, date_align="right", body_align="both", clause_number="§ %1"),
     Look("green", "Arial", 20, "375623", "E2EFDA", is_ruled=False, table_rules=_BOXES),
-    Look("teal", "Calibri", 21, "1B6B72", "DDEFF0", head_align="center", date_align="right"),
+    Look("teal", "Arial", 20, "1B6B72", "DDEFF0", head_align="center", date_align="right"),
 )
 
 
@@ -48,10 +49,17 @@ def part(name: str, **values: object) -> bytes:
     return re.sub(r">\s*\n\s*<", "><", filled).encode()
 
 
+def text_width(locale: Locale) -> int:
+    return _page(locale)[0] - 2 * _MARGIN
+
+
+def _page(locale: Locale) -> tuple[int, int]:
+    return _LETTER if locale.country == "US" else _A4
+
+
 @cache
 def blank(look: Look, locale: Locale) -> bytes:
-    page = _LETTER if locale.country == "US" else _A4
-    values = {"look": look, "page": page, "margin": _MARGIN, "language": locale.tag.replace("_", "-")}
+    values = {"look": look, "page": _page(locale), "margin": _MARGIN, "language": locale.tag.replace("_", "-")}
     return zipped(
         {
             "[Content_Types].xml": part("content_types", linked=_LINKED),

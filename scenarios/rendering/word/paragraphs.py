@@ -4,12 +4,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from docx.document import Document as WordFile
-from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
-from docx.oxml.text.paragraph import CT_P
-from docx.oxml.text.run import CT_R
-from docx.oxml.xmlchemy import BaseOxmlElement
-from docx.text.run import Run as WordRun
+from lxml.etree import SubElement
+from lxml.etree import _Element as Element
 
 from scenarios.papers.office_spots import InFootnote, InParagraph
 from scenarios.papers.places import Place
@@ -18,9 +15,14 @@ from scenarios.rendering.runs import Run, joined, places_in, runs_of
 from scenarios.rendering.voice import Voice, signatory
 
 
+def child(parent: Element, tag: str, **attributes: object) -> Element:
+    """Appends an element. python-docx has no tracked changes or footnotes, and is slow to keep the schema's order."""
+    return SubElement(parent, qn(f"w:{tag}"), {qn(f"w:{name}"): str(value) for name, value in attributes.items()})
+
+
 @dataclass
 class Writer:
-    """Paragraphs must be filled in the order in which they stand, since a place names one by its number."""
+    """Paragraphs must be added in the order in which they stand, since a place names one by its number."""
 
     file: WordFile
     voice: Voice
@@ -30,61 +32,59 @@ class Writer:
     paragraphs: int = 0
     changes: int = 0
 
-    def add(self, style: str, *said: Textual) -> CT_P:
-        paragraph: CT_P = self.file.element.body.add_p()
+    def block(self, tag: str) -> Element:
+        """A new last element of the body, before the page's set-up."""
+        body: Element = self.file.element.body
+        page = body[-1]
+        element = child(body, tag)
+        page.addprevious(element)
+        return element
+
+    def add(self, style: str, *said: Textual) -> Element:
+        paragraph = self.block("p")
         self.fill(paragraph, style, *said)
         return paragraph
 
     def fill(
-        self, paragraph: CT_P, style: str, *said: Textual, bold: bool = False, voided: Voiding | None = None
+        self, paragraph: Element, style: str, *said: Textual, bold: bool = False, voided: Voiding | None = None
     ) -> None:
-        paragraph.style = style
+        child(child(paragraph, "pPr"), "pStyle", val=style)
         runs = runs_of(text(*said), self.voice.spelling)
         for run in runs:
             self._add_run(paragraph, run, bold, voided)
         self.places += places_in(runs, partial(InParagraph, self.paragraphs))
         self.paragraphs += 1
 
-    def tracked(self, tag: str) -> BaseOxmlElement:
-        """An empty record of an insertion or a deletion."""
+    def track(self, parent: Element, tag: str) -> Element:
+        """Records an insertion or a deletion."""
         self.changes += 1
-        author, date = signatory(self.voice.issuer), f"{self.written_on}T09:00:00Z"
-        return OxmlElement(tag, {qn("w:id"): str(self.changes), qn("w:author"): author, qn("w:date"): date})  # type: ignore[return-value]
+        author = signatory(self.voice.issuer)
+        return child(parent, tag, id=self.changes, author=author, date=f"{self.written_on}T09:00:00Z")
 
-    def _add_run(self, paragraph: CT_P, run: Run, bold: bool, voided: Voiding | None) -> None:
-        element = paragraph.add_r()
-        _set_text(element, run.text)
+    def _add_run(self, paragraph: Element, run: Run, bold: bool, voided: Voiding | None) -> None:
         cancelled = run.cancels.way if run.cancels else voided
+        is_deleted = cancelled in ("tracked_change", "tracked_deletion")
+        is_inserted = run.shows and run.shows.way == "tracked_change"
+        holder = self.track(paragraph, "del" if is_deleted else "ins") if is_deleted or is_inserted else paragraph
+        element = child(holder, "r")
+        font = child(element, "rPr")
         if bold:
-            WordRun(element, self.file).bold = True
+            child(font, "b")
         if cancelled in ("struck_text", "struck_row"):
-            WordRun(element, self.file).font.strike = True
-        elif cancelled in ("tracked_change", "tracked_deletion"):
-            for piece in element.iter(qn("w:t")):
-                piece.tag = qn("w:delText")
-            self._track(paragraph, element, "w:del")
-        elif run.cancels:
+            child(font, "strike")
+        for index, line in enumerate(run.text.split("\n")):
+            if index:
+                child(element, "br")
+            letters = child(element, "delText" if is_deleted else "t")
+            letters.text = line
+            letters.set(qn("xml:space"), "preserve")
+        if run.cancels and cancelled == "footnote":
             self._add_footnote(paragraph, run.cancels)
-        elif run.shows and run.shows.way == "tracked_change":
-            self._track(paragraph, element, "w:ins")
 
-    def _track(self, paragraph: CT_P, run: CT_R, tag: str) -> None:
-        change = self.tracked(tag)
-        change.append(run)
-        paragraph.append(change)
-
-    def _add_footnote(self, paragraph: CT_P, amended: Span) -> None:
+    def _add_footnote(self, paragraph: Element, amended: Span) -> None:
         runs = runs_of(text(" ", self.voice.correction(amended)), self.voice.spelling)
         self.footnotes.append(joined(runs))
         self.places += places_in(runs, partial(InFootnote, len(self.footnotes)))
-        mark = paragraph.add_r()
-        mark.style = "FootnoteReference"
-        mark.append(OxmlElement("w:footnoteReference", {qn("w:id"): str(len(self.footnotes))}))
-
-
-def _set_text(run: CT_R, said: str) -> None:
-    """python-docx's own setter goes through the text letter by letter."""
-    for index, line in enumerate(said.split("\n")):
-        if index:
-            run.add_br()
-        run.add_t(line)
+        mark = child(paragraph, "r")
+        child(child(mark, "rPr"), "rStyle", val="FootnoteReference")
+        child(mark, "footnoteReference", id=len(self.footnotes))

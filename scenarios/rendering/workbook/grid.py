@@ -82,8 +82,8 @@ class Grid:
     def _add_fields(self, *pairs: tuple[Text, Text]) -> None:
         for label, value in pairs:
             cell = Cell(value, "value")
-            cells = self._with_code(cell) if self._needs_code(cell) else [replace(cell, is_wide=not cell.number)]
-            self.rows.append([Cell(label, "label"), *cells])
+            is_typed_out = not cell.number or self._needs_code(cell)
+            self.rows.append([Cell(label, "label"), Cell(value, "prose", is_wide=True) if is_typed_out else cell])
 
     def _add_table(self, table: Table) -> None:
         self._add_line(table.caption, "caption")

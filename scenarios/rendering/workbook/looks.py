@@ -33,12 +33,12 @@ class Look:
 
 
 LOOKS = (
-    Look("plain", "Calibri", 11, "#000000", None, "#000000", (), False, False),
-    Look("navy", "Calibri", 11, "#1F3864", "#1F3864", "#FFFFFF", ("bottom",), True, True),
+    Look("plain", "Arial", 10, "#000000", None, "#000000", (), False, False),
+    Look("navy", "Arial", 10, "#1F3864", "#1F3864", "#FFFFFF", ("bottom",), True, True),
     Look("boxed", "Arial", 10, "#000000", "#D9D9D9", "#000000", ("border",), False, False),
     Look("green", "Arial", 10, "#375623", "#E2EFDA", "#375623", ("bottom",), False, True),
     Look("serif", "Times New Roman", 11, "#7B2C2C", None, "#7B2C2C", (), True, True),
-    Look("teal", "Calibri", 10, "#1B6B72", "#1B6B72", "#FFFFFF", ("border",), False, True),
+    Look("teal", "Arial", 9, "#1B6B72", "#1B6B72", "#FFFFFF", ("border",), False, True),
 )
 
 
@@ -59,8 +59,8 @@ def style_of(cell: Cell, look: Look) -> Style:
     }
     style: Style = {"font_name": look.font, "font_size": look.size, "valign": "top", "text_wrap": not cell.number}
     style |= {"align": "right" if cell.flush_right else "left", **by_role.get(cell.role, {})}
-    if cell.role in ("heading", "entry", "total", "remark"):
-        style["indent"] = 1  # Or a figure would touch the words in the next column.
+    if cell.role in ("heading", "entry", "total") and not cell.flush_right:
+        style["indent"] = 1  # Or its words would touch a figure in the column before.
     if cell.voided == "struck_row":
         style["font_strikeout"] = True
     if cell.voided == "coloured_row":
@@ -78,7 +78,7 @@ def number_format(span: Span, cell: Cell, look: Look, voice: Voice) -> str:
         decimals = -int(Decimal(str(span.value)).normalize().as_tuple().exponent)
         return f"{country}{_digits(decimals)}{'%' if span.form == 'percent' else ''}"
     currency = str(span.currency.value) if span.currency else locale.currency
-    digits = f"#,##{_digits(DECIMALS[currency])}"
+    digits = _digits(DECIMALS[currency])
     if cell.code_beside or not (span.currency or look.shows_symbol or cell.role == "value"):
         return country + digits
     sign = currency if span.currency else get_currency_symbol(currency, locale.tag)
@@ -88,4 +88,4 @@ def number_format(span: Span, cell: Cell, look: Look, voice: Voice) -> str:
 
 
 def _digits(decimals: int) -> str:
-    return "0." + "0" * decimals if decimals > 0 else "0"
+    return "#,##0." + "0" * decimals if decimals > 0 else "#,##0"

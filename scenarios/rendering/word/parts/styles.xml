@@ -47,7 +47,10 @@
   {{ paragraph("Box", after=60, indent=567) }}
   {{ paragraph("Option", after=60) }}
   {{ paragraph("Cell", before=40, after=40, size=look.size - 2) }}
+  {{ paragraph("Label", before=40, after=40, size=look.size - 2, bold=true) }}
   {{ paragraph("Figure", before=40, after=40, size=look.size - 2, align="right") }}
+  {{ paragraph("SmallCell", before=40, after=40, size=14) }}
+  {{ paragraph("SmallFigure", before=40, after=40, size=14, align="right") }}
   {{ paragraph("Gap", size=12) }}
   {{ paragraph("Signature", before=280) }}
   {{ paragraph("FootnoteText", size=18, name="footnote text") }}
