@@ -82,9 +82,7 @@ def _near_figures(span: Span) -> list[Value]:
     """They are as round as the true one, and have its sign. No share becomes more than the whole."""
     value = Decimal(str(span.value))
     step = Decimal(1).scaleb(min(int(value.normalize().as_tuple().exponent), max(value.adjusted() - 1, 0)))
-    shifts = sorted(
-        {max(1, round(abs(value) / step * share / 100)) for share in range(3, 19)} | {1 + int(abs(value) / step / 5)}
-    )
+    shifts = sorted({max(1, round(abs(value) / step * share / 100)) for share in range(3, 19)})
     near = [value + sign * shift * step for shift in shifts for sign in (1, -1)]
     near = [each for each in near if each * value > 0 and not (span.form == "percent" and value <= 100 < each)]
     return [int(each) if span.form == "money" else each for each in near]
