@@ -50,7 +50,8 @@ def read_xlsx(data: bytes, places: Sequence[Place], locale: Locale) -> Iterator[
 
 def _cancelled_rows(sheet: Worksheet) -> set[int]:
     """A note in italics cancels the rows that it is merged across and, if it has a fill, those with the same fill."""
-    notes = [(merged, merged.start_cell) for merged in sheet.merged_cells.ranges if merged.start_cell.font.i]
+    firsts = [(merged, sheet.cell(merged.min_row, merged.min_col)) for merged in sheet.merged_cells.ranges]
+    notes = [(merged, first) for merged, first in firsts if first.font.i]
     remarked = {row for merged, _ in notes for row in range(merged.min_row, merged.max_row + 1)}
     legends = [note.fill.fgColor for _, note in notes if note.fill.patternType]
     return remarked | {cell.row for cell in sheet["A"] if cell.fill.fgColor in legends}

@@ -64,8 +64,8 @@ def can_take(copy: Copy, way: Way, locale: Locale) -> bool:
     document = copy.document
     if way == "attachment":
         fits = document.genre in _SENT_BY_MAIL and copy.medium == usual_medium(document)
-    elif way not in SHOWS[_medium_for(copy, way)]:
-        fits = False
+    elif way not in SHOWS[_medium_for(copy, way)] or (way, document.genre) == ("stamp", "note"):
+        fits = False  # Nobody stamps a note of their own.
     elif way in _AMENDMENTS:
         fits = bool(amendable(document))
     elif way in _VOIDINGS:

@@ -81,6 +81,7 @@ def _old_value(span: Span, document: Document, random: Random) -> Value:
 def _near_figures(span: Span) -> list[Value]:
     """They are as round as the true one, and have its sign. No share becomes more than the whole."""
     value = Decimal(str(span.value))
+    # Its last digit that is not zero or, if that is its first, the one after: 1000 gives 900 and 1100.
     step = Decimal(1).scaleb(min(int(value.normalize().as_tuple().exponent), max(value.adjusted() - 1, 0)))
     shifts = sorted({max(1, round(abs(value) / step * share / 100)) for share in range(3, 19)})
     near = [value + sign * shift * step for shift in shifts for sign in (1, -1)]

@@ -94,7 +94,7 @@ def _blocks(genre, random):
     foreign = random.choice(("JPY", "DKK"))
     if genre == "invoice":
         net = amount()
-        yield Bill((Item(text(GOODS[0]), net),), net, money(0), net)
+        yield Bill((Item(text(GOODS[0]), net),), net, money(100), money(net.value + 100))
         return
     yield Paragraph(text("The deposit of ", amount(), " was received on ", date(), " and is held until the end."))
     if genre == "note":

@@ -1,8 +1,10 @@
 """Writes a mail, with its quoted thread and its attachments."""
 
 import datetime
+import re
 import zlib
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from email import policy
 from email.headerregistry import Address, Group
 from email.message import EmailMessage
@@ -15,7 +17,7 @@ from scenarios.papers.places import Place, Rendered
 from scenarios.rendering.mail.bodies import as_html, as_plain
 from scenarios.rendering.mail.passages import passages, subject, thread
 from scenarios.rendering.media import marks_in
-from scenarios.rendering.runs import joined, places_in, places_of, runs_of
+from scenarios.rendering.runs import Run, joined, places_in, places_of, runs_of
 from scenarios.rendering.voice import Voice, signatory
 
 _FONTS = (None, None, None, "Calibri, sans-serif", "Arial, sans-serif", "Georgia, serif")  # None is plain text.
@@ -50,15 +52,24 @@ def as_eml(document: Document, locale: Locale, render: Callable[[Document], Rend
 
 
 def _add_headers(message: EmailMessage, document: Document, voice: Voice) -> list[Place]:
-    title = runs_of(subject(document, voice), voice.spelling)
+    title = list(_on_one_line(runs_of(subject(document, voice), voice.spelling)))
     message["From"] = _address(document.issuer)
     message["To"] = _address(document.recipient)
-    message["Subject"] = joined(title).replace("\n", " ")
+    message["Subject"] = joined(title)
     message["Date"] = _sent(document, voice)
     for header, mail in (("Message-ID", document), ("In-Reply-To", document.replies_to)):
         if mail and mail.issuer.email:
             message[header] = f"<{_serial(mail, voice)}@{mail.issuer.email.partition('@')[2]}>"
     return [*places_in(title, InSubject), *places_of(document.date, DateSent())]
+
+
+def _on_one_line(runs: list[Run]) -> Iterator[Run]:
+    """A header keeps no line break, and no space at its start or after another."""
+    before = " "
+    for run in runs:
+        said = re.sub(r"\s+", " ", before + run.text, flags=re.ASCII)[1:]
+        before = said[-1:] or before
+        yield replace(run, text=said)
 
 
 def _attach(message: EmailMessage, file: Rendered, stem: str) -> Iterator[Place]:

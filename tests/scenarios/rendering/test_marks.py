@@ -43,10 +43,10 @@ def test_an_old_value_is_near_the_true_one_and_as_round(span, olds):
 
 
 def test_a_voided_row_is_a_wrong_copy_that_shows_no_fact():
-    report = with_facts(document("report", table("Amount", number(3), money(100, "DKK"))))
+    report = with_facts(document("report", table("Amount", number(3), money(1, "DKK"))))
     voided, true = with_voided_row(report, "struck_row", Random(0)).blocks[0].rows
     assert (true,) == report.blocks[0].rows
-    assert voided == Row((text(number(3)), text(money(120, "DKK"))), "struck_row")
+    assert voided == Row((text(number(3)), text(money(2, "DKK"))), "struck_row")
     assert facts_of(voided) == {}
 
 
