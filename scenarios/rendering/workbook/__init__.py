@@ -20,7 +20,7 @@ _WIDEST_UPRIGHT = 110  # In characters.
 _LINE_POINTS, _TITLE_POINTS = 15, 21
 # The theme and the properties hold the clock's time and words that are not ours.
 _UNWANTED = re.compile(r"docProps/|theme/")
-_UNWANTED_LINKS = re.compile(rb'<(Override|Relationship) [^>]*(docProps|theme)/[^>]*>|<scheme val="minor"/>')
+_UNWANTED_LINKS = re.compile(rb"<(Override|Relationship) [^>]*(docProps|theme)/[^>]*>")
 
 
 def as_xlsx(document: Document, locale: Locale, currency_in_format: bool = False) -> Rendered:
@@ -30,7 +30,8 @@ def as_xlsx(document: Document, locale: Locale, currency_in_format: bool = False
     grid.add_document(document)
     widths = column_widths(grid.rows, voice.spelling)
     data = BytesIO()
-    with Workbook(data, {"in_memory": True}) as book:
+    font = {"font_name": look.font, "font_size": look.size, "font_scheme": ""}  # Column widths are measured in it.
+    with Workbook(data, {"in_memory": True, "default_format_properties": font}) as book:
         sheet = Sheet(book, book.add_worksheet(voice.words("sheet")), voice, look, len(widths))
         _size(sheet, grid, widths)
         for row, cells in enumerate(grid.rows):

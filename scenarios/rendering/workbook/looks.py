@@ -57,7 +57,10 @@ def style_of(cell: Cell, look: Look) -> Style:
         "remark": {"italic": True, "bold": True, "font_color": "#C00000", "border": 1, "border_color": "#C00000"},
         "legend": {"italic": True, "bg_color": _CANCELLED_FILL},
     }
-    style: Style = {"font_name": look.font, "font_size": look.size, "valign": "top", "text_wrap": not cell.number}
+    style: Style = {
+        "valign": "top" if cell.role in ("prose", "label", "value") else "vcenter",
+        "text_wrap": not cell.number,
+    }
     style |= {"align": "right" if cell.flush_right else "left", **by_role.get(cell.role, {})}
     if cell.role in ("heading", "entry", "total") and not cell.flush_right:
         style["indent"] = 1  # Or its words would touch a figure in the column before.
