@@ -9,7 +9,7 @@ from scenarios.papers.places import Illegible
 from scenarios.papers.printed_spots import Region
 
 _CONTRAST = 60  # Grey levels between ink and its ground.
-_MOST_INK = 0.62  # The share of a region that even bold, struck type stays under.
+_MOST_INK = 0.85  # The share of a stretch that even bold, struck type stays under.
 _LEAST_REACH = 0.25  # The share of a region's rows in which even a small letter has ink. A rule has less.
 _CORE = 0.42  # The width of a letter's middle, in heights of the region. Neighbours may lean into the rest.
 _LEAST_MARK = 0.08  # The share of a target that a tick or a loop darkens.
@@ -53,8 +53,8 @@ class Sheet:
 
 
 def _has_blot(ink: NDArray[np.bool_]) -> bool:
-    """Whether some stretch as wide as it is high is darker than any letters are."""
+    """Whether some stretch as wide as a digit is darker than any letters are."""
     height, width = ink.shape
-    stretch = min(height, width)
+    stretch = min(height // 2, width)
     shares = np.convolve(ink.mean(axis=0), np.ones(stretch) / stretch, "valid")
     return bool(shares.max() > _MOST_INK)
