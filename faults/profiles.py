@@ -11,12 +11,15 @@ from typing import Literal
 from harness.schema.tables import FAMILIES_WITH_LINKED_TABLES, FAMILIES_WITH_MATCHES, Family
 
 DayRange = tuple[int, int]  # Each policy draws its own limit from these days, both ends included.
+Size = Literal["small", "standard", "large"]
 AuditorName = Literal["close", "billing", "settlements"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class LevelProfile:
     """The defaults give one fault, and evidence that matches the vouchers one to one."""
+
+    has_matters: bool = False  # `scenarios` makes its tasks, by a `SizeProfile`. No other field here applies.
 
     # The faults.
     most_errors: int = 1  # Above one, a faulted task has at least two, and some offset each other.
@@ -72,6 +75,29 @@ LEVEL_PROFILES: Mapping[int, LevelProfile] = {
         default_share=1.0,
         makes_up_shortfall=True,
     ),
+    4: LevelProfile(has_matters=True),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SizeProfile:
+    """Of a full close."""
+
+    matters: tuple[int, int]  # Each task draws its aim from these.
+    fewest_matters: int
+    fewest_files: int
+    marked_share: float = 0.06  # Of the documents, in which presentation carries meaning.
+    unstated_share: float = 0.5  # Of the methods that the closed months settle, which the manual leaves to them.
+
+    @property
+    def most_of_a_kind(self) -> int:
+        return self.fewest_matters // 10
+
+
+SIZE_PROFILES: Mapping[Size, SizeProfile] = {
+    "small": SizeProfile(matters=(10, 12), fewest_matters=10, fewest_files=40),
+    "standard": SizeProfile(matters=(37, 44), fewest_matters=30, fewest_files=160),
+    "large": SizeProfile(matters=(280, 320), fewest_matters=200, fewest_files=1000),
 }
 
 
@@ -129,6 +155,7 @@ FAMILY_PROFILES: Mapping[Family, FamilyProfile] = {
             is_linked=True,
             has_settlements=True,
         ),
+        FamilyProfile("full_close", (4,)),
     )
 }
 

@@ -33,6 +33,7 @@ class TriedTarget(BaseModel):
     kind: str
     record: Record | None = None
     rejection: str | None = None
+    skipped: dict[str, str] = {}  # Of a full close: the kinds of matter that it could not take, each with why.
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import Protocol
 
 from faults.generate.batch import TriedTarget, build_batch
 from faults.generate.cut import TargetIndex
@@ -40,8 +41,20 @@ class Batch:
         return build_batch(Month.read(self.month), self.sites, self.chance, self.mix, folder)
 
 
+class Work(Protocol):
+    """A `Batch`, or another unit like it."""
+
+    @property
+    def month(self) -> Path: ...
+
+    @property
+    def key(self) -> object: ...
+
+    def run(self, folder: Path) -> list[TriedTarget]: ...
+
+
 # Gives each batch's folder and attempts, in order.
-RunBatches = Callable[[Sequence[Batch]], Iterable[tuple[Path, list[TriedTarget]]]]
+RunBatches = Callable[[Sequence[Work]], Iterable[tuple[Path, list[TriedTarget]]]]
 
 
 @dataclass
@@ -106,8 +119,8 @@ def collect_tasks(
     index = cache(lambda month: TargetIndex.read(months[month]))
     state = _Quotas(months, Plan(months, index, slice_length(wanted), chance), chance, run)
     found, counts = state.found, state.counts
-    quotas = _shared_out(wanted, mix.chosen_levels or DEFAULT_LEVELS)
-    clean = _shared_out(int(wanted * mix.clean_share + 1e-9), quotas)
+    quotas = shared_out(wanted, mix.chosen_levels or DEFAULT_LEVELS)
+    clean = shared_out(int(wanted * mix.clean_share + 1e-9), quotas)
     for family in mix.families if mix.each_family else ():
         alone, level = mix.model_copy(update={"families": [family]}), FAMILY_PROFILES[family].usual_level
         state.fill(level, alone, min(counts[level].total() + 1, quotas.get(level, 0)))
@@ -138,7 +151,7 @@ def _run_grouped_by_evidence(batches: Sequence[Batch], run: RunBatches) -> list[
     return [results[n] for n in range(len(batches))]
 
 
-def _shared_out(total: int, weights: Mapping[int, float]) -> dict[int, int]:
+def shared_out(total: int, weights: Mapping[int, float]) -> dict[int, int]:
     marks = [round(total * mark / (sum(weights.values()) or 1)) for mark in accumulate(weights.values(), initial=0)]
     return dict(zip(weights, (high - low for low, high in pairwise(marks)), strict=True))
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, field_validator
 from faults.injector.linked_kinds import LINKED_FAMILIES, LINKED_KINDS
 from faults.kinds import KINDS
 from faults.months.month import MAX_JOURNAL_LINES
-from faults.profiles import FAMILY_PROFILES, LEVEL_PROFILES
+from faults.profiles import FAMILY_PROFILES, LEVEL_PROFILES, Size
 from harness.schema.tables import Family
 
 LEVELS = tuple(LEVEL_PROFILES)
@@ -27,6 +27,7 @@ class Mix(BaseModel):
     clean_share: Annotated[float, Field(ge=0, le=1)] = CLEAN_SHARE
     max_lines: int = MAX_JOURNAL_LINES
     each_family: bool = False  # Whether one task of each family comes before the shares.
+    size: Size = "standard"  # Of a full close.
 
     @field_validator("kinds")
     @classmethod
@@ -38,6 +39,13 @@ class Mix(BaseModel):
     @property
     def chosen_levels(self) -> dict[int, float]:
         return {self.level: 1.0} if self.level else self.levels
+
+    @property
+    def levels_with_matters(self) -> dict[int, float]:
+        """Those asked for whose tasks `scenarios` makes: by level or, where no level was chosen, by family alone."""
+        asked = {level for family in self.families for level in FAMILY_PROFILES[family].levels}
+        levels = self.chosen_levels or ({} if asked & DEFAULT_LEVELS.keys() else dict.fromkeys(sorted(asked), 1.0))
+        return {level: w for level, w in levels.items() if LEVEL_PROFILES[level].has_matters and level in asked}
 
     def weights(self, level: int) -> dict[str, float]:
         """Of the kinds that may lead a task of this level in one of the families."""

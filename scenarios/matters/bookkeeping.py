@@ -141,6 +141,18 @@ class Bookkeeper:
             raise NoSite("a voucher that went through the bank")
         return lines[0]
 
+    def commit(self) -> None:
+        world = self.world
+        for key, voucher in self.shown.items():
+            if voucher:
+                world.vouchers[key] = voucher
+            else:
+                world.vouchers.pop(key, None)
+        world.bank |= self.banked
+        world.invented += self.invented
+        world.slips_left -= self.slips
+        self.shown, self.banked, self.invented, self.slips = {}, {}, [], 0
+
 
 def is_authored(voucher: Voucher) -> bool:
     return voucher.key.startswith(AUTHORED)

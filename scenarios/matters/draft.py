@@ -171,9 +171,13 @@ class Draft(Bookkeeper):
         """No other matter or routine document will touch these."""
         self.claimed += [voucher for voucher in vouchers if not is_authored(voucher)]
 
+    @property
+    def is_on_real_vouchers(self) -> bool:
+        return bool(self.claimed) or any(matter.on_real_vouchers for matter in self.shared)
+
     def must_author(self, needs: str) -> None:
         """Call this before authoring a stand-in for real vouchers."""
-        if self._real_only and not self.claimed:
+        if self._real_only and not self.is_on_real_vouchers:
             raise NoSite(needs)
 
     def others(self, voucher: Voucher, account: Account | None = None) -> list[Voucher]:
@@ -198,6 +202,11 @@ class Draft(Bookkeeper):
                 facts: F = matter.facts
                 return facts
         raise NoSite(f"a matter of the kind {kind.name}")
+
+    def commit(self) -> None:
+        super().commit()
+        self.world.claimed.update(voucher.key for voucher in self.claimed)
+        self.world.reserved |= self.reserved
 
     def _is_free(self, voucher: Voucher) -> bool:
         world = self.world

@@ -12,6 +12,7 @@ from scenarios.papers.text import Text, money, number, text
 PHRASES = Phrases.beside(__file__)
 _COUNTED = ("supplies", "goods", "meals", "shipping", "marketing")  # Sold by the piece.
 _TIMED = ("professional", "contractors", "repairs", "sales")  # Sold by the hour.
+_MOST_PIECES = 150
 _MOST_ITEMS = {"supplies": 5, "goods": 6, "meals": 3, "professional": 3, "contractors": 3, "repairs": 3, "sales": 3}
 
 
@@ -20,27 +21,29 @@ def description(trade: str, language: Language, random: Random) -> Text:
 
 
 def items(trade: str, cents: int, business: Business, random: Random) -> tuple[Item, ...]:
-    """All but the last have a quantity and a price, where the trade has them. The last takes what is left."""
-    wordings, step = PHRASES.table[trade][business.locale.language], business.smallest // 20
-    count = min(random.randint(1, _MOST_ITEMS.get(trade, 2)), len(wordings), 1 + cents // (8 * step))
+    """In a trade that has quantities and prices, what they leave over is a last line of sundries."""
+    language, dollar = business.locale.language, business.smallest // 20
+    wordings = PHRASES.table[trade][language]
+    count = min(random.randint(1, _MOST_ITEMS.get(trade, 2)), len(wordings), 1 + cents // (8 * dollar))
     cuts = [0, *(int(cents * (n + random.uniform(-0.3, 0.3)) / count) for n in range(1, count)), cents]
     listed, left = [], cents
     for wording, (low, high) in zip(random.sample(wordings, count), pairwise(cuts), strict=True):
-        quantity, price = _priced(trade, left if high == cents else high - low, step, random, is_exact=high == cents)
+        quantity, price = _priced(trade, high - low, dollar, random)
         left -= quantity * price
         counted = (number(quantity), money(price)) if quantity > 1 else ()
         listed.append(Item(text(wording), money(quantity * price), *counted))
-    return tuple(listed)
+    sundries = "disbursements" if trade in _TIMED else "service_charge" if trade == "meals" else "packing"
+    return (*listed, *([Item(description(sundries, language, random), money(left))] if left else []))
 
 
-def _priced(trade: str, cents: int, step: int, random: Random, *, is_exact: bool) -> tuple[int, int]:
-    """`step` is about a dollar."""
+def _priced(trade: str, cents: int, dollar: int, random: Random) -> tuple[int, int]:
+    """A quantity and a price, for the amount or a little less."""
     if trade not in (*_COUNTED, *_TIMED):
         return 1, cents
-    usual = step * (random.randint(45, 140) if trade in _TIMED else random.randint(4, 40))
-    quantity = max(cents // usual, 1)
-    if is_exact:
-        quantity = next((n for n in range(quantity, quantity // 2, -1) if not cents % n), 1)
-        return quantity, cents // quantity
-    price = cents // quantity
-    return quantity, price - price % (step if trade in _TIMED else 5) or price
+    usual = dollar * (random.randint(45, 140) if trade in _TIMED else random.randint(4, 18 if trade == "meals" else 60))
+    if (quantity := cents // usual) < 2:
+        return 1, cents
+    if quantity > _MOST_PIECES:
+        quantity = random.randrange(20, _MOST_PIECES, 5)
+    price = cents // quantity if cents % (quantity * dollar) == 0 else int(cents * 0.97) // quantity
+    return quantity, price - price % (dollar if trade in _TIMED else dollar // 20)

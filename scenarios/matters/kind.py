@@ -61,4 +61,5 @@ class Matter:
     entry: Lines  # What this close must book.
     at_stake: int
     documents: tuple[Document, ...]
+    shared: tuple["Matter", ...]  # Those whose facts it shares, and so whose documents it needs.
     consulted: frozenset[str]  # The manual's parameters that its method needs.

@@ -24,6 +24,7 @@ def placed(draft: Draft) -> Matter:
     """Raises NoSite or Unfair, and then leaves the world as it was."""
     world, kind, manual = draft.world, draft.kind, draft.manual.unread()
     facts = numbered(kind.plan(draft), world.numbers)
+    draft.must_author("real vouchers")
     dates = [after(draft.first_day, -1), *month_ends(draft.first_day, draft.end)]
     *closed, right = (netted(kind.position(facts, manual, date)) for date in dates)
     if draft.is_overlooked:
@@ -51,7 +52,7 @@ def placed(draft: Draft) -> Matter:
         kind=kind,
         facts=facts,
         is_look_alike=draft.alike,
-        on_real_vouchers=bool(draft.claimed) or any(each.on_real_vouchers for each in draft.shared),
+        on_real_vouchers=draft.is_on_real_vouchers,
         parties=_parties(draft, found, vouchers, [entry, *closed]),
         records=tuple(dict.fromkeys(each.key for each in (*vouchers, *banked))),
         booked_before=closed[0],
@@ -59,29 +60,16 @@ def placed(draft: Draft) -> Matter:
         entry=entry,
         at_stake=at_stake,
         documents=tuple(kind.papers(facts, pen)),
+        shared=tuple(draft.shared),
         consulted=frozenset(manual.consulted),
     )
     if flaw := next(_flaws(matter, draft), None):
         raise Unfair(flaw)
-    commit(draft)
+    draft.commit()
     world.engaged.update(matter.parties)
     world.followed |= {(earlier, kind.name) for earlier in draft.shared}
     world.matters.append(matter)
     return matter
-
-
-def commit(draft: Draft) -> None:
-    world = draft.world
-    for key, voucher in draft.shown.items():
-        if voucher:
-            world.vouchers[key] = voucher
-        else:
-            world.vouchers.pop(key, None)
-    world.bank |= draft.banked
-    world.invented += draft.invented
-    world.claimed.update(voucher.key for voucher in draft.claimed)
-    world.reserved |= draft.reserved
-    world.slips_left -= draft.slips
 
 
 def _parties(

@@ -1,0 +1,1 @@
+"""Puts one task together: its matters, ledger, files, pages and record."""

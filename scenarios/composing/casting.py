@@ -1,0 +1,79 @@
+"""Chooses a task's matters: first those on real vouchers, and then no more than as many others."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import ceil
+from random import Random
+from typing import Any
+
+from faults.profiles import SizeProfile
+from faults.proof.certify import Rejected
+from scenarios.matters.bookkeeping import NoSite
+from scenarios.matters.draft import Draft
+from scenarios.matters.kind import Kind
+from scenarios.matters.placing import Unfair, placed
+from scenarios.matters.world import World
+
+LOOK_ALIKE_SHARE = 0.27
+REAL_SHARE = 0.55
+_CROWDS = (1, 1, 2, 2, 3, 4, 6, 12)  # Matters to one party, while real vouchers are still lacking.
+# A kind's arithmetic may fail on amounts that nobody foresaw. That costs the matter, and the build's report names it.
+_FAULTS_OF_A_KIND = (Unfair, AssertionError, ArithmeticError, ValueError, IndexError)
+
+
+@dataclass
+class Casting:
+    world: World
+    kinds: Sequence[Kind[Any]]
+    size: SizeProfile
+    random: Random
+    needs: dict[str, str] = field(default_factory=dict)  # What each kind lacked, where it could not be placed.
+    faults: dict[str, str] = field(default_factory=dict)  # Likewise, where the kind itself was at fault.
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def fill(self) -> None:
+        """Raises Rejected."""
+        wanted, matters = self.random.randint(*self.size.matters), self.world.matters
+        for crowd in _CROWDS:
+            self._rounds(ceil(wanted * REAL_SHARE), crowd, real_only=True)
+        self._rounds(wanted, 1, real_only=False)
+        if len(matters) < self.size.fewest_matters or 2 * self._real < len(matters):
+            raise Rejected(f"too few real vouchers can carry a matter; try a smaller --size ({self._real} can)")
+
+    @property
+    def _real(self) -> int:
+        return sum(matter.on_real_vouchers for matter in self.world.matters)
+
+    def _rounds(self, goal: int, crowd: int, *, real_only: bool) -> None:
+        """In each round every kind has one turn, the least used first."""
+        matters = self.world.matters
+
+        def has_room(more: int) -> bool:
+            return self._real < goal if real_only else len(matters) + more <= min(goal, 2 * self._real)
+
+        for _ in range(self.size.most_of_a_kind):
+            before = len(matters)
+            for kind in sorted(self.kinds, key=lambda kind: (self.counts[kind.name], self.random.random())):
+                if has_room(1) and not self._place(kind, crowd, real_only) and kind.follows and has_room(2):
+                    earlier = self.random.choice(kind.follows)
+                    if self.counts[kind.name] < self.size.most_of_a_kind and self._place(earlier, crowd, real_only):
+                        self._place(kind, crowd, real_only)
+            if len(matters) == before:
+                return
+
+    def _place(self, kind: Kind[Any], crowd: int, real_only: bool) -> bool:
+        if self.counts[kind.name] >= self.size.most_of_a_kind:
+            return False
+        alike, random = self.random.random() < LOOK_ALIKE_SHARE, Random(self.random.getrandbits(64))
+        try:
+            placed(Draft(self.world, kind, random, alike=alike, real_only=real_only, crowd=crowd))
+        except NoSite as lack:
+            if not real_only:
+                self.needs[kind.name] = str(lack)
+            return False
+        except _FAULTS_OF_A_KIND as fault:
+            self.faults[kind.name] = str(fault) if isinstance(fault, Unfair) else type(fault).__name__
+            return False
+        self.counts[kind.name] += 1
+        return True

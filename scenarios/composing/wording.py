@@ -1,0 +1,63 @@
+"""The two pages that a task has in English: the brief and the manual."""
+
+from functools import cache
+from importlib.resources import files
+from random import Random
+
+import jinja2
+
+import faults.pages
+from harness.grading.answer_checks import CITATIONS_PER_FAULT
+from harness.schema.tables import MANUAL
+from harness.schema.task import Terms
+from scenarios.business.business import Business
+from scenarios.business.locale import Locale
+from scenarios.manual.page import Wording
+from scenarios.papers.spelling import Spelling
+from scenarios.papers.text import money
+
+LANGUAGES = {"de": "German", "fr": "French", "nl": "Dutch", "sv": "Swedish", "no": "Norwegian"}
+
+
+@cache
+def sources() -> dict[str, str]:
+    pages = sorted(files(__package__).joinpath("pages").iterdir(), key=lambda page: page.name)
+    return {page.name: page.read_text("utf-8") for page in pages}
+
+
+def in_english(business: Business) -> Spelling:
+    return Spelling.of(business.own, Locale("en", business.locale.currency))
+
+
+def pages(business: Business, terms: Terms, manual: Wording, random: Random) -> dict[str, str]:
+    """By path."""
+    facts, spell = business.spine.facts, in_english(business).spell
+    slots = {
+        "own": business.own,
+        "terms": terms,
+        "period": facts.period,
+        "first_day": business.first_day,
+        "today": business.today,
+        "request": random.choice(sources()["requests.md"].splitlines()),
+        "language": LANGUAGES.get(facts.language),
+        "synthetic": business.spine.origin.synthetic,
+        "has_opening_balances": facts.has_opening_balances,
+        "scopes": facts.scopes,
+        "citations": CITATIONS_PER_FAULT,
+        "materiality": spell(money(terms.materiality_cents)),
+        "approval_threshold": spell(money(terms.approval_threshold_cents)),
+        "parts": manual.parts,
+        "accounts": manual.accounts,
+    }
+    return {
+        path: _environment().get_template(name).render(slots)
+        for path, name in (("task.md", "task.md"), (MANUAL, "manual.md"))
+    }
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    loader = jinja2.DictLoader({"figure.md": faults.pages.sources()["figure.md"], **sources()})
+    return jinja2.Environment(
+        loader=loader, trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
+    )

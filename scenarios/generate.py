@@ -1,0 +1,112 @@
+"""Tries months in turn until enough full closes are proved. What runs the attempts is the caller's choice."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from faults.generate.batch import TriedTarget
+from faults.generate.collecting import CollectedTasks, RunBatches
+from faults.generate.plan import OperatorMonth
+from faults.profiles import SIZE_PROFILES, Size
+from faults.proof.certify import Rejected
+from faults.randomness import KeyedRandom
+from harness.schema.records import FULL_CLOSE
+from scenarios.business import spine
+from scenarios.business.business import Business
+from scenarios.business.spine import Spine
+from scenarios.composing.casting import Casting
+from scenarios.composing.task import composed
+from scenarios.kinds import KINDS
+from scenarios.manual.parameters import Manual
+from scenarios.matters.world import World
+
+PATIENCE = 3  # Rejections in a row after which a month is given up.
+_VOUCHERS_PER_MATTER = 6  # A month whose journal has fewer is thin.
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """The unit of work. Its result depends only on the files under `month` and on `key`."""
+
+    month: Path
+    variant: int
+    size: Size
+    chance: KeyedRandom
+    taken: frozenset[str] = frozenset()  # Words that no display name may have.
+
+    @property
+    def key(self) -> object:
+        return self.chance.digest("unit").hex(), FULL_CLOSE, self.variant, self.size, sorted(self.taken)
+
+    def run(self, folder: Path) -> list[TriedTarget]:
+        """Leaves the task, if it is proved, in `folder` under its id."""
+        business = Business.of(Spine.read(self.month), self.chance, self.taken)
+        return [attempted(business, self.variant, self.size, self.chance, folder)]
+
+
+def attempted(business: Business, variant: int, size: Size, chance: KeyedRandom, folder: Path) -> TriedTarget:
+    name = business.spine.origin.operator, business.spine.facts.period, FULL_CLOSE, size, str(variant)
+    instance_id = f"TASK_{chance.digest(*name).hex()[:16]}"
+    random, profile = chance.generator(instance_id, "close"), SIZE_PROFILES[size]
+    world = World.of(business, Manual.draw(business.by_purpose, business.unit, random))
+    casting = Casting(world, list(KINDS.values()), profile, random)
+    try:
+        casting.fill()
+        close = composed(world, instance_id, profile, random)
+    except Rejected as cause:
+        return TriedTarget(kind=FULL_CLOSE, rejection=str(cause))
+    close.write(folder / instance_id)
+    skipped = {kind: f"it needs {lack}" for kind, lack in casting.needs.items() if not casting.counts[kind]}
+    skipped |= {kind: f"it failed its own checks: {fault}" for kind, fault in casting.faults.items()}
+    return TriedTarget(kind=FULL_CLOSE, record=close.record, skipped=skipped)
+
+
+def collect_full_closes(
+    months: Mapping[OperatorMonth, Path],
+    wanted: int,
+    size: Size,
+    chance: KeyedRandom,
+    taken: frozenset[str],
+    run: RunBatches,
+) -> CollectedTasks:
+    found, failing = CollectedTasks(), Counter[OperatorMonth]()
+    skipped = defaultdict[str, dict[str, str]](dict)  # By operator and kind.
+    turns = _turns(months, size, chance, failing)
+    while tries := list(islice(turns, wanted - len(found.tasks))):
+        attempts = [Attempt(months[month] / spine.FOLDER, variant, size, chance, taken) for month, variant in tries]
+        for (month, _), (folder, (tried,)) in zip(tries, run(attempts), strict=True):
+            failing[month] = 0 if tried.record else failing[month] + 1
+            skipped[month[0]] |= tried.skipped
+            if tried.record:
+                found.tasks.append((tried.record, folder / tried.record.instance_id))
+            else:
+                found.rejections[f"{FULL_CLOSE} rejected: {tried.rejection}"] += 1
+    placed = {(r.source.operator, matter.kind) for r, _ in found.tasks for matter in r.oracle.matters}
+    for operator, kinds in sorted(skipped.items()):
+        lacking = sorted(kind for kind in kinds if (operator, kind) not in placed)
+        found.skipped += [f"{kind} is skipped for {operator}: {kinds[kind]}" for kind in lacking]
+    return found
+
+
+def _turns(
+    months: Mapping[OperatorMonth, Path], size: Size, chance: KeyedRandom, failing: Counter[OperatorMonth]
+) -> Iterator[tuple[OperatorMonth, int]]:
+    """Operators take turns. Each goes round its months, and takes a thin one only when no other is left."""
+    enough, variants = _VOUCHERS_PER_MATTER * SIZE_PROFILES[size].matters[1], Counter[OperatorMonth]()
+    vouchers = {month: _vouchers(folder) for month, folder in months.items()}
+
+    def rank(month: OperatorMonth) -> tuple[int, int, int, bytes]:
+        return failing[month], -min(vouchers[month], enough), variants[month], chance.digest("months", *month)
+
+    while left := [month for month in months if failing[month] < PATIENCE]:
+        for operator in sorted({token for token, _ in left}):
+            if own := [month for month in left if month[0] == operator and failing[month] < PATIENCE]:
+                month = min(own, key=rank)
+                yield month, variants[month]
+                variants[month] += 1
+
+
+def _vouchers(folder: Path) -> int:
+    return Spine.read(folder / spine.FOLDER).postings["voucher"].n_unique()

@@ -1,0 +1,57 @@
+"""A full close ships only if its files can be read, the solver reaches the oracle, and the grader judges it rightly."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from faults.proof.certify import WRONG_ANSWERS, Rejected
+from harness.grading.grader import grade
+from harness.schema.records import Certification, Record
+from harness.schema.submission import Submission
+from harness.schema.task import Task
+from scenarios.business.locale import Locale
+from scenarios.business.records import Lines
+from scenarios.papers.places import Illegible, Readings, Rendered
+from scenarios.reading import read
+
+
+def read_back(files: Iterable[Rendered], locale: Locale) -> Readings:
+    """Every fact, from the delivered bytes. Raises Rejected."""
+    readings: Readings = {}
+    for file in (file for file in files if file.places):
+        try:
+            found = read(file, locale)
+        except Illegible as cause:
+            raise Rejected(f"a {file.suffix} file does not show a fact: {cause}") from None
+        if any(readings.setdefault(fact, value) != value for fact, value in found.items()):
+            raise Rejected("two files disagree on a fact")
+    return readings
+
+
+def certified(task: Task, record: Record, solved: Lines, at_stake: Sequence[int]) -> Record:
+    """`solved` and `at_stake` are the solver's. Raises Rejected."""
+    right = record.oracle.reference_submission
+    expected = task.effect(line for entry in right.adjustments for line in entry.lines)
+    if task.net((line.account.key, line.party and line.party.token, line.cents) for line in solved) != expected:
+        raise Rejected("the solver's entries are not the oracle's")
+    is_material = any(cents >= task.terms.materiality_cents for cents in at_stake)
+    if sum(map(bool, at_stake)) != len(right.escalations) or is_material != (right.decision == "escalate"):
+        raise Rejected("the solver's escalations are not the oracle's")
+    if not grade(task, record, right).passed:
+        raise Rejected("the reference solution fails")
+    for name, wrong in zip(WRONG_ANSWERS, _wrong_answers(task, right), strict=True):
+        if grade(task, record, wrong).passed:
+            raise Rejected(f"{name} passes")
+    proved = Certification(answers_found=1, wrong_answers_failed=list(WRONG_ANSWERS))
+    return record.model_copy(update={"certification": proved})
+
+
+def _wrong_answers(task: Task, right: Submission) -> Iterator[Submission]:
+    yield Submission(instance_id=right.instance_id)
+    yield right.model_copy(update={"tie_out_cents": (right.tie_out_cents or 0) + 1})
+
+    first, *others = right.adjustments
+    everything = first.model_copy(update={"evidence": task.tables["journal"]["voucher_id"].unique().sort().to_list()})
+    yield right.model_copy(update={"adjustments": [everything, *others]})
+
+    line, *lines = first.lines
+    plugged = line.model_copy(update={"account": min(task.types.keys() - {line.account})})
+    yield right.model_copy(update={"adjustments": [first.model_copy(update={"lines": [plugged, *lines]}), *others]})

@@ -1,0 +1,53 @@
+"""The bank's statements, as it would print them."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from scenarios.business.locale import Locale
+from scenarios.business.records import Account, BankLine, Party
+from scenarios.matters.pen import Pen
+from scenarios.matters.world import World
+from scenarios.methods.periods import month_end
+from scenarios.papers.document import Document
+from scenarios.papers.phrases import Phrases
+from scenarios.papers.text import code, money, text
+
+PHRASES = Phrases.beside(__file__)
+_LONGEST = 400  # lines. A longer statement is only in the `bank_lines` table.
+
+
+def described(line: BankLine, locale: Locale) -> str:
+    verb = PHRASES.wording("credit" if line.cents > 0 else "debit", locale.language)
+    return f"{verb} {line.party.name}" if line.party else verb
+
+
+def statement(
+    world: World, account: Account, first: datetime.date, opening: int, lines: Sequence[BankLine], random: Random
+) -> Iterator[Document]:
+    """Of the month that begins on `first`, unless it is empty or too long."""
+    if not 0 < len(lines) <= _LONGEST:
+        return
+    pen, last, balance, rows = (
+        Pen(world.business, world.manual, world.names, PHRASES, random),
+        month_end(first),
+        opening,
+        [],
+    )
+    for line in lines:
+        balance += line.cents
+        amounts = (None, money(line.cents)) if line.cents > 0 else (money(-line.cents), None)
+        rows.append(
+            (line.date, text(described(line, world.business.locale)), code(line.reference), *amounts, money(balance))
+        )
+    period = pen.say("from_to", first=first, last=last)
+    head = pen.fields(account=account, period=period, opening=money(opening), closing=money(balance))
+    table = pen.table(("date", "description", "reference", "paid_out", "paid_in", "balance"), rows)
+    yield pen.report(_bank(world, account), pen.own, last, "bank_statement", head, table)
+
+
+def _bank(world: World, account: Account) -> Party:
+    """The one that the account is named for, or else the business's first, or an invented one."""
+    banks = [party for party in world.business.parties if party.trade == "bank"]
+    named = [bank for bank in banks if bank.name in account.name]
+    return (named or banks or [world.names.copy().party(f"{world.business.own.token} bank", "bank")])[0]
