@@ -6,7 +6,7 @@ import struct
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import pyarrow as pa
@@ -14,11 +14,13 @@ from lxml import etree
 from PIL import Image
 
 from leak_audit.extract import archives, images
+from leak_audit.extract.documents import mail, office, pdf
 from leak_audit.extract.parquet import read_parquet
 from leak_audit.extract.piece import MAX_FILE_BYTES, Member, Picture, Piece, Texts, Unreadable
 from leak_audit.extract.text import read_text
 
-MAX_DEPTH = 4  # Of archives inside archives.
+MAX_DEPTH = 4  # Of files inside files.
+DOCUMENT_SUFFIXES = (".pdf", ".xlsx", ".docx", ".eml")
 _DAMAGE = (
     *(OSError, ValueError, RecursionError, EOFError, SyntaxError, NotImplementedError, IndexError, KeyError),
     *(pa.ArrowException, etree.LxmlError, Image.DecompressionBombError, csv.Error, struct.error),
@@ -30,24 +32,41 @@ def extract(name: str, data: bytes) -> Iterator[Texts | Picture]:
     """Raises Unreadable for a file that is damaged, too large, too deeply nested or of an unknown kind."""
     unpacked = 0
 
-    def opened(name: str, data: bytes, places: tuple[str, ...]) -> Iterator[Texts | Picture]:
+    def opened(name: str, data: bytes, places: tuple[str, ...], in_document: bool) -> Iterator[Texts | Picture]:
         nonlocal unpacked
         if len(places) > MAX_DEPTH:
             raise Unreadable(f"it is nested more than {MAX_DEPTH} deep")
-        for piece in _pieces(name.lower(), data):
+        read_document = _document_reader(name.lower(), data)
+        for piece in read_document(data) if read_document else _pieces(name.lower(), data):
             if not isinstance(piece, Member):
+                piece = _of_a_document(piece) if in_document else piece
                 yield replace(piece, place=", ".join([*places, piece.place])) if places else piece
             elif (unpacked := unpacked + len(piece.data)) > MAX_FILE_BYTES:
                 raise Unreadable(archives.TOO_LARGE)
             else:
-                yield from opened(piece.name, piece.data, (*places, piece.place))
+                yield from opened(piece.name, piece.data, (*places, piece.place), in_document or bool(read_document))
 
     try:
-        yield from opened(name, data, ())
+        yield from opened(name, data, (), in_document=False)
     except UnicodeDecodeError:
         raise Unreadable("this is neither UTF-8 text nor a known format, so it cannot be scanned") from None
     except _DAMAGE:
         raise Unreadable("the file is damaged, so it cannot be scanned") from None
+
+
+def _document_reader(name: str, data: bytes) -> Callable[[bytes], Iterator[Piece]] | None:
+    if name.endswith(".pdf") or data.startswith(b"%PDF-"):
+        return pdf.read_pdf
+    if name.endswith((".xlsx", ".docx")) or office.is_office_file(data):
+        return office.read_office_file
+    return mail.read_mail if name.endswith(".eml") or mail.is_mail(data) else None
+
+
+def _of_a_document(piece: Texts | Picture) -> Texts | Picture:
+    """What a document holds or has attached is judged as the document is."""
+    if isinstance(piece, Picture):
+        return replace(piece, is_paper=True)
+    return piece if piece.kind == "raw" else replace(piece, kind="document")
 
 
 def _pieces(name: str, data: bytes) -> Iterator[Piece]:

@@ -25,7 +25,8 @@ def read_image(data: bytes) -> Iterator[Piece]:
         for number, frame in enumerate(ImageSequence.Iterator(image), 1):
             if (pixels := pixels + frame.width * frame.height) > MAX_PIXELS:
                 raise Unreadable(f"the image is over the limit of {MAX_PIXELS:,} pixels")
-            yield Picture(frame.copy(), f"frame {number}")  # Loading it also reads the chunks that follow the pixels.
+            # Loading it also reads the chunks that follow the pixels.
+            yield Picture(frame.copy(), f"frame {number}", image.format == "JPEG")
             yield from _metadata(frame)
     yield raw_runs(data)
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 MAX_FILE_BYTES = 2**30
-# Text as it was written; text of a screen, where labels and values run together; text read from a picture; and runs
-# of bytes from a binary file, which may be noise.
-Kind = Literal["text", "screen", "ocr", "raw"]
+# Text as it was written; text of a screen, and of a document, where labels and values run together; text read from a
+# screenshot, and from a picture of paper; and runs of bytes from a binary file, which may be noise.
+Kind = Literal["text", "screen", "document", "ocr", "paper", "raw"]
+WRAP = " \u21b5 "  # Stands in a document's text where a line ended and the words may run on.
+_WORDS_MEET = re.compile(r"(?:(?<=[^\W\d_])|(?<=[,&'-]))\n(?=[^\W\d_]|&)")
 _PRINTABLE = re.compile(rb"[A-Za-z][ -~]{7,}")
 
 
@@ -27,6 +29,7 @@ class Texts:
 class Picture:
     image: Any  # A Pillow image.
     place: str
+    is_paper: bool = False  # It is known to be no screenshot.
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,12 @@ Piece = Texts | Picture | Member
 
 def raw_runs(data: bytes) -> Texts:
     return Texts([run.decode() for run in _PRINTABLE.findall(data)], "raw bytes", "raw")
+
+
+def run_on(text: str) -> list[str]:
+    """The lines, each joined to the next if words meet there, so that a name is found where it was wrapped."""
+    lines = "\n".join(filter(None, map(str.strip, text.splitlines())))
+    return _WORDS_MEET.sub(WRAP, lines).split("\n")
 
 
 def leaves(value: object) -> Iterator[str]:

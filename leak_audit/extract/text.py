@@ -79,10 +79,15 @@ def _json(text: str) -> list[str]:
     return list(dict.fromkeys(leaves(json.loads(text, object_pairs_hook=list))))
 
 
-def _xml(text: str) -> list[str]:
-    root: Any = etree.fromstring(text.encode(), etree.XMLParser(resolve_entities=False, encoding="utf-8"))
+def xml_root(data: bytes, encoding: str | None = None) -> Any:
+    root: Any = etree.fromstring(data, etree.XMLParser(resolve_entities=False, encoding=encoding))
     if root.getroottree().docinfo.doctype:
         raise Unreadable("XML with a DOCTYPE cannot be scanned")
+    return root
+
+
+def _xml(text: str) -> list[str]:
+    root = xml_root(text.encode(), "utf-8")
     names = {name for element in root.iter(etree.Element) for name in (element.tag, *element.keys())}
     found = [part for name in names for part in name.lstrip("{").split("}")]
     found += [part for pair in re.findall(r"""xmlns(?::([^\s=]+))?\s*=\s*["']([^"']*)""", text) for part in pair]

@@ -37,7 +37,7 @@ class FixedText(BaseModel):
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(_WORD.findall(" ".join(self._lines).lower()))
+        return frozenset(_WORD.findall(" ".join(self.masked_lines).lower()))
 
     def rest(self, texts: pl.Series) -> pl.Series:
         """What is left to scan of each masked line, with a barrier wherever fixed text stood."""
@@ -66,21 +66,21 @@ class FixedText(BaseModel):
         return BARRIER if len(listed) > 1 and self._whole.issuperset(listed) else text
 
     @cached_property
-    def _lines(self) -> list[str]:
+    def masked_lines(self) -> list[str]:
         texts = {*self.lines, *(line for text in self.strings for line in text.split("\n"))}
         texts.update(part for text in self.strings if _PATH.fullmatch(text) for part in text.split("/"))
         return mask_all(sorted({re.sub(r"\{\{.*?\}\}", SLOT, text) for text in texts}))
 
     @cached_property
     def _whole(self) -> frozenset[str]:
-        telling = (line for line in self._lines if SLOT not in line and re.search(r"[^\W\d_]|[0-9]{7}", line))
+        telling = (line for line in self.masked_lines if SLOT not in line and re.search(r"[^\W\d_]|[0-9]{7}", line))
         return frozenset([*telling, *mask_all(list(self.stamps))])
 
     @cached_property
     def _templates(self) -> dict[str, list[tuple[str, ...]]]:
         """Each template's stretches of fixed text, under its longest word. Only words part two slots."""
         found = defaultdict(list)
-        for line in self._lines:
+        for line in self.masked_lines:
             if SLOT in line and (longest := max(_WORD.findall(line), key=len, default="")):
                 first, *inner, last = line.split(SLOT)
                 found[longest].append((first, *filter(_WORD.search, inner), last))
@@ -88,7 +88,7 @@ class FixedText(BaseModel):
 
     @cached_property
     def _sentences(self) -> list[str]:
-        runs = {run.strip() for line in self._lines for run in re.split(r"\{\{\}\}|(?<=[.:;?!]) ", line)}
+        runs = {run.strip() for line in self.masked_lines for run in re.split(r"\{\{\}\}|(?<=[.:;?!]) ", line)}
         return sorted((run for run in runs if run.count(" ") + 1 >= _SENTENCE_WORDS and _is_prose(run)), key=_longest)
 
 

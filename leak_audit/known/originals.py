@@ -1,6 +1,6 @@
 """What must not ship, taken afresh from the raw exports and never from the vault."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 import polars as pl
@@ -15,6 +15,7 @@ from leak_audit.known.words import Words, folded
 # `solid` is an original with its words run together, so that spacing and punctuation make no difference. Its `sort` is
 # declared (a person listed it), name, or other (a reference, a detail, or an unknown word in the exports' bytes).
 SCHEMA = pl.Schema({"solid": pl.String, "sort": pl.String})
+GLUED_LENGTH = 8  # A shorter name turns up inside other words, and in compressed bytes, by chance.
 _SOLID = folded(pl.col("text")).str.replace_all(r"[^\p{L}\p{N}]+", "")
 
 
@@ -55,6 +56,18 @@ def _originals(texts: pl.Series, sort: Literal["declared", "name", "other"]) -> 
     solid = pl.col("solid")
     shortest = pl.when(solid.str.contains(r"^\d+$")).then(7).otherwise(4 if sort == "other" else 2)
     return texts.to_frame("text").select(solid=_SOLID, sort=pl.lit(sort)).filter(solid.str.len_chars() >= shortest)
+
+
+def matching(coinable: Collection[str], originals: pl.DataFrame, words: Words) -> frozenset[str]:
+    """The coinable words that are an original or an allowed word, stand inside a name, or hold a long original."""
+    coined = pl.Series("text", list(coinable), pl.String).to_frame().with_columns(solid=_SOLID)
+    solid, every = pl.col("solid"), originals["solid"]
+    names = originals.filter(pl.col("sort") != "other")["solid"]
+    long = every.filter(every.str.len_chars().is_between(GLUED_LENGTH, coined["solid"].str.len_chars().max() or 0))
+    inside = names.str.extract_many(coined["solid"].unique().to_list(), overlapping=True).explode().drop_nulls()
+    allowed = pl.Series([word for known in words.each for word in known.anywhere], dtype=pl.String)
+    held = solid.is_in(pl.concat([every, inside, allowed]).implode())
+    return frozenset(coined.filter(held | solid.str.contains_any(long.to_list()) if len(long) else held)["text"])
 
 
 def phrases_held(exports: Iterable[Export], phrases: list[str]) -> set[str]:

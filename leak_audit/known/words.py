@@ -1,15 +1,18 @@
 """The words that may be delivered, for one operator or for several together."""
 
 import re
-import unicodedata
+import string
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import polars as pl
 
 from books.vocabulary import Vocabulary, vocabulary
+from leak_audit.known.wording import Wording, plain
 
+PAGE_KINDS = ["document", "paper"]  # Of text in which every word of the wording is allowed.
+_LOOK_ALIKES = [("rn", "m"), ("m", "rn"), ("cl", "d"), ("d", "cl"), ("ii", "u"), ("li", "h"), ("b", "ss")]
 _PLAIN = {"ß": "ss", "ø": "o", "æ": "ae", "œ": "oe"}
 
 
@@ -21,8 +24,7 @@ def folded(text: pl.Expr) -> pl.Expr:
 
 def folded_words(text: str) -> list[str]:
     """One string's runs of letters and digits, as `folded` gives them."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in ("Mn", "Cf"))
-    return re.findall(r"[^\W_]+", bare.lower().translate(str.maketrans(_PLAIN)))
+    return re.findall(r"[^\W_]+", plain(text))
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class Words:
 
     vocabularies: tuple[Vocabulary, ...] = ()
     own: frozenset[str] = frozenset()  # Those of tieout's fixed text, which a screen mixes with the books'.
+    wording: Wording = field(default_factory=Wording)
+
+    @cached_property
+    def in_documents(self) -> "Words":
+        return replace(self, own=self.wording.words)
 
     @cached_property
     def each(self) -> tuple[Vocabulary, ...]:
@@ -52,6 +59,23 @@ class Words:
         runs = runs.explode("run").drop_nulls()
         unknown = failing(runs["run"], lambda run: self.may_stay(run) or (own and run in self.own))
         return runs.filter(pl.col("run").is_in(unknown.implode()))["word"].unique()
+
+    def strays(self, text: str) -> list[str]:
+        """The capitalised words in OCR's reading of paper that are not, and are not nearly, allowed or issued."""
+        words = (plain(word) for word in re.findall(r"(?<![^\W_])[^\W\d_]{5,}(?![^\W_])", text) if word[0].isupper())
+        return [word for word in words if not self.may_stay(word) and not self._is_misread(word)]
+
+    def _is_misread(self, word: str) -> bool:
+        """One letter is wrong, missing or extra, or two words have run together."""
+        cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+        near = {a + letter + b[skip:] for a, b in cuts for letter in ("", *string.ascii_lowercase) for skip in (0, 1)}
+        near.update(a + meant + b[len(read) :] for a, b in cuts for read, meant in _LOOK_ALIKES if b.startswith(read))
+        known = self._printable
+        return not known.isdisjoint(near) or any(a in known and b in known and min(len(a), len(b)) > 2 for a, b in cuts)
+
+    @cached_property
+    def _printable(self) -> frozenset[str]:
+        return self.wording.words.union(self.wording.coined.issued, *(known.anywhere for known in self.each))
 
     @cached_property
     def _extra(self) -> frozenset[str]:

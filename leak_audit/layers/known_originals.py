@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import polars as pl
 
 from leak_audit.known.inert import MARKS
-from leak_audit.known.words import Words, folded
+from leak_audit.known.originals import GLUED_LENGTH
+from leak_audit.known.words import PAGE_KINDS, Words, folded
 from leak_audit.layers.hit import Hit
 
-_GLUED_LENGTH = 8  # A shorter name turns up inside other words, and in compressed bytes, by chance.
 _OCR_LENGTH = 6  # A shorter one turns up in misread letters.
 _MOST_WORDS, _SHORT_TEMPLATE = 12, 2
 _HITS = {
@@ -16,6 +16,7 @@ _HITS = {
     "declared": Hit("a name that is listed as an identity, or was reported as a leak"),
     "ordinary": Hit("ordinary words that spell a party's name", "flag"),
     "misread": Hit("letters that may be a short name from an operator's exports", "flag"),
+    "paper": Hit("letters in a picture that spell a name from an operator's exports", "flag"),
     "glued": Hit("a name from an operator's exports, glued to other text"),
 }
 
@@ -26,29 +27,42 @@ class KnownOriginals:
     def __init__(self, originals: pl.DataFrame, words: Words) -> None:
         self._originals, self._words = originals, words
         solid = pl.col("solid")
-        names = originals.filter(pl.col("sort") != "other", solid.str.len_chars() >= _GLUED_LENGTH)
+        names = originals.filter(pl.col("sort") != "other", solid.str.len_chars() >= GLUED_LENGTH)
         self._long_names = words.strangers(names.filter(solid.str.count_matches("[^0-9a-f]") >= 2)["solid"])
 
     def hits(self, texts: pl.DataFrame) -> Iterator[tuple[int, Hit]]:
         if self._originals.is_empty():
             return
         words = self._split(texts)
-        runs = [self._runs(words)]
-        # A short template, such as "{{ a }} to {{ b }}", also fits a name that happens to hold its words.
-        fixed_words = pl.col("masked").str.count_matches(r"\p{L}+") - pl.col("text").str.count_matches(r"\p{L}+")
-        if (parted := texts.filter(pl.col("text") != pl.col("masked")).filter(fixed_words <= _SHORT_TEMPLATE)).height:
-            whole = self._runs(self._split(parted.with_columns(text="masked")))
-            runs.append(whole.filter(pl.col("at") > pl.col("start"), pl.col("sort") != "other"))
-        for row, verdict in pl.concat(runs).select("row", "verdict").drop_nulls().unique().sort("row").iter_rows():
+        runs = [self._runs(words), *self._parted(texts)]
+        found = pl.concat(runs)
+        # Misreadings hide the neighbours that show a word to be part of a phrase.
+        found = found.filter((pl.col("kind") != "paper") | (pl.col("at") > pl.col("start")) | pl.col("strange"))
+        for row, verdict in found.select("row", "verdict").drop_nulls().unique().sort("row").iter_rows():
             yield row, _HITS[verdict]
         if len(self._long_names):
-            long = words.filter("strange", pl.col("word").str.len_chars() > _GLUED_LENGTH)
+            long = words.filter("strange", pl.col("kind") != "paper", pl.col("word").str.len_chars() > GLUED_LENGTH)
             inner = long.filter(~pl.col("word").is_in(self._long_names.implode()))
             if inner.height:
                 glued = inner.filter(inner["word"].str.contains_any(self._long_names.to_list()))
                 yield from ((row, _HITS["glued"]) for row in glued["row"].unique())
 
-    def _split(self, texts: pl.DataFrame) -> pl.DataFrame:
+    def _parted(self, texts: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        """Names of several words, some of which were taken for tieout's own.
+
+        A short template, such as "{{ a }} to {{ b }}", fits a name that holds its words, and a phrase may end in one.
+        """
+        wording = self._words.wording
+        fixed_words = pl.col("masked").str.count_matches(r"\p{L}+") - pl.col("text").str.count_matches(r"\p{L}+")
+        parted = texts.filter(pl.col("text") != pl.col("masked")).with_columns(short=fixed_words <= _SHORT_TEMPLATE)
+        if (parted := parted if wording.words else parted.filter("short")).height:
+            runs = self._runs(self._split(parted.with_columns(text="masked"), is_worded=True))
+            runs = runs.filter(pl.col("at") > pl.col("start"), pl.col("sort") != "other")
+            ours = [solid for solid in runs["solid"].unique() if wording.says(solid)]
+            short = pl.col("row").is_in(parted.filter("short")["row"].implode())
+            yield runs.filter(short | ~pl.col("solid").is_in(ours))
+
+    def _split(self, texts: pl.DataFrame, is_worded: bool = False) -> pl.DataFrame:
         """One row for each word. A name stays inside one `stretch`, which a mask ends."""
         # In raw bytes an underscore is the middle of a token or a column's name, and never part of a name.
         text = pl.when(kind="raw").then(pl.col("text").str.replace_all("_", MARKS[0])).otherwise("text")
@@ -58,11 +72,13 @@ class KnownOriginals:
         words = words.with_columns(stretch=(is_mark | pl.col("row").ne_missing(pl.col("row").shift())).cum_sum())
         words = words.filter(~is_mark)
         on_screen = pl.col("kind").is_in(["screen", "ocr"])
-        strange = (
-            pl.when(on_screen)
-            .then(word.is_in(self._words.strangers(words.filter(on_screen)["word"], own=True).implode()))
-            .otherwise(word.is_in(self._words.strangers(words.filter(~on_screen)["word"]).implode()))
-        )
+        on_page = pl.col("kind").is_in(PAGE_KINDS) | (pl.lit(is_worded) & (pl.col("kind") == "text"))
+
+        def among(rows: pl.Expr, known: Words, own: bool) -> pl.Expr:
+            return rows & word.is_in(known.strangers(words.filter(rows)["word"], own).implode())
+
+        strange = among(on_screen, self._words, own=True) | among(on_page, self._words.in_documents, own=True)
+        strange |= among(~on_screen & ~on_page, self._words, own=False)
         return words.with_columns(strange=strange)
 
     def _runs(self, words: pl.DataFrame) -> pl.DataFrame:
@@ -83,7 +99,9 @@ class KnownOriginals:
         strange, is_ocr = pl.col("strange") | pl.col("solid").str.contains(r"^\d+$"), pl.col("kind") == "ocr"
         verdict = (
             pl.when(kind="raw")
-            .then(pl.when(is_name & strange & (length >= _GLUED_LENGTH)).then(pl.lit("strange")))
+            .then(pl.when(is_name & strange & (length >= GLUED_LENGTH)).then(pl.lit("strange")))
+            .when(kind="paper")
+            .then(pl.when(is_name & (length >= _OCR_LENGTH)).then(pl.lit("paper")))
             .when(is_ocr & ~(is_name & (length >= _OCR_LENGTH)))
             .then(pl.when(is_name & (length >= 4)).then(pl.lit("misread")))
             .when(strange)

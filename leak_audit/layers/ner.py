@@ -14,7 +14,7 @@ import polars as pl
 from books.problems import BadInput
 from books.vocabulary import words_of
 from leak_audit.known.inert import BARRIER, NUMBER
-from leak_audit.known.words import Words
+from leak_audit.known.words import PAGE_KINDS, Words
 from leak_audit.layers.hit import Hit
 
 SETTING = "TIEOUT_NER_MODEL"
@@ -54,6 +54,8 @@ class Ner:
         """Strings that differ only in digits are read once, and those with the most capitalised words first."""
         text = pl.col("text")
         wordy = texts.filter(pl.col("kind") != "raw", text.str.contains(r"\p{L}{3}"))
+        on_pages = wordy.filter(pl.col("kind").is_in(PAGE_KINDS)).select("row", "text", "kind").iter_rows()
+        wordy = wordy.filter(~pl.col("row").is_in([row for row, *said in on_pages if not self._may_name(*said)]))
         shapes = wordy.group_by("kind", shape=text.str.replace_all("[0-9]", "0"), maintain_order=True)
         ranked = shapes.agg("row", text.first()).sort(
             text.str.count_matches(r"\p{Lu}\p{L}+"), descending=True, maintain_order=True
@@ -71,9 +73,17 @@ class Ner:
             )
             yield from ((row, hit) for hit in hits if hit for row in rows)
 
+    def _may_name(self, text: str, kind: str) -> bool:
+        """On a page, the model can only add to what is known of a word that is not allowed."""
+        if kind == "paper":
+            return bool(self._words.strays(text))
+        return not all(map(self._words.may_stay, words_of(self._words.wording.others(text))))
+
     def _hit(self, span: str, entity: str, kind: str) -> Hit | None:
-        words = [word for word in words_of(span) if len(word) > 1 and (kind == "text" or word not in self._words.own)]
         cause = f"a model takes this for a name ({entity})"
+        if kind in PAGE_KINDS:
+            return Hit(cause, "hint" if kind == "paper" else "leak") if self._may_name(span, kind) else None
+        words = [word for word in words_of(span) if len(word) > 1 and (kind == "text" or word not in self._words.own)]
         if not all(map(self._words.may_stay, words)):
             return Hit(cause, "hint" if kind == "ocr" else "leak")
         return Hit(cause, "hint") if len(words) > 1 and kind == "text" and not self._words.is_generic(span) else None

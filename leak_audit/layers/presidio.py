@@ -22,6 +22,7 @@ _RECOGNISERS = (
     "UsItinRecognizer",
     "UsSsnRecognizer",
 )
+_DRAWN = ["ocr", "paper"]
 _FLAG_SCORE, _BLOCK_SCORE = 0.35, 0.5
 # Each recogniser needs one of these, and most strings have none.
 _WORTH_ASKING = r"\d(?:[ ().,/-]{0,2}\d){5}|[A-Za-z]{2} ?\d\d ?\d\d|@|\w[.:]\w*[.:]\w|[a-zA-Z0-9]\.[a-zA-Z]{2}|\w{25}"
@@ -33,11 +34,13 @@ class Presidio:
 
     def hits(self, texts: pl.DataFrame) -> Iterator[tuple[int, Hit]]:
         text, kind = pl.col("text"), pl.col("kind")
-        worth = pl.when(kind="ocr").then(text.str.contains(_WORTH_ASKING_OF_OCR))
+        worth = pl.when(kind.is_in(_DRAWN)).then(text.str.contains(_WORTH_ASKING_OF_OCR))
         asked = texts.filter(kind != "raw", worth.otherwise(text.str.contains(_WORTH_ASKING)))
         for row, value, sort in asked.select("row", "text", "kind").iter_rows():
             for found in _analyser().analyze(value, language="en", score_threshold=_FLAG_SCORE):
-                sure = found.score >= _BLOCK_SCORE and sort != "ocr"
+                if sort == "paper" and found.score < _BLOCK_SCORE:  # Misread figures often make a phone number.
+                    continue
+                sure = found.score >= _BLOCK_SCORE and sort not in _DRAWN
                 yield row, Hit(f"looks like {found.entity_type}", "leak" if sure else "flag")
 
 

@@ -17,6 +17,7 @@ _SPELLED_OUT = r"\b[a-z](?:[ ._-]+[a-z]){3,}\b"
 _MISREAD_HEX = re.compile(r"(?<![^\W\d_])(?:[a-f]+|(?<=\d)[a-fols]+|[a-fols]+(?=\d))(?![^\W\d_])")
 _OCR_LETTERS = 4
 _OCR_LIKENESS = 0.8
+_IN_A_PICTURE = Hit("a word in a picture that is outside the vocabulary", "flag")
 
 
 class UnknownWords:
@@ -26,7 +27,9 @@ class UnknownWords:
         self._words = words
 
     def hits(self, texts: pl.DataFrame) -> Iterator[tuple[int, Hit]]:
-        texts = texts.filter(pl.col("kind") != "raw")
+        for row, text in texts.filter(kind="paper").select("row", "text").iter_rows():
+            yield from [(row, _IN_A_PICTURE)] if self._words.strays(text) else ()
+        texts = texts.filter(~pl.col("kind").is_in(["raw", "paper"]))
         texts = texts.with_columns(lower=pl.col("text").str.normalize("NFKC").str.to_lowercase())
         lower, kind = pl.col("lower"), pl.col("kind")
 
@@ -36,7 +39,7 @@ class UnknownWords:
         for row, text, sort in suspects.select("row", "lower", "kind").iter_rows():
             yield from ((row, hit) for hit in (self._misread(text) if sort == "ocr" else self._hits(text, sort)))
 
-        # A screen's cells run together, so there only unbroken digits are one number.
+        # A screen's or a page's cells run together, so there only unbroken digits are one number.
         long = pl.when(kind == "text").then(lower.str.contains(_LONG_NUMBER)).otherwise(lower.str.contains(r"\d{7}"))
         for row in texts.filter(long, kind != "ocr")["row"]:
             yield row, Hit("a number of seven or more digits")
@@ -46,6 +49,8 @@ class UnknownWords:
         words = {w for w in _WORD.findall(rest) if (len(w) > 1 or not w.isascii()) and not self._words.stands_alone(w)}
         if kind == "screen":
             words -= self._words.own
+        elif kind == "document":
+            words -= self._words.wording.words
         spelled = re.search(_SPELLED_OUT, lower)
         if not words and not spelled:
             return
@@ -59,7 +64,7 @@ class UnknownWords:
         """OCR misreads letters and joins words, and a screen cuts them short. What is near an allowed word is noise."""
         words = re.findall(rf"[^\W\d_]{{{_OCR_LETTERS},}}", _MISREAD_HEX.sub(" ", lower))
         if not all(map(self._is_noise, words)):
-            yield Hit("a word in a picture that is outside the vocabulary", "flag")
+            yield _IN_A_PICTURE
 
     def _is_noise(self, word: str) -> bool:
         def allowed(part: str) -> bool:

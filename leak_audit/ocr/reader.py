@@ -1,32 +1,29 @@
-"""Reads the text in pictures with Tesseract. A region is read once, however many pictures show it."""
+"""Reads the text in pictures with Tesseract. A page or a region is read once, however many pictures show it."""
 
 import hashlib
 import io
 import os
-import shutil
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from itertools import groupby, pairwise
 
 import numpy as np
 from PIL import Image
 
 from leak_audit.cache import Cache
-from leak_audit.extract.piece import Kind, Unreadable
+from leak_audit.extract.piece import Kind, Unreadable, run_on
 from leak_audit.ocr.misreadings import without_misread_ids
+from leak_audit.ocr.paper import is_screenshot, pages
 from leak_audit.ocr.regions import Pixels, regions
+from leak_audit.ocr.tesseract import Word, words_in
+from leak_audit.ocr.tesseract import tesseract_version as tesseract_version
 
 _SHEET_HEIGHT, _MARGIN, _SCALE = 2400, 10, 2  # Tesseract reads screen text better at twice its size.
 _LARGEST_SIDE = 30_000  # Tesseract's own limit is a little above this.
-_SECONDS = 300
-
-
-def tesseract_version() -> str:
-    """Changes when Tesseract does, and is empty without it."""
-    program = shutil.which("tesseract")
-    return f"{program} {Path(program).stat().st_mtime_ns}" if program else ""
+_PAGES_AT_ONCE = 8  # Tesseract takes as long to start as to read a stamp.
+_SURE = 85  # Of 100.
+_PAGE = "page "  # Opens the key of a page.
 
 
 class Ocr:
@@ -35,29 +32,55 @@ class Ocr:
         self._waiting: dict[str, Pixels] = {}
         self.waiting_bytes = self.regions_read = 0
 
-    def add(self, image: Image.Image) -> dict[Kind, list[str]]:
-        """The keys of a picture's regions. Those that are new wait for `read`. Half a line reads as noise does."""
+    def add(self, image: Image.Image, *, is_paper: bool = False) -> dict[Kind, list[str]]:
+        """The keys of a picture's pages or regions. New ones wait for `read`. Half a line reads as noise does."""
         if not tesseract_version():
             raise Unreadable("a picture cannot be scanned without Tesseract; install it (Debian: tesseract-ocr)")
+        if is_paper or not is_screenshot(image):
+            return {"paper": [self._key(page, _PAGE) for page in pages(image)]}
         keys: dict[Kind, list[str]] = {"ocr": [], "raw": []}
         for region, is_cut in regions(image):
-            key = hashlib.sha256(b"%d " % len(region) + region.tobytes()).hexdigest()[:32]
-            keys["raw" if is_cut else "ocr"].append(key)
-            if key not in self._cache.results and key not in self._waiting:
-                self._waiting[key] = region
-                self.waiting_bytes += region.size
+            keys["raw" if is_cut else "ocr"].append(self._key(region))
         return keys
 
     def read(self) -> None:
-        sheets = list(_sheets(self._waiting))
-        self.regions_read += len(self._waiting)
+        waiting, cores = self._waiting, os.cpu_count() or 1
+        self.regions_read += len(waiting)
         self._waiting, self.waiting_bytes = {}, 0
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            for texts in pool.map(_read, sheets):
-                self._cache.add(texts)
+        whole = sorted((key for key in waiting if key.startswith(_PAGE)), key=lambda key: waiting[key].size)
+        count = min(len(whole), cores * (1 + len(whole) // (cores * _PAGES_AT_ONCE)))
+        bundles = [{key: waiting.pop(key) for key in whole[first::count]} for first in range(count)]
+        with ThreadPoolExecutor(cores) as pool:
+            for results in (pool.map(_read_pages, bundles), pool.map(_read, list(_sheets(waiting)))):
+                for texts in results:
+                    self._cache.add(texts)
 
     def text(self, key: str) -> str:
-        return without_misread_ids(self._cache.results[key])
+        text = self._cache.results[key]
+        return text if key.startswith(_PAGE) else without_misread_ids(text)
+
+    def _key(self, pixels: Pixels, prefix: str = "") -> str:
+        key = prefix + hashlib.sha256(b"%d " % len(pixels) + pixels.tobytes()).hexdigest()[:32]
+        if key not in self._cache.results and key not in self._waiting:
+            self._waiting[key] = pixels
+            self.waiting_bytes += pixels.size
+        return key
+
+
+def _read_pages(bundle: dict[str, Pixels]) -> dict[str, str]:
+    first, *others = map(Image.fromarray, bundle.values())
+    first.save(buffer := io.BytesIO(), "TIFF", save_all=True, append_images=others)
+    lines = defaultdict(list)
+    for (page, _), words in groupby(words_in(buffer.getvalue(), 150), lambda word: (word.page, word.line)):
+        lines[page].append(_line(list(words)))
+    return {key: "\n".join(run_on("\n".join(lines[page]))) for page, key in enumerate(bundle)}
+
+
+def _line(words: list[Word]) -> str:
+    """A bar parts cells. A doubtful word loses its capitals, so that only a known name is looked for in it."""
+    gaps = [" | " if b.left - a.left - a.width > 2 * max(a.height, b.height) else " " for a, b in pairwise(words)]
+    texts = (word.text if word.confidence >= _SURE else word.text.lower() for word in words)
+    return "".join(gap + text for gap, text in zip(["", *gaps], texts, strict=True))
 
 
 def _sheets(waiting: dict[str, Pixels]) -> Iterator[dict[str, Pixels]]:
@@ -83,21 +106,8 @@ def _read(sheet: dict[str, Pixels]) -> dict[str, str]:
     scale = min(_SCALE, _LARGEST_SIDE / max(page.shape))
     size = (max(1, int(page.shape[1] * scale)), max(1, int(page.shape[0] * scale)))
     Image.fromarray(page).resize(size, Image.Resampling.BICUBIC).save(buffer := io.BytesIO(), "PNG", compress_level=1)
-    try:
-        table = subprocess.run(
-            ["tesseract", "stdin", "stdout", "--psm", "6", "--dpi", "192", "-c", "tessedit_do_invert=0", "tsv"],
-            input=buffer.getvalue(),
-            env={**os.environ, "OMP_THREAD_LIMIT": "1"},
-            capture_output=True,
-            check=True,
-            timeout=_SECONDS,
-        ).stdout.decode()
-    except (OSError, subprocess.SubprocessError):
-        raise Unreadable("Tesseract failed on a picture; check that its English data is installed") from None
-    if not table.startswith("level\t"):
-        raise Unreadable("Tesseract gave no table of words; check that its `tsv` configuration is installed")
     words = defaultdict(list)
-    for *_, top, _, height, _, word in (line.split("\t") for line in table.split("\n")[1:] if line.startswith("5\t")):
-        middle = (int(top) + int(height) / 2) / scale + _MARGIN / 2
-        words[min(max(int(np.searchsorted(tops, middle)) - 1, 0), len(sheet) - 1)].append(word)
+    for word in words_in(buffer.getvalue(), 192):
+        middle = (word.top + word.height / 2) / scale + _MARGIN / 2
+        words[min(max(int(np.searchsorted(tops, middle)) - 1, 0), len(sheet) - 1)].append(word.text)
     return {key: " ".join(words[number]) for number, key in enumerate(sheet)}

@@ -15,15 +15,16 @@ _SMALLEST = 7
 _NEIGHBOURS = np.ones((3, 3), bool)
 
 
-def regions(image: Image.Image) -> Iterator[tuple[Pixels, bool]]:
-    """Each as dark letters on white, and whether the picture's top or bottom edge cuts through it.
+def layers(image: Image.Image) -> list[Image.Image]:
+    """In grey: what transparency hides, and what it alone draws."""
+    if not image.has_transparency_data:
+        return [image.convert("L")]
+    return [image.convert("RGBA").convert("L"), image.convert("RGBA").getchannel("A")]
 
-    What transparency hides, and what it alone draws, are both included.
-    """
-    layers = [image.convert("RGBA").convert("L") if image.has_transparency_data else image.convert("L")]
-    if image.has_transparency_data:
-        layers.append(image.convert("RGBA").getchannel("A"))
-    for layer in layers:
+
+def regions(image: Image.Image) -> Iterator[tuple[Pixels, bool]]:
+    """Each as dark letters on white, and whether the picture's top or bottom edge cuts through it."""
+    for layer in layers(image):
         pixels = np.asarray(layer)
         for rows, columns in _boxes(pixels):
             region = pixels[max(rows.start - 1, 0) : rows.stop, columns]

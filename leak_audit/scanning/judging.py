@@ -8,6 +8,8 @@ import polars as pl
 from leak_audit.extract.text import NESTED, nested
 from leak_audit.known.fixed import FixedText
 from leak_audit.known.inert import masked
+from leak_audit.known.wording import Wording
+from leak_audit.known.words import PAGE_KINDS
 from leak_audit.layers.hit import Hit, ScanLayer
 
 _DEPTH = 4  # Of documents inside strings. What lies deeper is read as plain text.
@@ -21,8 +23,9 @@ _JUDGED = pl.Schema(
 
 
 class Judge:
-    def __init__(self, layers: Sequence[ScanLayer], fixed: FixedText) -> None:
-        self._layers, self._fixed = layers, fixed
+    def __init__(self, layers: Sequence[ScanLayer], fixed: FixedText, wording: Wording | None = None) -> None:
+        self._layers, self.wording = layers, wording or Wording()
+        self._fixed = fixed | wording.phrases if wording else fixed
         self._seen = _SEEN.to_frame()
         self.judged = _JUDGED.to_frame()  # One line for each masked form, with the `text` that the layers were given.
         self.hits: dict[int, dict[tuple[str, Hit], None]] = defaultdict(dict)  # By row of `judged`.
@@ -32,7 +35,11 @@ class Judge:
         new = _unseen(batch.with_columns(**_PRINT), self._seen, list(_SEEN))
         self._seen = pl.concat([self._seen, new.select(list(_SEEN))])
         lines = _lines(new.select(batch.columns)).unique(_KEY, keep="first", maintain_order=True)
-        self._judge(_unseen(lines.with_columns(masked=masked(pl.col("value"))), self.judged, _FORM))
+        self._judge(_unseen(lines.with_columns(masked=self.forms(lines["value"])), self.judged, _FORM))
+
+    def forms(self, values: pl.Series) -> pl.Series:
+        """With all that is inert or coined masked."""
+        return self.wording.coined.masked(pl.select(masked(pl.lit(values))).to_series())
 
     def take_recalled(self, lines: pl.DataFrame) -> None:
         """Given rows of an earlier `judged`. Those that are `settled` passed these same rules."""
@@ -41,10 +48,12 @@ class Judge:
         self._judge(lines.filter(~pl.col("settled")))
 
     def _judge(self, fresh: pl.DataFrame) -> None:
-        written, raw = fresh.filter(pl.col("kind") != "raw"), fresh.filter(kind="raw")
-        fresh = pl.concat(
-            [written.with_columns(text=self._fixed.rest(written["masked"])), raw.with_columns(text="masked")]
-        )
+        kind = pl.col("kind")
+        written = fresh.filter(~kind.is_in(["raw", *PAGE_KINDS]))
+        written = written.with_columns(text=self._fixed.rest(written["masked"]))
+        worded = pl.concat([written, fresh.filter(kind.is_in(PAGE_KINDS)).with_columns(text="masked")])
+        worded = worded.with_columns(text=self.wording.rest(worded["text"]))
+        fresh = pl.concat([worded, fresh.filter(kind="raw").with_columns(text="masked")])
         texts = fresh.with_row_index("row", self.judged.height).select("row", "text", "masked", "kind")
         self.judged = pl.concat([self.judged, _compact(fresh.select(list(_JUDGED)))])
         texts = texts.filter(pl.col("text").str.contains(r"[\p{L}\p{N}\p{So}]"))  # Circled letters are symbols.

@@ -33,6 +33,7 @@ class Report:
     hits: list[Finding]
     strings: pl.DataFrame = field(default_factory=STRINGS.to_frame)  # Complete only in a scan without memory.
     pictures: list[str] = field(default_factory=list)  # The paths of the distinct image files.
+    documents: list[str] = field(default_factory=list)  # And of the distinct PDF, XLSX, DOCX and EML files.
 
     @property
     def files(self) -> int:

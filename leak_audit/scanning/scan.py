@@ -10,12 +10,12 @@ import polars as pl
 import pyarrow as pa
 
 from leak_audit.cache import Cache, Memory
-from leak_audit.extract import extract
+from leak_audit.extract import DOCUMENT_SUFFIXES, extract
 from leak_audit.extract.images import is_image
 from leak_audit.extract.piece import MAX_FILE_BYTES, Picture, Texts, Unreadable
 from leak_audit.hashes import Hashes
 from leak_audit.known.fixed import FixedText
-from leak_audit.known.inert import mask_all
+from leak_audit.known.wording import Wording
 from leak_audit.layers.hit import ScanLayer
 from leak_audit.layers.ner import Ner
 from leak_audit.ocr.reader import Ocr
@@ -42,17 +42,18 @@ def scan(
     *,
     memory: Memory | None = None,
     ocr: Cache | None = None,
+    wording: Wording | None = None,
 ) -> Report:
     """Strings that differ only in tokens, dates and amounts are reported once, where the first stands.
 
-    `cleared` are flags that reviewers have cleared.
+    `cleared` are flags that reviewers have cleared. `wording` is what documents say, where the folder has any.
     """
     known, recalled = (memory and memory.recall()) or (set(), None)
     hashes = memory.hashes if memory else Hashes()
-    work = _Scan(layers, fixed, Ocr(ocr or Cache()), known, hashes).read(folder)
+    work = _Scan(layers, fixed, wording, Ocr(ocr or Cache()), known, hashes).read(folder)
     if recalled is not None and not work.recall(recalled):
         known = set()
-        work = _Scan(layers, fixed, Ocr(ocr or Cache()), known, hashes).read(folder)
+        work = _Scan(layers, fixed, wording, Ocr(ocr or Cache()), known, hashes).read(folder)
     if memory and not work.unreadable:
         memory.keep(known | work.paths.keys(), work.strings())
     return work.report(cleared)
@@ -62,9 +63,15 @@ class _Scan:
     """Gathers the strings of many files, since Polars judges a million about as fast as a thousand."""
 
     def __init__(
-        self, layers: Sequence[ScanLayer], fixed: FixedText, ocr: Ocr, known: set[str], hashes: Hashes
+        self,
+        layers: Sequence[ScanLayer],
+        fixed: FixedText,
+        wording: Wording | None,
+        ocr: Ocr,
+        known: set[str],
+        hashes: Hashes,
     ) -> None:
-        self._layers, self._judge, self._ocr, self._known = layers, Judge(layers, fixed), ocr, known
+        self._layers, self._judge, self._ocr, self._known = layers, Judge(layers, fixed, wording), ocr, known
         self._fixed_files, self._names, self._hashes = fixed.files, set[str](), hashes
         self.paths: dict[str, str] = {}  # The first file with each content.
         self._sources: list[_Source] = []
@@ -113,7 +120,7 @@ class _Scan:
             self._pictures.append(path)
         for piece in extract(path, data):
             if isinstance(piece, Picture):
-                for kind, keys in self._ocr.add(piece.image).items():
+                for kind, keys in self._ocr.add(piece.image, is_paper=piece.is_paper).items():
                     self._regions.append((len(self._sources), keys))
                     self._sources.append(_Source(path, piece.place + _DRAWN, kind, digest))
                 self._counts["pictures"] += 1
@@ -128,7 +135,7 @@ class _Scan:
             return False
         self.paths[digest] = path
         self._counts["files_cached"] += 1
-        if path.endswith(".png"):
+        if path.endswith((".png", ".jpg", ".jpeg")):
             self._pictures.append(path)
         return True
 
@@ -184,13 +191,14 @@ class _Scan:
         )
 
     def report(self, cleared: Collection[str]) -> Report:
-        judged, settled = self._judge.judged, set(mask_all(list(cleared)))
+        judged, settled = self._judge.judged, set(self._judge.forms(pl.Series(list(cleared), dtype=pl.String)))
         rows = sorted(self._judge.hits)
         lines = judged[rows].select("value", "masked", "source").rows() if rows else []
         withheld = {form for _, form, _ in lines}
         paths = {self._sources[source].path for *_, source in lines} | {path for path, _ in self.unreadable}
         parts = sorted({part for path in paths for part in path.split("/")})
-        hidden = {part for part, form in zip(parts, mask_all(parts), strict=True) if form in withheld}
+        forms = self._judge.forms(pl.Series(parts, dtype=pl.String))
+        hidden = {part for part, form in zip(parts, forms, strict=True) if form in withheld}
 
         def shown(path: str) -> str:
             return "/".join("[name withheld]" if part in hidden else part for part in path.split("/"))
@@ -204,14 +212,21 @@ class _Scan:
                 if path and (hit.weight == "leak" or form not in settled)
             ]
 
-        written = judged.filter(pl.col("kind").is_in(["text", "screen"]))
+        printed = judged.filter(kind="document")
+        rests = pl.Series(list(map(self._judge.wording.others, printed["text"])), dtype=pl.String)
+        written = pl.concat([judged.filter(pl.col("kind").is_in(["text", "screen"])), printed.with_columns(text=rests)])
         places = pl.Series([self._sources[source].path for source in written["source"]], dtype=pl.String)
         counts = {**self._counts, "strings": written.height, "regions_read": self._ocr.regions_read}
         for layer in self._layers:
             if isinstance(layer, Ner):
                 counts |= {"ner_read": layer.read, "ner_unread": layer.unread}
         strings = written.select("value", rest="text", path=places).filter(pl.col("path") != "")
-        return Report([layer.name for layer in self._layers], counts, hits, strings, self._pictures)
+        documents = [path for path in self.paths.values() if path.lower().endswith(DOCUMENT_SUFFIXES)]
+        return Report([layer.name for layer in self._layers], counts, hits, strings, self._pictures, documents)
+
+
+def holds_documents(folder: Path) -> bool:
+    return any(entry.name.lower().endswith(DOCUMENT_SUFFIXES) for _, entry in _walk(str(folder), ""))
 
 
 def _walk(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel
 
 import faults.fixed
+import scenarios.fixed
 import tranches.delivery.bundles
 import tranches.fixed
 from books.money import DECIMALS
@@ -29,17 +30,32 @@ _PAGES, _NEVER_QUOTED = (".html", ".md", ".txt", ".json", ".toml"), ("harness/ca
 class _Used(BaseModel):
     format_version: Literal[1] = 1
     text: FixedText = FixedText()
+    phrases: FixedText = FixedText()  # Of the full close. They count only where there are documents.
 
 
 def fixed_text(workspace: Workspace) -> FixedText:
     """This release's fixed text, and that of every release that has built in this workspace."""
-    return (read_stored(workspace.home / "fixed_text.json", _Used) or _Used()).text | _current()
+    return _used(workspace).text | _current()
+
+
+def document_phrases(workspace: Workspace) -> FixedText:
+    """The same, for what the full close says."""
+    return _used(workspace).phrases | _current_phrases()
 
 
 def remember_fixed_text(workspace: Workspace, strings: Iterable[str] = ()) -> None:
     """`strings` are whole values that a user gave and that were scanned, such as a measured model's name."""
     text = fixed_text(workspace) | FixedText(stamps=frozenset(strings))
-    write_stored(workspace.home / "fixed_text.json", _Used(text=text))
+    write_stored(workspace.home / "fixed_text.json", _Used(text=text, phrases=document_phrases(workspace)))
+
+
+def _used(workspace: Workspace) -> _Used:
+    return read_stored(workspace.home / "fixed_text.json", _Used) or _Used()
+
+
+@cache
+def _current_phrases() -> FixedText:
+    return FixedText.of(scenarios.fixed.strings(), scenarios.fixed.pages())
 
 
 @cache

@@ -11,7 +11,9 @@ from books.problems import describe
 from books.vocabulary import Vocabulary, vocabulary
 from leak_audit.cache import Cache, Memory, read_frame, write_frame
 from leak_audit.known import originals
+from leak_audit.known.coined import Coined
 from leak_audit.known.fixed import FixedText
+from leak_audit.known.wording import Wording
 from leak_audit.known.words import Words
 from leak_audit.layers import LAYER_NAMES, layers
 from leak_audit.layers.hit import ScanLayer
@@ -19,14 +21,15 @@ from leak_audit.layers.ner import Ner, installed_model, model_name
 from leak_audit.layers.presidio import Presidio
 from leak_audit.ocr.reader import tesseract_version
 from leak_audit.scanning.report import Report
-from leak_audit.scanning.scan import READER, scan
+from leak_audit.scanning.scan import READER, holds_documents, scan
 from pipeline.registers.operators import StoredOperator
 from pipeline.registers.review_log import ReviewLog
 from pipeline.registers.roster import readable_operators
-from pipeline.scans.fixed_text import fixed_text
+from pipeline.scans.fixed_text import document_phrases, fixed_text
 from pipeline.workspace.digests import KNOWN_HASHES, code_version, digest
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stage import StageOutcome
+from scenarios.business import names
 from tranches.manifest import file_hashes
 
 SCAN_CHECKS = (READER, *LAYER_NAMES)
@@ -52,23 +55,40 @@ class Scanner:
         return pl.concat([reported, *map(self._originals_of, self.operators)])
 
     @cached_property
+    def taken(self) -> frozenset[str]:
+        return originals.matching(names.coinable(), self.originals, Words(tuple(map(self._vocabulary, self.operators))))
+
+    @cached_property
+    def wording(self) -> Wording:
+        forms = (form for phrase in names.PHRASES.table.values() for said in phrase.values() for form in said)
+        coined = Coined(names.coinable() - self.taken, tuple(forms), tuple(names.reference_patterns()))
+        return Wording(document_phrases(self.workspace), coined)
+
+    def wording_of(self, folder: Path) -> Wording | None:
+        """Books, and tranches without documents, are scanned as if the full close had no words."""
+        return self.wording if holds_documents(folder) else None
+
+    @cached_property
     def ocr_cache(self) -> Cache:
         folder = self.workspace.work("ocr") if self.workspace.exists else None
         return Cache(folder, digest(code_version(), tesseract_version()))
 
-    def layers(self, more: pl.DataFrame | None = None) -> list[ScanLayer]:
+    def layers(self, more: pl.DataFrame | None = None, wording: Wording | None = None) -> list[ScanLayer]:
         known = self.originals if more is None else pl.concat([self.originals, more])
-        return layers(known, self.words, installed_model())
+        return layers(known, replace(self.words, wording=wording or Wording()), installed_model())
 
     def scan(self, folder: Path, *, afresh: bool = False) -> Report:
         """The values found go to the private problems file. With `afresh`, every file is opened."""
-        cleared, memory = ReviewLog(self.workspace).cleared(), None if afresh else self._memory(folder)
-        report = scan(folder, self.layers(), self.fixed, cleared, memory=memory, ocr=self.ocr_cache)
+        cleared, wording = ReviewLog(self.workspace).cleared(), self.wording_of(folder)
+        layers, memory = self.layers(wording=wording), None if afresh else self._memory(folder, wording)
+        report = scan(folder, layers, self.fixed, cleared, memory=memory, ocr=self.ocr_cache, wording=wording)
         if report.hits and self.workspace.exists:
             self.workspace.keep_problems([finding.problem() for finding in [*report.findings, *report.hints]])
-        return replace(report, layers=[*report.layers, *(["ocr"] if report.pictures else [])])
+        return replace(
+            report, layers=[*report.layers, *(["ocr"] if report.counts["pictures"] or report.pictures else [])]
+        )
 
-    def _memory(self, folder: Path) -> Memory | None:
+    def _memory(self, folder: Path, wording: Wording | None) -> Memory | None:
         """Each operator's books have one, and so has each tranche. A folder outside the workspace has none."""
         parts = folder.relative_to(self.workspace.home).parts if folder.is_relative_to(self.workspace.home) else ()
         if len(parts) < 2 or parts[0] not in ("work", "candidates"):
@@ -79,8 +99,11 @@ class Scanner:
             ReviewLog(self.workspace).reported(),
             [sorted(texts) for _, texts in self.fixed],
             model and model_name(model),
+            wording and [sorted(texts) for _, texts in wording.phrases],
         )
-        return Memory(self.workspace.work(parts[1]) / "scanned.parquet", self.ocr_cache.version, rules, KNOWN_HASHES)
+        # Strings that differ only in issued words are kept as one, so a word that is newly taken reopens the files.
+        readers = digest(self.ocr_cache.version, sorted(self.taken)) if wording else self.ocr_cache.version
+        return Memory(self.workspace.work(parts[1]) / "scanned.parquet", readers, rules, KNOWN_HASHES)
 
     def _vocabulary(self, operator: StoredOperator) -> Vocabulary:
         restored = ReviewLog(self.workspace).restored(operator.token)

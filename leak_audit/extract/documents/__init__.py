@@ -1,0 +1,1 @@
+"""PDF, XLSX, DOCX and mail, read to the bottom."""

@@ -1,0 +1,67 @@
+"""The names and references that tieout coins for documents. They are made from tokens, and say nothing of anyone."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from leak_audit.known.inert import BARRIER, NUMBER
+
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_NAME = "\x03"  # Stands for an issued word while the rest of its name is looked for.
+_ADDRESS = re.compile(rf"(?<![\w.+-])([\w.+{_NAME}-]+)@{_NAME}\.example\b")
+_LONE = r"(?<![0-9][ ().-])(?<![0-9][ ().-]{{2}})(?:{})(?![ ().-]{{0,2}}[0-9])"  # No part of a longer number.
+# Whole figures in groups of three, which `inert` leaves since a phone number looks much the same.
+_GROUPED = r"[1-9][0-9]?(?:[ .][0-9]{3}){1,2}(?:,[0-9]{1,4})?|[1-9][0-9]{2}[ .][0-9]{3}(?:,[0-9]{1,4})?"
+
+
+@dataclass(frozen=True, eq=False)
+class Coined:
+    issued: frozenset[str] = frozenset()  # In lower case.
+    forms: tuple[
+        str, ...
+    ] = ()  # What a name is made into, as "{word} Supplies", "{name} Ltd" and "{number} {word} Road".
+    references: tuple[str, ...] = ()  # As "INV-#####", where each # is a digit.
+
+    def masked(self, texts: pl.Series) -> pl.Series:
+        """Given text that `inert` has masked."""
+        return pl.Series(list(map(self._masked, texts)), dtype=pl.String) if self.issued else texts
+
+    def words_in(self, texts: Iterable[str]) -> list[str]:
+        """The issued words as they are written, each once."""
+        return list(dict.fromkeys(w for text in texts for w in _WORD.findall(text) if w.lower() in self.issued))
+
+    def _masked(self, text: str) -> str:
+        text = _WORD.sub(lambda word: _NAME if word[0].lower() in self.issued else word[0], text)
+        if _NAME in text:
+            text = self._name.sub(BARRIER, _ADDRESS.sub(self._address, text))
+        return self._figure.sub(NUMBER, text)
+
+    def _address(self, address: re.Match[str]) -> str:
+        return BARRIER if self._mailboxes.issuperset(re.findall(r"\w{2,}", address[1].lower())) else address[0]
+
+    @cached_property
+    def _mailboxes(self) -> frozenset[str]:
+        return frozenset(form for form in self.forms if "{" not in form)
+
+    @cached_property
+    def _name(self) -> re.Pattern[str]:
+        parted = (re.split(r"\{(?:word|name)\}", re.sub(r" ?\{(?!word|name)\w+\} ?", "", form)) for form in self.forms)
+        sides = [pair for pair in parted if len(pair) == 2]
+        before, after = _any_of([b for b, _ in sides] + ["www."]), _any_of([a for _, a in sides] + [".example"])
+        return re.compile(rf"(?:(?<![^\W_])(?:{before}|[A-Z]\. ?))?{_NAME}(?:(?:{after})(?![^\W_])){{0,2}}")
+
+    @cached_property
+    def _figure(self) -> re.Pattern[str]:
+        shapes = {pattern: re.escape(pattern).replace(r"\#", "[0-9]") for pattern in self.references}
+        bare = "|".join([_GROUPED, *(shape for pattern, shape in shapes.items() if pattern.startswith("#"))])
+        prefixed = (shape for pattern, shape in shapes.items() if not pattern.startswith("#"))
+        return re.compile(rf"(?<![^\W_])(?:{'|'.join([*prefixed, _LONE.format(bare)])})(?![^\W_])")
+
+
+def _any_of(texts: Collection[str]) -> str:
+    """Also in capitals, as a bank prints them."""
+    spellings = {spelling for text in texts for spelling in (text, text.upper()) if text}
+    return "|".join(map(re.escape, sorted(spellings, key=lambda text: (-len(text), text))))
