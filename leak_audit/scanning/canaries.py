@@ -66,8 +66,8 @@ def traces(books: Books) -> dict[str, int]:
     return {place: count for place, count in found.items() if count}
 
 
-def in_files(folder: Path, table: pl.DataFrame, page: str, picture: Path | None) -> dict[str, str]:
-    """Writes copies of a delivered table, page and picture with a canary in each hiding place.
+def in_files(folder: Path, table: pl.DataFrame, page: str, picture: Path | None, documents: bool = False) -> dict[str, str]:
+    """Writes copies of a delivered table, page and picture with a canary in each hiding place, and documents if asked.
 
     Returns each place by the name of the file that holds it. Each canary differs, or it would be reported only once.
     """
@@ -83,6 +83,10 @@ def in_files(folder: Path, table: pl.DataFrame, page: str, picture: Path | None)
     if picture:
         plants["a picture's metadata"] = ("png", lambda text: _png(Image.new("L", (1, 1)), text))
         plants["a picture"] = ("png", lambda text: _png(_written_on(picture, text), ""))
+    if documents:
+        from leak_audit.scanning.document_canaries import DRAWN, WRITTEN  # Their libraries take a while to load.
+
+        plants |= WRITTEN | DRAWN
     places = {}
     for number, (place, (extension, plant)) in enumerate(plants.items(), 1):
         (folder / f"{number}.{extension}").write_bytes(plant(_sentence(number)))

@@ -41,11 +41,13 @@ def output_canaries(scans: Scanner, candidate: Path, report: Report) -> tuple[in
     """How many were planted in copies of the candidate's files, and each miss of a layer."""
     task = min(path for path in (candidate / "tasks").iterdir() if path.is_dir())
     journal = pl.read_parquet((task / "ledger" / "journal.parquet").read_bytes()).head(_ROWS)
-    picture = candidate / report.pictures[0] if report.pictures else None
-    layers = scans.layers(originals.declared([canaries.PERSON]))
+    picture = next((candidate / path for path in report.pictures if "/files/" not in path), None)
+    wording = scans.wording_of(candidate)
+    layers = scans.layers(originals.declared([canaries.PERSON]), wording)
     with tempfile.TemporaryDirectory() as name:
-        places = canaries.in_files(Path(name), journal, (task / "task.md").read_text("utf-8"), picture)
-        found = scan(Path(name), layers, scans.fixed, ocr=scans.ocr_cache)
+        page = (task / "task.md").read_text("utf-8")
+        places = canaries.in_files(Path(name), journal, page, picture, documents=bool(wording))
+        found = scan(Path(name), layers, scans.fixed, ocr=scans.ocr_cache, wording=wording)
     return len(places), canaries.missed(found, places, found.layers)
 
 

@@ -8,10 +8,11 @@ from importlib.resources import files
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")  # Of an identifier: "XMLHttpName" has three.
 # A colour, a revision or a GUID; a date and time; and the tag of a font's subset.
 _CODE = re.compile(
-    r"(?<![^\W_])(?:(?=[a-f]*[0-9])[0-9a-f]{4,64}|f{3,8})(?![^\W_])"
+    r"(?<![^\W_])(?:(?=[a-f]*[0-9])[0-9a-f]{4,64}|(?:ff)?[a-f]{6}|f{3})(?![^\W_])"
     r"|(?<![^\W_])(?:D:)?[0-9][-0-9:T]{7,}Z?|(?-i:^[A-Z]{6}\+)",
     re.IGNORECASE,
 )
+_LIBREOFFICE = re.compile(r"LibreOffice/[0-9.]+\$(?:Linux|Windows|MacOSX)_\w+ LibreOffice_project/[0-9a-f]+(?:\$Build-[0-9]+)?")
 _LONGEST_ABBREVIATION = 2
 
 
@@ -34,7 +35,7 @@ def is_markup(text: str) -> bool:
 
 def is_standard_value(text: str) -> bool:
     """Whether programs write this of their own accord, as they do a font's, a style's or their own name."""
-    return without_numbers(text) in _listed("markup_values.txt")
+    return without_numbers(text) in _listed("markup_values.txt") or bool(_LIBREOFFICE.fullmatch(text))
 
 
 def without_numbers(text: str) -> str:

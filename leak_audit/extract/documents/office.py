@@ -105,7 +105,7 @@ def _in_text(tag: str, text: str) -> list[str]:
         return in_number_format(text)
     if name in ("lpstr", "Template"):  # The properties repeat the names of sheets, with those of their print areas.
         return [text.partition("!")[0], *beyond_markup([text.partition("!")[2]])]
-    return beyond_markup([text]) if tag[1:].startswith(_SETTING_HOLDERS) else [text]
+    return beyond_markup([text]) if name == "language" or tag[1:].startswith(_SETTING_HOLDERS) else [text]
 
 
 def _in_attribute(tag: str, key: str, value: str) -> list[str]:
