@@ -36,7 +36,7 @@ def extract(name: str, data: bytes) -> Iterator[Texts | Picture]:
         nonlocal unpacked
         if len(places) > MAX_DEPTH:
             raise Unreadable(f"it is nested more than {MAX_DEPTH} deep")
-        read_document = _document_reader(name.lower(), data)
+        read_document = document_reader(name.lower(), data)
         for piece in read_document(data) if read_document else _pieces(name.lower(), data):
             if not isinstance(piece, Member):
                 piece = _of_a_document(piece) if in_document else piece
@@ -54,7 +54,7 @@ def extract(name: str, data: bytes) -> Iterator[Texts | Picture]:
         raise Unreadable("the file is damaged, so it cannot be scanned") from None
 
 
-def _document_reader(name: str, data: bytes) -> Callable[[bytes], Iterator[Piece]] | None:
+def document_reader(name: str, data: bytes) -> Callable[[bytes], Iterator[Piece]] | None:
     if name.endswith(".pdf") or data.startswith(b"%PDF-"):
         return pdf.read_pdf
     if name.endswith((".xlsx", ".docx")) or office.is_office_file(data):

@@ -30,8 +30,9 @@ class Coined:
         return pl.Series(list(map(self._masked, texts)), dtype=pl.String) if self.issued else texts
 
     def words_in(self, texts: Iterable[str]) -> list[str]:
-        """The issued words as they are written, each once."""
-        return list(dict.fromkeys(w for text in texts for w in _WORD.findall(text) if w.lower() in self.issued))
+        """The issued words, each once, with a capital."""
+        words = (word for text in texts for word in _WORD.findall(text) if word.lower() in self.issued)
+        return list(dict.fromkeys(map(str.capitalize, words)))
 
     def _masked(self, text: str) -> str:
         text = _WORD.sub(lambda word: _NAME if word[0].lower() in self.issued else word[0], text)

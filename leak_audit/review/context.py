@@ -1,17 +1,29 @@
-"""Where an item stands in the delivered files: its row among its neighbours, or its line among theirs."""
+"""Where an item stands in the delivered files: its row among its neighbours, its line among theirs, or its document."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
 
+from leak_audit.cache import Cache
 from leak_audit.extract import extract
-from leak_audit.extract.piece import Texts
+from leak_audit.extract.piece import Picture, Texts
 from leak_audit.extract.text import nested
+from leak_audit.known.coined import Coined
+from leak_audit.ocr.reader import Ocr
+from leak_audit.review.pages import pages
 from leak_audit.review.queue import Item
 
 _AROUND = 2
 _MOST_CHARS = 400
+
+
+@dataclass(frozen=True)
+class ShownPage:
+    caption: str
+    rows: list[list[str]]
+    is_picture: bool
 
 
 @dataclass(frozen=True)
@@ -20,13 +32,37 @@ class Context:
     rows: list[list[str]]
     row: int = 0
     column: int = 0
+    pages: list[ShownPage] = field(default_factory=list)  # Of a document, which has no `rows`.
+    display_names: list[str] = field(default_factory=list)  # The words among all this that tieout coined.
 
 
-def context(folder: Path, item: Item) -> Context:
-    """A decoy has its host's, with itself in the host's place."""
+def context(folder: Path, item: Item, coined: Coined | None = None, ocr: Cache | None = None) -> Context:
+    """A decoy has its host's, with itself in the host's place. `ocr` spares reading a picture again."""
+    path, coined = folder / item.path, coined or Coined()
+    if not (item.is_in_document or item.picture):
+        near = _neighbours(folder, item)
+        return replace(near, display_names=coined.words_in([item.text, *(cell for row in near.rows for cell in row)]))
+    data = path.read_bytes()
+    shown = [ShownPage(p.caption, p.rows, bool(p.draw)) for p in pages(path.name, data)] if item.is_in_document else []
+    said = _all_text(path.name, data, Ocr(ocr or Cache())) if coined.issued else ()
+    return Context([], [], pages=shown, display_names=coined.words_in(said))
+
+
+def _all_text(name: str, data: bytes, ocr: Ocr) -> Iterator[str]:
+    keys = []
+    for piece in extract(name, data):
+        if isinstance(piece, Picture):
+            keys += ocr.add(piece.image, is_paper=piece.is_paper).get("paper", [])
+        elif piece.kind != "raw":
+            yield from map(str, piece.values)
+    ocr.read()
+    yield from map(ocr.text, keys)
+
+
+def _neighbours(folder: Path, item: Item) -> Context:
     path, text = folder / item.path, item.host or item.text
     found = None
-    if not item.picture and path.is_file():
+    if path.is_file():
         data = path.read_bytes()
         found = (_in_table(data, text) if path.suffix == ".parquet" else None) or _in_lines(path.name, data, text)
     found = found or Context([], [])

@@ -1,5 +1,6 @@
 """Invented leaks, set in real delivered strings. A reviewer who clears one was not reading."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
@@ -27,8 +28,14 @@ def invented_names(languages: Sequence[str], is_innocent: Callable[[str], bool],
             yield random.choice([name, name, name.upper(), name.lower()])
 
 
-def decoy(host: str, name: str) -> str:
-    """The name stands where a token did, as it would had the rewriting missed it."""
+def decoy(host: str, name: str, display_names: Sequence[str] = ()) -> str:
+    """The name stands where a token did, as it would had the rewriting missed it.
+
+    In a display name one word of it takes the place of the coined one, so that its shape tells nothing.
+    """
+    if coined := display_names and re.search(rf"(?<![^\W\d_]){display_names[0]}(?![^\W\d_])", host, re.IGNORECASE):
+        word = max(words_of(name), key=len)
+        return host[: coined.start()] + (word.upper() if coined[0].isupper() else word.title()) + host[coined.end() :]
     if host.isupper():
         name = name.upper()
     return TOKEN.sub(lambda _: name, host, count=1) if TOKEN.search(host) else f"{host} {name}".strip()

@@ -1,5 +1,6 @@
 """What a reviewer reads: every flag, every word not cleared before, a random sample, and blind decoys."""
 
+import bisect
 import hashlib
 import heapq
 import re
@@ -12,12 +13,16 @@ import polars as pl
 from pydantic import BaseModel
 
 from books.vocabulary import words_of
+from leak_audit.extract import DOCUMENT_SUFFIXES
+from leak_audit.known.coined import Coined
 from leak_audit.known.inert import BARRIER, MARKS, NUMBER, TOKEN, mask_all, masked
 from leak_audit.review.decoys import decoy, invented_names
 from leak_audit.scanning.report import Report
 
 SAMPLE = 299  # That many clean items bound the leak rate at 1%, with 95% confidence.
-PICTURES = 20
+PICTURES = 20  # Or documents.
+MOST_WITH_DOCUMENTS = 300  # Items, with the decoys. Pages are slow to read, so the sample gives way.
+SMALLEST_SAMPLE = 59  # It bounds the leak rate at 5%.
 FEWEST_ITEMS = 20  # Among fewer, the decoys would stand out.
 FEWEST_DECOYS, ITEMS_PER_DECOY = 5, 25
 _HOST_CHARS = 120  # A decoy tests attention, and is not hidden in a paragraph.
@@ -26,7 +31,7 @@ Reason = Literal["flag", "new_word", "sample"]
 
 class Item(BaseModel):
     item_id: str = ""
-    text: str  # The delivered string, or a picture's path.
+    text: str  # The delivered string, or the path of a picture or a document that is read whole.
     reason: Reason | Literal["decoy"]
     shown_as: Reason = "sample"  # A decoy takes its neighbour's.
     causes: list[str] = []
@@ -37,6 +42,11 @@ class Item(BaseModel):
     sampled: bool = False
     picture: bool = False
     flagged: list[str] = []  # What OCR read in the picture.
+    display_names: list[str] = []  # The words of the text that tieout coined.
+
+    @property
+    def is_in_document(self) -> bool:
+        return self.path.lower().endswith(DOCUMENT_SUFFIXES)
 
 
 class Coverage(BaseModel):
@@ -77,7 +87,7 @@ class Draw:
     """The sample is the strings that rank first under a secret salt, so a rebuild changes it only where it must."""
 
     salt: bytes
-    pictures: Mapping[str, str] = field(default_factory=dict)  # The hash of each picture, by path.
+    pictures: Mapping[str, str] = field(default_factory=dict)  # The hash of each picture and document, by path.
 
     def key(self, shape: str) -> str:
         return hashlib.blake2b(shape.encode(), key=self.salt, digest_size=8).hexdigest()
@@ -90,10 +100,23 @@ class _String(NamedTuple):
     path: str
 
 
-def real_items(report: Report, past: Past, draw: Draw) -> tuple[list[Item], int]:
+def sample_size(report: Report, draw: Draw) -> int:
+    """The largest that a first review has room for. It takes no account of the past, so a rebuild keeps it."""
+
+    def length(size: int) -> int:
+        count = len(real_items(report, Past(), draw, size)[0])
+        return count + _decoy_count(count)
+
+    if not report.documents or length(SAMPLE) <= MOST_WITH_DOCUMENTS:
+        return SAMPLE
+    sizes = range(SMALLEST_SAMPLE, SAMPLE)
+    return sizes[max(bisect.bisect_right(sizes, MOST_WITH_DOCUMENTS, key=length) - 1, 0)]
+
+
+def real_items(report: Report, past: Past, draw: Draw, size: int = SAMPLE) -> tuple[list[Item], int]:
     """The riskiest first, and the number of distinct strings."""
     strings = {draw.key(row[0]): _String(*row) for row in _shapes(report.strings).iter_rows()}
-    sample = set(heapq.nsmallest(SAMPLE, strings))
+    sample = set(heapq.nsmallest(size, strings))
     flags = _flags(report, past, draw)
     flagged = {item.text for item in flags}
 
@@ -169,22 +192,37 @@ def _risk(shape: str, cleared: Collection[str]) -> float:
 
 
 def with_decoys(
-    items: Sequence[Item], languages: Sequence[str], is_innocent: Callable[[str], bool], random: Random
+    items: Sequence[Item],
+    languages: Sequence[str],
+    is_innocent: Callable[[str], bool],
+    random: Random,
+    coined: Coined | None = None,
 ) -> list[Item]:
     """Each decoy has a real string's context, and its place in the queue says nothing about it."""
-    hosts = [item for item in items if not item.picture and " " in item.text and len(item.text) <= _HOST_CHARS]
-    hosts = hosts or [item for item in items if not item.picture] or [Item(text="", reason="sample")]
-    count, names = max(FEWEST_DECOYS, len(items) // ITEMS_PER_DECOY), invented_names(languages, is_innocent, random)
+    coined = coined or Coined()
+    strings = [item for item in items if not item.picture and not item.is_in_document]  # A page would lack the decoy.
+    hosts = [item for item in strings if " " in item.text and len(item.text) <= _HOST_CHARS]
+    hosts = hosts or strings or [Item(text="", reason="sample")]
+    count, names = _decoy_count(len(items)), invented_names(languages, is_innocent, random)
     mixed = list(items)
     for host in (random.sample(hosts, len(hosts)) * count)[:count]:
         at = random.randint(0, sum(not item.picture or item.reason == "flag" for item in mixed))
         near = [item for item in reversed(mixed[: max(at, 1)]) if not item.picture]
         looks = near[0] if near else host
-        text = decoy(host.text, next(names))
+        text = decoy(host.text, next(names), coined.words_in([host.text]))
         mixed.insert(
             at,
             Item(
                 text=text, reason="decoy", shown_as=looks.shown_as, causes=looks.causes, path=host.path, host=host.text
             ),
         )
-    return [item.model_copy(update={"item_id": f"item-{random.getrandbits(48):012x}"}) for item in mixed]
+    return [
+        item.model_copy(
+            update={"item_id": f"item-{random.getrandbits(48):012x}", "display_names": coined.words_in([item.text])}
+        )
+        for item in mixed
+    ]
+
+
+def _decoy_count(items: int) -> int:
+    return max(FEWEST_DECOYS, items // ITEMS_PER_DECOY)

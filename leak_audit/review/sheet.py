@@ -15,11 +15,13 @@ COLUMNS = ("item_id", "text", "verdict", "leak_text")
 def render_sheet(queue: Queue) -> str:
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerow(COLUMNS)
+    has_names = any(item.display_names for item in queue.items)
+    writer.writerow([*COLUMNS, *(["display_names"] if has_names else [])])
     for item in queue.items:
         # De-identified text never starts as a formula does. Should other text do so, it must still stay text.
         is_formula = item.text.lstrip().startswith(("=", "+", "-", "@")) or item.text.startswith(("\t", "\r"))
-        writer.writerow([item.item_id, f"'{item.text}" if is_formula else item.text, "", ""])
+        names = [" ".join(item.display_names)] if has_names else []
+        writer.writerow([item.item_id, f"'{item.text}" if is_formula else item.text, "", "", *names])
     return buffer.getvalue()
 
 

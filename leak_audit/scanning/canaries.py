@@ -66,7 +66,9 @@ def traces(books: Books) -> dict[str, int]:
     return {place: count for place, count in found.items() if count}
 
 
-def in_files(folder: Path, table: pl.DataFrame, page: str, picture: Path | None, documents: bool = False) -> dict[str, str]:
+def in_files(
+    folder: Path, table: pl.DataFrame, page: str, picture: Path | None, documents: bool = False
+) -> dict[str, str]:
     """Writes copies of a delivered table, page and picture with a canary in each hiding place, and documents if asked.
 
     Returns each place by the name of the file that holds it. Each canary differs, or it would be reported only once.

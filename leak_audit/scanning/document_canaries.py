@@ -116,7 +116,9 @@ WRITTEN: dict[str, Plant] = {
     "a workbook's cell": _IN_A_CELL,
     "a workbook's formula": workbook(lambda _, sheet, text: sheet.write_formula("A1", f'=IF(B1,"{text}",0)')),
     "a workbook's comment": workbook(lambda _, sheet, text: sheet.write_comment("A1", text)),
-    "a workbook's number format": workbook(lambda book, s, t: s.write("A1", 1, book.add_format({"num_format": f'0"{t}"'}))),
+    "a workbook's number format": workbook(
+        lambda book, s, t: s.write("A1", 1, book.add_format({"num_format": f'0"{t}"'}))
+    ),
     "a workbook's header": workbook(lambda _, sheet, text: sheet.set_header(f"&L&P&C{text}")),
     "a workbook's properties": workbook(lambda book, _, text: book.set_properties({"author": text})),
     "a DOCX's runs": word_file(_in_runs),

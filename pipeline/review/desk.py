@@ -107,7 +107,7 @@ class ReviewDesk:
         if not is_open and any(person(signature.reviewer) == person(session.reviewer) for signature in signed):
             session.page = self._signed("You have signed this content already.")
         else:
-            session.queue = open_queue(self._workspace, self._tranche, session.reviewer)
+            session.open(open_queue(self._workspace, self._tranche, session.reviewer))
             session.page = DeskPage("reading", notice=notice)
 
     def _finish(self, session: ReviewerSession) -> None:

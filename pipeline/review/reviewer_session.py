@@ -10,14 +10,18 @@ from typing import Any, Literal
 
 from books.problems import BadInput
 from books.vocabulary import words_of
+from leak_audit.cache import Cache
+from leak_audit.known.coined import Coined
 from leak_audit.review.context import Context, context
 from leak_audit.review.desk import ReviewerAction, Stale
+from leak_audit.review.pages import pages
 from leak_audit.review.queue import Item, Queue
 from leak_audit.review.verdicts import Verdict
 from pipeline.intake.stages import unrestorable_words
 from pipeline.registers.review_log import ItemAnswer, ReviewLog
 from pipeline.registers.vaults import reveal
 from pipeline.review.reviewing import entry
+from pipeline.scans.scanning import scanner
 from pipeline.workspace.home import Workspace
 
 Job = Literal["finish", "again", "rebuild"]
@@ -50,6 +54,13 @@ class ReviewerSession:
     queue: Queue | None = None
     _offered: dict[str, dict[str, set[str]]] = field(default_factory=dict)  # By item and word, the operators.
     _names: dict[str, set[str]] = field(default_factory=dict)  # The words of each operator's identities.
+    coined: Coined | None = None
+    ocr: Cache | None = None
+
+    def open(self, queue: Queue) -> None:
+        scans = scanner(self.workspace)
+        wording = scans.wording_of(self.workspace.candidate(self.tranche))
+        self.queue, self.coined, self.ocr = queue, wording.coined if wording else None, scans.ocr_cache
 
     def state(self) -> Mapping[str, Any]:
         page, queue = self.page, self.queue
@@ -67,7 +78,15 @@ class ReviewerSession:
         return state | {"risk": queue.risk, "items": list(shown.values())}
 
     def context(self, item_id: str) -> Context:
-        return context(self.workspace.candidate(self.tranche), self._item(item_id))
+        item = self._item(item_id)
+        return context(self.workspace.candidate(self.tranche), item, self.coined, self.ocr)
+
+    def drawn_page(self, item_id: str, number: int) -> bytes:
+        path = self.workspace.candidate(self.tranche) / (item := self._item(item_id)).path
+        shown = pages(path.name, path.read_bytes()) if item.is_in_document else []
+        if number >= len(shown) or not (draw := shown[number].draw):
+            raise BadInput("This item has no such page.")
+        return draw()
 
     def picture(self, item_id: str) -> Path:
         if not (item := self._item(item_id)).picture:

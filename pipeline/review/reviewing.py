@@ -11,9 +11,10 @@ from typing import Any
 from books.problems import BadInput
 from books.vocabulary import words_of
 from harness.tranche import read_records
+from leak_audit.known.wording import Wording
 from leak_audit.layers.ner import installed_model, model_name
 from leak_audit.review.audit_report import audit_report, risk_statement
-from leak_audit.review.queue import SAMPLE, Coverage, Draw, Queue, real_items, with_decoys
+from leak_audit.review.queue import Coverage, Draw, Queue, real_items, sample_size, with_decoys
 from leak_audit.review.sheet import read_sheet
 from leak_audit.review.signoff import Judgement, Signature, SignOff, Way, judge, leak_rate_bound
 from pipeline.build.canaries import output_canaries
@@ -99,13 +100,20 @@ def _new_queue(workspace: Workspace, tranche: str, reviewer: str, digest: str) -
     if missed:
         raise Refused(f"The scans cannot be trusted: {'; '.join(missed[:5])}.")
 
-    pictures = {path: hashlib.sha256((candidate / path).read_bytes()).hexdigest() for path in report.pictures}
+    shown, wording = [*report.pictures, *report.documents], scans.wording_of(candidate) or Wording()
+    pictures = {path: hashlib.sha256((candidate / path).read_bytes()).hexdigest() for path in shown}
     draw = Draw(workspace.key.derive("sample", tranche), pictures)
-    items, population = real_items(report, ReviewLog(workspace).past(tranche, reviewer), draw)
+    size = sample_size(report, draw)
+    items, population = real_items(report, ReviewLog(workspace).past(tranche, reviewer), draw, size)
     records, model = read_records(candidate / "graders"), installed_model()
     months = {(record.source.operator, record.source.period): record.exposure for record in records}
     operators = sorted({token for token, _ in months})
     languages = [operator.settings.language for operator in scans.operators if operator.token in operators] or ["en"]
+
+    def is_innocent(word: str) -> bool:
+        ours = (scans.words.own, wording.words, wording.coined.issued)
+        return scans.words.may_stay(word) or any(word in words for words in ours)
+
     return Queue(
         attempt=secrets.token_hex(8),
         digest=digest,
@@ -118,9 +126,9 @@ def _new_queue(workspace: Workspace, tranche: str, reviewer: str, digest: str) -
             model=model_name(model) if model else None,
             canaries=canaries,
             population=population,
-            sampled=min(SAMPLE, population),
+            sampled=min(size, population),
         ),
-        items=with_decoys(items, languages, lambda w: scans.words.may_stay(w) or w in scans.words.own, SystemRandom()),
+        items=with_decoys(items, languages, is_innocent, SystemRandom(), wording.coined),
     )
 
 

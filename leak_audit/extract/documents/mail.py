@@ -4,7 +4,7 @@ import base64
 import email
 import quopri
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from email.errors import MessageError
 from email.header import decode_header, make_header
 from email.message import Message
@@ -19,7 +19,7 @@ _DATE = re.compile(r"(?:[A-Z][a-z]{2}, )?[0-9]{1,2} [A-Z][a-z]{2} [0-9]{4} [0-9:
 _SERIAL = re.compile(r"(?<=<)[0-9a-f.-]+@", re.IGNORECASE)
 _ID_HEADERS = ("message-id", "in-reply-to", "references", "content-id")
 _SETTING_HEADERS = ("content-type", "content-disposition", "content-transfer-encoding", "mime-version")
-_ENCODINGS = ("", "7bit", "8bit", "binary", "base64", "quoted-printable")
+_DECODERS: dict[str, Callable[[bytes], bytes]] = {"base64": base64.b64decode, "quoted-printable": quopri.decodestring}
 _INLINE = {"a", "b", "i", "u", "s", "em", "strong", "span", "font", "small", "sub", "sup", "del", "ins", "mark", "wbr"}
 _WRITTEN = ("alt", "title", "href", "value")
 _DATA_ADDRESS = re.compile(r"data:[\w/+.-]*;base64,([\w+/=\s]+)")
@@ -57,39 +57,41 @@ def _decoded_words(words: re.Match[str]) -> str:
     return str(make_header(decode_header(words[0])))
 
 
-def body(part: Message) -> bytes:
-    """Less its transfer encoding. Text comes as UTF-8."""
-    data = part.get_payload(decode=True)
-    assert isinstance(data, bytes)
-    if part.get_content_maintype() == "text":
-        return data.decode(part.get_content_charset() or "utf-8").encode()
-    return data
+def content(part: Message) -> tuple[str, bytes]:
+    """A part's file name, and its bytes less their transfer encoding. Text comes as UTF-8."""
+    if part.is_multipart():  # The parser takes a nested message apart before it is decoded.
+        data = b"".join(inner.as_bytes() for inner in part.get_payload() if isinstance(inner, Message))
+        return "a.eml", _DECODERS.get(_encoding(part), bytes)(data)
+    body = part.get_payload(decode=True)
+    assert isinstance(body, bytes)
+    is_text = part.get_content_maintype() == "text"
+    return decoded(part.get_filename("")), body.decode(part.get_content_charset("utf-8")).encode() if is_text else body
+
+
+def _encoding(part: Message) -> str:
+    return str(part.get("content-transfer-encoding", "")).strip().lower()
 
 
 def _read_part(part: Message, place: str) -> Iterator[Piece]:
-    encoding = str(part.get("content-transfer-encoding", "")).strip().lower()
     if part.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
         raise Unreadable("an encrypted mail cannot be scanned")
     headers = [text for name, value in part.raw_items() for text in _in_header(name, value)]
     around = [part.get_unixfrom(), part.preamble, part.epilogue]
     yield Texts([*headers, *beyond_markup(filter(None, around))], f"{place}, a header", "document")
-    if part.get_content_maintype() == "message" and part.is_multipart():
-        for inner in part.get_payload():
-            assert isinstance(inner, Message)
-            yield Member("a.eml", _nested(inner, encoding), place)
-    elif not part.is_multipart():
+    if part.get_content_maintype() != "multipart":
         yield from _read_body(part, place)
-    if part.defects or encoding not in _ENCODINGS:  # Decoding finds some of the defects.
+    if part.defects or _encoding(part) not in (
+        "",
+        "7bit",
+        "8bit",
+        "binary",
+        *_DECODERS,
+    ):  # Decoding finds some of the defects.
         raise Unreadable(_DAMAGED)
 
 
-def _nested(message: Message, encoding: str) -> bytes:
-    data = message.as_bytes()
-    return {"base64": base64.b64decode, "quoted-printable": quopri.decodestring}.get(encoding, bytes)(data)
-
-
 def _read_body(part: Message, place: str) -> Iterator[Piece]:
-    name, data = decoded(part.get_filename("")), body(part)
+    name, data = content(part)
     if part.get_content_type() == "text/html":
         page = Html(data.decode())
         yield Texts([*page.lines, *page.hidden], place, "document")

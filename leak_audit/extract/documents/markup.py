@@ -12,7 +12,9 @@ _CODE = re.compile(
     r"|(?<![^\W_])(?:D:)?[0-9][-0-9:T]{7,}Z?|(?-i:^[A-Z]{6}\+)",
     re.IGNORECASE,
 )
-_LIBREOFFICE = re.compile(r"LibreOffice/[0-9.]+\$(?:Linux|Windows|MacOSX)_\w+ LibreOffice_project/[0-9a-f]+(?:\$Build-[0-9]+)?")
+_LIBREOFFICE = re.compile(
+    r"LibreOffice/[0-9.]+\$(?:Linux|Windows|MacOSX)_\w+ LibreOffice_project/[0-9a-f]+(?:\$Build-[0-9]+)?"
+)
 _LONGEST_ABBREVIATION = 2
 
 

@@ -48,7 +48,7 @@ def read_office_file(data: bytes) -> Iterator[Piece]:
 def xml_strings(data: bytes) -> tuple[str, ...]:
     """All that a part says, in its order, and then any markup that is not the format's own."""
     root = xml_root(data)
-    said = [line for paragraph in root.iter(*_PARAGRAPHS) for text in readings(paragraph) for line in run_on(text)]
+    said = [line for paragraph in root.iter(*_PARAGRAPHS) for line in _in_paragraph(paragraph)]
     markup = [part for _, pair in etree.iterwalk(root, events=["start-ns"]) for part in pair]
     attributes: dict[tuple[str, str, str], None] = {}
     tags: dict[str, None] = {}
@@ -71,18 +71,21 @@ def xml_strings(data: bytes) -> tuple[str, ...]:
 _kept = lru_cache(maxsize=64)(xml_strings)  # Most files share their theme and styles.
 
 
-def readings(paragraph: Any) -> list[str]:
-    """Its runs joined: with tracked changes accepted, and then rejected. Last comes the code of each field."""
-    accepted, rejected, fields = [], [], []
+def readings(paragraph: Any) -> tuple[str, str]:
+    """Its runs joined: with tracked changes accepted, and with them rejected."""
+    accepted, rejected = [], []
     for element in paragraph.iter(etree.Element):
         name = local(element.tag)
-        if name in ("instrText", "delInstrText"):
-            fields.append(element.text or "")
-        elif text := element.text if name in _RUN_TEXT else _BREAKS.get(name):
+        if text := element.text if name in ("t", "delText") else _BREAKS.get(name):
             changes = {local(outer.tag) for outer in element.iterancestors("{*}ins", "{*}del")}
             accepted.append("" if "del" in changes else text)
             rejected.append("" if changes == {"ins"} else text)
-    return list(dict.fromkeys(["".join(accepted), "".join(rejected), *in_formula("".join(fields))]))
+    return "".join(accepted), "".join(rejected)
+
+
+def _in_paragraph(paragraph: Any) -> list[str]:
+    field_codes = "".join(code.text or "" for code in paragraph.iter("{*}instrText", "{*}delInstrText"))
+    return [*(line for text in dict.fromkeys(readings(paragraph)) for line in run_on(text)), *in_formula(field_codes)]
 
 
 def local(name: str) -> str:

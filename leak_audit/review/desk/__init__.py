@@ -47,6 +47,8 @@ class Session(Protocol):
 
     def picture(self, item_id: str) -> Path: ...
 
+    def drawn_page(self, item_id: str, number: int) -> bytes: ...
+
     def report(self, suffix: str) -> Path: ...
 
     def act(self, action: ReviewerAction) -> Mapping[str, Any]: ...
@@ -91,6 +93,10 @@ def create_app(seats: Mapping[str, Session]) -> flask.Flask:
     @app.get("/<secret>/items/<item_id>/picture")
     def picture(secret: str, item_id: str) -> flask.Response:
         return flask.send_file(session(secret).picture(item_id))
+
+    @app.get("/<secret>/items/<item_id>/pages/<int:number>")
+    def drawn_page(secret: str, item_id: str, number: int) -> flask.Response:
+        return flask.Response(session(secret).drawn_page(item_id, number), mimetype="image/png")
 
     @app.get("/<secret>/audit.<any(html, json):suffix>")
     def report(secret: str, suffix: str) -> flask.Response:

@@ -3,8 +3,10 @@
 export const TOKEN = /\b((?:OP|PARTY|REF|TEXT|TASK)_[0-9a-f]{16})\b/;
 export const $ = (id) => document.getElementById(id);
 const WHY = { flag: "Flagged by a scan", new_word: "Has a word not cleared before", sample: "Random sample" };
+const WORD = /(\p{L}+)/u;
 const SHORT_CELL = 60;
 const HEX_DIGITS_HIDDEN = 12; // In a table, where the room is needed for words.
+let coined = new Set(); // The display names of the item that is shown, in lower case.
 
 function element(tag, children, className = "") {
   const node = document.createElement(tag);
@@ -15,7 +17,30 @@ function element(tag, children, className = "") {
 
 function withTokens(text, short = false) {
   const token = (whole) => element("span", [short ? `${whole.slice(0, -HEX_DIGITS_HIDDEN)}…` : whole], "token");
-  return text.split(TOKEN).map((part, at) => (at % 2 ? token(part) : part));
+  const word = (part) => (coined.has(part.toLowerCase()) ? element("span", [part], "coined") : part);
+  return text.split(TOKEN).flatMap((part, at) => (at % 2 ? token(part) : part.split(WORD).map(word)));
+}
+
+// Neighbouring rows of several cells are one table, and a row of one cell is a paragraph.
+function paper(rows) {
+  const sheet = element("div", [], "paper");
+  for (const cells of rows) {
+    if (cells.length === 1) {
+      sheet.append(element("p", withTokens(cells[0])));
+      continue;
+    }
+    if (sheet.lastChild?.tagName !== "TABLE") sheet.append(element("table", []));
+    sheet.lastChild.append(element("tr", cells.map((text) => element("td", withTokens(text)))));
+  }
+  return sheet;
+}
+
+function pages(id, shown) {
+  const figure = ({ caption, rows, is_picture }, number) => {
+    const picture = () => Object.assign(element("img", []), { src: `items/${id}/pages/${number}`, alt: caption });
+    return element("figure", [element("figcaption", withTokens(caption)), is_picture ? picture() : paper(rows)]);
+  };
+  $("pages").replaceChildren(...shown.map(figure));
 }
 
 export function say(id, text) {
@@ -40,6 +65,8 @@ export function table(id, { columns, rows, row, column }) {
 }
 
 export function item(shown, context) {
+  coined = new Set(context.display_names.map((word) => word.toLowerCase()));
+  const isDocument = context.pages.length > 0;
   $("why").textContent = WHY[shown.shown_as];
   $("why").className = `badge ${shown.shown_as}`;
   $("last").replaceChildren();
@@ -48,11 +75,14 @@ export function item(shown, context) {
   say("verdict", [shown.verdict && `You said: ${shown.verdict}`, shown.leak_text, restored].filter(Boolean).join(" · "));
   $("verdict").className = `badge ${shown.verdict ?? ""}`;
   const read = shown.flagged.length ? ` The scan read: ${shown.flagged.join(" · ")}` : "";
-  $("text").replaceChildren(...(shown.picture ? [`Read the whole screenshot.${read}`] : withTokens(shown.text)));
+  $("text").replaceChildren(...(shown.picture ? [`Read the whole ${isDocument ? "document" : "picture"}.${read}`] : withTokens(shown.text)));
   $("text").className = shown.picture ? "caption" : "";
   $("path").textContent = `Delivered in ${shown.path}`;
-  $("zoom").hidden = !shown.picture;
-  if (shown.picture) $("picture").src = $("zoom").href = `items/${shown.item_id}/picture`;
+  $("coined").hidden = !coined.size || !(isDocument || shown.picture);
+  $("coined").replaceChildren("Invented names here: ", ...withTokens(context.display_names.toSorted().join(", ")));
+  pages(shown.item_id, context.pages);
+  $("zoom").hidden = !shown.picture || isDocument;
+  if (!$("zoom").hidden) $("picture").src = $("zoom").href = `items/${shown.item_id}/picture`;
   $("restore").disabled = shown.picture || !/\bTEXT_[0-9a-f]{16}/.test(shown.text);
   table("context", context);
   show("reading");
