@@ -13,7 +13,8 @@ from leak_audit.known.own_text import SLOT, page_lines
 
 _WORD = re.compile(r"[^\W\d_]+")
 _PATH = re.compile(rf"[\w.{MARKS}*-]*(?:/[\w.{MARKS}*-]*)*")
-_EXTENSION = re.compile(r"(?:\.(?:parquet|jsonl?|md|txt|[ct]sv|xml|html|bai2?|a11y|png|jpe?g|webp|zip|tar|gz|ya?ml))+$")
+_SUFFIXES = "parquet|jsonl?|md|txt|[ct]sv|xml|html|bai2?|a11y|png|jpe?g|webp|zip|tar|gz|ya?ml|pdf|xlsx|docx|eml"
+EXTENSION = re.compile(rf"(?:\.(?:{_SUFFIXES}))+$")
 _CELL = re.compile(r"[|`]|\*\*|^(?:#+|[-*>]) ")  # What sets a value apart in Markdown.
 _SENTENCE_WORDS = 4  # A shorter run of fixed words may be part of somebody's name, so it counts only in its own line.
 _DEPTH = 3  # Of templates that fill other templates' slots.
@@ -33,7 +34,11 @@ class FixedText(BaseModel):
         return cls(strings=frozenset(strings), lines=lines, files=frozenset(files))
 
     def __or__(self, other: "FixedText") -> "FixedText":
-        return FixedText(**{name: texts | getattr(other, name) for name, texts in self})
+        return FixedText(**{name: getattr(self, name) | getattr(other, name) for name in FixedText.model_fields})
+
+    def in_order(self) -> list[list[str]]:
+        """All of it, to be hashed."""
+        return [sorted(getattr(self, name)) for name in FixedText.model_fields]
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -49,8 +54,8 @@ class FixedText(BaseModel):
     def _rest(self, text: str, depth: int) -> str:
         if text in self._whole or text.strip(f"{MARKS} ") in self._whole:
             return BARRIER
-        if " " not in text and ("/" in text or _EXTENSION.search(text)) and _PATH.fullmatch(text):
-            parts = (part if part in self._whole else _EXTENSION.sub("", part) for part in text.split("/"))
+        if " " not in text and ("/" in text or EXTENSION.search(text)) and _PATH.fullmatch(text):
+            parts = (part if part in self._whole else EXTENSION.sub("", part) for part in text.split("/"))
             if (path := "/".join(BARRIER if part in self._whole else part for part in parts)) != text:
                 return path
         if depth:
@@ -61,7 +66,7 @@ class FixedText(BaseModel):
                 return BARRIER.join(["", *(self._rest(slot.strip(), depth - 1) for slot in slots), ""])
         if len(cells := _CELL.split(text)) > 1:
             return "|".join(BARRIER if self._rest(cell.strip(), 0) == BARRIER else cell for cell in cells)
-        text = _EXTENSION.sub("", text)
+        text = EXTENSION.sub("", text)
         listed = text.split(", ")
         return BARRIER if len(listed) > 1 and self._whole.issuperset(listed) else text
 

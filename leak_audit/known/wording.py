@@ -9,7 +9,7 @@ import polars as pl
 
 from leak_audit.extract.piece import WRAP
 from leak_audit.known.coined import Coined
-from leak_audit.known.fixed import FixedText
+from leak_audit.known.fixed import EXTENSION, FixedText
 from leak_audit.known.inert import BARRIER, MARKS
 
 _RUN = re.compile(r"[^\W\d_]+")
@@ -36,15 +36,15 @@ class Wording:
 
     def rest(self, texts: pl.Series) -> pl.Series:
         """With a barrier for each word that stands among the neighbours that it has in a phrase."""
-        return pl.Series(list(map(self._rest, texts)), dtype=pl.String) if self.words else texts
+        return pl.Series(list(map(self._rest, texts)), dtype=pl.String)
 
     def others(self, text: str) -> str:
         """Only the words that no phrase has, with a barrier between those that were not neighbours."""
         kept = _RUN.sub(lambda run: BARRIER if len(run[0]) < 2 or run[0].lower() in self.words else run[0], text)
-        return BARRIER.join(re.findall(r"[^\W\d_]+(?:[ '&-]+[^\W\d_]+)*", kept))
+        return BARRIER.join(dict.fromkeys(re.findall(r"[^\W\d_]+(?:[ '&-]+[^\W\d_]+)*", kept)))
 
     def _rest(self, text: str) -> str:
-        words = _keys(text)
+        words = _keys(text := EXTENSION.sub("", text))
         settled = {
             at + step
             for at in range(len(words) - _SETTLED_WORDS + 1)

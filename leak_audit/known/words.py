@@ -71,7 +71,7 @@ class Words:
         near = {a + letter + b[skip:] for a, b in cuts for letter in ("", *string.ascii_lowercase) for skip in (0, 1)}
         near.update(a + meant + b[len(read) :] for a, b in cuts for read, meant in _LOOK_ALIKES if b.startswith(read))
         known = self._printable
-        return not known.isdisjoint(near) or any(a in known and b in known and min(len(a), len(b)) > 2 for a, b in cuts)
+        return not known.isdisjoint(near) or any(a in known and b in known and min(len(a), len(b)) > 1 for a, b in cuts)
 
     @cached_property
     def _printable(self) -> frozenset[str]:

@@ -108,7 +108,7 @@ WRITTEN: dict[str, Plant] = {
     "a PDF's invisible text": pdf(lambda page, text: page.drawString(40, 700, text, mode=_INVISIBLE)),
     "a PDF's annotation": pdf(lambda page, text: page.textAnnotation(text)),
     "a PDF's form field": pdf(lambda page, text: page.acroForm.textfield(text, name="total")),
-    "a PDF's outline": amended_pdf(lambda file, text: file.add_outline_item(text, 0)),
+    "a PDF's outline": amended_pdf(lambda file, text: file.add_outline_item(title=text, page_number=0)),
     "a PDF's script": amended_pdf(_scripted),
     "a PDF's attachment": amended_pdf(lambda file, text: file.add_attachment("invoice", text.encode())),
     "a PDF's metadata": _TITLED,

@@ -52,7 +52,7 @@ class Judge:
         written = fresh.filter(~kind.is_in(["raw", *PAGE_KINDS]))
         written = written.with_columns(text=self._fixed.rest(written["masked"]))
         worded = pl.concat([written, fresh.filter(kind.is_in(PAGE_KINDS)).with_columns(text="masked")])
-        worded = worded.with_columns(text=self.wording.rest(worded["text"]))
+        worded = worded.with_columns(text=self.wording.rest(worded["text"]) if self.wording.words else "text")
         fresh = pl.concat([worded, fresh.filter(kind="raw").with_columns(text="masked")])
         texts = fresh.with_row_index("row", self.judged.height).select("row", "text", "masked", "kind")
         self.judged = pl.concat([self.judged, _compact(fresh.select(list(_JUDGED)))])

@@ -97,9 +97,9 @@ class Scanner:
         rules = digest(
             self._versions,
             ReviewLog(self.workspace).reported(),
-            [sorted(texts) for _, texts in self.fixed],
+            self.fixed.in_order(),
             model and model_name(model),
-            wording and [sorted(texts) for _, texts in wording.phrases],
+            wording and wording.phrases.in_order(),
         )
         # Strings that differ only in issued words are kept as one, so a word that is newly taken reopens the files.
         readers = digest(self.ocr_cache.version, sorted(self.taken)) if wording else self.ocr_cache.version

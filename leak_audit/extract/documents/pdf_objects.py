@@ -44,8 +44,8 @@ def read_objects(data: bytes, prefix: str) -> Iterator[Piece]:
             yield from _read_stream(value, found.roles.get(number, ""), f"{prefix}object {number}")
     for number, page in enumerate(reader.pages, 1):
         if (contents := page.get_contents()) is not None and _INLINE_PICTURE.search(contents.get_data()):
-            pictures = page.inline_images or {}
-            yield from (Picture(each.image, f"{prefix}page {number}", True) for each in pictures.values() if each)
+            inline = (page.images[key].image for key in page.images.keys() if str(key).startswith("~"))  # noqa: SIM118
+            yield from (Picture(image, f"{prefix}page {number}", is_paper=True) for image in inline)
 
 
 class _Found:
@@ -81,7 +81,7 @@ class _Found:
 def _read_stream(stream: Any, role: str, place: str) -> Iterator[Piece]:
     data, sort = stream.get_data(), stream.get("/Subtype") or stream.get("/Type")
     if sort == "/Image":
-        yield from _read_picture(stream, role, place)
+        yield from _read_picture(stream, place)
     elif sort == "/XML":
         yield Texts(list(xml_strings(data)), place, "document")
     elif role in _BINARY or sort == "/XRef":
@@ -92,12 +92,12 @@ def _read_stream(stream: Any, role: str, place: str) -> Iterator[Piece]:
         yield Member("", data, place)
 
 
-def _read_picture(stream: Any, role: str, place: str) -> Iterator[Piece]:
+def _read_picture(stream: Any, place: str) -> Iterator[Piece]:
     if stream["/Width"] * stream["/Height"] > MAX_PIXELS:
         raise Unreadable(f"a picture is over the limit of {MAX_PIXELS:,} pixels")
-    if stream.get_data().startswith(b"\xff\xd8\xff") and "/SMask" not in stream:
+    if stream.get_data().startswith(b"\xff\xd8\xff"):
         yield Member("", stream.get_data(), place)  # A JPEG file keeps its metadata.
-    elif role != "/SMask":  # That is read as its picture's transparency.
+    else:
         yield Picture(stream.decode_as_image(), place, is_paper=True)
 
 
