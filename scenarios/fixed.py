@@ -7,10 +7,16 @@ from typing import get_args
 from babel.dates import get_month_names
 
 from books.tables import Language
+from harness.schema.records import FULL_CLOSE
 from scenarios.business.chart import purposes
 from scenarios.business.locale import Locale
 from scenarios.business.names import reference_patterns
+from scenarios.composing import wording
+from scenarios.kinds import KINDS
+from scenarios.manual.principles import PARTS, methods, principles
 from scenarios.papers.phrases import every_phrase_file
+from scenarios.papers.text import Way
+from scenarios.proof.solver import PERIOD_END
 
 _SLOT = re.compile(r"\{(\w+)\}")
 
@@ -21,6 +27,11 @@ def strings() -> set[str]:
         *(name for purpose in purposes().values() for name in purpose.names.values()),
         *(prefix for pattern in reference_patterns() if (prefix := pattern.strip("#-"))),
         *_month_names(),
+        *(text for kind in KINDS.values() for text in (kind.name, kind.summary)),
+        *(way for ways in get_args(Way) for way in get_args(ways)),
+        *(purpose.use for purpose in purposes().values()),
+        *(*PARTS, *(principle.heading for principle in principles().values())),
+        *(*wording.LANGUAGES.values(), PERIOD_END.strip("-"), FULL_CLOSE),
     }
 
 
@@ -28,7 +39,9 @@ def pages() -> list[str]:
     """Templates, whose `{{ slots }}` are scanned and whose other text is not."""
     tables = (phrases.table for phrases in every_phrase_file())
     wordings = (each for table in tables for phrase in table.values() for said in phrase.values() for each in said)
-    return [_SLOT.sub(r"{{ \1 }}", wording) for wording in wordings]
+    stated = (text for principle in principles().values() for text in principle.wordings)
+    options = (sentence for method in methods().values() for sentence in method.values())
+    return [*wording.sources().values(), *(_SLOT.sub(r"{{ \1 }}", text) for text in (*wordings, *stated, *options))]
 
 
 def _month_names() -> Iterator[str]:

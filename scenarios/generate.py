@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import polars as pl
+
 from faults.generate.batch import TriedTarget
 from faults.generate.collecting import CollectedTasks, RunBatches
 from faults.generate.plan import OperatorMonth
@@ -23,7 +25,7 @@ from scenarios.manual.parameters import Manual
 from scenarios.matters.world import World
 
 PATIENCE = 3  # Rejections in a row after which a month is given up.
-_VOUCHERS_PER_MATTER = 6  # A month whose journal has fewer is thin.
+_VOUCHERS_PER_MATTER, ENOUGH_MONTHS = 5, 8  # A month whose journal has fewer is thin.
 
 
 @dataclass(frozen=True)
@@ -95,10 +97,10 @@ def _turns(
 ) -> Iterator[tuple[OperatorMonth, int]]:
     """Operators take turns. Each goes round its months, and takes a thin one only when no other is left."""
     enough, variants = _VOUCHERS_PER_MATTER * SIZE_PROFILES[size].matters[1], Counter[OperatorMonth]()
-    vouchers = {month: _vouchers(folder) for month, folder in months.items()}
+    thinness = {month: _thinness(Spine.read(folder / spine.FOLDER), enough) for month, folder in months.items()}
 
-    def rank(month: OperatorMonth) -> tuple[int, int, int, bytes]:
-        return failing[month], -min(vouchers[month], enough), variants[month], chance.digest("months", *month)
+    def rank(month: OperatorMonth) -> tuple[int, tuple[int, int], int, bytes]:
+        return failing[month], thinness[month], variants[month], chance.digest("months", *month)
 
     while left := [month for month in months if failing[month] < PATIENCE]:
         for operator in sorted({token for token, _ in left}):
@@ -108,5 +110,9 @@ def _turns(
                 variants[month] += 1
 
 
-def _vouchers(folder: Path) -> int:
-    return Spine.read(folder / spine.FOLDER).postings["voucher"].n_unique()
+def _thinness(month: Spine, enough: int) -> tuple[int, int]:
+    """The vouchers and the months that its journal lacks."""
+    vouchers, months = month.postings.select(pl.n_unique("voucher"), pl.col("date").dt.truncate("1mo").n_unique()).row(
+        0
+    )
+    return max(enough - vouchers, 0), max(ENOUGH_MONTHS - months, 0)

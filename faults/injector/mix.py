@@ -47,6 +47,11 @@ class Mix(BaseModel):
         levels = self.chosen_levels or ({} if asked & DEFAULT_LEVELS.keys() else dict.fromkeys(sorted(asked), 1.0))
         return {level: w for level, w in levels.items() if LEVEL_PROFILES[level].has_matters and level in asked}
 
+    @property
+    def has_faults(self) -> bool:
+        """Whether any other level is asked for."""
+        return not self.levels_with_matters or bool(self.chosen_levels.keys() - self.levels_with_matters.keys())
+
     def weights(self, level: int) -> dict[str, float]:
         """Of the kinds that may lead a task of this level in one of the families."""
         return {

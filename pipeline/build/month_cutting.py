@@ -10,12 +10,14 @@ from pydantic import BaseModel
 
 from books.dates import month_bounds
 from books.store import read_books
-from books.tables import Books
+from books.tables import Books, Language
 from faults.generate.cut import cut_month
 from faults.injector.mix import Mix
 from faults.months.month import Origin, UnusableMonth
 from faults.randomness import KeyedRandom
 from pipeline.workspace.store import SealedFolder
+from scenarios.business import spine
+from scenarios.generate import ENOUGH_MONTHS
 
 _FEWEST_MONTHS = 2  # The first month of the books has no history, so it is seldom enough alone.
 
@@ -38,6 +40,7 @@ class MonthCutter:
     quota: int | None
     enough_lines: int | None  # A small tranche from large books needs few of their months.
     cache: Path
+    language: Language = "en"
 
     def folder(self, period: str) -> Path:
         return self._sealed(period).path
@@ -45,9 +48,10 @@ class MonthCutter:
     def run(self) -> dict[str, CutMonth]:
         """The periods that it came to."""
         books, cuts = cache(lambda: read_books(self.books)), dict[str, CutMonth]()
+        fewest = ENOUGH_MONTHS if self.mix.levels_with_matters else _FEWEST_MONTHS
         for period in self.periods:
             usable = [cut.lines for cut in cuts.values() if not cut.unusable]
-            enough = self.enough_lines and sum(usable) >= self.enough_lines and len(usable) >= _FEWEST_MONTHS
+            enough = self.enough_lines and sum(usable) >= self.enough_lines and len(usable) >= fewest
             if enough or len(usable) == self.quota:
                 break
             cuts[period] = self._kept(period) or self._cut(books, period)
@@ -64,7 +68,11 @@ class MonthCutter:
         cut = CutMonth(lines=books().postings.select(pl.col("date").is_between(*month_bounds(period)).sum()).item())
         with self._sealed(period).filling() as folder:
             try:
-                cut.counts = cut_month(books(), period, self.origin, self.chance, self.mix, folder)
+                if self.mix.has_faults:
+                    cut.counts = cut_month(books(), period, self.origin, self.chance, self.mix, folder)
+                if self.mix.levels_with_matters:
+                    month = spine.cut_spine(books(), period, self.origin, self.language, self.mix.max_lines)
+                    month.write(folder / spine.FOLDER)
             except UnusableMonth as cause:
                 cut.unusable = str(cause)
         cut.digest = self._sealed(period).seal(**cut.model_dump(exclude={"digest", "reused"})).output

@@ -106,12 +106,11 @@ def _cutter(
 ) -> MonthCutter:
     token, settings, chance = operator.token, operator.settings, randomness_of(workspace, tranche)
     origin = Origin(token, settings.split, settings.synthetic)
-    inputs = DEIDENTIFY.passed(workspace, token), origin, request.mix.model_dump(), request.seed
+    inputs = DEIDENTIFY.passed(workspace, token), origin, request.mix.model_dump(), request.seed, settings.language
     quota = settings.months_per_tranche or request.months_per_operator
     cache = place_for(workspace.work(tranche) / "months", *inputs)
-    return MonthCutter(
-        DEIDENTIFY.folder(workspace, token), periods, origin, chance, request.mix, quota, enough_lines, cache
-    )
+    books = DEIDENTIFY.folder(workspace, token)
+    return MonthCutter(books, periods, origin, chance, request.mix, quota, enough_lines, cache, settings.language)
 
 
 def _take(selection: Selection, cutter: MonthCutter, cuts: dict[str, CutMonth], skipped: dict[str, str]) -> None:

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from faults.generate.collecting import CollectedTasks, collect_tasks
+from faults.generate.collecting import CollectedTasks, collect_tasks, shared_out
+from faults.injector.mix import Mix
 from harness.schema.records import CLEAN_MONTH, PublicRecord, Record
 from harness.tranche import read_records
 from pipeline.build import trajectories
@@ -15,19 +16,22 @@ from pipeline.build.task_batches import BatchRunner
 from pipeline.intake.book_months import parts_of
 from pipeline.registers.contents import record_contents
 from pipeline.registers.request import stored_request
+from pipeline.scans.display_names import taken_words
 from pipeline.scans.fixed_text import remember_fixed_text
 from pipeline.workspace.atomic import salvaged
 from pipeline.workspace.digests import KNOWN_HASHES, digest, keep_hashes, recall_hashes
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.pool import in_process, pool
 from pipeline.workspace.stage import Stage, StageOutcome
+from scenarios.generate import collect_full_closes
 from tranches.assembly.answer_leaks import index_leaks
 from tranches.assembly.indexes import write_lines
 from tranches.assembly.writer import assemble
 
-# For less work than either of these, starting processes takes longer than the work.
+# For less work than any of these, starting processes takes longer than the work.
 POOL_FROM = 150  # tasks
 POOL_FROM_LINES = 40_000  # journal lines in all the tasks
+POOL_FROM_FULL_CLOSES = 6
 _TASK_CHECKS = ("no_answer_leak", "references_pass")
 
 
@@ -45,7 +49,8 @@ def _tasks(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
     request, selection = stored_request(workspace, tranche), select(workspace, tranche, in_process)
     wanted, lines = request.instances, min(selection.counts["lines"] // len(selection.months), request.mix.max_lines)
     recall_hashes(workspace.work(tranche))
-    with pool(workspace, small=wanted < POOL_FROM and wanted * lines < POOL_FROM_LINES) as mapped:
+    is_small = wanted < POOL_FROM and wanted * lines < POOL_FROM_LINES
+    with pool(workspace, small=is_small and _full_closes(request.mix, wanted) < POOL_FROM_FULL_CLOSES) as mapped:
         batches = BatchRunner(workspace.work(tranche) / "batches", mapped, wanted)
         selection, collected = _collect(workspace, tranche, selection, batches)
     batches.prune()
@@ -78,10 +83,9 @@ def _collect(
     workspace: Workspace, tranche: str, selection: Selection, batches: BatchRunner
 ) -> tuple[Selection, CollectedTasks]:
     """While the tranche falls short, months that were left uncut come in, and barren ones give up their quota."""
-    mix, chance = stored_request(workspace, tranche).mix, randomness_of(workspace, tranche)
     barren = set[OperatorMonth]()
     while True:
-        collected = collect_tasks(selection.months, batches.wanted, mix, chance, batches.run)
+        collected = _of_every_level(workspace, tranche, selection.months, batches)
         if len(collected.tasks) >= batches.wanted:
             return selection, collected
         barren |= selection.months.keys() - {(r.source.operator, r.source.period) for r, _ in collected.tasks}
@@ -91,8 +95,34 @@ def _collect(
         selection = wider
 
 
+def _full_closes(mix: Mix, wanted: int) -> int:
+    quotas = shared_out(wanted, mix.chosen_levels or mix.levels_with_matters)
+    return sum(quotas[level] for level in mix.levels_with_matters)
+
+
+def _of_every_level(
+    workspace: Workspace, tranche: str, months: dict[OperatorMonth, Path], batches: BatchRunner
+) -> CollectedTasks:
+    mix, chance = stored_request(workspace, tranche).mix, randomness_of(workspace, tranche)
+    found, closes = CollectedTasks(), _full_closes(mix, batches.wanted)
+    if closes:
+        found = collect_full_closes(months, closes, mix.size, chance, taken_words(workspace), batches.run)
+    if mix.has_faults:
+        others = {level: share for level, share in mix.chosen_levels.items() if level not in mix.levels_with_matters}
+        rest = mix.model_copy(update={"level": None, "levels": others})
+        more = collect_tasks(months, batches.wanted - closes, rest, chance, batches.run)
+        return CollectedTasks(
+            found.tasks + more.tasks, found.rejections + more.rejections, more.skipped + found.skipped
+        )
+    return found
+
+
 def _tallies(records: Sequence[Record]) -> dict[str, dict[str, int]]:
-    kinds = Counter(kind for record in records for kind in {fault.kind for fault in record.faults} or [CLEAN_MONTH])
+    held = (
+        {m.kind for m in record.oracle.matters} or {f.kind for f in record.faults} or {CLEAN_MONTH}
+        for record in records
+    )
+    kinds = Counter(kind for each in held for kind in each)
     return {
         "kinds": dict(sorted(kinds.items())),
         "levels": Counter(sorted(str(record.level) for record in records)),

@@ -8,12 +8,13 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from faults.generate.batch import TriedTarget
-from faults.generate.collecting import Batch
+from faults.generate.collecting import Work
 from harness.schema.records import Record
 from pipeline.workspace.digests import folder_digest
 from pipeline.workspace.home import progress
 from pipeline.workspace.pool import Map
 from pipeline.workspace.store import SealedFolder, place_for, prune
+from scenarios.business import spine
 from tranches.assembly.answer_leaks import reference_passes, task_leaks
 
 _BUILT = "batch.json"
@@ -26,7 +27,7 @@ class _Built(BaseModel):
     flaws: dict[str, Flaws] = {}  # By instance id.
 
 
-def run_batches(units: Iterable[tuple[Batch, Path]]) -> None:
+def run_batches(units: Iterable[tuple[Work, Path]]) -> None:
     """Builds each batch in its place."""
     for batch, place in units:
         if _sealed(place).reusable():  # A lost worker got this far.
@@ -50,10 +51,10 @@ def _flaws(task: Path, record: Record) -> Flaws:
     return {} if reference_passes(task, record) else {"references_pass": "its reference solution fails"}
 
 
-def _shares(batches: Iterable[tuple[Batch, Path]]) -> Iterator[list[tuple[Batch, Path]]]:
+def _shares(batches: Iterable[tuple[Work, Path]]) -> Iterator[list[tuple[Work, Path]]]:
     """Neighbouring batches of one month go to one worker, which then reads it and derives its evidence once."""
-    for _, of_month in groupby(batches, lambda each: each[0].month):
-        while share := [*islice(of_month, _BATCHES_PER_SHARE)]:
+    for month, of_month in groupby(batches, lambda each: each[0].month):
+        while share := [*islice(of_month, 1 if month.name == spine.FOLDER else _BATCHES_PER_SHARE)]:
             yield share
 
 
@@ -67,7 +68,7 @@ class BatchRunner:
     _certified: int = 0
     _shown: int = 0
 
-    def run(self, batches: Sequence[Batch]) -> Iterator[tuple[Path, list[TriedTarget]]]:
+    def run(self, batches: Sequence[Work]) -> Iterator[tuple[Path, list[TriedTarget]]]:
         months = {month: folder_digest(month) for month in {batch.month for batch in batches}}
         places = [place_for(self.cache, months[batch.month], batch.key) for batch in batches]
         missing = {place: batch for batch, place in zip(batches, places, strict=True) if not _sealed(place).reusable()}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from faults.injector.mix import CLEAN_SHARE, FAMILIES, KIND_NAMES, LEVELS, Mix
 from faults.months.month import MAX_JOURNAL_LINES
+from faults.profiles import SIZE_PROFILES
 from pipeline.cli.arguments import between
 from pipeline.registers.request_limits import LIMITS
 
@@ -17,14 +18,22 @@ def declare_mix(sub: argparse.ArgumentParser) -> None:
         type=_weighted(map(str, LEVELS)),
         default={},
         metavar="L[=WEIGHT],...",
-        help="1, 2 or 3, or shares such as 2=3,3=1; default: half level 2 and half level 3, as far as the books allow",
+        help="4 for the full close, 1 to 3 for a few faults in tables, or shares such as 3=3,4=1; "
+        "default: half level 2 and half level 3, as far as the books allow",
+    )
+    sub.add_argument(
+        "--size",
+        type=str.lower,
+        choices=SIZE_PROFILES,
+        default=Mix().size,
+        help="of a full close: about 10, 40 or 300 matters; default: %(default)s",
     )
     sub.add_argument(
         "--kinds",
         type=_weighted(KIND_NAMES),
         default={},
         metavar="KIND[=WEIGHT],...",
-        help=f"default: equal shares of {', '.join(KIND_NAMES)}",
+        help=f"the faults of levels 1 to 3; default: equal shares of {', '.join(KIND_NAMES)}",
     )
     sub.add_argument(
         "--families",
@@ -56,6 +65,7 @@ def read_mix(args: argparse.Namespace) -> Mix:
         families=[family for family in FAMILIES if family in args.families],
         clean_share=args.clean_share,
         max_lines=args.max_lines,
+        size=args.size,
     )
 
 

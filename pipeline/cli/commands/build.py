@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from pipeline.cli.arguments import between, label
@@ -16,7 +17,8 @@ from pipeline.workspace.home import Workspace, suggest
 if TYPE_CHECKING:
     from pipeline.registers.request import Request
 
-EXAMPLE = "--tranche 2026-12 --instances 60"
+EXAMPLE = "--tranche 2026-12 --level 4 --instances 10"
+_KINDS_SHOWN = 12
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -78,7 +80,7 @@ def build(workspace: Workspace, tranche: str, request: Request, causes_shown: in
     text = [
         f"Candidate {tranche}: {counts['tasks']:,} tasks, pending review",
         f"Path    {path}",
-        f"Faults  {', '.join(f'{count:,} {kind}' for kind, count in kinds.items())}",
+        f"Kinds   {_commonest(kinds)}",
         *([f"Screens {episodes:,} scripted episodes"] if episodes else []),
         f"Scans   {scan['files']:,} files, no leak, {scan['flags']} flags for the reviewer",
         f"Report  {report}",
@@ -94,3 +96,8 @@ def build(workspace: Workspace, tranche: str, request: Request, causes_shown: in
     ]
     review = suggest(workspace, "review", tranche, "--reviewer", "NAME")
     return Output(data | {"path": path, "causes": result.causes}, text, "\n".join([*warnings, f"Next: {review}"]))
+
+
+def _commonest(kinds: dict[str, int]) -> str:
+    shown = [f"{count:,} {kind}" for kind, count in Counter(kinds).most_common(_KINDS_SHOWN)]
+    return ", ".join([*shown, *([f"and {len(kinds) - len(shown)} more"] if len(kinds) > len(shown) else [])])

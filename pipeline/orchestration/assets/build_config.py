@@ -1,11 +1,14 @@
 """What a build is asked for, as typed configuration in Dagster's launchpad."""
 
+from typing import cast
+
 import dagster as dg
 from pydantic import Field, ValidationError
 
 from books.problems import BadInput
 from faults.injector.mix import CLEAN_SHARE, FAMILIES, KIND_NAMES, LEVELS, Mix
 from faults.months.month import MAX_JOURNAL_LINES
+from faults.profiles import Size
 from pipeline.registers.request import Request
 from pipeline.registers.request_limits import DEFAULT_INSTANCES, LIMITS
 
@@ -21,6 +24,7 @@ class BuildConfig(dg.Config):
     levels: dict[str, float] = Field(
         default={}, description='Shares by level, such as {"2": 3, "3": 1}. Empty: half level 2 and half level 3.'
     )
+    size: str = Field(default=Mix().size, description="Of a full close, at level 4: small, standard or large.")
     kinds: dict[str, float] = Field(default={}, description=f"Shares by kind. Empty: all of {', '.join(KIND_NAMES)}.")
     families: list[str] = Field(default=list(FAMILIES), description="The families that tasks may be of.")
     clean_share: float = Field(default=CLEAN_SHARE, description="The share of tasks with no fault.")
@@ -50,6 +54,7 @@ class BuildConfig(dg.Config):
                 raise BadInput(f"{name}: give a number from {low:,} to {high:,}.")
         try:
             mix = Mix(
+                size=cast(Size, self.size),
                 levels={level: levels[str(level)] for level in LEVELS if str(level) in levels},
                 kinds={kind: self.kinds[kind] for kind in KIND_NAMES if kind in self.kinds},
                 families=[family for family in FAMILIES if family in self.families],
