@@ -82,7 +82,6 @@ class Job:
         return Random(f"{self.document.issuer.token} {topic}")
 
     def say(self, name: str, /, **slots: Textual) -> Text:
-        """A phrase whose name ends in `_us` takes the place of its namesake in North America."""
         if self.locale.country == "US" and f"{name}_us" in _PHRASES.table:
             name += "_us"
         return _PHRASES.say(name, self.locale.language, self.document.issuer.token, **slots)

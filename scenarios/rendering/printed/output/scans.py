@@ -50,9 +50,9 @@ class Scanner:
         desk = Image.new("L", (paper.width + 2 * margin, paper.height + 2 * margin), ground)
         desk.paste(paper, (margin, margin))
         pixels = np.asarray(desk.rotate(self.skew, Image.Resampling.BILINEAR, fillcolor=ground), np.float32)
-        # Grain is kept to the print, so that blank paper stays clean for OCR and costs few bytes.
-        printed = (pixels < 200) & (pixels != ground)
-        pixels[printed] += noise.normal(0, 7, int(printed.sum()))
+        # Grain is kept to the edges of print, so that even areas stay clean for OCR and cost few bytes.
+        edges = np.abs(np.diff(pixels, append=pixels[:, -1:])) > 40
+        pixels[edges] += noise.normal(0, 7, int(edges.sum()))
         dust = noise.integers(0, pixels.size, 25)
         pixels.flat[dust] *= 0.75
         shade = 0.12 if self.margin else 0.02

@@ -61,8 +61,8 @@ def table(job: Job, block: Table, width: float, style: TableStyle, least_height:
     has_legend = any(row.voided == "coloured_row" for row in block.rows)
     if has_legend:  # No other row may look shaded.
         style = replace(style, has_stripes=False)
-    bare = not any(span.currency for span in parts(block.rows, Span)) and job.habit("signs in tables").random() < 0.7
     totals = totals_row(block, job.voice)
+    bare = _drops_signs(job, block)
     grid = _Grid(job, style, *fitted(job, block, totals, width, 2 * style.padding[0], bare), bare)
     head = grid.head(block.headings)
     slices = [Slice(head, keeps_next=True)]
@@ -77,6 +77,13 @@ def table(job: Job, block: Table, width: float, style: TableStyle, least_height:
         swatch = Box(20, 9).plus(rectangle(20, 9, _VOID_COLOUR, HAIRLINE))
         slices.append(Slice(padded(beside([swatch, written(job, job.say("void_legend"), width - 26)], 6, 0.5), 0, 5)))
     return slices
+
+
+def _drops_signs(job: Job, block: Table) -> bool:
+    """Most issuers leave the currency to the total, if the document has only one."""
+    has_total = bool(block.totals) or job.document.genre == "invoice"
+    has_foreign = any(span.currency for span in parts(job.document.blocks, Span))
+    return has_total and not has_foreign and job.habit("signs in tables").random() < 0.7
 
 
 @dataclass(frozen=True)
