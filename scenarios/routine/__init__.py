@@ -13,8 +13,8 @@ from scenarios.routine.papers import RoutineWriter
 def routine_documents(world: World, fewest: int, random: Random) -> Iterator[Document]:
     """Enough to bring the task to `fewest` documents. It may add routine purchases to the books."""
     genres = Counter(document.genre for matter in world.matters for document in matter.documents)
-    genres |= Counter(dict.fromkeys(("mail", "workpaper", "note"), 1))
     writer, times = RoutineWriter(world, random), max(1, fewest / genres.total() - 1)
+    genres |= Counter(("mail", "workpaper", "note"))  # Every task has each format.
     for genre, count in sorted(genres.items()):
         for _ in range(ceil(count * times)):
             yield writer.write(genre)
