@@ -12,6 +12,8 @@ from leak_audit.known.inert import BARRIER, NUMBER
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _NAME = "\x03"  # Stands for an issued word while the rest of its name is looked for.
 _ADDRESS = re.compile(rf"(?<![\w.+-])([\w.+{_NAME}-]+)@{_NAME}\.example\b")
+_WHOLE = r"(?<![^\W_])(?:{})(?![^\W_])"
+_YEAR = r"(?<=[^\W\d_] )(?:[0-3]?[0-9], )?20[0-9]{2}|(?<=[^\W\d_]\. )20[0-9]{2}"  # After a month's name.
 _LONE = r"(?<![0-9][ ().-])(?<![0-9][ ().-]{{2}})(?:{})(?![ ().-]{{0,2}}[0-9])"  # No part of a longer number.
 # Whole figures in groups of three, which `inert` leaves since a phone number looks much the same.
 _GROUPED = r"[1-9][0-9]?(?:[ .][0-9]{3}){1,2}(?:,[0-9]{1,4})?|[1-9][0-9]{2}[ .][0-9]{3}(?:,[0-9]{1,4})?"
@@ -38,7 +40,8 @@ class Coined:
         text = _WORD.sub(lambda word: _NAME if word[0].lower() in self.issued else word[0], text)
         if _NAME in text:
             text = self._name.sub(BARRIER, _ADDRESS.sub(self._address, text))
-        return self._figure.sub(NUMBER, text)
+        announced, lone = self._figures
+        return lone.sub(NUMBER, announced.sub(NUMBER, text))
 
     def _address(self, address: re.Match[str]) -> str:
         return BARRIER if self._mailboxes.issuperset(re.findall(r"\w{2,}", address[1].lower())) else address[0]
@@ -55,11 +58,12 @@ class Coined:
         return re.compile(rf"(?:(?<![^\W_])(?:{before}|[A-Z]\. ?))?{_NAME}(?:(?:{after})(?![^\W_])){{0,2}}")
 
     @cached_property
-    def _figure(self) -> re.Pattern[str]:
+    def _figures(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
+        """Those that a word or a prefix announces, and those that count only apart from other digits."""
         shapes = {pattern: re.escape(pattern).replace(r"\#", "[0-9]") for pattern in self.references}
+        prefixed = "|".join([_YEAR, *(shape for pattern, shape in shapes.items() if not pattern.startswith("#"))])
         bare = "|".join([_GROUPED, *(shape for pattern, shape in shapes.items() if pattern.startswith("#"))])
-        prefixed = (shape for pattern, shape in shapes.items() if not pattern.startswith("#"))
-        return re.compile(rf"(?<![^\W_])(?:{'|'.join([*prefixed, _LONE.format(bare)])})(?![^\W_])")
+        return re.compile(_WHOLE.format(prefixed)), re.compile(_WHOLE.format(_LONE.format(bare)))
 
 
 def _any_of(texts: Collection[str]) -> str:

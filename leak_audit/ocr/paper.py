@@ -14,6 +14,11 @@ _LEAST_SKEW, _CLEARLY_BETTER = 3, 1.2
 _FLAT_SHADES, _FLAT_SHARE = 4, 0.75
 
 
+def is_filed(path: str) -> bool:
+    """Whether a picture lies among a task's documents. A clean one would otherwise pass for a screenshot."""
+    return "files" in path.split("/")[:-1]
+
+
 def is_screenshot(image: Image.Image) -> bool:
     """Most of a screen is in a few exact shades."""
     counts = sorted(image.convert("L").histogram())

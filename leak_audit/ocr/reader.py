@@ -22,6 +22,8 @@ from leak_audit.ocr.tesseract import tesseract_version as tesseract_version
 _SHEET_HEIGHT, _MARGIN, _SCALE = 2400, 10, 2  # Tesseract reads screen text better at twice its size.
 _LARGEST_SIDE = 30_000  # Tesseract's own limit is a little above this.
 _PAGES_AT_ONCE = 8  # Tesseract takes as long to start as to read a stamp.
+_AS_A_COLUMN = ("--psm", "6", "--dpi", "192", "-c", "tessedit_do_invert=0")
+_AS_PAGES = ("--psm", "11", "--dpi", "150")  # Text anywhere, also light on dark.
 _SURE = 85  # Of 100.
 _PAGE = "page "  # Opens the key of a page.
 
@@ -71,7 +73,7 @@ def _read_pages(bundle: dict[str, Pixels]) -> dict[str, str]:
     first, *others = map(Image.fromarray, bundle.values())
     first.save(buffer := io.BytesIO(), "TIFF", save_all=True, append_images=others)
     lines = defaultdict(list)
-    for (page, _), words in groupby(words_in(buffer.getvalue(), 150), lambda word: (word.page, word.line)):
+    for (page, _), words in groupby(words_in(buffer.getvalue(), _AS_PAGES), lambda word: (word.page, word.line)):
         lines[page].append(_line(list(words)))
     return {key: "\n".join(run_on("\n".join(lines[page]))) for page, key in enumerate(bundle)}
 
@@ -107,7 +109,7 @@ def _read(sheet: dict[str, Pixels]) -> dict[str, str]:
     size = (max(1, int(page.shape[1] * scale)), max(1, int(page.shape[0] * scale)))
     Image.fromarray(page).resize(size, Image.Resampling.BICUBIC).save(buffer := io.BytesIO(), "PNG", compress_level=1)
     words = defaultdict(list)
-    for word in words_in(buffer.getvalue(), 192):
+    for word in words_in(buffer.getvalue(), _AS_A_COLUMN):
         middle = (word.top + word.height / 2) / scale + _MARGIN / 2
         words[min(max(int(np.searchsorted(tops, middle)) - 1, 0), len(sheet) - 1)].append(word.text)
     return {key: " ".join(words[number]) for number, key in enumerate(sheet)}

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,11 +29,11 @@ def tesseract_version() -> str:
     return f"{program} {Path(program).stat().st_mtime_ns}" if program else ""
 
 
-def words_in(picture: bytes, dpi: int) -> list[Word]:
+def words_in(picture: bytes, options: Sequence[str]) -> list[Word]:
     """Of an image file, which may have several pages."""
     try:
         table = subprocess.run(
-            ["tesseract", "stdin", "stdout", "--psm", "6", "--dpi", str(dpi), "-c", "tessedit_do_invert=0", "tsv"],
+            ["tesseract", "stdin", "stdout", *options, "tsv"],
             input=picture,
             env={**os.environ, "OMP_THREAD_LIMIT": "1"},
             capture_output=True,

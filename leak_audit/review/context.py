@@ -11,6 +11,7 @@ from leak_audit.extract import extract
 from leak_audit.extract.piece import Picture, Texts
 from leak_audit.extract.text import nested
 from leak_audit.known.coined import Coined
+from leak_audit.ocr.paper import is_filed
 from leak_audit.ocr.reader import Ocr
 from leak_audit.review.pages import pages
 from leak_audit.review.queue import Item
@@ -44,7 +45,7 @@ def context(folder: Path, item: Item, coined: Coined | None = None, ocr: Cache |
         return replace(near, display_names=coined.words_in([item.text, *(cell for row in near.rows for cell in row)]))
     data = path.read_bytes()
     shown = [ShownPage(p.caption, p.rows, bool(p.draw)) for p in pages(path.name, data)] if item.is_in_document else []
-    said = _all_text(path.name, data, Ocr(ocr or Cache())) if coined.issued else ()
+    said = _all_text(item.path, data, Ocr(ocr or Cache())) if coined.issued else ()
     return Context([], [], pages=shown, display_names=coined.words_in(said))
 
 
@@ -52,7 +53,7 @@ def _all_text(name: str, data: bytes, ocr: Ocr) -> Iterator[str]:
     keys = []
     for piece in extract(name, data):
         if isinstance(piece, Picture):
-            keys += ocr.add(piece.image, is_paper=piece.is_paper).get("paper", [])
+            keys += ocr.add(piece.image, is_paper=piece.is_paper or is_filed(name)).get("paper", [])
         elif piece.kind != "raw":
             yield from map(str, piece.values)
     ocr.read()

@@ -18,6 +18,7 @@ from leak_audit.known.fixed import FixedText
 from leak_audit.known.wording import Wording
 from leak_audit.layers.hit import ScanLayer
 from leak_audit.layers.ner import Ner
+from leak_audit.ocr.paper import is_filed
 from leak_audit.ocr.reader import Ocr
 from leak_audit.scanning.judging import Judge, clean
 from leak_audit.scanning.report import Finding, Report
@@ -120,7 +121,7 @@ class _Scan:
             self._pictures.append(path)
         for piece in extract(path, data):
             if isinstance(piece, Picture):
-                for kind, keys in self._ocr.add(piece.image, is_paper=piece.is_paper).items():
+                for kind, keys in self._ocr.add(piece.image, is_paper=piece.is_paper or is_filed(path)).items():
                     self._regions.append((len(self._sources), keys))
                     self._sources.append(_Source(path, piece.place + _DRAWN, kind, digest))
                 self._counts["pictures"] += 1

@@ -8,6 +8,7 @@ import polars as pl
 from books.store import stored_months
 from books.tables import BOOK_TABLES, Books
 from leak_audit.known import originals
+from leak_audit.ocr.paper import is_filed
 from leak_audit.scanning import canaries
 from leak_audit.scanning.report import Report
 from leak_audit.scanning.scan import scan
@@ -41,7 +42,7 @@ def output_canaries(scans: Scanner, candidate: Path, report: Report) -> tuple[in
     """How many were planted in copies of the candidate's files, and each miss of a layer."""
     task = min(path for path in (candidate / "tasks").iterdir() if path.is_dir())
     journal = pl.read_parquet((task / "ledger" / "journal.parquet").read_bytes()).head(_ROWS)
-    picture = next((candidate / path for path in report.pictures if "/files/" not in path), None)
+    picture = next((candidate / path for path in report.pictures if not is_filed(path)), None)
     wording = scans.wording_of(candidate)
     layers = scans.layers(originals.declared([canaries.PERSON]), wording)
     with tempfile.TemporaryDirectory() as name:

@@ -114,7 +114,7 @@ PLACES = WRITTEN | {
     "a text box": workbook(lambda _, sheet, text: sheet.insert_textbox("A1", text)),
     "an unknown attribute": edited(SHEET, "<sheetData", '<sheetData a="{}"'),
     "text between elements": edited(SHEET, "<sheetData", "{}<sheetData"),
-    "an unknown part": edited("memo.txt", "", "{}"),
+    "an unknown part": edited("rent.txt", "", "{}"),
     "a DOCX's comment": word_file(_commented),
     "a DOCX's properties": word_file(lambda document, text: setattr(document.core_properties, "author", text)),
     "a DOCX's style": word_file(lambda document, text: setattr(document.styles["Normal"], "name", text)),
