@@ -1,14 +1,22 @@
 """The result that an agent gets."""
 
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import Field
 
 from harness.schema.submission import Frozen
 
 Status = Literal["passed", "failed", "skipped"]
+MatterStatus = Literal["right", "wrong", "false_alarm"]
 
 
 class HarnessError(Exception):
     """The harness cannot do its work. This is never the agent's fault."""
+
+
+def _plain_score(result: dict[str, Any]) -> float | None:
+    """Of an answer that was not graded, and of a result that was stored without a score."""
+    return None if result["passed"] is None else float(result["passed"])
 
 
 class Check(Frozen):
@@ -26,6 +34,13 @@ class Violation(Frozen):
     detail: str
 
 
+class MatterResult(Frozen):
+    """How one matter of a full close came out. A look-alike that was left alone is right."""
+
+    matter_id: str
+    status: MatterStatus
+
+
 class Result(Frozen):
     instance_id: str | None
     reconciliation: int | None = 0
@@ -39,6 +54,9 @@ class Result(Frozen):
     invalid: str | None = None  # Why the answer could not be graded, and so scored 0.
     error: str | None = None  # A failure of the harness. The scores are then null.
     sandbox: Literal["bubblewrap", "none"] | None = None
+    score: float | None = Field(default_factory=_plain_score)  # The training reward: 0 for nothing, 1 only for a pass.
+    matters: list[MatterResult] = []
+    false_alarms: int | None = None  # Entries and escalations where none was due. Null but in a full close.
 
     @property
     def statuses(self) -> dict[str, Status]:
