@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 
+from babel.numbers import get_currency_symbol
+
 from scenarios.business.locale import Locale
 from scenarios.papers.document import Bill, Document, parts
 from scenarios.papers.phrases import Phrases
@@ -44,7 +46,9 @@ class Job:
     def of(cls, document: Document, locale: Locale, layout_name: str | None = None) -> "Job":
         issuer = document.issuer
         layout, draw = layout_of(issuer, locale, layout_name), Random(f"{issuer.token} house style")
-        body, accent = Type.looking(draw.choice(layout.fonts), layout.size), draw.choice(_ACCENTS)
+        accent, types = draw.choice(_ACCENTS), [Type.looking(family, layout.size) for family in layout.fonts]
+        sign = get_currency_symbol(locale.currency, locale.tag)
+        body = draw.choice([each for each in types if each.can_show(sign)] or types)
         seed = " ".join([issuer.token, *(str(span.value) for span in parts(document, Span))])
         colours = (BLACK, BLACK) if layout.is_black else (accent, GREY)
         return cls(document, locale, layout, Voice(issuer, locale), body, *colours, seed)

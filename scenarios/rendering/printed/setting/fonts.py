@@ -61,8 +61,11 @@ class Type:
     def width(self, said: str) -> float:
         return _width(said, self.font) * self.size
 
+    def can_show(self, said: str) -> bool:
+        return said.isascii() or _letters(self.font).issuperset(said)
+
     def able_to_show(self, said: str) -> "Type":
-        return self if said.isascii() or _letters(self.font).issuperset(said) else replace(self, family=_FULLEST)
+        return self if self.can_show(said) else replace(self, family=_FULLEST)
 
 
 @cache
@@ -84,7 +87,7 @@ def _letters(name: str) -> frozenset[str]:
     font = pdfmetrics.getFont(name)
     if isinstance(font, TTFont):
         return frozenset(map(chr, font.face.charToGlyph))
-    return frozenset(bytes(range(256)).decode("cp1252", "ignore"))
+    return frozenset(bytes(range(256)).decode("cp1252", "ignore")) - {"€"}  # Viewers differ on its width.
 
 
 @lru_cache(maxsize=2**15)

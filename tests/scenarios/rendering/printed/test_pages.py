@@ -13,6 +13,7 @@ from scenarios.papers.document import Bill, Item, Paragraph
 from scenarios.papers.text import code, day, money, percent, text
 from scenarios.reading import read
 from scenarios.rendering.printed import LAYOUTS, TooLong, as_pdf, as_picture, as_scanned_pdf
+from scenarios.rendering.printed.job import Job
 from tests.scenarios import printed_documents as examples
 from tests.scenarios.printed_documents import page_texts
 from tests.scenarios.random_documents import US, WRITTEN, document, facts_of, with_facts
@@ -77,6 +78,13 @@ def test_a_letter_that_the_font_lacks_is_set_in_another():
     rendered = as_pdf(letter, rupees, "desktop_form")
     assert "Dvořák owes ₹1,250.00" in page_texts(rendered)[0]
     assert read(rendered, rupees) == facts_of(letter)
+
+
+def test_euros_are_set_in_an_embedded_font():
+    """In PDF's standard fonts the sign's width depends on the viewer, which would push the digits out of place."""
+    for layout in LAYOUTS:
+        body = Job.of(examples.invoice(1), Locale("nl", "EUR"), layout).body
+        assert body.family not in ("helvetica", "times", "courier"), layout
 
 
 @pytest.mark.parametrize("suffix", [".png", ".jpg"])
