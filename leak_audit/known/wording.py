@@ -10,7 +10,7 @@ import polars as pl
 from leak_audit.extract.piece import WRAP
 from leak_audit.known.coined import Coined
 from leak_audit.known.fixed import EXTENSION, FixedText
-from leak_audit.known.inert import BARRIER, MARKS
+from leak_audit.known.inert import BARRIER, MARKS, mask_all
 
 _RUN = re.compile(r"[^\W\d_]+")
 _WORD = re.compile(r"[^\W\d_]+(?:[@.][^\W\d_]+)*")  # A mail or web address is one.
@@ -29,6 +29,12 @@ class Wording:
     def words(self) -> frozenset[str]:
         """In lower case, with their accents and without."""
         return self.phrases.words | frozenset(map(plain, self.phrases.words))
+
+    def added_to(self, fixed: FixedText) -> FixedText:
+        """To recognise whole phrases in tables and text files, once what is coined has been masked in them."""
+        both = fixed | self.phrases
+        lines, stamps = (pl.Series(texts, dtype=pl.String) for texts in (both.masked_lines, mask_all([*both.stamps])))
+        return FixedText(lines=frozenset(self.coined.masked(lines)), stamps=frozenset(self.coined.masked(stamps)))
 
     def says(self, solid: str) -> bool:
         """Whether a phrase holds these words, which are folded and run together."""

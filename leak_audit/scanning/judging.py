@@ -25,7 +25,7 @@ _JUDGED = pl.Schema(
 class Judge:
     def __init__(self, layers: Sequence[ScanLayer], fixed: FixedText, wording: Wording | None = None) -> None:
         self._layers, self.wording = layers, wording or Wording()
-        self._fixed = fixed | wording.phrases if wording else fixed
+        self._fixed = wording.added_to(fixed) if wording else fixed
         self._seen = _SEEN.to_frame()
         self.judged = _JUDGED.to_frame()  # One line for each masked form, with the `text` that the layers were given.
         self.hits: dict[int, dict[tuple[str, Hit], None]] = defaultdict(dict)  # By row of `judged`.

@@ -48,7 +48,9 @@ def test_a_real_name_is_caught_among_our_words(tmp_path, text, hits):
 
 
 def test_a_table_may_hold_whole_phrases_and_display_names_but_not_our_loose_words(tmp_path):
-    parquet(tmp_path, ["Abgrenzung für Office rent", "Paid GROUPE BRENWICK for toner, March 2024 (773-204)", "rent abzug"])
+    parquet(
+        tmp_path, ["Abgrenzung für Office rent", "Paid GROUPE BRENWICK for toner, March 2024 (773-204)", "rent abzug"]
+    )
     found = scanned(tmp_path)
     assert [finding.value for finding in found.hits] == ["rent abzug"]
     assert {"‖Office rent‖", "Paid ‖ for toner, March ¦ (¦)"} <= set(found.strings["rest"])

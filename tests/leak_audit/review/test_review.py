@@ -1,6 +1,7 @@
 import datetime
 import itertools
 import json
+import re
 from random import Random
 
 import polars as pl
@@ -8,9 +9,10 @@ import pytest
 
 from books.problems import BadInput
 from books.vocabulary import vocabulary, words_of
+from leak_audit.known.coined import Coined
 from leak_audit.known.inert import BARRIER, mask_all
 from leak_audit.review.audit_report import audit_report
-from leak_audit.review.queue import Coverage, Draw, Item, Past, Queue, real_items, with_decoys
+from leak_audit.review.queue import Coverage, Draw, Item, Past, Queue, real_items, sample_size, with_decoys
 from leak_audit.review.sheet import read_sheet, render_sheet
 from leak_audit.review.signoff import Signature, SignOff, judge, leak_rate_bound
 from leak_audit.review.verdicts import Verdict
@@ -81,6 +83,25 @@ def test_a_sample_of_pictures_is_read_and_each_flagged_one_once():
     ]
     assert (pictures[0].text, pictures[0].flagged, pictures[0].reason) == ("7.png", ["Odd", "Leif"], "flag")
     assert len({item.text for item in pictures}) == len(pictures) in (20, 21)
+
+
+def test_with_documents_the_sample_gives_way_to_keep_a_first_review_within_300_items():
+    frame, documents = pl.DataFrame({"value": PAIRS, "rest": PAIRS, "path": "f"}), [f"{n}.pdf" for n in range(90)]
+    report, draw = Report([], COUNTS, [], frame, [], documents), Draw(b"salt", {path: path for path in documents})
+    items, _ = real_items(report, Past(), draw, sample_size(report, draw))
+    assert len(with_decoys(items, ["en"], vocabulary().may_stay, Random(1))) == 300
+    assert {word for item in items for word in words_of(item.rest)} == set(words_of(" ".join(TERMS[:40])))
+    assert (sum(item.picture for item in items), sample_size(Report([], COUNTS, [], frame), draw)) == (20, 299)
+
+
+def test_a_decoy_has_the_shape_of_a_display_name_and_is_not_listed_as_one():
+    host = Item(text="Rent BRENWICK Supplies Ltd", reason="sample", path="a.parquet")
+    on_a_page = Item(text="Office rent", reason="sample", path="a.pdf")
+    items = with_decoys([host, on_a_page], ["en"], vocabulary().may_stay, Random(1), Coined(frozenset({"brenwick"})))
+    decoys = [item for item in items if item.reason == "decoy"]
+    assert [bool(re.fullmatch("Rent [A-Z]+ Supplies Ltd", d.text)) and d.display_names for d in decoys] == [[]] * 5
+    sheet = render_sheet(queue_of(["Rent"]).model_copy(update={"items": items}))
+    assert "Rent BRENWICK Supplies Ltd,,,Brenwick\n" in sheet
 
 
 @pytest.mark.parametrize("language", ["en", "de", "fr", "nl", "sv", "no"])

@@ -118,7 +118,7 @@ def encrypted():
         ("a.zip", zipped("a", zipped("a", zipped("a", zipped("a", zipped("a", "rent"))))), "nested"),
         ("a.zip", zipped("a.txt", "rent " * 1000), "unpacks"),
         ("a.txt", "rent".encode("utf-16-le"), "cannot be scanned"),
-        ("a.txt", b"%PDF-1.7\n%\xe2\xe3", "neither"),
+        ("a.txt", b"rent\n\xe2\xe3", "neither"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -15,11 +15,13 @@ from playwright.sync_api import expect, sync_playwright
 
 from leak_audit.review.desk import create_app
 from leak_audit.review.queue import Queue
+from leak_audit.scanning.document_canaries import DRAWN, WRITTEN, mail
 from pipeline.registers.review_log import ReviewLog
 from pipeline.review.desk import ReviewDesk
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stored import read_stored, write_stored
 from tests.conftest import TRANCHE
+from tests.leak_audit.documents import ON_A_PAGE, write
 from tests.leak_audit.ocr.test_ocr import screen, written
 from tests.ledgers import SHOP, needs
 from tranches.manifest import write_manifest
@@ -168,6 +170,31 @@ def test_text_stays_text_and_a_screenshot_is_shown(built, page):
         press(page, "l", *"Oddleif", "Enter", "l")
         assert (page.text_content("#text"), page.locator("#reading b, #text img").count()) == (markup, 0)
     assert [v.leak_text for v in ReviewLog(Workspace(built.home)).verdicts(queue).values()] == ["Oddleif"]
+
+
+@pytest.mark.slow
+@needs("chromium")
+@needs("tesseract")
+def test_a_documents_pages_are_shown_with_their_invented_names(built, page):
+    def attach(message, text):
+        message.set_content(f"<b>rent</b> for {text}")
+        message.add_attachment(ON_A_PAGE[1](f"{text} Ltd"), "application", "pdf", filename="12345.pdf")
+
+    write(built.candidate, mail(attach), "Brenwick")
+    write_manifest(built.candidate, TRANCHE, "pending")
+    built("review", TRANCHE, "--reviewer", "script", "--export", built.folder / "queue.csv")
+    queue = read_stored(queue_file(built), Queue)
+    queue.items = [item for item in queue.items if item.picture]
+    write_stored(queue_file(built), queue)
+    with desk(built) as (link,):
+        page.goto(link)
+        press(page, "Enter")
+        expect(page.locator("#text")).to_have_text("Read the whole document.")
+        expect(page.locator("#coined")).to_have_text("Invented names here: Brenwick")
+        expect(page.locator(".paper")).to_have_text("<b>rent</b> for Brenwick")
+        expect(page.locator(".paper .coined")).to_have_text("Brenwick")
+        expect(page.locator("#pages img")).to_have_js_property("naturalWidth", 953)
+    assert queue.coverage.canaries == 7 + len(WRITTEN | DRAWN)
 
 
 @pytest.fixture
