@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scenarios.business.records import Lines, Voucher, move
 from scenarios.manual.parameters import Manual
@@ -11,7 +11,7 @@ from scenarios.matters.kind import Kind
 from scenarios.matters.pen import Pen
 from scenarios.methods.periods import after, elapsed, last_day_of, month_start, months
 from scenarios.methods.rounding import rounded
-from scenarios.papers.document import Document
+from scenarios.papers.document import Block, Document
 
 TRADES = ("software", "insurance", "professional", "repairs", "marketing")
 
@@ -47,12 +47,17 @@ def position(facts: Facts, manual: Manual, on: datetime.date) -> Lines:
 
 
 def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
+    yield invoice(facts, pen)
+
+
+def invoice(facts: Facts, pen: Pen, *terms: Block) -> Document:
+    pen = replace(pen, phrases=KIND.phrases)
     period = pen.say("from_to", first=facts.first_day, last=facts.last_day)
     service = pen.item(trade_on(facts.bill), facts.bill.net)
-    yield pen.invoice(facts.bill, pen.fields(service_period=period), items=[service])
+    return pen.invoice(facts.bill, pen.fields(service_period=period), *terms, items=[service])
 
 
-KIND = Kind(
+KIND: Kind[Facts] = Kind(
     __file__,
     summary="Carry the unexpired part of a prepaid service",
     look_alike="The period of service ends with the month.",

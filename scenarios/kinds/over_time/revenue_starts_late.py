@@ -1,0 +1,61 @@
+"""A term that was charged in advance runs from its launch, which came later than planned."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scenarios.business.records import Lines, Voucher
+from scenarios.kinds.over_time.subjects import terms
+from scenarios.manual.parameters import Manual
+from scenarios.matters.draft import Draft
+from scenarios.matters.kind import Kind
+from scenarios.matters.pen import Pen
+from scenarios.methods.periods import after, last_day_of
+from scenarios.papers.document import Document
+from scenarios.papers.text import code, number
+
+
+@dataclass(frozen=True)
+class Facts:
+    sale: Voucher
+    months: int
+    launched: datetime.date
+
+
+def plan(draft: Draft) -> Facts:
+    first, last = draft.months(-3, -1 if draft.alike else 0)
+    sale = terms.advance_sale(draft, (first, min(last, after(draft.end, -12))))
+    is_waiting = draft.alike or (sale.date >= draft.start and draft.random.random() < 0.4)
+    launch = draft.months(1, 1) if is_waiting else (max(draft.start, after(sale.date, 12)), draft.end)
+    return Facts(sale, draft.random.choice((6, 12, 12)), draft.day(*launch))
+
+
+def position(facts: Facts, manual: Manual, on: datetime.date) -> Lines:
+    term = terms.Term(facts.sale, facts.launched, last_day_of(facts.launched, facts.months))
+    return terms.unearned(term, manual, on)
+
+
+def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
+    sale, planned = facts.sale, after(facts.sale.date, pen.random.randint(2, 6))
+    yield terms.invoice(sale, pen)
+    yield terms.agreement(sale, pen, pen.clause("term_heading", "term", months=number(facts.months), planned=planned))
+
+    subject = pen.say("subject", invoice=code(sale.reference))
+    delay = pen.mail(sale.party, pen.own, after(planned, -1), subject, pen.paragraph("delay"))
+    launch, told = pen.paragraph("launched", date=facts.launched), after(facts.launched, 0)
+    if pen.random.random() < 0.3:
+        yield delay
+        yield pen.note(told, sale.party, launch)
+    else:
+        yield pen.mail(pen.own, sale.party, told, subject, launch, replies_to=delay)
+
+
+KIND = Kind(
+    __file__,
+    summary="Earn a fee from the day on which the service really began",
+    look_alike="The launch came only after the month end, so the whole fee stays deferred.",
+    plan=plan,
+    position=position,
+    papers=papers,
+    principles=("deferred_revenue",),
+)
