@@ -26,7 +26,7 @@ class Facts:
 def plan(draft: Draft) -> Facts:
     """These are further premises, since a real rent may go on after the month."""
     draft.must_author("premises that are given up")
-    landlord, rent = draft.party("rent"), draft.round_amount(2, 5)
+    landlord, rent = draft.party("rent"), draft.round_amount(4, 8)
     for offset in range(1 - months(draft.first_day, draft.end), 1):
         first = month_start(draft.start, offset)
         draft.settle(bill := draft.authored_trade("rent", draft.day(first, after(first, 3)), rent, landlord))

@@ -33,7 +33,7 @@ class Facts:
 
 
 def plan(draft: Draft) -> Facts:
-    random, bills = draft.random, leases.steady_bills(draft, 4 * draft.business.smallest)
+    random, bills = draft.random, leases.steady_bills(draft, 2 * draft.business.smallest)
     is_new = all(other.date > bills[0].date for other in draft.others(bills[0]))
     free = random.choice((0, 2, 3, 3)) if is_new and not draft.alike else 0
     first = month_start(bills[0].date, -free)

@@ -23,7 +23,7 @@ class Facts:
 
 
 def plan(draft: Draft) -> Facts:
-    first, last = draft.months(-3, -1 if draft.alike else 0)
+    first, last = draft.months(-7, -1 if draft.alike else 0)
     sale = terms.advance_sale(draft, (first, min(last, after(draft.end, -12))))
     is_waiting = draft.alike or (sale.date >= draft.start and draft.random.random() < 0.4)
     launch = draft.months(1, 1) if is_waiting else (max(draft.start, after(sale.date, 12)), draft.end)

@@ -1,4 +1,7 @@
-"""A loan that is repayable in one sum, with interest in arrears."""
+"""A loan that is repayable in one sum, with interest in arrears.
+
+The memos of its vouchers are phrases of the kind: `drawing`, `repaying_principal` and `paying_interest`.
+"""
 
 import datetime
 from collections.abc import Callable
@@ -43,14 +46,14 @@ def borrowed(draft: Draft) -> Loan:
     age = draft.random.choice([n for n in range(3, 15) if draft.alike or (n + 1) % apart])
     lender, drawn, accounts = draft.party("bank"), draft.day_in(-age), draft.manual.accounts
     principal, number = draft.round_amount(80, 130), new_number(draft)
-    draft.book(drawn, move(principal, accounts["bank"], accounts["loans"], lender), "receipt", number, clears=drawn)
+    draft.book(drawn, move(principal, accounts["bank"], accounts["loans"], lender), "drawing", number, clears=drawn)
     year_days = draft.random.choice((360, 365))
     return Loan(lender, number, principal, drawn, month_end(drawn, apart - 1), frequency, year_days)
 
 
 def repay(draft: Draft, loan: Loan, date: datetime.date, cents: int) -> None:
     lines = move(cents, draft.manual.accounts["loans"], draft.manual.accounts["bank"], loan.lender)
-    draft.book(date, lines, "payment", loan.number, clears=date)
+    draft.book(date, lines, "repaying_principal", loan.number, clears=date)
 
 
 def pay_interest(draft: Draft, loan: Loan, yearly: Yearly) -> None:
@@ -58,7 +61,7 @@ def pay_interest(draft: Draft, loan: Loan, yearly: Yearly) -> None:
     first, accounts = loan.drawn, draft.manual.accounts
     for due in _payment_days(loan, draft.end):
         lines = move(_interest(loan, yearly, first, due), accounts["interest"], accounts["bank"], loan.lender)
-        draft.book(due, lines, "payment", loan.number)
+        draft.book(due, lines, "paying_interest", loan.number)
         first = after(due, 1)
 
 
@@ -84,13 +87,14 @@ def agreement(loan: Loan, pen: Pen, *clauses: Clause) -> Document:
     pen = replace(pen, phrases=PHRASES)
     due = month_end(loan.drawn, pen.random.choice((36, 48, 60)))
     often = pen.option(loan.frequency, MONTHS_APART)
-    return pen.contract(
+    contract = pen.contract(
         loan.lender,
         pen.own,
         after(loan.drawn, -pen.random.randint(2, 12)),
-        pen.say("agreement", number=code(loan.number)),
+        "agreement",
         pen.clause("loan_heading", "loan", amount=money(loan.principal), drawn=loan.drawn, due=due),
         *clauses,
         pen.clause("counting_heading", "counting", days=number(loan.year_days)),
         pen.clause("paying_heading", "paying", often=often, first=loan.first_payment),
     )
+    return replace(contract, number=code(loan.number))
