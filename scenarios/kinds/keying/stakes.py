@@ -1,0 +1,11 @@
+"""Sizes what must be escalated, well clear of the materiality on either side, with tax or without."""
+
+from scenarios.matters.draft import Draft
+
+_MATERIAL, _SMALL = (21, 10_000), (1, 15)  # In the business's units. The materiality is 20.
+
+
+def net_range(draft: Draft) -> range:
+    """One in three is material."""
+    low, high = _MATERIAL if draft.random.random() < 1 / 3 else _SMALL
+    return range(low * draft.business.unit, high * draft.business.unit)
