@@ -1,4 +1,4 @@
-"""Everyday invoices, for the kinds that can hang on nearly any of them: finding one, and booking or printing its like."""
+"""For the kinds that can hang on nearly any everyday invoice: finding one, and booking or printing its like."""
 
 import datetime
 from collections.abc import Sequence
