@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from scenarios.kinds.consequences import commission_clawed_back, debtor_with_two_accounts
 from scenarios.matters.kind import Kind
 
-KINDS: tuple[Kind[Any], ...] = ()
+KINDS: tuple[Kind[Any], ...] = (
+    debtor_with_two_accounts.KIND,
+    commission_clawed_back.KIND,
+)
