@@ -63,7 +63,7 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
     prices = [(name, number(article.ordered), money(article.price)) for name, article in named]
     terms = [pen.table(("description", "quantity", "unit_price"), prices), pen.paragraph("terms")]
     discount = [pen.paragraph("discount", discount=percent(facts.discount))] if facts.discount else []
-    send = pen.random.choice((pen.letter, pen.mail, pen.report))
+    send = pen.random.choice((pen.letter, pen.mail))
     yield pen.invoice(bill)
     yield send(bill.party, pen.own, ordered, pen.say("confirmation", order=order), *terms, *discount)
     came = [(name, number(each.delivered), number(each.ordered - each.delivered)) for name, each in named]
