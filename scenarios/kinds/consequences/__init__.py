@@ -2,10 +2,19 @@
 
 from typing import Any
 
-from scenarios.kinds.consequences import commission_clawed_back, debtor_with_two_accounts
+from scenarios.kinds.consequences import (
+    commission_clawed_back,
+    cover_after_disposal,
+    debtor_with_two_accounts,
+    guarantee_after_repayment,
+    service_after_lease_end,
+)
 from scenarios.matters.kind import Kind
 
 KINDS: tuple[Kind[Any], ...] = (
+    cover_after_disposal.KIND,
+    guarantee_after_repayment.KIND,
+    service_after_lease_end.KIND,
     debtor_with_two_accounts.KIND,
     commission_clawed_back.KIND,
 )
