@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from scenarios.kinds.consequences import rebate_after_short_delivery
 from scenarios.matters.kind import Kind
 
-KINDS: tuple[Kind[Any], ...] = ()
+KINDS: tuple[Kind[Any], ...] = (rebate_after_short_delivery.KIND,)

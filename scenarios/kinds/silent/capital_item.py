@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scenarios.business.records import Line, Lines, Voucher
-from scenarios.kinds.silent.planning import MONTHS_BACK, is_one_off
+from scenarios.kinds.choosing import MONTHS_BACK, is_one_off
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.silent.planning import MONTHS_BACK, is_one_off
+from scenarios.kinds.choosing import MONTHS_BACK, is_one_off
 from scenarios.manual.parameters import Manual
 from scenarios.matters.bookkeeping import NoSite
 from scenarios.matters.draft import Draft, trade_on

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.business.records import Line, Lines, Party, Voucher
-from scenarios.kinds.silent.planning import one_off_purchase, part_of
+from scenarios.kinds.choosing import one_off_purchase, part_of
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.silent.planning import days_of_progress, one_off_purchase, split
+from scenarios.kinds.choosing import days_of_progress, one_off_purchase, split
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft
 from scenarios.matters.kind import Kind
@@ -17,7 +17,7 @@ from scenarios.methods.rounding import rounded
 from scenarios.papers.document import Document, Paragraph
 from scenarios.papers.text import money, number, text
 
-TRADES = ("professional", "contractors", "marketing", "software")
+TRADES = ("professional", "contractors", "software")
 BASES = ("on_account", "fixed_fee")
 _QUARTERS = 4  # Time is recorded in quarters of an hour.
 

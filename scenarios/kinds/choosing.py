@@ -4,14 +4,18 @@ import datetime
 from collections.abc import Sequence
 
 from scenarios.business.records import Voucher
+from scenarios.matters.bookkeeping import NoSite
 from scenarios.matters.draft import Draft
 from scenarios.methods.periods import after
 
 MONTHS_BACK = 4  # A voucher's content may have gone unread for so long.
+_LONGEST_MEMO = 6  # In words.
 
 
 def is_one_off(draft: Draft, voucher: Voucher) -> bool:
-    """A bill that recurs to the cent cannot have held something unusual just once."""
+    """Whether it may have held something unusual: not if it recurs to the cent, or if its memo tells another story."""
+    if len((voucher.memo or "").split()) > _LONGEST_MEMO:
+        return False
     return all(other.on(voucher.account) != voucher.on(voucher.account) for other in draft.others(voucher))
 
 
@@ -53,3 +57,12 @@ def split(draft: Draft, total: int, count: int) -> list[int]:
     """So many whole numbers above 0 that add up to `total`."""
     cuts = [0, *sorted(draft.random.sample(range(1, total), count - 1)), total]
     return [cuts[n + 1] - cuts[n] for n in range(count)]
+
+
+def round_between(draft: Draft, low: float, high: float) -> int:
+    """As round an amount as there is above `low` and below `high`."""
+    for digits in range(len(str(int(high))), 1, -1):
+        for step in (10**digits, 10**digits // 2 if digits > 2 else 100):
+            if amounts := range((int(low) // step + 1) * step, int(high), step):
+                return draft.random.choice(amounts)
+    raise NoSite("larger amounts")
