@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from scenarios.kinds.consequences import rebate_after_short_delivery
+from scenarios.kinds.consequences import (
+    cover_after_disposal,
+    guarantee_after_repayment,
+    rebate_after_short_delivery,
+    service_after_lease_end,
+)
 from scenarios.matters.kind import Kind
 
-KINDS: tuple[Kind[Any], ...] = (rebate_after_short_delivery.KIND,)
+KINDS: tuple[Kind[Any], ...] = (
+    cover_after_disposal.KIND,
+    guarantee_after_repayment.KIND,
+    service_after_lease_end.KIND,
+    rebate_after_short_delivery.KIND,
+)
