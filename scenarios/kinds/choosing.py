@@ -30,7 +30,8 @@ def one_off_sale(draft: Draft, least: int) -> Voucher:
 def part_of(draft: Draft, cents: int) -> int:
     """The amount of one line of an invoice: about a third to two thirds of it, as a round price."""
     part = int(cents * draft.random.uniform(0.35, 0.65))
-    return part - part % (5 * 10 ** max(len(str(part)) - 3, 1))
+    step: int = 5 * 10 ** max(len(str(part)) - 3, 1)
+    return part - part % step
 
 
 def deciding_day(draft: Draft, voucher: Voucher) -> datetime.date:
