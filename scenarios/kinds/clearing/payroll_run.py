@@ -30,7 +30,7 @@ def plan(draft: Draft) -> Facts:
     if paid < 10 * draft.business.smallest or any(a.type != "liability" or cents > 0 for a, _, cents in others):
         raise NoSite("a plain payment of salary")
     gross = cost if others else round(paid * random.uniform(1.2, 1.45))
-    shares = tuple(round(gross * random.uniform(*bounds)) for bounds in ((0.03, 0.06), (0.008, 0.02)))
+    shares = tuple(round(gross * random.uniform(*bounds)) for bounds in ((0.06, 0.14), (0.008, 0.02)))
     facts = Facts(payment, gross, shares)
     if draft.alike:
         return replace(facts, completed=draft.book(payment.date, position(facts, draft.manual, draft.end), "memo"))
@@ -44,18 +44,16 @@ def position(facts: Facts, manual: Manual, on: datetime.date) -> Lines:
     owed = manual.account("payroll_deductions")
     return [
         *move(facts.gross - payment.on(payment.account), payment.account, owed, payment.party),
-        *move(sum(facts.employers_share), manual.account("employer_benefits"), owed, payment.party),
+        *move(sum(facts.employers_share), manual.account("employer_contributions"), owed, payment.party),
     ]
 
 
 def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
-    payment, (pension, insurance) = facts.payment, facts.employers_share
-    deducted = facts.gross + payment.cash
-    tax = round(deducted * pen.random.uniform(0.6, 0.8))
+    payment, (contributions, insurance) = facts.payment, facts.employers_share
     rows = [
         ("gross", money(facts.gross), None),
-        ("income_tax", money(-tax), None),
-        ("pension", money(tax - deducted), money(pension)),
+        ("withheld", money(-payment.cash - facts.gross), None),
+        ("social_security", None, money(contributions)),
         ("accident_insurance", None, money(insurance)),
     ]
     yield pen.workpaper(

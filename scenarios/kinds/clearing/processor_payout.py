@@ -36,10 +36,9 @@ def plan(draft: Draft) -> Facts:
         lines = move(draft.amount(8, 20), accounts["bank"], accounts[SALES], draft.party("processor"))
         payout = draft.book(draft.day(first, last), lines, "payout")
     draft.overlook()
-    refunds = round(payout.net * random.uniform(0.02, 0.08))
+    refunds, count = round(payout.net * random.uniform(0.02, 0.08)), random.randint(2, len(MEANS))
     if draft.alike:
-        return Facts(payout, (0,) * random.randint(2, 3), refunds, 0)
-    count = random.randint(2, 3)
+        return Facts(payout, (0,) * count, refunds, 0)
     fees = tuple(round(payout.net / count * random.uniform(0.025, 0.045)) for _ in range(count))
     return Facts(payout, fees, refunds, rounded(payout.net, share(random.choice((0, 5, 8, 11)))))
 

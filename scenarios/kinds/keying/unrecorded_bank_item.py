@@ -3,8 +3,10 @@
 import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from scenarios.business.records import BankLine, Lines, Party, Voucher, move
+from scenarios.business.vouchers import is_trade
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft
 from scenarios.matters.kind import Kind
@@ -39,16 +41,18 @@ def plan(draft: Draft) -> Facts:
 
 
 def _bank(draft: Draft) -> Party:
-    """The one that the account is named after, or that has charged it before."""
-    named = (party for party in draft.business.parties if party.name in draft.manual.accounts["bank"].name)
+    """The one that the account is named for, or else the business's first, or the one that was invented before."""
+    banks = [party for party in draft.business.parties if party.trade == "bank"]
+    named = (bank for bank in banks if bank.name in draft.manual.accounts["bank"].name)
     known = (matter.facts.bank for matter in draft.world.matters if matter.kind is draft.kind)
-    return next(named, None) or next(known, None) or draft.party("bank")
+    return next(chain(named, banks, known), None) or draft.party("bank")
 
 
 def _is_transfer(draft: Draft, voucher: Voucher) -> bool:
     is_to_a_firm = len(voucher.parties) == 1 and not voucher.party.is_person and bool(voucher.reference)
     is_large = -voucher.on(draft.manual.accounts["bank"]) >= 10 * draft.business.smallest
-    return is_to_a_firm and is_large and draft.start <= voucher.date <= draft.end
+    is_purchase = any(line.account.role == "payables" for line in voucher.lines) or is_trade(voucher)
+    return is_to_a_firm and is_large and is_purchase and draft.start <= voucher.date <= draft.end
 
 
 def position(facts: Facts, manual: Manual, on: datetime.date) -> Lines:
