@@ -30,7 +30,7 @@ def plan(draft: Draft) -> Facts:
     bill = draft.purchase(TRADES, least=max(nets.start, 3 * draft.business.smallest), fits=lambda v: v.net in nets)
 
     def part(low: float, high: float) -> int:
-        step = 5 * 10 ** max(len(str(bill.net)) - 3, 0)
+        step: int = 5 * 10 ** max(len(str(bill.net)) - 3, 0)
         return int(bill.net * draft.random.uniform(low, high)) // step * step
 
     if draft.alike:

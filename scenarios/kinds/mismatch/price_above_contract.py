@@ -52,7 +52,10 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
     items = [pen.priced(what, facts.quantity, facts.invoiced), pen.item("order_charge", fixed)]
     yield pen.invoice(bill, pen.fields(quotation=quotation), items=items)
 
-    rows = [(what, number(int(facts.quantity)), money(facts.quoted)), ("order_charge", number(1), money(fixed))]
+    rows = [
+        (what, number(int(facts.quantity)), money(facts.quoted)),
+        (pen.say("order_charge"), number(1), money(fixed)),
+    ]
     prices, subject = (
         pen.table(("description", "quantity", "unit_price"), rows),
         pen.say("subject", quotation=quotation),

@@ -59,17 +59,16 @@ def _can_be_stated(draft: Draft, run: Sequence[Voucher]) -> bool:
     first, payables = run[0], draft.manual.accounts["payables"]
     if len(run) > 6 or trade_on(first) not in ONE_OFF or first.net < 2 * draft.business.smallest:
         return False
+    if not everyday.is_routine(draft, first) or len({bill.tax_account for bill in run}) > 1:
+        return False
     theirs = [voucher for voucher in draft.business.by_party[first.party] if voucher.date <= draft.end]
     paid = [each for each in map(draft.settlement, run) if each in theirs]
-    lines = [*draft.business.opening, *(line for v in theirs if v not in (*run, *paid) for line in v.lines)]
-    owed_besides = sum(line.cents for line in lines if line[:2] == (payables, first.party))
-    is_one_each = len(set(paid)) == len(paid) and all(len(each.parties) == 1 for each in paid)
-    return (
-        everyday.is_routine(draft, first)
-        and is_one_each
-        and not owed_besides
-        and len({v.tax_account for v in run}) == 1
-    )
+    if len(set(paid)) < len(paid) or any(len(each.parties) > 1 for each in paid):
+        return False
+    others = [voucher for voucher in theirs if voucher not in (*run, *paid)]
+    lines = [*draft.business.opening, *(line for voucher in others for line in voucher.lines)]
+    has_credits = any(voucher.date >= draft.months(-1)[0] and voucher.on(first.account) for voucher in others)
+    return not has_credits and not sum(line.cents for line in lines if line[:2] == (payables, first.party))
 
 
 def _authored(draft: Draft) -> tuple[Voucher, ...]:
