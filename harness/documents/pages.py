@@ -11,6 +11,7 @@ from PIL import Image, ImageOps
 
 from harness.close.controls import CallRefused
 from harness.documents import mail, pdf
+from harness.documents.damage import refusing_damage
 from harness.documents.texts import PICTURES
 
 # Model providers refuse larger pictures.
@@ -22,7 +23,12 @@ _OFFICE = (".xlsx", ".docx")
 
 def page_png(path: Path, page: int, attachment: int | None = None) -> tuple[bytes, int]:
     """The picture, and the number of pages. Pages and attachments count from 1."""
-    suffix, data = path.suffix, path.read_bytes()
+    data = path.read_bytes()
+    with refusing_damage():
+        return _page_png(path.suffix, data, page, attachment)
+
+
+def _page_png(suffix: str, data: bytes, page: int, attachment: int | None) -> tuple[bytes, int]:
     if attachment:
         attached = mail.attachments(data) if suffix == ".eml" else []
         if attachment > len(attached):

@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from harness.documents import mail
+from harness.documents.damage import refusing_damage
 
 PICTURES = (".png", ".jpg", ".jpeg")
 _READERS = {".pdf": "pdf", ".xlsx": "workbook", ".docx": "word"}  # Modules beside this one, each with `text`.
@@ -18,7 +19,9 @@ def file_text(path: Path) -> str:
 @lru_cache(maxsize=10_000)
 def _kept(path: Path, version: object) -> str:
     """A search reads every file, so episodes share what was read."""
-    return _text(path.suffix, path.read_bytes())
+    data = path.read_bytes()
+    with refusing_damage():
+        return _text(path.suffix, data)
 
 
 def _text(suffix: str, data: bytes) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated
 import polars as pl
 from pydantic import Field, StringConstraints
 
+from harness.close.controls import CallRefused
 from harness.close.workbench import Workbench
 from harness.documents.texts import file_text
 from harness.schema.submission import source_key
@@ -42,7 +43,11 @@ class SearchFiles(_InFolder):
     def run(self, desk: Workbench) -> Json:
         wanted, rows = re.compile(r"\s+".join(map(re.escape, self.text.split())), re.IGNORECASE), []
         for path in self.paths(desk):
-            if hits := list(wanted.finditer(text := file_text(desk.folder / path))):
+            try:
+                text = file_text(desk.folder / path)
+            except CallRefused:  # One damaged file does not stop a search of the others.
+                continue
+            if hits := list(wanted.finditer(text)):
                 excerpt = text[max(hits[0].start() - _AROUND, 0) : hits[0].end() + _AROUND]
                 rows.append((path, len(hits), " ".join(excerpt.split())))
         return self.page(pl.DataFrame(rows, ["path", "hits", "excerpt"], orient="row"))

@@ -7,11 +7,13 @@ from decimal import Decimal
 from io import BytesIO
 from zipfile import ZipFile
 
+from babel.dates import format_date
 from babel.numbers import get_decimal_symbol
 from lxml import etree
 from openpyxl import load_workbook
 from openpyxl.cell.cell import Cell
 from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.worksheet.dimensions import ColumnDimension
 from openpyxl.worksheet.worksheet import Worksheet
 
 from scenarios.business.locale import Locale
@@ -42,7 +44,7 @@ def read_xlsx(data: bytes, places: Sequence[Place], locale: Locale) -> Iterator[
         elif isinstance(spot, InCell):
             yield parse(cut(_pieces(cell), spot.stretch), place, locale)
         elif isinstance(cell.value, datetime.datetime):
-            yield _date(cell, cell.value.date(), place)
+            yield _date(cell, cell.value.date(), place, locale)
         else:
             code = str(cell.offset(column=1).value) if spot.code_beside else ""
             yield parse(code + whole([Piece(_figure(cell, locale), bool(cell.font.strike))]), place, locale)
@@ -58,7 +60,20 @@ def _cancelled_rows(sheet: Worksheet) -> set[int]:
 
 
 def _is_hidden(cell: Cell, sheet: Worksheet) -> bool:
-    return sheet.row_dimensions[cell.row].hidden or sheet.column_dimensions[cell.column_letter].hidden
+    return sheet.row_dimensions[cell.row].hidden or _column(cell).hidden
+
+
+def _column(cell: Cell) -> ColumnDimension:
+    """Neighbours that are alike are stored as one, under the letter of the first."""
+    columns = cell.parent.column_dimensions
+    spanning = (each for each in columns.values() if (each.min or 0) <= cell.column <= (each.max or 0))
+    return next(spanning, None) or columns[cell.column_letter]
+
+
+def _check_fits(cell: Cell, shown: str) -> None:
+    """A number or a date that is wider than its column is shown as ###. Widths are measured in digits."""
+    if len(shown) > _column(cell).width:
+        raise Illegible("The column at a fact's place is too narrow to show it.")
 
 
 def _pieces(cell: Cell) -> list[Piece]:
@@ -77,10 +92,11 @@ def _open_comment(cell: Cell, data: bytes) -> str:
     return str(cell.comment.text)
 
 
-def _date(cell: Cell, date: datetime.date, place: Place) -> datetime.date:
-    letters = set(_COUNTRY.sub("", cell.number_format)) & set("dmy")
-    if cell.font.strike or letters != set({"date": "dmy", "month": "my"}.get(place.form, "")):
+def _date(cell: Cell, date: datetime.date, place: Place, locale: Locale) -> datetime.date:
+    pattern = _COUNTRY.sub("", cell.number_format).replace("\\", "")
+    if cell.font.strike or set(pattern) & set("dmy") != set({"date": "dmy", "month": "my"}.get(place.form, "")):
         raise Illegible(f"The cell at the place of fact {place.fact} does not show a {place.form}.")
+    _check_fits(cell, format_date(date, pattern.replace("m", "M"), locale.tag))
     return date if place.form == "date" else date.replace(day=1)
 
 
@@ -90,5 +106,7 @@ def _figure(cell: Cell, locale: Locale) -> str:
     if not shape or not isinstance(cell.value, int | float):
         raise Illegible("The cell at a fact's place does not show a figure.")
     value = Decimal(str(cell.value)) * (100 if shape["after"] == "%" else 1)
-    digits = f"{value:.{len(shape['decimals'] or '')}f}".replace(".", get_decimal_symbol(locale.tag))
-    return (shape["before"] or "") + digits + (shape["after"] or "").strip('"')
+    before, after = shape["before"] or "", (shape["after"] or "").strip('"')
+    digits = f"{value:,.{len(shape['decimals'] or '')}f}"
+    _check_fits(cell, before + digits + after)
+    return before + digits.replace(",", "").replace(".", get_decimal_symbol(locale.tag)) + after

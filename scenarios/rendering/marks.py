@@ -119,5 +119,5 @@ def _names_currency(document: Document, locale: Locale) -> bool:
 
 def _covering_mail(document: Document, locale: Locale) -> Document:
     voice = Voice(document.issuer, locale)
-    subject, body = voice.say("cover_subject", sender=document.issuer.name), Paragraph(voice.say("cover"))
+    subject, body = voice.say("cover_subject"), Paragraph(voice.say("cover"))
     return Document("mail", document.issuer, document.recipient, day(document.day), subject, (body,), None, (document,))

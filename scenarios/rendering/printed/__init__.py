@@ -38,7 +38,7 @@ def as_pdf(document: Document, locale: Locale, layout: str | None = None) -> Ren
 
 
 def as_scanned_pdf(document: Document, locale: Locale, layout: str | None = None) -> Rendered:
-    job, pages, name = _laid_out(document, locale, layout)
+    job, pages, name = _laid_out(document, locale, layout, as_pixels=True)
     scanner = Scanner.of(job.seed, pages[0])
     data = scanned_pdf(pages, map(jpeg, scanner.pictures(text_pdf(pages))), scanner.skew)
     return Rendered(".pdf", data, places(pages, scanner.moved), name)
@@ -46,7 +46,7 @@ def as_scanned_pdf(document: Document, locale: Locale, layout: str | None = None
 
 def as_picture(document: Document, locale: Locale, suffix: str, layout: str | None = None) -> Rendered:
     """`suffix` is ".png" or ".jpg"."""
-    job, pages, name = _laid_out(document, locale, layout)
+    job, pages, name = _laid_out(document, locale, layout, as_pixels=True)
     if len(pages) > 1:
         raise TooLong(f"This {document.genre} takes {len(pages)} pages. Print it as a PDF.")
     scanner = Scanner.of(job.seed, pages[0], may_photograph=suffix == ".jpg")
@@ -59,6 +59,8 @@ def as_picture(document: Document, locale: Locale, suffix: str, layout: str | No
     return Rendered(suffix, _ENCODERS[suffix](picture), places(pages, in_pixels), name)
 
 
-def _laid_out(document: Document, locale: Locale, layout: str | None) -> tuple[Job, list[Box], str]:
-    job = Job.of(document, locale, layout)
+def _laid_out(
+    document: Document, locale: Locale, layout: str | None, as_pixels: bool = False
+) -> tuple[Job, list[Box], str]:
+    job = Job.of(document, locale, layout, as_pixels)
     return job, _GENRES[document.genre](job), "handwritten" if document.genre == "note" else job.layout.name

@@ -11,7 +11,7 @@ from scenarios.papers.document import Bill, Document, parts
 from scenarios.papers.phrases import Phrases
 from scenarios.papers.text import Span, Text, Textual
 from scenarios.rendering.printed.layouts import Layout, layout_of
-from scenarios.rendering.printed.setting.fonts import BLACK, GREY, WHITE, Colour, Type
+from scenarios.rendering.printed.setting.fonts import BLACK, EMBEDDED_INSTEAD, GREY, WHITE, Colour, Type
 from scenarios.rendering.printed.setting.pen import Pen
 from scenarios.rendering.voice import Voice
 
@@ -43,10 +43,11 @@ class Job:
     seed: str  # What the document says. It is the same whichever spans are facts.
 
     @classmethod
-    def of(cls, document: Document, locale: Locale, layout_name: str | None = None) -> "Job":
+    def of(cls, document: Document, locale: Locale, layout_name: str | None = None, as_pixels: bool = False) -> "Job":
         issuer = document.issuer
         layout, draw = layout_of(issuer, locale, layout_name), Random(f"{issuer.token} house style")
-        accent, types = draw.choice(_ACCENTS), [Type.looking(family, layout.size) for family in layout.fonts]
+        families = [EMBEDDED_INSTEAD.get(family, family) if as_pixels else family for family in layout.fonts]
+        accent, types = draw.choice(_ACCENTS), [Type.looking(family, layout.size) for family in families]
         sign = get_currency_symbol(locale.currency, locale.tag)
         body = draw.choice([each for each in types if each.can_show(sign)] or types)
         seed = " ".join([issuer.token, *(str(span.value) for span in parts(document, Span))])

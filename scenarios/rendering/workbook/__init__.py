@@ -11,7 +11,7 @@ from scenarios.papers.places import Rendered
 from scenarios.rendering.voice import Voice
 from scenarios.rendering.workbook.grid import Grid
 from scenarios.rendering.workbook.looks import LOOKS
-from scenarios.rendering.workbook.sheet import COMMENT_COLUMNS, Sheet
+from scenarios.rendering.workbook.sheet import COMMENT_COLUMNS, Sheet, headroom
 from scenarios.rendering.workbook.sizes import column_widths, line_count
 from scenarios.rendering.zipping import unzipped, zipped
 
@@ -35,8 +35,7 @@ def as_xlsx(document: Document, locale: Locale, currency_in_format: bool = False
         sheet = Sheet(book, book.add_worksheet(voice.words("sheet")), voice, look, len(widths))
         _size(sheet, grid, widths)
         for row, cells in enumerate(grid.rows):
-            for column, cell in enumerate(cells):
-                sheet.write(row, column, cell)
+            sheet.write_row(row, cells)
         _set_up_page(sheet, grid, widths)
     return Rendered(".xlsx", _tidied(data.getvalue()), tuple(sheet.places), f"workbook {look.name}")
 
@@ -46,19 +45,19 @@ def _size(sheet: Sheet, grid: Grid, widths: list[int]) -> None:
         sheet.sheet.set_column(column, column, width)
     for row, cells in enumerate(grid.rows):
         points = _TITLE_POINTS if cells and cells[0].role == "title" else _LINE_POINTS
-        sheet.sheet.set_row(row, points * line_count(cells, widths, sheet.voice.spelling))
+        sheet.sheet.set_row(row, points * line_count(cells, widths, sheet.voice.spelling) + headroom(cells))
 
 
 def _set_up_page(sheet: Sheet, grid: Grid, widths: list[int]) -> None:
-    page = sheet.sheet
+    page, has_comments = sheet.sheet, any(map(headroom, grid.rows))
     page.set_paper(_LETTER if sheet.voice.locale.country == "US" else _A4)
     page.fit_to_pages(1, 0)
     page.hide_gridlines(2 if sheet.look.hides_gridlines else 1)
     if len(grid.heading_rows) == 1:
         page.repeat_rows(grid.heading_rows[0])
-    if sheet.free_row:
-        page.print_area(0, 0, max(len(grid.rows), sheet.free_row), len(widths) + COMMENT_COLUMNS - 1)
-    if sum(widths) > _WIDEST_UPRIGHT or sheet.free_row:
+    if has_comments:
+        page.print_area(0, 0, len(grid.rows), len(widths) + COMMENT_COLUMNS - 1)
+    if sum(widths) > _WIDEST_UPRIGHT or has_comments:
         page.set_landscape()
 
 

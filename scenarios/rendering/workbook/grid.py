@@ -37,6 +37,10 @@ class Cell:
     def currency(self) -> Span | None:
         return self.number.currency if self.number else None
 
+    @property
+    def commented(self) -> list[Span]:
+        return [span for span in self.text if span.way == "cell_comment"]
+
 
 @dataclass
 class Grid:

@@ -15,7 +15,17 @@ from scenarios.rendering.voice import Voice, former, signatory
 from scenarios.rendering.workbook.grid import Cell
 from scenarios.rendering.workbook.looks import Look, Style, number_format, style_of
 
-COMMENT_COLUMNS, COMMENT_ROWS = 4, 5  # The room that an open comment takes, beside the last column.
+COMMENT_COLUMNS = 5  # The room that an open comment takes, beside the last column.
+_COMMENT_WIDTH, _COMMENT_HEIGHT = 280, 60  # In pixels, for one correction.
+_POINTS_PER_PIXEL = 0.75
+
+
+def headroom(cells: list[Cell]) -> float:
+    """The points that a row keeps blank above its text, for its open comments.
+
+    A line is drawn from the top of a cell to its comment. With both ends in that band, it can strike nothing through.
+    """
+    return sum(len(cell.commented) for cell in cells) * _COMMENT_HEIGHT * _POINTS_PER_PIXEL
 
 
 @dataclass
@@ -26,22 +36,26 @@ class Sheet:
     look: Look
     columns: int
     places: list[Place] = field(default_factory=list)
-    free_row: int = 0  # The first that no comment covers.
     formats: dict[str, Any] = field(default_factory=dict)
 
-    def write(self, row: int, column: int, cell: Cell) -> None:
-        style = style_of(cell, self.look)
-        commented = [span for span in cell.text if span.way == "cell_comment"]
+    def write_row(self, row: int, cells: list[Cell]) -> None:
+        sunk: Style = {"valign": "bottom"} if headroom(cells) else {}
+        comments_above = 0
+        for column, cell in enumerate(cells):
+            self._write_cell(row, column, cell, style_of(cell, self.look) | sunk)
+            if cell.commented:
+                self._write_comment(row, column, cell.commented, comments_above)
+                comments_above += len(cell.commented)
+
+    def _write_cell(self, row: int, column: int, cell: Cell, style: Style) -> None:
         if cell.is_wide:
             self.sheet.merge_range(row, column, row, self.columns - 1, "", self._format(style))
         if cell.number:
-            self._write_number(row, column, cell, former(cell.number) if commented else cell.number, style)
+            self._write_number(row, column, cell, former(cell.number) if cell.commented else cell.number, style)
         else:
             runs = runs_of(cell.text, self.voice.spelling)
             self._write_text(row, column, runs, style)
-            self.places += places_in(runs, partial(InCell, row, column, has_comment=bool(commented)))
-        if commented:
-            self._write_comment(row, column, commented)
+            self.places += places_in(runs, partial(InCell, row, column, has_comment=bool(cell.commented)))
 
     def _write_number(self, row: int, column: int, cell: Cell, span: Span, style: Style) -> None:
         shape = self._format(style | {"num_format": number_format(span, cell, self.look, self.voice)})
@@ -69,14 +83,12 @@ class Sheet:
         else:
             self.sheet.write_blank(row, column, None, self._format(style))
 
-    def _write_comment(self, row: int, column: int, spans: list[Span]) -> None:
+    def _write_comment(self, row: int, column: int, spans: list[Span], above: int) -> None:
         author = signatory(self.voice.issuer)
         said = text(f"{author}:", *(text("\n", self.voice.correction(span)) for span in spans))
         runs = runs_of(said, self.voice.spelling)
-        top = max(row - 1, self.free_row)
-        self.free_row = top + COMMENT_ROWS * len(spans)
-        box = {"start_row": top, "start_col": self.columns, "x_offset": 16, "y_offset": 2}
-        box |= {"width": 220, "height": 18 * COMMENT_ROWS * len(spans), "font_size": 9}
+        box = {"start_row": row, "start_col": self.columns, "x_offset": 16, "y_offset": _COMMENT_HEIGHT * above + 1}
+        box |= {"width": _COMMENT_WIDTH, "height": _COMMENT_HEIGHT * len(spans) - 2, "font_size": 9}
         self.sheet.write_comment(row, column, joined(runs), {"author": author, "visible": True, **box})
         self.places += places_in(runs, partial(InComment, row, column))
 

@@ -1,5 +1,7 @@
 import pytest
 
+from harness.close.controls import CallRefused
+from harness.documents.pages import page_png
 from harness.documents.texts import file_text
 from tests.harness.full_close import INVOICE, METER, NOTE, POLICY, RATES, write_folder
 
@@ -48,3 +50,16 @@ def test_a_file_that_changed_is_read_again(tmp_path):
     for words in ("One", "Another"):
         (tmp_path / "page.md").write_text(words)
         assert file_text(tmp_path / "page.md") == words
+
+
+@pytest.mark.parametrize(
+    ("suffix", "opened"),
+    [
+        *((each, file_text) for each in ("pdf", "xlsx", "docx")),
+        *((each, lambda path: page_png(path, 1)) for each in ("pdf", "png")),
+    ],
+)
+def test_a_damaged_file_is_refused(tmp_path, suffix, opened):
+    (path := tmp_path / f"file.{suffix}").write_bytes(b"Half a file")
+    with pytest.raises(CallRefused, match="damaged"):
+        opened(path)

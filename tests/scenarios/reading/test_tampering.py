@@ -47,6 +47,7 @@ def tampered(rendered, pattern, replacement):
         ("xlsx", SENTENCE, "<font>", "<font><strike/>", "struck out"),
         ("xlsx", TABLE, "<font>", "<font><strike/>", "struck out"),
         ("xlsx", TABLE, "<row ", '<row hidden="1" ', "hidden"),
+        ("xlsx", TABLE, r'width="[\d.]+"', 'width="7"', "too narrow"),
         ("xlsx", TABLE, "#,##0.00", ";;;", "does not show a figure"),
         ("xlsx", amended("struck_text"), "<rPr>(?!<strike)", "<rPr><strike/>", "struck out"),
         ("xlsx", amended("cell_comment"), "<x:Visible/>", "", "shown open"),

@@ -88,6 +88,19 @@ def test_a_mail_in_html_keeps_its_text_as_text():
     assert b"<p>&lt;b&gt;<s>$4.00</s> $5.00</p>" in render(document("mail", Paragraph(said)), US, "eml").data
 
 
+def test_an_open_comment_lies_in_a_blank_band_above_its_cells_text():
+    corrected = replace(money(500), was=400, way="cell_comment")
+    table = Table((), (Row((text("Fee"), text(corrected))), Row((text("Levy"), text(money(900))))))
+    data = render(document("workpaper", table), US, "xlsx").data
+    sheet = load_workbook(BytesIO(data)).active
+    [row] = [row for row in sheet.rows if row[1].comment]
+    anchor = re.search(rb"<x:Anchor>(.*)</x:Anchor>", unzipped(data)["xl/drawings/vmlDrawing1.vml"])[1]
+    _, _, top_row, top, _, _, bottom_row, bottom = map(int, anchor.split(b","))
+    assert (top_row + 1, top, bottom_row + 1, bottom) == (row[0].row, 1, row[0].row, 59)  # In pixels.
+    assert sheet.row_dimensions[row[0].row].height == 45 + 15  # In points.
+    assert [cell.alignment.vertical or "bottom" for cell in row[:2]] == ["bottom", "bottom"]
+
+
 def test_every_phrase_is_in_every_language():
     assert {frozenset(phrase) for phrase in Phrases.beside(voice.__file__).table.values()} == {
         frozenset(get_args(Language))

@@ -6,7 +6,7 @@ from scenarios.papers.text import Text, text
 from scenarios.rendering.printed.job import Job
 from scenarios.rendering.printed.parts import pairs
 from scenarios.rendering.printed.parts.pairs import Pairs
-from scenarios.rendering.printed.parts.stationery import Part, address, listed, masked
+from scenarios.rendering.printed.parts.stationery import Part, address, listed
 from scenarios.rendering.printed.setting.boxes import Box, framed, padded, rectangle, stack, widened
 from scenarios.rendering.printed.setting.fonts import BLACK
 from scenarios.rendering.printed.setting.lines import extent, written
@@ -30,13 +30,11 @@ def details(job: Job) -> Pairs:
 
 
 def sums(job: Job) -> Pairs:
-    """The last is the total."""
+    """The last is the total. A tax of zero is printed too, since it may be a fact and must not stand out as one."""
     bill = job.bill
-    total = _total_label(job), text(bill.total)
-    if bill.tax.value or bill.tax_rate or bill.tax.way or bill.tax.fact is not None:
-        tax = job.say("tax_at", rate=bill.tax_rate) if bill.tax_rate else job.say("tax")
-        return [(job.say("net"), text(bill.net)), (tax, text(bill.tax)), total]
-    return [(job.say("subtotal"), text(bill.net)), total]
+    tax = job.say("tax_at", rate=bill.tax_rate) if bill.tax_rate else job.say("tax")
+    net = job.say("net" if bill.tax.value else "subtotal")
+    return [(net, text(bill.net)), (tax, text(bill.tax)), (_total_label(job), text(bill.total))]
 
 
 def _total_label(job: Job) -> Text:
@@ -75,11 +73,12 @@ def _headline(job: Job, width: float, align: float) -> Box:
 
 
 def _payment(job: Job, width: float, align: float) -> Box:
+    """It names no bank account, which could contradict a notice that the issuer's has changed."""
     if job.bill.is_paid:
         return written(job, job.say("refunded" if job.bill.is_credit else "paid"), width, job.body.bold, align)
     if not is_payable(job):
         return Box()
-    said = [job.say("quote_number") if job.document.number else (), masked(job, "account")]
+    said = [job.say("by_transfer"), job.say("quote_number") if job.document.number else ()]
     return listed(job, said, width, align, job.label)
 
 
@@ -98,9 +97,8 @@ def _thanks(job: Job, width: float, align: float) -> Box:
 
 
 def _slip_figures(job: Job) -> Pairs:
-    account = masked(job, "masked_digits")
     found = [pair for pair in details(job) if pair[1] != text(job.document.date)]
-    return [*found, *([(job.say("to_account"), account)] if account else []), sums(job)[-1]]
+    return [*found, sums(job)[-1]]
 
 
 def _barcode(job: Job, width: float, align: float) -> Box:

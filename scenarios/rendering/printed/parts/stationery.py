@@ -26,7 +26,7 @@ def address(job: Job, party: Party, width: float, align: float) -> Box:
 
 
 def masked(job: Job, phrase: str) -> Text:
-    """A tax, company or account number of the issuer's, with too few digits for a leak scan to take it for one."""
+    """A tax or company number of the issuer's, with too few digits for a leak scan to take it for one."""
     issuer = job.document.issuer
     if issuer.is_person or issuer.trade in _NOT_IN_TRADE:
         return ()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
-import fontpkg  # type: ignore[import-untyped]
+import fontpkg
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
@@ -21,6 +21,8 @@ _STANDARD = {  # Every PDF viewer has these, so they are not embedded.
     "times": ("Times-Roman", "Times-Bold"),
     "courier": ("Courier", "Courier-Bold"),
 }
+# A machine draws those in fonts of its own, so a page that is to be pixels is set in these.
+EMBEDDED_INSTEAD = {"helvetica": "barlow", "times": "crimson-text", "courier": "ibm-plex-mono"}
 _FULLEST = "ibm-plex-mono"  # It stands in for a family that lacks a letter.
 _SMALL_ON_THE_BODY = {"crimson-text": 1.14, "times": 1.1, "zilla-slab": 1.05, "poppins": 0.93, "ibm-plex-mono": 0.93}
 

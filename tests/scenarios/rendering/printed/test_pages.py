@@ -27,8 +27,8 @@ def invoice_text(locale=GB, layout="typed", **changes):
     return " ".join(page_texts(as_pdf(untitled, locale, layout)))
 
 
-def test_tax_has_a_line_only_if_there_is_some_or_a_rate():
-    assert "VAT" not in invoice_text()
+def test_tax_always_has_a_line():
+    assert "VAT £0.00" in invoice_text()
     assert re.search(r"VAT (at )?0% £0.00", invoice_text(tax_rate=percent(0)))
     assert re.search(r"[tT]ax \$8.00", invoice_text(US, tax=money(800), total=money(10_800)))
 
@@ -99,3 +99,13 @@ def test_the_same_document_gives_the_same_bytes():
     for render in (as_pdf, as_scanned_pdf):
         first, _, again = (render(examples.invoice(seed), US) for seed in (3, 4, 3))
         assert first == again
+
+
+def test_a_zero_tax_is_printed_whether_or_not_it_is_a_fact():
+    plain = document("invoice", BILL)
+    assert as_pdf(plain, US).data == as_pdf(with_facts(plain), US).data
+
+
+def test_a_page_that_is_to_be_pixels_is_set_in_embedded_fonts():
+    jobs = (Job.of(examples.invoice(seed), US, layout, as_pixels=True) for layout in LAYOUTS for seed in range(3))
+    assert not {job.body.family for job in jobs} & {"helvetica", "times", "courier"}
