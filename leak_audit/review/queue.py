@@ -4,7 +4,7 @@ import bisect
 import hashlib
 import heapq
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Literal, NamedTuple
@@ -124,10 +124,7 @@ def real_items(report: Report, past: Past, draw: Draw, size: int = SAMPLE) -> tu
     words = {key: set(words_of(string.rest)) for key, string in strings.items()}
     covered = {*past.words, *(word for key in chosen for word in words[key])}
     covered.update(word for item in flags for word in words_of(item.rest))
-    for key in sorted(strings, key=lambda key: -len(words[key] - covered)):
-        if words[key] - covered:
-            chosen.add(key)
-            covered |= words[key]
+    chosen.update(_covering(words, covered))
     chosen.update(sorted(sample - chosen)[: max(0, FEWEST_ITEMS - len(chosen) - len(flags))])
 
     in_sample = {strings[key].value: key for key in sample}
@@ -149,6 +146,19 @@ def real_items(report: Report, past: Past, draw: Draw, size: int = SAMPLE) -> tu
         if key not in past.keys and path not in flagged
     ]
     return [*items, *later, *pictures], len(strings)
+
+
+def _covering(words: Mapping[str, set[str]], met: set[str]) -> Iterator[str]:
+    """The keys of few strings that hold every word not yet met. Each has the most words that are still missing."""
+    met = set(met)
+    waiting = sorted((-len(held - met), place, key) for place, (key, held) in enumerate(words.items()))
+    while waiting:
+        count, place, key = heapq.heappop(waiting)
+        if (missing := len(words[key] - met)) and missing < -count:
+            heapq.heappush(waiting, (-missing, place, key))
+        elif missing:
+            met |= words[key]
+            yield key
 
 
 def _shapes(strings: pl.DataFrame) -> pl.DataFrame:

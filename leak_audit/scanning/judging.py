@@ -49,17 +49,28 @@ class Judge:
 
     def _judge(self, fresh: pl.DataFrame) -> None:
         kind = pl.col("kind")
-        written = fresh.filter(~kind.is_in(["raw", *PAGE_KINDS]))
-        written = written.with_columns(text=self._fixed.rest(written["masked"]))
-        worded = pl.concat([written, fresh.filter(kind.is_in(PAGE_KINDS)).with_columns(text="masked")])
-        worded = worded.with_columns(text=self.wording.rest(worded["text"]) if self.wording.words else "text")
-        fresh = pl.concat([worded, fresh.filter(kind="raw").with_columns(text="masked")])
+        written, printed = fresh.filter(~kind.is_in(["raw", *PAGE_KINDS])), fresh.filter(kind.is_in(PAGE_KINDS))
+        fresh = pl.concat(
+            [
+                written.with_columns(text=self._rest(written["masked"])),
+                printed.with_columns(text=self.wording.rest(printed["masked"])),
+                fresh.filter(kind="raw").with_columns(text="masked"),
+            ]
+        )
         texts = fresh.with_row_index("row", self.judged.height).select("row", "text", "masked", "kind")
         self.judged = pl.concat([self.judged, _compact(fresh.select(list(_JUDGED)))])
         texts = texts.filter(pl.col("text").str.contains(r"[\p{L}\p{N}\p{So}]"))  # Circled letters are symbols.
         for layer in self._layers if texts.height else ():
             for row, hit in layer.hits(texts):
                 self.hits[row][layer.name, hit] = None
+
+    def _rest(self, texts: pl.Series) -> pl.Series:
+        """A template that fits only part of a phrase leaves a scrap, so the phrase's words alone may explain more."""
+        by_lines = self._fixed.rest(texts)
+        if not self.wording.words:
+            return by_lines
+        by_both, by_words = self.wording.rest(by_lines), self.wording.rest(texts)
+        return by_words.zip_with(by_words.str.count_matches(r"\p{L}") < by_both.str.count_matches(r"\p{L}"), by_both)
 
 
 def _unseen(frame: pl.DataFrame, seen: pl.DataFrame, key: list[str]) -> pl.DataFrame:

@@ -26,8 +26,7 @@ def in_number_format(code: str) -> list[str]:
     for quoted, escaped, currency, setting, _, bare in _FORMAT_PIECE.findall(code):
         settings.append(setting)
         printed.append(quoted or escaped or currency or (bare if bare and bare not in _PLACEHOLDERS else " "))
-    text = "".join(printed)
-    return [*([text] if any(map(str.isalnum, text)) else []), *beyond_markup(settings)]
+    return [*filter(None, ["".join(printed).strip(" .,;-")]), *beyond_markup(settings)]
 
 
 def in_header(header: str) -> list[str]:
