@@ -1,7 +1,7 @@
 """Tries months in turn until enough full closes are proved. What runs the attempts is the caller's choice."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from faults.generate.batch import TriedTarget
-from faults.generate.collecting import CollectedTasks, RunBatches
+from faults.generate.collecting import CollectedTasks
 from faults.generate.plan import OperatorMonth
 from faults.profiles import SIZE_PROFILES, Size
 from faults.proof.certify import Rejected
@@ -71,7 +71,7 @@ def collect_full_closes(
     size: Size,
     chance: KeyedRandom,
     taken: frozenset[str],
-    run: RunBatches,
+    run: Callable[[Sequence[Attempt]], Iterable[tuple[Path, list[TriedTarget]]]],
 ) -> CollectedTasks:
     found, failing = CollectedTasks(), Counter[OperatorMonth]()
     skipped = defaultdict[str, dict[str, str]](dict)  # By operator and kind.

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Protocol
 
 from faults.generate.batch import TriedTarget, build_batch
 from faults.generate.cut import TargetIndex
@@ -41,20 +40,8 @@ class Batch:
         return build_batch(Month.read(self.month), self.sites, self.chance, self.mix, folder)
 
 
-class Work(Protocol):
-    """A `Batch`, or another unit like it."""
-
-    @property
-    def month(self) -> Path: ...
-
-    @property
-    def key(self) -> object: ...
-
-    def run(self, folder: Path) -> list[TriedTarget]: ...
-
-
 # Gives each batch's folder and attempts, in order.
-RunBatches = Callable[[Sequence[Work]], Iterable[tuple[Path, list[TriedTarget]]]]
+RunBatches = Callable[[Sequence[Batch]], Iterable[tuple[Path, list[TriedTarget]]]]
 
 
 @dataclass

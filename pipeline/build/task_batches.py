@@ -8,18 +8,19 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from faults.generate.batch import TriedTarget
-from faults.generate.collecting import Work
+from faults.generate.collecting import Batch
 from harness.schema.records import Record
 from pipeline.workspace.digests import folder_digest
 from pipeline.workspace.home import progress
 from pipeline.workspace.pool import Map
 from pipeline.workspace.store import SealedFolder, place_for, prune
-from scenarios.business import spine
+from scenarios.generate import Attempt
 from tranches.assembly.answer_leaks import reference_passes, task_leaks
 
 _BUILT = "batch.json"
 _BATCHES_PER_SHARE = 12  # With more, a tranche of few months would leave workers idle.
 Flaws = dict[str, str]  # By check, what is wrong with one task as it lies on disk.
+Work = Batch | Attempt
 
 
 class _Built(BaseModel):
@@ -53,8 +54,8 @@ def _flaws(task: Path, record: Record) -> Flaws:
 
 def _shares(batches: Iterable[tuple[Work, Path]]) -> Iterator[list[tuple[Work, Path]]]:
     """Neighbouring batches of one month go to one worker, which then reads it and derives its evidence once."""
-    for month, of_month in groupby(batches, lambda each: each[0].month):
-        while share := [*islice(of_month, 1 if month.name == spine.FOLDER else _BATCHES_PER_SHARE)]:
+    for (_, sort), of_month in groupby(batches, lambda each: (each[0].month, type(each[0]))):
+        while share := [*islice(of_month, _BATCHES_PER_SHARE if sort is Batch else 1)]:
             yield share
 
 

@@ -21,6 +21,7 @@ from scenarios.business.spine import Spine
 from scenarios.business.vouchers import is_trade, vouchers_of
 
 UNITS_A_MONTH = 200  # A usual month's costs.
+MATERIALITY = 20  # units
 _SMALLEST_UNIT = 2000  # In minor units. Crowns, yen and the like are worth about a tenth as much.
 _WEAK_CURRENCIES = ("SEK", "NOK", "DKK", "CZK", "ZAR", "MXN", "INR", "HKD", "CNY")
 
@@ -42,6 +43,8 @@ class Business:
         display, accounts = displayed(spine, names)
         vouchers = tuple(vouchers_of(spine, accounts, display, chance))
         opening = tuple(Line(accounts[a], p and display.party(p), cents) for a, p, cents in spine.opening.rows())
+        if all(party.trade != "bank" for party in display.parties.values()):
+            display.party(f"PARTY_{chance.digest(spine.origin.operator, 'bank').hex()[:16]}", "bank")
         parties = tuple(display.parties.values())
         return cls(spine, names.locale, names, display.own, parties, tuple(accounts.values()), opening, vouchers)
 
@@ -96,6 +99,15 @@ class Business:
             spent = (line.cents for line in voucher.lines if line.account.type == "expense" and line.cents > 0)
             costs[voucher.date.year, voucher.date.month] += sum(spent) if voucher.kind == "ordinary" else 0
         return round_down(max(median_low(list(costs.values()) or [0]) // UNITS_A_MONTH, self.smallest))
+
+    @property
+    def materiality(self) -> int:
+        return MATERIALITY * self.unit
+
+    def bank_of(self, account: Account) -> Party:
+        """The one that the account is named for, or else the business's first."""
+        banks = [party for party in self.parties if party.trade == "bank"]
+        return next((bank for bank in banks if bank.name in account.name), banks[0])
 
     @cached_property
     def taxes(self) -> Mapping[str, tuple[Account, Decimal]]:

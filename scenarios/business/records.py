@@ -45,6 +45,11 @@ class Line(NamedTuple):
     party: Party | None
     cents: int  # Debit positive.
 
+    @property
+    def row(self) -> tuple[str, str | None, int]:
+        """As the tables have it."""
+        return self.account.key, self.party.token if self.party else None, self.cents
+
 
 Lines = list[Line]
 

@@ -71,9 +71,9 @@ class Ledger:
         accounts = sorted({*business.accounts, *used, *more_accounts, *(each[0] for each in self.statements)})
         parties = sorted({business.own, *business.parties, *self.world.invented})
         journal = (
-            (ids[v.key], n, v.date, a.key, p and p.token, cents, business.locale.currency, v.reference, v.memo, v.kind)
+            (ids[v.key], n, v.date, *line.row, business.locale.currency, v.reference, v.memo, v.kind)
             for v in self.journal
-            for n, (a, p, cents) in enumerate(v.lines, 1)
+            for n, line in enumerate(v.lines, 1)
         )
         statements = (
             (account.key, first, month_end(first), opening, opening + sum(line.cents for line in lines), 0)
@@ -81,7 +81,7 @@ class Ledger:
         )
         return {
             "accounts": frame("accounts", ((a.key, a.name, a.type, a.role) for a in accounts)),
-            "opening_balances": frame("opening_balances", ((a.key, p and p.token, c) for a, p, c in self.opening)),
+            "opening_balances": frame("opening_balances", (line.row for line in self.opening)),
             "journal": frame("journal", journal),
             "parties": pl.DataFrame([(p.token, p.name) for p in parties], FULL_CLOSE_TABLES["parties"], orient="row"),
             "bank_lines": frame("bank_lines", map(self._bank_row, self.bank_lines)),

@@ -74,7 +74,7 @@ def _described(number: int, matter: Matter, ledger: Ledger, filing: Filing) -> M
         on_real_vouchers=matter.on_real_vouchers,
         evidence=list(dict.fromkeys([*paths, *(ledger.ids[key] for key in keys if key in ledger.ids), *statements])),
         parties=[party.token for party in matter.parties],
-        lines=[Line(account=a.key, party=p and p.token, amount_cents=cents) for a, p, cents in matter.entry],
+        lines=[Line(account=a, party=p, amount_cents=cents) for a, p, cents in (line.row for line in matter.entry)],
         look_alike=matter.is_look_alike,
         escalate=matter.at_stake > 0,
         ways=sorted({way for path in paths for way in filing.files[path].ways}),

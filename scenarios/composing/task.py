@@ -29,7 +29,7 @@ from scenarios.proof.solver import Solver, joined
 from scenarios.routine import routine_documents
 
 FAMILY = FAMILY_PROFILES[FAMILIES_WITH_FILES[0]]
-MATERIALITY, APPROVAL_THRESHOLD = 20, 10  # In the business's units.
+_RESULT_WEIGHT = 6  # Against 1 for each other figure that a task may ask for.
 
 
 @dataclass(frozen=True)
@@ -92,13 +92,11 @@ def _measure(tables: Mapping[str, pl.DataFrame], business: Business, random: Ran
     )
     is_typed = month.join(accounts.filter(type="unclassified"), on="account").is_empty()
     by_role: list[Measure] = ["cash", "receivables", "payables"]
-    measures: list[Measure] = ["net_result"] * 6 * is_typed
+    measures: list[Measure] = ["net_result" for _ in range(_RESULT_WEIGHT) if is_typed]
     return random.choice(measures + [role for role in by_role if role in accounts["role"]])
 
 
 def _close(business: Business, instance_id: str, measure: Measure) -> pl.DataFrame:
-    head = instance_id, business.start, business.end, measure, MATERIALITY * business.unit, FAMILY.name
+    head = instance_id, business.start, business.end, measure, business.materiality, FAMILY.name
     locale = business.locale
-    return frame(
-        "close", [(*head, FAMILY.usual_level, APPROVAL_THRESHOLD * business.unit, locale.currency, locale.minor_units)]
-    )
+    return frame("close", [(*head, FAMILY.usual_level, business.materiality // 2, locale.currency, locale.minor_units)])

@@ -97,7 +97,7 @@ class Bookkeeper:
 
     def _invoice_lines(self, party: Party, account: Account, cents: int, side: str | None, control: str) -> list[Line]:
         lines = [Line(account, party, cents)]
-        if side in self.business.taxes:
+        if side and side in self.business.taxes:
             tax_account, percent = self.business.taxes[side]
             lines.append(Line(tax_account, party, rounded(cents, share(percent))))
         return [*lines, Line(self.manual.accounts[control], party, -sum(line.cents for line in lines))]

@@ -54,7 +54,7 @@ def placed(draft: Draft) -> Matter:
         is_look_alike=draft.alike,
         on_real_vouchers=draft.is_on_real_vouchers,
         parties=_parties(draft, found, vouchers, [entry, *closed]),
-        records=tuple(dict.fromkeys(each.key for each in (*vouchers, *banked))),
+        records=tuple(dict.fromkeys([*(voucher.key for voucher in vouchers), *(line.key for line in banked)])),
         booked_before=closed[0],
         history=history,
         entry=entry,

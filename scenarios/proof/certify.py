@@ -30,7 +30,7 @@ def certified(task: Task, record: Record, solved: Lines, at_stake: Sequence[int]
     """`solved` and `at_stake` are the solver's. Raises Rejected."""
     right = record.oracle.reference_submission
     expected = task.effect(line for entry in right.adjustments for line in entry.lines)
-    if task.net((line.account.key, line.party and line.party.token, line.cents) for line in solved) != expected:
+    if task.net(line.row for line in solved) != expected:
         raise Rejected("the solver's entries are not the oracle's")
     is_material = any(cents >= task.terms.materiality_cents for cents in at_stake)
     if sum(map(bool, at_stake)) != len(right.escalations) or is_material != (right.decision == "escalate"):

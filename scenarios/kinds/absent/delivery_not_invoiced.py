@@ -14,7 +14,7 @@ from scenarios.matters.kind import Kind
 from scenarios.matters.pen import Pen
 from scenarios.methods.periods import after
 from scenarios.methods.rounding import rounded, share
-from scenarios.papers.document import Document
+from scenarios.papers.document import Block, Document
 from scenarios.papers.text import money, number, percent
 
 _PLACES = ("first", "second")  # With a trade, each names an article.
@@ -61,7 +61,7 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
     order = pen.reference(bill.party, ordered)
     named = [(f"{trade_on(bill)}_{place}", article) for place, article in zip(_PLACES, facts.articles, strict=True)]
     prices = [(name, number(article.ordered), money(article.price)) for name, article in named]
-    terms = [pen.table(("description", "quantity", "unit_price"), prices), pen.paragraph("terms")]
+    terms: list[Block] = [pen.table(("description", "quantity", "unit_price"), prices), pen.paragraph("terms")]
     discount = [pen.paragraph("discount", discount=percent(facts.discount))] if facts.discount else []
     send = pen.random.choice((pen.letter, pen.mail))
     yield pen.invoice(bill)

@@ -1,8 +1,9 @@
 """Sizes what must be escalated, well clear of the materiality on either side, with tax or without."""
 
+from scenarios.business.business import MATERIALITY
 from scenarios.matters.draft import Draft
 
-_MATERIAL, _SMALL = (21, 10_000), (1, 15)  # In the business's units. The materiality is 20.
+_MATERIAL, _SMALL = (MATERIALITY + 1, 10_000), (1, MATERIALITY * 3 // 4)  # In the business's units.
 
 
 def net_range(draft: Draft) -> range:

@@ -3,7 +3,6 @@
 import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 from scenarios.business.records import BankLine, Lines, Party, Voucher, move
 from scenarios.business.vouchers import is_trade
@@ -26,7 +25,10 @@ class Facts:
 
 def plan(draft: Draft) -> Facts:
     accounts, step = draft.manual.accounts, draft.business.smallest // 40
-    bank, payment = _bank(draft), draft.real(fits=lambda voucher: _is_transfer(draft, voucher))
+    bank, payment = (
+        draft.business.bank_of(accounts["bank"]),
+        draft.real(fits=lambda voucher: _is_transfer(draft, voucher)),
+    )
     if not payment:
         draft.must_author("a payment to a supplier")
     date = draft.bank_line(payment).date if payment else draft.day(after(draft.end, -3), draft.end)
@@ -38,14 +40,6 @@ def plan(draft: Draft) -> Facts:
     if not draft.alike:
         draft.omit(voucher)
     return Facts(draft.bank_line(voucher), bank, payment, voucher if draft.alike else None)
-
-
-def _bank(draft: Draft) -> Party:
-    """The one that the account is named for, or else the business's first, or the one that was invented before."""
-    banks = [party for party in draft.business.parties if party.trade == "bank"]
-    named = (bank for bank in banks if bank.name in draft.manual.accounts["bank"].name)
-    known = (matter.facts.bank for matter in draft.world.matters if matter.kind is draft.kind)
-    return next(chain(named, banks, known), None) or draft.party("bank")
 
 
 def _is_transfer(draft: Draft, voucher: Voucher) -> bool:
