@@ -37,18 +37,21 @@ class Attempt:
     size: Size
     chance: KeyedRandom
     taken: frozenset[str] = frozenset()  # Words that no display name may have.
+    pictures: bool = True
 
     @property
     def key(self) -> object:
-        return self.chance.digest("unit").hex(), FULL_CLOSE, self.variant, self.size, sorted(self.taken)
+        return self.chance.digest("unit").hex(), FULL_CLOSE, self.variant, self.size, sorted(self.taken), self.pictures
 
     def run(self, folder: Path) -> list[TriedTarget]:
         """Leaves the task, if it is proved, in `folder` under its id."""
         business = Business.of(Spine.read(self.month), self.chance, self.taken)
-        return [attempted(business, self.variant, self.size, self.chance, folder)]
+        return [attempted(business, self.variant, self.size, self.chance, folder, self.pictures)]
 
 
-def attempted(business: Business, variant: int, size: Size, chance: KeyedRandom, folder: Path) -> TriedTarget:
+def attempted(
+    business: Business, variant: int, size: Size, chance: KeyedRandom, folder: Path, pictures: bool = True
+) -> TriedTarget:
     name = business.spine.origin.operator, business.spine.facts.period, FULL_CLOSE, size, str(variant)
     instance_id = f"TASK_{chance.digest(*name).hex()[:16]}"
     random, profile = chance.generator(instance_id, "close"), SIZE_PROFILES[size]
@@ -56,7 +59,7 @@ def attempted(business: Business, variant: int, size: Size, chance: KeyedRandom,
     casting = Casting(world, list(KINDS.values()), profile, random)
     try:
         casting.fill()
-        close = composed(world, instance_id, profile, random)
+        close = composed(world, instance_id, profile, random, pictures)
     except Rejected as cause:
         return TriedTarget(kind=FULL_CLOSE, rejection=str(cause))
     close.write(folder / instance_id)
@@ -72,12 +75,15 @@ def collect_full_closes(
     chance: KeyedRandom,
     taken: frozenset[str],
     run: Callable[[Sequence[Attempt]], Iterable[tuple[Path, list[TriedTarget]]]],
+    pictures: bool = True,
 ) -> CollectedTasks:
     found, failing = CollectedTasks(), Counter[OperatorMonth]()
     skipped = defaultdict[str, dict[str, str]](dict)  # By operator and kind.
     turns = _turns(months, size, chance, failing)
     while tries := list(islice(turns, wanted - len(found.tasks))):
-        attempts = [Attempt(months[month] / spine.FOLDER, variant, size, chance, taken) for month, variant in tries]
+        attempts = [
+            Attempt(months[month] / spine.FOLDER, variant, size, chance, taken, pictures) for month, variant in tries
+        ]
         for (month, _), (folder, (tried,)) in zip(tries, run(attempts), strict=True):
             failing[month] = 0 if tried.record else failing[month] + 1
             skipped[month[0]] |= tried.skipped

@@ -28,6 +28,7 @@ class Mix(BaseModel):
     max_lines: int = MAX_JOURNAL_LINES
     each_family: bool = False  # Whether one task of each family comes before the shares.
     size: Size = "standard"  # Of a full close.
+    pictures: bool = True  # Whether a full close has scans, photographs, ink and stamps.
 
     @field_validator("kinds")
     @classmethod

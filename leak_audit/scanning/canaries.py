@@ -67,10 +67,11 @@ def traces(books: Books) -> dict[str, int]:
 
 
 def in_files(
-    folder: Path, table: pl.DataFrame, page: str, picture: Path | None, documents: bool = False
+    folder: Path, table: pl.DataFrame, page: str, picture: Path | None, documents: bool = False, drawn: bool = True
 ) -> dict[str, str]:
     """Writes copies of a delivered table, page and picture with a canary in each hiding place, and documents if asked.
 
+    Without `drawn`, no document hides one in a picture of its own.
     Returns each place by the name of the file that holds it. Each canary differs, or it would be reported only once.
     """
     column = next(name for name, dtype in reversed(table.schema.items()) if dtype == pl.String)
@@ -88,7 +89,7 @@ def in_files(
     if documents:
         from leak_audit.scanning.document_canaries import DRAWN, WRITTEN  # Their libraries take a while to load.
 
-        plants |= WRITTEN | DRAWN
+        plants |= WRITTEN | DRAWN if drawn else WRITTEN
     places = {}
     for number, (place, (extension, plant)) in enumerate(plants.items(), 1):
         (folder / f"{number}.{extension}").write_bytes(plant(_sentence(number)))

@@ -3,7 +3,7 @@
 import dagster as dg
 
 from pipeline.build.build_log import begin_build
-from pipeline.orchestration.assets.tranches import BUILD, PUBLISH, refuse_if_unbuildable
+from pipeline.orchestration.assets.tranches import BUILD, PUBLISH, refuse_if_unbuildable, refuse_if_unscannable
 from pipeline.orchestration.daemon.unattended import announce_build, announce_release, intake_events
 from pipeline.orchestration.monthly import fewer_instances, monthly_request
 from pipeline.orchestration.redaction import kind_of
@@ -19,6 +19,7 @@ from pipeline.workspace.home import Workspace
 def run_build(workspace: Workspace, tranche: str, request: Request) -> BuildResult:
     """The label of a recalled tranche builds its revision."""
     refuse_if_unbuildable(workspace)
+    refuse_if_unscannable(request)
     with runner(workspace) as jobs:
         tranche = latest_revision(workspace, tranche)
         begin_build(workspace, tranche, request)

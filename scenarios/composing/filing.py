@@ -25,7 +25,7 @@ class Filing:
         return [*self.paths[matter], *(path for each in matter.shared for path in self.sources(each))]
 
 
-def filed(ledger: Ledger, routine: list[Document], size: SizeProfile, random: Random) -> Filing:
+def filed(ledger: Ledger, routine: list[Document], size: SizeProfile, random: Random, pictures: bool) -> Filing:
     world = ledger.world
     owned: list[tuple[Matter | Account | None, Document]] = [(None, document) for document in routine]
     owned += [(matter, document) for matter in world.matters for document in matter.documents]
@@ -33,7 +33,8 @@ def filed(ledger: Ledger, routine: list[Document], size: SizeProfile, random: Ra
         if first == world.business.start:
             owned += [(account, document) for document in statement(world, account, first, opening, lines, random)]
     random.shuffle(owned)
-    rendered = render_all([document for _, document in owned], world.business.locale, random, size.marked_share)
+    documents = [document for _, document in owned]
+    rendered = render_all(documents, world.business.locale, random, size.marked_share, pictures)
     files, statements, paths = {}, {}, {matter: list[str]() for matter in world.matters}
     for (owner, _), file, name in zip(owned, rendered, random.sample(_NAMES, len(owned)), strict=True):
         files[path := f"files/{file.folder}/{name}{file.rendered.suffix}"] = file

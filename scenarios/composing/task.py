@@ -44,7 +44,7 @@ class FullClose:
             (folder / name).write_bytes(data)
 
 
-def composed(world: World, instance_id: str, size: SizeProfile, random: Random) -> FullClose:
+def composed(world: World, instance_id: str, size: SizeProfile, random: Random, pictures: bool = True) -> FullClose:
     """From a world that has its matters. Raises Rejected."""
     business, matters = world.business, world.matters
     if not any(matter.entry for matter in matters):
@@ -59,7 +59,7 @@ def composed(world: World, instance_id: str, size: SizeProfile, random: Random) 
 
     tables = ledger.tables([*manual.stated.accounts.values(), *(line.account for m in matters for line in m.entry)])
     task = Task({"close": _close(business, instance_id, _measure(tables, business, random)), **tables})
-    filing = filed(ledger, routine, size, random)
+    filing = filed(ledger, routine, size, random, pictures)
     files = {path: page.encode() for path, page in pages(business, task.terms, manual, random).items()}
     files |= {f"ledger/{name}.parquet": parquet_bytes(table) for name, table in task.tables.items()}
     files |= {path: file.rendered.data for path, file in filing.files.items()}

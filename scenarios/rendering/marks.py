@@ -63,7 +63,7 @@ def marked(copies: Sequence[Copy], locale: Locale, random: Random, share: float)
 def can_take(copy: Copy, way: Way, locale: Locale) -> bool:
     document = copy.document
     if way == "attachment":
-        fits = document.genre in _SENT_BY_MAIL and copy.medium == usual_medium(document)
+        fits = document.genre in _SENT_BY_MAIL and copy.medium in (usual_medium(document), "text_pdf")
     elif way not in SHOWS[_medium_for(copy, way)] or (way, document.genre) == ("stamp", "note"):
         fits = False  # Nobody stamps a note of their own.
     elif way in _AMENDMENTS:

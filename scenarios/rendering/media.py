@@ -8,12 +8,13 @@ from typing import Literal
 from scenarios.papers.document import Choice, Document, Genre, Row, parts
 from scenarios.papers.text import Span, Way
 
-Medium = Literal["pdf", "scan", "jpg", "png", "docx", "xlsx", "eml"]
+Medium = Literal["pdf", "text_pdf", "scan", "jpg", "png", "docx", "xlsx", "eml"]
 
 _INK: tuple[Way, ...] = ("ink_correction", "stamp", "ink_strike", "ticked_box", "ink_circle")
 _PRINT: tuple[Way, ...] = (*_INK, "footnote", "struck_row", "coloured_row")
 SHOWS: dict[Medium, tuple[Way, ...]] = {
     "pdf": _PRINT,
+    "text_pdf": ("footnote",),  # Its text layer says all that its pages do.
     "scan": (*_PRINT, "wrong_ocr_layer"),
     "jpg": _INK,
     "png": _INK,
@@ -41,6 +42,7 @@ _USUAL: dict[Genre, tuple[Medium, ...]] = {
     "note": ("png", "jpg"),
 }
 ON_PAPER: dict[Genre, tuple[Medium, ...]] = {"invoice": ("scan", "jpg"), "letter": ("scan",)}
+_MAY_HOLD_PICTURES: tuple[Medium, ...] = ("pdf", "scan", "jpg", "png")
 _PAPER_ISSUERS = 0.2
 _PICTURED_FILES = 0.02  # Each picture costs the leak scan seconds of OCR.
 
@@ -58,6 +60,10 @@ def marks_in(document: Document) -> list[Way]:
 
 def can_show(medium: Medium, document: Document) -> bool:
     return set(marks_in(document)) <= set(SHOWS[medium])
+
+
+def without_pictures(medium: Medium) -> Medium:
+    return "text_pdf" if medium in _MAY_HOLD_PICTURES else medium
 
 
 def usual_medium(document: Document) -> Medium:

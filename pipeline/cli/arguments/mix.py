@@ -29,6 +29,12 @@ def declare_mix(sub: argparse.ArgumentParser) -> None:
         help="of a full close: about 10, 40 or 300 matters; default: %(default)s",
     )
     sub.add_argument(
+        "--no-pictures",
+        dest="pictures",
+        action="store_false",
+        help="a full close gets no scans, photographs, ink or stamps; its leak scan then needs no Tesseract",
+    )
+    sub.add_argument(
         "--kinds",
         type=_weighted(KIND_NAMES),
         default={},
@@ -66,6 +72,7 @@ def read_mix(args: argparse.Namespace) -> Mix:
         clean_share=args.clean_share,
         max_lines=args.max_lines,
         size=args.size,
+        pictures=args.pictures,
     )
 
 

@@ -1,8 +1,11 @@
 """`tieout demo`: the real path on synthetic books, in a workspace of its own so that they never mix with real ones."""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
 
 from books.problems import BadInput
+from harness.schema.records import Record
 from harness.schema.results import Result
 from harness.schema.submission import Submission
 from pipeline.cli.commands import Output
@@ -12,7 +15,10 @@ from pipeline.workspace.home import Workspace, progress, suggest
 
 EXAMPLE = ""
 TRANCHE = "2026-01"
+_TASKS_BY_LEVEL: dict[int, float] = {2: 12, 3: 11, 4: 1}
 INSTANCES = 24
+_ANSWERS = {"right": "The right answer", "half": "Half of its entries", "empty": "The empty answer"}
+_NO_PICTURES = "It has no scans, photographs or ink, because Tesseract is not installed to scan them for leaks."
 _SETTINGS = {"consent": "Synthetic books: nobody's consent is needed", "synthetic": True}
 
 
@@ -28,6 +34,7 @@ def run(args: Namespace, workspace: Workspace) -> Output:
     from harness.environment import Environment
     from harness.reference import play
     from harness.tranche import Tranche
+    from leak_audit.ocr.tesseract import tesseract_version
     from pipeline.cli.commands.build import build
     from pipeline.intake.onboarding import plan_addition
     from pipeline.registers.request import Request
@@ -39,30 +46,34 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         plan_addition(demo, operator.name, [operator.export, *operator.evidence], ReadOptions(), given).save(demo)
     name, files = write_service_business(demo.home / "exports", YEAR)
     plan_addition(demo, name, files, ReadOptions(), {**_SETTINGS, "linked": DECLARED}).save(demo)
-    built = build(demo, TRANCHE, Request(instances=INSTANCES, mix=Mix(each_family=True)), causes_shown=0)
+    mix = Mix(levels=_TASKS_BY_LEVEL, each_family=True, pictures=bool(tesseract_version()))
+    built = build(demo, TRANCHE, Request(instances=INSTANCES, mix=mix), causes_shown=0)
     if built.status:
         return built
 
     tranche = Tranche(demo.candidate(TRANCHE))
-    # A task with one fault is the quickest to follow.
-    record = min(tranche.records.values(), key=lambda record: (len(record.faults) != 1, record.level))
+    record = next(record for record in tranche.records.values() if record.oracle.matters)
     folder, right = tranche.task_folder(record.instance_id), record.oracle.reference_submission
     environment = Environment(folder)
     environment.reset()
     steps = play(environment, right)
-    empty = Submission(instance_id=record.instance_id).model_dump_json().encode()
-    results = {"right": tranche.grade_state(environment.state), "empty": tranche.grade(empty)}
+    half = right.model_copy(update={"adjustments": right.adjustments[: len(right.adjustments) // 2]})
+    results = {
+        "right": tranche.grade_state(environment.state),
+        "half": tranche.grade(half.model_dump_json().encode()),
+        "empty": tranche.grade(Submission(instance_id=record.instance_id).model_dump_json().encode()),
+    }
     text = [
-        (folder / "task.md").read_text("utf-8").partition("## What you have")[0],
-        f"The whole task is in {folder}",
+        *(folder / "task.md").read_text("utf-8").split("\n")[:4],
+        *_contents(folder),
+        *([] if mix.pictures else [_NO_PICTURES]),
         "",
-        f"Its fault, which the agent never sees: {record.fault.kind} at {record.fault.affected_voucher}. The fix:",
-        *(f"  {line.amount_cents:>+12,}  {line.account}" for fix in right.adjustments for line in fix.lines),
-        f"  and {record.oracle.measure} is then {record.oracle.expected_cents:,} cents.",
+        *_one_matter(record),
         "",
         f"The right answer went through the agent's tools: {', '.join(dict.fromkeys(call.tool for call, _ in steps))}.",
-        *(f"The {name} answer: {_scores(result)}" for name, result in results.items()),
+        *(f"  {_ANSWERS[name]:<21}{_scores(result)}" for name, result in results.items()),
         "",
+        f"The other {INSTANCES - 1} tasks are of the lower levels: a few faults to find in tables.",
         *built.text,
     ]
     data = {
@@ -70,8 +81,10 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         "home": demo.home,
         "instance_id": record.instance_id,
         "fault": record.fault.model_dump(),
+        "results": {name: results[name].model_dump() for name in ("right", "empty")},
+        "scores": {name: result.score for name, result in results.items()},
+        "pictures": mix.pictures,
     }
-    data["results"] = {name: result.model_dump() for name, result in results.items()}
     own = suggest(workspace, "add", "NAME", "FILE", "--consent", "TEXT")
     serve = suggest(demo, "serve", TRANCHE, "--instance", record.instance_id)
     advice = f"Nobody has signed off on it. {built.advice}\nTo give this task to an MCP client: {serve}"
@@ -88,6 +101,31 @@ def _fresh(demo: Workspace) -> Workspace:
     return demo
 
 
+def _contents(folder: Path) -> list[str]:
+    files = [path for path in (folder / "files").rglob("*") if path.is_file()]
+    formats = Counter(sorted(path.suffix.lstrip(".").upper() for path in files))
+    return [
+        f"The task is in {folder}",
+        f"  files/   {len(files)} files: {', '.join(f'{count} {name}' for name, count in formats.most_common())}",
+        f"  ledger/  {', '.join(sorted(path.stem for path in (folder / 'ledger').iterdir()))}",
+    ]
+
+
+def _one_matter(record: Record) -> list[str]:
+    """One with a short entry and few sources is the quickest to follow."""
+    from scenarios.kinds import KINDS
+
+    matters = record.oracle.matters
+    sources = {each.matter_id: [path for path in each.evidence if path.startswith("files/")] for each in matters}
+    booked = (each for each in matters if each.lines and sources[each.matter_id])
+    matter = min(booked, key=lambda each: (len(each.lines), len(sources[each.matter_id])))
+    alike = sum(each.look_alike for each in matters)
+    return [
+        f"Nothing lists its {len(matters)} matters, of which {alike} only seem to need an entry. One that does:",
+        f"  {KINDS[matter.kind].summary}, from {', '.join(sources[matter.matter_id])}. In cents, debit positive:",
+        *(f"  {line.amount_cents:>+12,}  {line.account}" for line in matter.lines),
+    ]
+
+
 def _scores(result: Result) -> str:
-    verdict = "passed" if result.passed else "failed"
-    return f"reconciliation {result.reconciliation}, diagnosis {result.diagnosis}, {verdict}"
+    return f"score {result.score:.2f}, {'passed' if result.passed else 'failed'}"

@@ -57,7 +57,10 @@ PARTS = [
         ner.installed_model,
     ),
     OptionalPart(
-        "Tesseract", "releasing screenshots", "apt-get install tesseract-ocr", lambda: shutil.which("tesseract")
+        "Tesseract",
+        "scanning pictures and screenshots",
+        "apt-get install tesseract-ocr",
+        lambda: shutil.which("tesseract"),
     ),
     OptionalPart(
         "LibreOffice",

@@ -25,6 +25,7 @@ class BuildConfig(dg.Config):
         default={}, description='Shares by level, such as {"2": 3, "3": 1}. Empty: half level 2 and half level 3.'
     )
     size: str = Field(default=Mix().size, description="Of a full close, at level 4: small, standard or large.")
+    pictures: bool = Field(default=True, description="Whether a full close has scans, photographs, ink and stamps.")
     kinds: dict[str, float] = Field(default={}, description=f"Shares by kind. Empty: all of {', '.join(KIND_NAMES)}.")
     families: list[str] = Field(default=list(FAMILIES), description="The families that tasks may be of.")
     clean_share: float = Field(default=CLEAN_SHARE, description="The share of tasks with no fault.")
@@ -55,6 +56,7 @@ class BuildConfig(dg.Config):
         try:
             mix = Mix(
                 size=cast(Size, self.size),
+                pictures=self.pictures,
                 levels={level: levels[str(level)] for level in LEVELS if str(level) in levels},
                 kinds={kind: self.kinds[kind] for kind in KIND_NAMES if kind in self.kinds},
                 families=[family for family in FAMILIES if family in self.families],

@@ -6,6 +6,7 @@ from functools import partial
 import dagster as dg
 
 from books.problems import BadInput
+from leak_audit.ocr.tesseract import tesseract_version
 from pipeline.build.build_log import begin_build, note_operators, run_stage
 from pipeline.build.stages import CANDIDATE, EPISODES, MONTHS, SCAN_CANDIDATE, TASKS
 from pipeline.orchestration.assets.books import DEIDENTIFIED, INGESTED, SCANNED, PreparedBooks
@@ -57,6 +58,7 @@ def _begin(workspace: Workspace, tranche: str, config: BuildConfig) -> Request |
         last = read_stored(request_file(workspace, tranche), Request) if config == BuildConfig() else None
         request = last or config.request()
     if request:
+        refuse_if_unscannable(request)
         begin_build(workspace, tranche, request)
     return request
 
@@ -68,6 +70,15 @@ def refuse_if_unbuildable(workspace: Workspace) -> None:
         raise BadInput("This workspace has no operator. Run `tieout add` first.")
     if len(operators) == 1:
         _ = operators[0].settings
+
+
+def refuse_if_unscannable(request: Request) -> None:
+    """Otherwise the build would fail at its last stage."""
+    if request.mix.levels_with_matters and request.mix.pictures and not tesseract_version():
+        raise BadInput(
+            "A full close has pictures, and the leak scan cannot read them without Tesseract. "
+            "Install it (Debian: apt-get install tesseract-ocr), or build with --no-pictures."
+        )
 
 
 def _label(context: dg.AssetExecutionContext) -> str:

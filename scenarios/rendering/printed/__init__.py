@@ -3,6 +3,8 @@
 A genre lays the document out as pages of boxes, in its issuer's layout. `output` turns those into bytes and places.
 """
 
+from dataclasses import replace
+
 from scenarios.business.locale import Locale
 from scenarios.papers.document import Document
 from scenarios.papers.places import Rendered
@@ -33,12 +35,19 @@ def as_pdf(document: Document, locale: Locale, layout: str | None = None) -> Ren
     """With a text layer. Handwriting has none, so a note is scanned."""
     if document.genre == "note":
         return as_scanned_pdf(document, locale, layout)
-    _, pages, name = _laid_out(document, locale, layout)
+    pages, name = _laid_out(Job.of(document, locale, layout))
     return Rendered(".pdf", text_pdf(pages), places(pages), name)
 
 
+def as_text_pdf(document: Document, locale: Locale) -> Rendered:
+    """With no image. A note is typed, in the font of its writer's hand."""
+    pages, name = _laid_out(replace(Job.of(document, locale), has_harmless_ink=False))
+    return Rendered(".pdf", text_pdf(pages, is_even=True), places(pages), name)
+
+
 def as_scanned_pdf(document: Document, locale: Locale, layout: str | None = None) -> Rendered:
-    job, pages, name = _laid_out(document, locale, layout, as_pixels=True)
+    job = Job.of(document, locale, layout, as_pixels=True)
+    pages, name = _laid_out(job)
     scanner = Scanner.of(job.seed, pages[0])
     data = scanned_pdf(pages, map(jpeg, scanner.pictures(text_pdf(pages))), scanner.skew)
     return Rendered(".pdf", data, places(pages, scanner.moved), name)
@@ -46,7 +55,8 @@ def as_scanned_pdf(document: Document, locale: Locale, layout: str | None = None
 
 def as_picture(document: Document, locale: Locale, suffix: str, layout: str | None = None) -> Rendered:
     """`suffix` is ".png" or ".jpg"."""
-    job, pages, name = _laid_out(document, locale, layout, as_pixels=True)
+    job = Job.of(document, locale, layout, as_pixels=True)
+    pages, name = _laid_out(job)
     if len(pages) > 1:
         raise TooLong(f"This {document.genre} takes {len(pages)} pages. Print it as a PDF.")
     scanner = Scanner.of(job.seed, pages[0], may_photograph=suffix == ".jpg")
@@ -59,8 +69,6 @@ def as_picture(document: Document, locale: Locale, suffix: str, layout: str | No
     return Rendered(suffix, _ENCODERS[suffix](picture), places(pages, in_pixels), name)
 
 
-def _laid_out(
-    document: Document, locale: Locale, layout: str | None, as_pixels: bool = False
-) -> tuple[Job, list[Box], str]:
-    job = Job.of(document, locale, layout, as_pixels)
-    return job, _GENRES[document.genre](job), "handwritten" if document.genre == "note" else job.layout.name
+def _laid_out(job: Job) -> tuple[list[Box], str]:
+    genre = job.document.genre
+    return _GENRES[genre](job), "handwritten" if genre == "note" else job.layout.name

@@ -41,6 +41,7 @@ class Job:
     accent: Colour
     muted: Colour  # Of labels and small print.
     seed: str  # What the document says. It is the same whichever spans are facts.
+    has_harmless_ink: bool = True
 
     @classmethod
     def of(cls, document: Document, locale: Locale, layout_name: str | None = None, as_pixels: bool = False) -> "Job":

@@ -22,18 +22,39 @@ COMMAND = str(Path(sys.executable).with_name("tieout"))
 SLOW_TO_IMPORT = {"dagster", "great_expectations", "leak_audit.scanning", "presidio_analyzer", "flask", "mcp"}
 
 
-def test_the_demo_grades_both_answers_signs_nothing_and_keeps_out_of_the_real_workspace(tieout):
+def test_the_demo_grades_a_full_close_signs_nothing_and_keeps_out_of_the_real_workspace(tieout):
     demo = tieout("demo", "--json").json
     assert [(r["reconciliation"], r["diagnosis"]) for r in demo["results"].values()] == [(1, 1), (0, 0)]
+    assert demo["scores"]["empty"] == 0 < demo["scores"]["half"] < 1 == demo["scores"]["right"]
     records = read_records(Path(demo["path"]) / "graders")
+    [close] = [r for r in records if r.oracle.matters]
+    assert (close.instance_id, demo["pictures"]) == (demo["instance_id"], True)
+    assert len(close.oracle.matters) >= 30
     assert {(r.source.synthetic, r.deidentification.leak_audit) for r in records} == {(True, "pending")}
-    assert (len({r.source.operator for r in records}), {r.level for r in records}) == (4, {2, 3})
+    assert (len({r.source.operator for r in records}), {r.level for r in records}) == (4, {2, 3, 4})
     assert {r.family for r in records} == set(FAMILIES)
     assert len({r.fault.kind for r in records}) >= 8
     assert not list(tieout.home.rglob("signoff.json"))
     tieout.add()
     tieout.build()
     assert not any(record.source.synthetic for record in read_records(tieout.candidate / "graders"))
+
+
+@pytest.mark.slow
+def test_without_tesseract_the_demo_has_no_pictures_and_says_so(tieout, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    said = tieout("demo").out
+    assert "Tesseract is not installed" in said
+    assert re.search(r"The right answer +score 1.00, passed", said)
+
+
+def test_without_tesseract_a_full_close_with_pictures_is_refused_before_any_work(tieout, monkeypatch):
+    tieout.add()
+    monkeypatch.setenv("PATH", "")
+    said = tieout("build", "--level", "4", expect=2).err
+    assert "install tesseract-ocr" in said
+    assert "--no-pictures" in said
+    assert not list(tieout.home.rglob("request.json"))
 
 
 def test_the_readmes_commands(tieout, monkeypatch):

@@ -6,12 +6,14 @@ from typing import get_args
 
 import pytest
 
+from harness.documents.mail import attachments
 from scenarios.papers.document import Paragraph, edited
 from scenarios.papers.text import Span, Way, money, text
 from scenarios.reading import read
 from scenarios.rendering import render, render_all
 from scenarios.rendering.marks import Copy, can_take, marked, with_mark
 from scenarios.rendering.media import SHOWS, choose_media
+from tests.scenarios.printed_documents import count_note, page_texts
 from tests.scenarios.random_documents import LOCALES, US, document, facts_of, random_document, supplier
 
 MIX = {"invoice": 85, "contract": 12, "letter": 12, "report": 10, "workpaper": 8, "mail": 20, "note": 3}
@@ -52,6 +54,22 @@ def test_each_document_gives_one_file_in_its_folder_that_shows_its_facts():
     assert [read(file.rendered, US) for file in files] == list(map(facts_of, documents))
     assert {".pdf", ".xlsx", ".eml"} <= {file.rendered.suffix for file in files}
     assert "handwriting" in files[-1].ways
+
+
+def test_without_pictures_no_file_holds_an_image_and_no_way_needs_eyes():
+    documents = task(1)[::3]
+    files = list(render_all(documents, US, Random(0), marked_share=0.5, pictures=False))
+    assert [read(file.rendered, US) for file in files] == list(map(facts_of, documents))
+    assert {file.rendered.suffix for file in files} == {".pdf", ".docx", ".xlsx", ".eml"}
+    mails = [file.rendered.data for file in files if file.rendered.suffix == ".eml"]
+    attached = [content for data in mails for _, content in attachments(data)]
+    assert attached
+    assert not any(b"/Subtype /Image" in data for data in [*attached, *(file.rendered.data for file in files)])
+    assert {way for file in files if file.rendered.suffix == ".pdf" for way in file.ways} == {"footnote"}
+
+
+def test_a_note_without_pictures_is_text():
+    assert "Counted the store on" in page_texts(render(count_note(0), US, "text_pdf"))[0]
 
 
 def test_no_byte_tells_whether_a_document_shows_a_fact():

@@ -20,14 +20,15 @@ _INVISIBLE: Final = 3  # A text rendering mode.
 _HIDDEN_FONT = "Helvetica"
 
 
-def text_pdf(pages: Iterable[Box]) -> bytes:
+def text_pdf(pages: Iterable[Box], is_even: bool = False) -> bytes:
+    """With `is_even`, handwriting is set word by word like any type, so that its text can be extracted."""
     out = io.BytesIO()
     canvas = _blank(out)
     for page in pages:
         canvas.setPageSize((page.width, page.height))
         marks = [(x, page.height - y, mark) for x, y, mark in page.marks()]
         canvas.addLiteral("\n".join(_path(x, y, mark) for x, y, mark in marks if isinstance(mark, Shape)))
-        _type(canvas, [(x, y, mark) for x, y, mark in marks if isinstance(mark, Words)])
+        _type(canvas, [(x, y, mark) for x, y, mark in marks if isinstance(mark, Words)], is_even)
         for x, y, mark in marks:
             if isinstance(mark, Ink):
                 canvas.setBlendMode("Multiply")  # The picture's white lets the page show through.
@@ -81,14 +82,14 @@ def _rgb(colour: Colour) -> str:
     return " ".join(f"{part:.2f}" for part in colour)
 
 
-def _type(canvas: Canvas, marks: list[tuple[float, float, Words]]) -> None:
+def _type(canvas: Canvas, marks: list[tuple[float, float, Words]], is_even: bool) -> None:
     typed, last = canvas.beginText(), None
     for x, y, words in marks:
         if words.type != last:
             last = words.type
             typed.setFont(last.font, round(last.size, 3))
             typed.setFillColorRGB(*last.colour)
-        if words.type.family in HANDS:
+        if words.type.family in HANDS and not is_even:
             _by_hand(typed, x, y, words)
         else:
             typed.setTextOrigin(round(x, 2), round(y, 2))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from random import Random
 
 from reportlab.lib import pagesizes
 
@@ -67,10 +68,14 @@ def printed(job: Job, slices: Iterable[Slice], frame: Frame, title: Text) -> lis
     return [_with_harmless_tick(job, pages[0], frame), *pages[1:]]
 
 
+def _is_marked(job: Job, draw: Random) -> bool:
+    return job.has_harmless_ink and draw.random() <= _HARMLESS_MARKS
+
+
 def _harmless_stamp(job: Job, frame: Frame) -> list[Slice]:
     """Marks that mean nothing, so that a mark alone does not give a document away."""
     draw = job.habit(f"{job.seed} stamp")
-    if draw.random() > _HARMLESS_MARKS or job.document.issuer.trade == "own":
+    if not _is_marked(job, draw) or job.document.issuer.trade == "own":
         return []
     stamp = job.pen.stamp(job.word(draw.choice(("post_stamp", "scan_stamp"))), 12)
     return [Slice(padded(widened(stamp, frame.width, draw.uniform(0.1, 0.9)), 0, 8), is_optional=True)]
@@ -79,7 +84,7 @@ def _harmless_stamp(job: Job, frame: Frame) -> list[Slice]:
 def _with_harmless_tick(job: Job, page: Box, frame: Frame) -> Box:
     """In the top margin, where it cannot be taken to pick out a row."""
     draw = job.habit(f"{job.seed} tick")
-    if draw.random() > _HARMLESS_MARKS or any("masthead" in row for row in job.layout.head):
+    if not _is_marked(job, draw) or any("masthead" in row for row in job.layout.head):
         return page
     return page.plus(job.pen.tick(), x=frame.left + frame.width * draw.uniform(0.6, 0.9), y=frame.top - 20)
 
