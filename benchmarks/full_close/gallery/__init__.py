@@ -1,0 +1,1 @@
+"""Writes docs/matters.md and its pictures from the synthetic books. It needs LibreOffice."""
