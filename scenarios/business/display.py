@@ -71,10 +71,10 @@ def displayed(spine: Spine, names: Names) -> tuple[Display, dict[str, Account]]:
 
 
 def _trades(spine: Spine, accounts: Mapping[str, Account]) -> dict[str, str]:
-    """A party goes by the first income or expense account that it is on. One that names a bank account is a bank."""
+    """A party goes by the first income or expense account that it is on, unless it is paid wages or names a bank."""
     trades: dict[str, str] = {}
     for token, key in spine.postings.select("party", "account").drop_nulls().unique(maintain_order=True).rows():
-        if accounts[key].is_result and token not in trades:
+        if accounts[key].is_result and (token not in trades or accounts[key].trade == "wages"):
             trades[token] = party_trade(token, accounts[key].trade)
     for account in accounts.values():
         if account.role == "cash":

@@ -23,8 +23,8 @@ def is_trade(voucher: Voucher) -> bool:
     taxes = {account for account in accounts if account.role == "tax" and not account.is_result}
     if voucher.kind != "ordinary" or len(accounts - taxes) != 2 or len(taxes) > 1 or len(voucher.parties) > 1:
         return False
-    account = voucher.account
-    if not account.is_result or account.role or not is_invoiced(account.trade):
+    account, is_staff = voucher.account, any(party.is_person for party in voucher.parties)
+    if not account.is_result or account.role or is_staff or not is_invoiced(account.trade):
         return False
     if (through := next(each for each in accounts - taxes if each != account)).role == "tax":
         return False
