@@ -20,7 +20,7 @@ _FOLDERS: dict[Genre, str] = {
     "contract": "contracts",
     "letter": "letters",
     "report": "reports",
-    "workpaper": "workpapers",
+    "workpaper": "worksheets",
     "mail": "mail",
     "note": "notes",
 }

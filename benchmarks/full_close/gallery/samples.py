@@ -106,14 +106,15 @@ def formats(tasks: Mapping[Language, Papers]) -> Iterator[Captioned]:
 def ways(papers: Papers) -> Iterator[Captioned]:
     """Each kind lends its documents, since one task may have none that can take a way. Short ones are shown."""
     worlds = (world_with(kind, papers.business, Random(name)) for name, kind in KINDS.items())
-    unused = [document for world in worlds for document in world.matters[-1].documents]
-    unused.sort(key=lambda each: abs(len(outline(each, papers.locale)) - _LONGEST / 3))
+    documents = [document for world in worlds for document in world.matters[-1].documents]
+    documents.sort(key=lambda each: abs(len(outline(each, papers.locale)) - _LONGEST / 3))
+    documents += [replace(each, blocks=each.blocks[:1]) for each in documents]  # The rest of one may rule a way out.
     for way, shown in CONTENTS["ways"].items():
         medium = "pdf" if way == "attachment" else shown["medium"]
-        fitting = [each for each in unused if each.genre in _GENRES.get(medium, _PRINTED)]
+        fitting = [each for each in documents if each.genre in _GENRES.get(medium, _PRINTED)]
         copy = _marked(fitting, medium, None if way == "handwriting" else way, papers.locale)
         yield Captioned(way, shown["caption"], closed_up(papers.drawn(copy)))
-        unused = [each for each in unused if each.title != copy.document.title] + unused
+        documents.sort(key=lambda each: each.title == copy.document.title)
 
 
 def on_a_desk(papers: Papers) -> Iterator[Laid]:

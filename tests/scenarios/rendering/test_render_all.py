@@ -47,7 +47,7 @@ def test_each_document_gives_one_file_in_its_folder_that_shows_its_facts():
         "contracts",
         "letters",
         "reports",
-        "workpapers",
+        "worksheets",
         "mail",
         "notes",
     ]
