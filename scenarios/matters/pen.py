@@ -98,9 +98,9 @@ class Pen:
         """Something that is bought or sold in a trade."""
         return goods.description(trade, self.business.locale.language, self.random)
 
-    def items(self, trade: str, cents: int) -> tuple[Item, ...]:
+    def items(self, trade: str, cents: int, account_name: str = "") -> tuple[Item, ...]:
         """Everyday lines that add up to an amount, and call for no treatment."""
-        return goods.items(trade, int(cents), self.business, self.random)
+        return goods.items(trade, int(cents), self.business, self.random, account_name)
 
     def invoice(
         self, voucher: Voucher, *blocks: Block, items: Sequence[Item] = (), title: Said | None = None
@@ -108,7 +108,7 @@ class Pen:
         """The invoice that a purchase or sale books, to the cent."""
         is_sale = voucher.on(voucher.account) < 0
         issuer, recipient = (self.own, voucher.party) if is_sale else (voucher.party, self.own)
-        listed = items or self.items(trade_on(voucher), voucher.net)
+        listed = items or self.items(trade_on(voucher), voucher.net, voucher.account.name)
         assert sum(_cents(item) for item in listed) == voucher.net, "the items must add up to the voucher"
         is_paid = voucher.through.role not in ("payables", "receivables")
         title = title or ("donation_receipt" if trade_on(voucher) == "donations" and not items else None)
