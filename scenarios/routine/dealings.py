@@ -9,7 +9,7 @@ from scenarios.matters.draft import trade_on
 from scenarios.matters.pen import Pen, Said
 from scenarios.papers.document import Bill, Document, Table
 from scenarios.papers.phrases import Phrases
-from scenarios.papers.text import code, money, text
+from scenarios.papers.text import code, money, number, text
 
 PHRASES = Phrases.beside(__file__)
 _DELIVERED, _TIMED = ("supplies", "goods", "marketing"), ("professional", "contractors", "repairs")
@@ -18,13 +18,14 @@ _DELIVERED, _TIMED = ("supplies", "goods", "marketing"), ("professional", "contr
 def report_on(voucher: Voucher, bill: Bill, pen: Pen) -> Document | None:
     """All that was invoiced had been delivered or done by the day of the invoice."""
     trade, head = voucher.account.trade, (voucher.party, pen.own, voucher.date)
-    counted = [(item.description, item.quantity) for item in bill.items if item.quantity]
-    is_whole = 0 < len(counted) >= len(bill.items) - 1 and not bill.items[-1].quantity
+    has_sundries = any(item.quantity for item in bill.items) and not bill.items[-1].quantity
+    listed = bill.items[:-1] if has_sundries else bill.items
+    counted = [(item.description, item.quantity or number(1)) for item in listed]
     invoice = pen.fields(invoice_number=code(voucher.reference))
-    if is_whole and trade in _DELIVERED:
+    if trade in _DELIVERED and (has_sundries or trade != "marketing"):
         lines = pen.table(("description", "ordered", "received"), [(what, n, n) for what, n in counted])
         return pen.report(*head, "delivery_note", invoice, lines)
-    if is_whole and trade in _TIMED:
+    if trade in _TIMED and all(item.quantity for item in listed):
         hours = pen.table(("description", "hours"), counted, totals=[1] * (len(counted) > 1))
         return pen.report(*head, "service_report", invoice, hours, pen.paragraph("all_invoiced"))
     if trade_on(voucher) not in (*_DELIVERED, *_TIMED):

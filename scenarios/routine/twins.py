@@ -4,6 +4,7 @@ import datetime
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from math import sqrt
 from random import Random
 
 from scenarios.business.records import Party
@@ -60,8 +61,9 @@ class Twins:
         wanted, date = shape(model), self._near(model.day)
 
         def cost(draft: Draft) -> float:
+            """A draft on the ledger's own dealings has a head start on one on a topic."""
             staleness = self._subjects[draft[0]] / (self._genres[model.genre] + 1)
-            return unlikeness(shape(draft[1]), wanted) + _STALENESS * staleness**0.5
+            return unlikeness(shape(draft[1]), wanted) + _STALENESS * sqrt(staleness) + (draft[0] in topics())
 
         subject, twin = min((*self._on_topics(model, date), *self._on_dealings(model, date)), key=cost)
         self._subjects[subject] += 1
@@ -92,7 +94,7 @@ class Twins:
     def _on_dealings(self, model: Document, date: datetime.date) -> Iterator[Draft]:
         written = self.invoicer.written
         if model.genre == "report":
-            for voucher, bill in self.random.sample(written, min(_DRAFTS, len(written))):
+            for voucher, bill in self.random.sample(written, min(4 * _DRAFTS, len(written))):
                 if report := dealings.report_on(voucher, bill, self.pen):
                     yield voucher.key, report
         if model.genre in ("report", "workpaper") and self._traders:

@@ -47,7 +47,8 @@ class Writer:
 
     def reply(self, model: Document, earlier: Document) -> Document:
         """It goes back to whoever sent the earlier mail."""
-        blocks = self._blocks(model, ["thanks" if earlier.replies_to else self.topic.reply])
+        answering = replace(self, topic=replace(self.topic, is_list=False, columns=()))
+        blocks = answering._blocks(model, ["thanks" if earlier.replies_to else self.topic.reply])
         return self.pen.mail(earlier.recipient, earlier.issuer, self.date, earlier.title, *blocks, replies_to=earlier)
 
     def _clauses(self, model: Document) -> Iterator[Block]:
@@ -55,7 +56,8 @@ class Writer:
         names += [(f"{name}_heading", f"{name}_clause") for name in self.pen.random.sample(_FURTHER_CLAUSES, 3)]
         wanted = sum(isinstance(block, Clause | Paragraph) for block in model.blocks) - _STANDARD_CLAUSES
         yield from (Clause(self._say(heading), self._say(name)) for heading, name in names[: max(wanted, 2)])
-        yield from (self._form(block) for block in model.blocks if isinstance(block, Fields | Table | Choice))
+        forms = {type(block): block for block in model.blocks if isinstance(block, Fields | Table | Choice)}
+        yield from (form for block in forms.values() for form in self._forms(block))
 
     def _blocks(self, model: Document, sentences: Sequence[str]) -> list[Block]:
         asides, is_written_out = numbered("aside"), model.genre in _WRITTEN_OUT
@@ -63,26 +65,31 @@ class Writer:
         wanted, blocks = list(model.blocks), list[Block]()
         if not wanted or (is_written_out and not isinstance(wanted[0], Paragraph | Clause)):
             wanted.insert(0, Paragraph(()))
+        if self.topic.is_list:
+            wanted.append(Table(((),) * 2, ()))
         for block in wanted:
             if isinstance(block, Fields | Table | Choice):
-                blocks += [self._form(block)] if type(block) not in map(type, blocks) else []
+                blocks += [] if type(block) in map(type, blocks) else self._forms(block)
             elif unsaid and isinstance(block, Paragraph | Clause):
                 said = self._say(unsaid.pop(0))
                 while unsaid and letters([said]) < letters([block.text]) - 50:
                     said = text(said, " ", self._say(unsaid.pop(0)))
                 blocks.append(Paragraph(said))
-        return blocks
+        return blocks or [Paragraph(self._say(sentences[0]))]
 
-    def _form(self, model: Fields | Table | Choice) -> Block:
+    def _forms(self, model: Fields | Table | Choice) -> Iterator[Block]:
+        """One like it, if the topic has any."""
         topic, pen = self.topic, self.pen
         match model:
             case Fields():
                 labels = topic.fields[: len(model.pairs)]
-                return pen.fields(**{label: self._values(rules()["values"][label], 1)[0] for label in labels})
-            case Table():
-                return self._table(topic.columns[: max(len(model.headings), 2)], len(model.rows), bool(model.totals))
-        options = rules()["choices"][topic.choice]
-        return pen.choice(topic.choice, pen.random.choice(options), options)
+                yield pen.fields(**{label: self._values(rules()["values"][label], 1)[0] for label in labels})
+            case Table() if topic.columns:
+                labels, rows = topic.columns[: max(len(model.headings), 2)], len(model.rows) or pen.random.randint(3, 7)
+                yield self._table(labels, rows, bool(model.totals))
+            case Choice():
+                options = rules()["choices"][topic.choice]
+                yield pen.choice(topic.choice, pen.random.choice(options), options)
 
     def _table(self, labels: Sequence[str], rows: int, has_totals: bool) -> Table:
         sorts = [rules()["values"][label] for label in labels]
@@ -111,10 +118,14 @@ class Writer:
         match sort:
             case "past":
                 return day(books.day(after(self.date, -30), self.date))
-            case "future":  # After the journal's last day too, so that nothing has come of it.
+            case "future":
+                return day(books.day(after(self.date, 7), after(self.date, 45)))
+            case "later":  # After the journal's last day, so that nothing has come of it.
                 return day(books.day(after(books.today, 3), after(books.today, 60)))
             case "person":
                 return random.choice(self.people)
+            case "addressee":
+                return self.recipient.contact
             case "code":
                 return code(str(random.randrange(100, 10_000)))
             case "goods":

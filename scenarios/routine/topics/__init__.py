@@ -22,8 +22,9 @@ class Topic:
     sent: Sequence[Sent]
     headings: Sequence[str] = ()  # Of a contract's clauses, one for each sentence.
     fields: Sequence[str] = ("contact", "reference", "extension", "customer_number", "deputy", "version")
-    columns: Sequence[str] = ("question", "contact", "extension")
+    columns: Sequence[str] = ()
     choice: str = "preferred"
+    is_list: bool = False
 
     @cached_property
     def sentences(self) -> list[str]:
