@@ -98,8 +98,8 @@ class Twins:
                 if report := dealings.report_on(voucher, bill, self.pen):
                     yield voucher.key, report
         if model.genre in ("report", "workpaper") and self._traders:
-            if listed := dealings.latest_invoices(self.random.choice(self._traders), date, model, self.pen):
-                yield "latest_invoices", listed
+            listed = dealings.latest_invoices(self.random.choice(self._traders), date, model, self.pen)
+            yield from [("latest_invoices", listed)] if listed else []
 
     def _covering(self, model: Document) -> Document:
         """Only the first attachment has a twin, since a second might be another party's."""

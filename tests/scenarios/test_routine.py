@@ -64,7 +64,9 @@ def test_a_list_of_invoices_agrees_with_the_journal():
 def test_a_twin_has_the_form_of_its_model():
     writer = twins()
     fields, table = Fields((((), ()),) * 3), writer.pen.table([()] * 4, [[()] * 4] * 5)
-    twin = writer.like(model(writer, "workpaper", fields, table))
+    own, pen = writer.pen.own, replace(writer.pen, phrases=LABELS)
+    rota = Writer(writer.books, pen, topics()["rota"], own, own, writer.books.start, ["A. Person"])
+    twin = rota.like(model(writer, "workpaper", fields, table))
     assert [type(block) for block in twin.blocks] == [Fields, Table]
     assert (len(twin.blocks[0].pairs), len(twin.blocks[1].headings), len(twin.blocks[1].rows)) == (3, 4, 5)
 
