@@ -75,8 +75,8 @@ def collect_full_closes(
 ) -> CollectedTasks:
     found, failing = CollectedTasks(), Counter[OperatorMonth]()
     skipped = defaultdict[str, dict[str, str]](dict)  # By operator and kind.
-    turns = _turns(months, size, chance, failing)
-    while tries := list(islice(turns, wanted - len(found.tasks))):
+    pending = turns(months, size, chance, failing)
+    while tries := list(islice(pending, wanted - len(found.tasks))):
         attempts = [Attempt(months[month] / spine.FOLDER, variant, size, chance, taken) for month, variant in tries]
         for (month, _), (folder, (tried,)) in zip(tries, run(attempts), strict=True):
             failing[month] = 0 if tried.record else failing[month] + 1
@@ -92,7 +92,7 @@ def collect_full_closes(
     return found
 
 
-def _turns(
+def turns(
     months: Mapping[OperatorMonth, Path], size: Size, chance: KeyedRandom, failing: Counter[OperatorMonth]
 ) -> Iterator[tuple[OperatorMonth, int]]:
     """Operators take turns. Each goes round its months, and takes a thin one only when no other is left."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from books.export import ReadOptions
 from books.synthetic import write_operators
-from books.tables import MONTH, Books
+from books.tables import MONTH, Books, Language
 from deid.key import Key
 from deid.ledger import deidentify
 from deid.tokens import Vault
@@ -23,12 +23,16 @@ KEYED_RANDOM = KeyedRandom(b"benchmark")
 
 def prepared(name: str, files: Sequence[Path], folder: Path) -> tuple[Books, list[str]]:
     """The de-identified books, and their usable closed months."""
+    return intake(name, files, folder)[:2]
+
+
+def intake(name: str, files: Sequence[Path], folder: Path) -> tuple[Books, list[str], Language]:
     workspace = Workspace(folder / "home")
     workspace.create()
     added = plan_addition(workspace, name, files, ReadOptions(), {"consent": "Benchmark"})
     books = deidentify(added.intake.books, added.settings, Vault(Key(bytes(32)), operator_token(name)))
     months = added.settings.closed(books.postings.select(MONTH.unique().sort())["month"].to_list())
-    return books, [month for month in months if month not in added.intake.unusable]
+    return books, [month for month in months if month not in added.intake.unusable], added.settings.language
 
 
 def operator_token(name: str) -> str:
