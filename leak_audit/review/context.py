@@ -61,13 +61,14 @@ def _all_text(name: str, data: bytes, ocr: Ocr) -> Iterator[str]:
 
 
 def _neighbours(folder: Path, item: Item) -> Context:
-    path, text = folder / item.path, item.host or item.text
+    """Of the first line, where an item has several."""
+    path, text, shown = folder / item.path, (item.host or item.text).split("\n")[0], item.text.split("\n")[0]
     found = None
     if path.is_file():
         data = path.read_bytes()
         found = (_in_table(data, text) if path.suffix == ".parquet" else None) or _in_lines(path.name, data, text)
     found = found or Context([], [])
-    rows = [[(item.text if cell == text else cell)[:_MOST_CHARS] for cell in row] for row in found.rows]
+    rows = [[(shown if cell == text else cell)[:_MOST_CHARS] for cell in row] for row in found.rows]
     return Context(found.columns, rows, found.row, found.column)
 
 

@@ -8,6 +8,7 @@ from books.vocabulary import words_of
 from leak_audit.known.inert import TOKEN
 
 _LOCALES = {"en": "en_US", "de": "de_DE", "fr": "fr_FR", "nl": "nl_NL", "sv": "sv_SE", "no": "no_NO"}
+_HIDDEN = re.compile(f"{TOKEN.pattern}|…")  # A full close prints an ellipsis for hidden words.
 _FIRMS = {"en": "Ltd", "de": "GmbH", "fr": "SARL", "nl": "BV", "sv": "AB", "no": "AS"}
 
 
@@ -38,4 +39,4 @@ def decoy(host: str, name: str, display_names: Sequence[str] = ()) -> str:
         return host[: coined.start()] + (word.upper() if coined[0].isupper() else word.title()) + host[coined.end() :]
     if host.isupper():
         name = name.upper()
-    return TOKEN.sub(lambda _: name, host, count=1) if TOKEN.search(host) else f"{host} {name}".strip()
+    return _HIDDEN.sub(lambda _: name, host, count=1) if _HIDDEN.search(host) else f"{host} {name}".strip()

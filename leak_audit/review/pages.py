@@ -89,8 +89,8 @@ def _sheets(data: bytes) -> Iterator[Page]:
 
     for sheet in openpyxl.load_workbook(io.BytesIO(data), data_only=True).worksheets:
         margins = [[line for line in in_header(str(edge or "")) if line] for edge in (sheet.oddHeader, sheet.oddFooter)]
-        rows = [list(map(_cell, row)) for row in sheet.iter_rows()]
-        rows = [row if any(row[1:]) else row[:1] for row in rows if any(row)]
+        columns = [cells for column in sheet.iter_cols() if any(cells := list(map(_cell, column)))]
+        rows = [list(row if any(row[1:]) else row[:1]) for row in zip(*columns, strict=True) if any(row)]
         hidden = "" if sheet.sheet_state == "visible" else " (hidden)"
         yield Page(f"Sheet: {sheet.title}{hidden}", [row for row in [margins[0], *rows, margins[1]] if row])
 

@@ -1,6 +1,5 @@
 """What a reviewer reads: every flag, every word not cleared before, a random sample, and blind decoys."""
 
-import bisect
 import hashlib
 import heapq
 import re
@@ -21,8 +20,6 @@ from leak_audit.scanning.report import Report
 
 SAMPLE = 299  # That many clean items bound the leak rate at 1%, with 95% confidence.
 PICTURES = 20  # Or documents.
-MOST_WITH_DOCUMENTS = 300  # Items, with the decoys. Pages are slow to read, so the sample gives way.
-SMALLEST_SAMPLE = 59  # It bounds the leak rate at 5%.
 FEWEST_ITEMS = 20  # Among fewer, the decoys would stand out.
 FEWEST_DECOYS, ITEMS_PER_DECOY = 5, 25
 _HOST_CHARS = 120  # A decoy tests attention, and is not hidden in a paragraph.
@@ -98,19 +95,6 @@ class _String(NamedTuple):
     value: str
     rest: str
     path: str
-
-
-def sample_size(report: Report, draw: Draw) -> int:
-    """The largest that a first review has room for. It takes no account of the past, so a rebuild keeps it."""
-
-    def length(size: int) -> int:
-        count = len(real_items(report, Past(), draw, size)[0])
-        return count + _decoy_count(count)
-
-    if not report.documents or length(SAMPLE) <= MOST_WITH_DOCUMENTS:
-        return SAMPLE
-    sizes = range(SMALLEST_SAMPLE, SAMPLE)
-    return sizes[max(bisect.bisect_right(sizes, MOST_WITH_DOCUMENTS, key=length) - 1, 0)]
 
 
 def real_items(report: Report, past: Past, draw: Draw, size: int = SAMPLE) -> tuple[list[Item], int]:
@@ -213,7 +197,7 @@ def with_decoys(
     strings = [item for item in items if not item.picture and not item.is_in_document]  # A page would lack the decoy.
     hosts = [item for item in strings if " " in item.text and len(item.text) <= _HOST_CHARS]
     hosts = hosts or strings or [Item(text="", reason="sample")]
-    count, names = _decoy_count(len(items)), invented_names(languages, is_innocent, random)
+    count, names = decoy_count(len(items)), invented_names(languages, is_innocent, random)
     mixed = list(items)
     for host in (random.sample(hosts, len(hosts)) * count)[:count]:
         at = random.randint(0, sum(not item.picture or item.reason == "flag" for item in mixed))
@@ -234,5 +218,5 @@ def with_decoys(
     ]
 
 
-def _decoy_count(items: int) -> int:
+def decoy_count(items: int) -> int:
     return max(FEWEST_DECOYS, items // ITEMS_PER_DECOY)

@@ -14,7 +14,8 @@ from harness.tranche import read_records
 from leak_audit.known.wording import Wording
 from leak_audit.layers.ner import installed_model, model_name
 from leak_audit.review.audit_report import audit_report, risk_statement
-from leak_audit.review.queue import Coverage, Draw, Queue, real_items, sample_size, with_decoys
+from leak_audit.review.length import bundled, sample_size
+from leak_audit.review.queue import Coverage, Draw, Queue, real_items, with_decoys
 from leak_audit.review.sheet import read_sheet
 from leak_audit.review.signoff import Judgement, Signature, SignOff, Way, judge, leak_rate_bound
 from pipeline.build.canaries import output_canaries
@@ -105,6 +106,7 @@ def _new_queue(workspace: Workspace, tranche: str, reviewer: str, digest: str) -
     draw = Draw(workspace.key.derive("sample", tranche), pictures)
     size = sample_size(report, draw)
     items, population = real_items(report, ReviewLog(workspace).past(tranche, reviewer), draw, size)
+    items = bundled(items) if report.documents else items
     records, model = read_records(candidate / "graders"), installed_model()
     months = {(record.source.operator, record.source.period): record.exposure for record in records}
     operators = sorted({token for token, _ in months})

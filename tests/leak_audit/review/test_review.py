@@ -12,7 +12,8 @@ from books.vocabulary import vocabulary, words_of
 from leak_audit.known.coined import Coined
 from leak_audit.known.inert import BARRIER, mask_all
 from leak_audit.review.audit_report import audit_report
-from leak_audit.review.queue import Coverage, Draw, Item, Past, Queue, real_items, sample_size, with_decoys
+from leak_audit.review.length import bundled, sample_size
+from leak_audit.review.queue import Coverage, Draw, Item, Past, Queue, real_items, with_decoys
 from leak_audit.review.sheet import read_sheet, render_sheet
 from leak_audit.review.signoff import Signature, SignOff, judge, leak_rate_bound
 from leak_audit.review.verdicts import Verdict
@@ -92,6 +93,14 @@ def test_with_documents_the_sample_gives_way_to_keep_a_first_review_within_300_i
     assert len(with_decoys(items, ["en"], vocabulary().may_stay, Random(1))) == 300
     assert {word for item in items for word in words_of(item.rest)} == set(words_of(" ".join(TERMS[:40])))
     assert (sum(item.picture for item in items), sample_size(Report([], COUNTS, [], frame), draw)) == (20, 299)
+
+
+def test_new_words_that_do_not_fit_share_items_and_none_is_left_out():
+    frame = pl.DataFrame({"value": TERMS[:400], "rest": TERMS[:400], "path": "f"})
+    report, draw = Report([], COUNTS, [], frame, [], ["a.pdf"]), Draw(b"salt")
+    items = bundled(real_items(report, Past(), draw, sample_size(report, draw))[0])
+    assert (len(items), sum(item.sampled for item in items)) == (289, 59)
+    assert sorted(line for item in items for line in item.text.split("\n")) == TERMS[:400]
 
 
 def test_a_decoy_has_the_shape_of_a_display_name_and_is_not_listed_as_one():

@@ -190,7 +190,7 @@ def test_a_documents_pages_are_shown_with_their_invented_names(built, page):
         page.goto(link)
         press(page, "Enter")
         expect(page.locator("#text")).to_have_text("Read the whole document.")
-        expect(page.locator("#coined")).to_have_text("Invented names here: Brenwick")
+        expect(page.locator("#coined")).to_contain_text("Invented names here: Brenwick.")
         expect(page.locator(".paper")).to_have_text("<b>rent</b> for Brenwick")
         expect(page.locator(".paper .coined")).to_have_text("Brenwick")
         expect(page.locator("#pages img")).to_have_js_property("naturalWidth", 953)

@@ -79,7 +79,8 @@ export function item(shown, context) {
   $("text").className = shown.picture ? "caption" : "";
   $("path").textContent = `Delivered in ${shown.path}`;
   $("coined").hidden = !coined.size || !(isDocument || shown.picture);
-  $("coined").replaceChildren("Invented names here: ", ...withTokens(context.display_names.toSorted().join(", ")));
+  const names = withTokens(context.display_names.toSorted().join(", "));
+  $("coined").replaceChildren("Invented names here: ", ...names, ". Any that the scan misread in a picture are not listed.");
   pages(shown.item_id, context.pages);
   $("zoom").hidden = !shown.picture || isDocument;
   if (!$("zoom").hidden) $("picture").src = $("zoom").href = `items/${shown.item_id}/picture`;
