@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageChops, ImageFilter, ImageOps
 
 from leak_audit.ocr.regions import Pixels, layers
 
 _SMALLEST, _SMALL, _LARGEST = 12, 700, 2400  # Pixels. A small picture, such as a stamp, is read at twice its size.
 _FAINTEST = 24  # Of 255, between ink and paper.
-_DARK, _GRAIN, _GROUND_GRAINS = 100, 6, 9  # The ground is the median of a square that is wider than a letter.
+_GRAIN, _GROUND_GRAINS = 10, 9  # The ground is the median of a square that is wider than a letter.
 _SKEWS = range(-24, 25, 2)  # Degrees. Tesseract itself puts up with the little that a sheet in a scanner has.
 _LEAST_SKEW, _CLEARLY_BETTER = 3, 1.2
 _FLAT_SHADES, _FLAT_SHARE = 4, 0.75
@@ -32,7 +32,7 @@ def pages(image: Image.Image) -> Iterator[Pixels]:
         darkest, lightest = np.min(pixels := np.asarray(layer)), np.max(pixels)
         if min(layer.size) < _SMALLEST or lightest - darkest < _FAINTEST:
             continue
-        page = _dark_on_light(ImageOps.autocontrast(layer))
+        page = _dark_on_light(layer)
         scale = 2 if max(page.size) < _SMALL else min(1, _LARGEST / max(page.size))
         if scale != 1:
             page = ImageOps.scale(page, scale)
@@ -42,10 +42,10 @@ def pages(image: Image.Image) -> Iterator[Pixels]:
 
 
 def _dark_on_light(page: Image.Image) -> Image.Image:
-    """Turns round each stretch whose ground is dark, such as a letterhead's band."""
+    """Measured from the ground around it, so that text on a letterhead's dark band reads like any other."""
     ground = page.reduce(_GRAIN).filter(ImageFilter.MedianFilter(_GROUND_GRAINS))
-    is_dark = ground.point(lambda shade: 255 * (shade < _DARK)).resize(page.size, Image.Resampling.NEAREST)
-    return Image.composite(ImageOps.invert(page), page, is_dark)
+    distance = ImageChops.difference(page, ground.resize(page.size, Image.Resampling.NEAREST))
+    return ImageOps.invert(ImageOps.autocontrast(distance))
 
 
 def _skew(page: Image.Image) -> int:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from tests.leak_audit.documents import WORDING, scanned
 from tests.leak_audit.scans import NAME, WORDS
@@ -24,6 +24,14 @@ def test_a_name_on_skewed_paper_is_flagged_and_our_own_text_is_not(tmp_path, opt
     sheet(NAME, **options).save(tmp_path / "10002.png")
     found = {(hit.file, hit.layer, hit.weight) for hit in scanned(tmp_path).hits}
     assert found == {("10002.png", "known_originals", "flag"), ("10002.png", "vocabulary", "flag")}
+
+
+@needs("tesseract")
+def test_a_name_on_a_dark_band_is_read(tmp_path):
+    page = sheet(NAME)
+    page.paste(ImageOps.invert(page.crop((0, 0, 400, 800))))
+    page.save(tmp_path / "10001.jpg")
+    assert [hit.weight for hit in scanned(tmp_path, "known_originals").hits] == ["flag"]
 
 
 @needs("tesseract")
