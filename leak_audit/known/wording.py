@@ -15,7 +15,7 @@ from leak_audit.known.inert import BARRIER, MARKS, mask_all
 _RUN = re.compile(r"[^\W\d_]+")
 _WORD = re.compile(r"[^\W\d_]+(?:[@.][^\W\d_]+)*")  # A mail or web address is one.
 # A stretch of words ends at a figure, a slot, or a mark that a name would not hold.
-_STRETCH_END = re.compile(rf"([0-9{MARKS}|·•\u2013—…()\[\]{{}}#*{WRAP.strip()}]+|[.,:;?!](?: |$)| [-/] )")
+_STRETCH_END = re.compile(rf"([0-9{MARKS}|·•\u2013—…()\[\]{{}}#*`:{WRAP.strip()}]+|[.,;?!](?: |$)| [-/] )")
 _SETTLED_WORDS = 3  # That many words in our order are ours. Fewer may be a name, unless they are a whole stretch.
 _PLAIN = str.maketrans({"ß": "ss", "ø": "o", "æ": "ae", "œ": "oe"})
 
@@ -44,10 +44,20 @@ class Wording:
         """With a barrier for each word that stands among the neighbours that it has in a phrase."""
         return pl.Series(list(map(self._rest, texts)), dtype=pl.String)
 
+    def tidied(self, rests: pl.Series, texts: pl.Series) -> pl.Series:
+        """Given what templates left of some texts. One that fits only part of a phrase leaves a scrap of it."""
+        return pl.Series(list(map(self._tidied, rests, texts)), dtype=pl.String) if self.words else rests
+
     def others(self, text: str) -> str:
         """Only the words that no phrase has, with a barrier between those that were not neighbours."""
         kept = _RUN.sub(lambda run: BARRIER if len(run[0]) < 2 or run[0].lower() in self.words else run[0], text)
         return BARRIER.join(dict.fromkeys(re.findall(r"[^\W\d_]+(?:[ '&-]+[^\W\d_]+)*", kept)))
+
+    def _tidied(self, rest: str, text: str) -> str:
+        if not _RUN.search(rest):
+            return rest
+        settled = set(_RUN.findall(text)) - set(_RUN.findall(self._rest(text)))
+        return _RUN.sub(lambda run: BARRIER if run[0] in settled else run[0], self._rest(rest))
 
     def _rest(self, text: str) -> str:
         words = _keys(text := EXTENSION.sub("", text))

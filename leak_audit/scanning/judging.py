@@ -52,7 +52,7 @@ class Judge:
         written, printed = fresh.filter(~kind.is_in(["raw", *PAGE_KINDS])), fresh.filter(kind.is_in(PAGE_KINDS))
         fresh = pl.concat(
             [
-                written.with_columns(text=self._rest(written["masked"])),
+                written.with_columns(text=self.wording.tidied(self._fixed.rest(written["masked"]), written["masked"])),
                 printed.with_columns(text=self.wording.rest(printed["masked"])),
                 fresh.filter(kind="raw").with_columns(text="masked"),
             ]
@@ -63,14 +63,6 @@ class Judge:
         for layer in self._layers if texts.height else ():
             for row, hit in layer.hits(texts):
                 self.hits[row][layer.name, hit] = None
-
-    def _rest(self, texts: pl.Series) -> pl.Series:
-        """A template that fits only part of a phrase leaves a scrap, so the phrase's words alone may explain more."""
-        by_lines = self._fixed.rest(texts)
-        if not self.wording.words:
-            return by_lines
-        by_both, by_words = self.wording.rest(by_lines), self.wording.rest(texts)
-        return by_words.zip_with(by_words.str.count_matches(r"\p{L}") < by_both.str.count_matches(r"\p{L}"), by_both)
 
 
 def _unseen(frame: pl.DataFrame, seen: pl.DataFrame, key: list[str]) -> pl.DataFrame:

@@ -20,6 +20,7 @@ PHRASES = [
     "Kitchen and yard are in safe hands.",
     "Storage is charged by the day",
     "Abgrenzung für {{ account }}",
+    "Abgrenzung für {{ what }} in safe",
 ]
 FORMS = ("{word} Supplies", "{name} Ltd", "{number} {word} Road", "Groupe {word}", "accounts")
 WORDING = Wording(

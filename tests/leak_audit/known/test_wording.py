@@ -1,6 +1,7 @@
 import polars as pl
 import pytest
 
+from books.vocabulary import words_of
 from leak_audit.known import originals
 from leak_audit.known.words import Words
 from tests.leak_audit.documents import ON_A_PAGE, scanned, write
@@ -54,6 +55,11 @@ def test_a_table_may_hold_whole_phrases_and_display_names_but_not_our_loose_word
     found = scanned(tmp_path)
     assert [finding.value for finding in found.hits] == ["rent abzug"]
     assert {"‖Office rent‖", "Paid ‖ for toner, March ¦ (¦)"} <= set(found.strings["rest"])
+
+
+def test_a_template_that_fits_part_of_another_phrase_leaves_no_scrap(tmp_path):
+    parquet(tmp_path, ["Abgrenzung für toner. Kitchen and yard are in safe"])
+    assert [words_of(rest) for rest in scanned(tmp_path).strings["rest"] if "toner" in rest] == [["toner"]]
 
 
 @pytest.mark.parametrize("text", ["Rechnung", "Brenwick"])
