@@ -79,8 +79,8 @@ def collect_full_closes(
 ) -> CollectedTasks:
     found, failing = CollectedTasks(), Counter[OperatorMonth]()
     skipped = defaultdict[str, dict[str, str]](dict)  # By operator and kind.
-    turns = _turns(months, size, chance, failing)
-    while tries := list(islice(turns, wanted - len(found.tasks))):
+    pending = turns(months, size, chance, failing)
+    while tries := list(islice(pending, wanted - len(found.tasks))):
         attempts = [
             Attempt(months[month] / spine.FOLDER, variant, size, chance, taken, pictures) for month, variant in tries
         ]
@@ -98,7 +98,7 @@ def collect_full_closes(
     return found
 
 
-def _turns(
+def turns(
     months: Mapping[OperatorMonth, Path], size: Size, chance: KeyedRandom, failing: Counter[OperatorMonth]
 ) -> Iterator[tuple[OperatorMonth, int]]:
     """Operators take turns. Each goes round its months, and takes a thin one only when no other is left."""
