@@ -26,14 +26,14 @@ from scenarios.kinds import KINDS
 from scenarios.manual.parameters import Manual
 from scenarios.matters.trying import world_with
 from scenarios.matters.world import World
-from scenarios.papers.document import Document, Genre, Item, parts
+from scenarios.papers.document import Bill, Document, Genre, Item, parts
 from scenarios.papers.outline import outline
 from scenarios.papers.text import Way
 from scenarios.rendering import render
 from scenarios.rendering.marks import Copy, can_take, with_mark
 from scenarios.rendering.media import Medium
 from scenarios.rendering.printed import LAYOUTS, as_pdf
-from scenarios.rendering.printed.layouts import BY_NAME
+from scenarios.rendering.printed.layouts import BY_NAME, layout_of
 from scenarios.routine import routine_documents
 
 _SIZE = SIZE_PROFILES["standard"]
@@ -92,6 +92,8 @@ def invoices(tasks: Mapping[Language, Papers], layouts: Sequence[str]) -> Iterat
         bills = [each for each in papers.of("invoice") if not each.title]
         bills = [each for each in bills if each.issuer.trade in layout.trades] or bills
         bills.sort(key=lambda each: -len(list(parts(each, Item))))
+        if layout.slip:  # Only an invoice that is still to be paid has one.
+            bills = [each for each in bills if next(parts(each, Bill)).due] or bills
         yield Captioned(name, "", first_page(as_pdf(bills[turn % min(len(bills), 8)], papers.locale, name)))
 
 
@@ -119,7 +121,9 @@ def ways(papers: Papers) -> Iterator[Captioned]:
 
 def on_a_desk(papers: Papers) -> Iterator[Laid]:
     for shown in CONTENTS["desk"]:
-        picture = papers.drawn(_marked(papers.of(shown["genre"]), shown["medium"], shown.get("way"), papers.locale))
+        documents = [each for each in papers.of(shown["genre"]) if not each.replies_to]
+        documents.sort(key=lambda each: (layout_of(each.issuer, papers.locale).is_black, -len(list(parts(each, Item)))))
+        picture = papers.drawn(_marked(documents, shown["medium"], shown.get("way"), papers.locale))
         is_page = shown["medium"] != "xlsx"
         yield Laid(picture if is_page else closed_up(picture), shown["width"], shown["middle"], shown["tilt"])
 

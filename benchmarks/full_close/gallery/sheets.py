@@ -12,6 +12,7 @@ MOST_BYTES = 400_000
 _GAP, _CAPTION = 24, 40
 _TALLEST = 1.42  # Of a cell's width: that of A4.
 _DESK, _DESK_COLOUR = (1600, 900), "#27445c"
+_SETTLED = 100_000  # A palette is refined until fewer pixels than this change their colour.
 _FINER = 2  # The desk is drawn larger, so that tilted print stays sharp.
 
 
@@ -67,9 +68,9 @@ def desk(pile: Iterable[Laid]) -> Image.Image:
 
 def png(picture: Image.Image) -> bytes:
     """In as many colours as its size allows."""
-    for colours in (256, 128, 64, 48, 32, 24, 16):
+    for colours in (128, 64, 48, 32, 24, 16):
         file = io.BytesIO()
-        picture.quantize(colours, Image.Quantize.FASTOCTREE).save(file, "PNG", optimize=True)
+        picture.quantize(colours, Image.Quantize.MAXCOVERAGE, kmeans=_SETTLED).save(file, "PNG", optimize=True)
         if file.tell() < MOST_BYTES:
             return file.getvalue()
     raise ValueError("This picture is too large. Show fewer documents in it.")

@@ -64,6 +64,8 @@ def style_of(cell: Cell, look: Look) -> Style:
     style |= {"align": "right" if cell.flush_right else "left", **by_role.get(cell.role, {})}
     if cell.role in ("heading", "entry", "total") and not cell.flush_right:
         style["indent"] = 1  # Or its words would touch a figure in the column before.
+    if cell.commented:
+        style |= {"border": 1, "border_color": _RULE}  # Or its comment might seem to point at the row above.
     if cell.voided == "struck_row":
         style["font_strikeout"] = True
     if cell.voided == "coloured_row":
