@@ -3,7 +3,7 @@
 import datetime
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from statistics import median_low
@@ -100,6 +100,14 @@ class Business:
             costs[voucher.date.year, voucher.date.month] += sum(spent) if voucher.kind == "ordinary" else 0
         return round_down(max(median_low(list(costs.values()) or [0]) // UNITS_A_MONTH, self.smallest))
 
+    @cached_property
+    def manager(self) -> Party:
+        """The business as its manager signs for it. As `own`, it is the bookkeeper who signs."""
+        person = self.names.copy().party(f"{self.own.token} manager", "staff", is_person=True)
+        return replace(
+            self.own, contact=person.name, email=f"{person.email.split('@')[0]}@{self.own.email.split('@')[1]}"
+        )
+
     @property
     def materiality(self) -> int:
         return MATERIALITY * self.unit
@@ -119,6 +127,12 @@ class Business:
                 if account and rate:
                     found[side] = account, rate
         return found
+
+    @cached_property
+    def line_orders(self) -> Mapping[str, tuple[str, ...]]:
+        """By `expense` and `income`: the order in which such a voucher usually has its amounts."""
+        orders = Counter((v.account.type, (*dict.fromkeys([*map(v.part_of, v.lines), "tax"]),)) for v in self.trades)
+        return {side: order for (side, order), _ in reversed(orders.most_common())}
 
     @cached_property
     def memo_share(self) -> float:

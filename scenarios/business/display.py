@@ -23,7 +23,7 @@ class Display:
     own: Party
     trades: Mapping[str, str]  # By party's token.
     parties: dict[str, Party] = field(default_factory=dict)
-    references: dict[str, str] = field(default_factory=dict)  # By token.
+    references: dict[tuple[str, Party | None], str] = field(default_factory=dict)  # By token and party.
 
     def party(self, token: str, trade: str = UNKNOWN) -> Party:
         if token not in self.parties:
@@ -31,17 +31,18 @@ class Display:
             self.parties[token] = self.names.party(token, trade, is_person=trade == "staff")
         return self.parties[token]
 
-    def reference(self, token: str, issuer: Party, date: datetime.date) -> str:
-        if token not in self.references:
-            self.references[token] = self.names.reference(issuer, date)
-        return self.references[token]
+    def reference(self, token: str, party: Party | None, date: datetime.date, issuer: Party | None = None) -> str:
+        """Two parties may use one number, which means nothing. `issuer` is that of an invoice."""
+        if (token, party) not in self.references:
+            self.references[token, party] = self.names.reference(issuer or self.own, date, of_invoice=bool(issuer))
+        return self.references[token, party]
 
-    def text(self, text: str, date: datetime.date | None = None) -> str:
-        """Without a date, a reference is hidden."""
+    def text(self, text: str, party: Party | None = None) -> str:
+        """A reference is hidden, unless it is that of one of the party's vouchers."""
 
         def shown(found: re.Match[str]) -> str:
-            if found[1] == "REF" and date:
-                return self.reference(found[0], self.own, date)
+            if found[1] == "REF":
+                return self.references.get((found[0], party), HIDDEN)
             return self.party(found[0]).name if found[1] == "PARTY" else self.own.name if found[1] == "OP" else HIDDEN
 
         return _HIDDEN_RUN.sub(HIDDEN, _TOKEN.sub(shown, text))

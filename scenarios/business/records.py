@@ -125,6 +125,10 @@ class Voucher:
     def on(self, account: Account) -> int:
         return sum(line.cents for line in self.lines if line.account == account)
 
+    def part_of(self, line: Line) -> str:
+        """Which of a purchase's or a sale's amounts a line holds."""
+        return "net" if line.account == self.account else "gross" if line.account == self.through else "tax"
+
     def with_lines(self, lines: Iterable[Line]) -> "Voucher":
         return replace(self, lines=tuple(lines))
 

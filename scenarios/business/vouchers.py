@@ -10,7 +10,7 @@ from itertools import groupby
 from faults.randomness import KeyedRandom
 from harness.schema.tables import CONTROL_ROLES
 from scenarios.business.display import Display
-from scenarios.business.records import Account, Line, Voucher
+from scenarios.business.records import Account, Line, Party, Voucher
 from scenarios.business.spine import Spine
 from scenarios.business.trades import is_invoiced
 
@@ -40,7 +40,7 @@ def vouchers_of(spine: Spine, accounts: Mapping[str, Account], display: Display,
 
 
 def _read(spine: Spine, accounts: Mapping[str, Account], display: Display, chance: KeyedRandom) -> Iterator[Voucher]:
-    numbered = set[str]()  # References that an invoice has already.
+    numbered = set[tuple[str, Party]]()  # References that an invoice has already.
     for key, found in groupby(spine.postings.iter_rows(named=True), lambda row: row["voucher"]):
         rows = list(found)
         date: datetime.date = rows[0]["date"]
@@ -49,19 +49,17 @@ def _read(spine: Spine, accounts: Mapping[str, Account], display: Display, chanc
         )
         token, memo = (next((row[name] for row in rows if row[name]), None) for name in ("reference", "memo"))
         voucher = Voucher(key, date, tuple(lines), kind=rows[0]["voucher_kind"])
-        issuer = voucher.party if voucher.parties else display.own
+        party, issuer = voucher.party if voucher.parties else None, None
         if is_trade(voucher):
             # Where the books name no party, vouchers with one account and one wording are taken for one party's.
             alike = chance.digest(spine.origin.operator, voucher.account.key, _VARYING.sub("", memo or ""))
-            party = (
-                voucher.party if voucher.parties else display.party(f"PARTY_{alike.hex()[:16]}", voucher.account.trade)
-            )
+            party = party or display.party(f"PARTY_{alike.hex()[:16]}", voucher.account.trade)
             voucher = voucher.with_lines(line._replace(party=party) for line in voucher.lines)
             issuer = party if voucher.account.type == "expense" else display.own
-            token = key if not token or token in numbered else token
-            numbered.add(token)
-        reference = token and display.reference(token, issuer, date)
-        yield replace(voucher, reference=reference, memo=memo and display.text(memo, date))
+            token = key if not token or (token, party) in numbered else token
+            numbered.add((token, party))
+        reference = token and display.reference(token, party, date, issuer)
+        yield replace(voucher, reference=reference, memo=memo and display.text(memo, party))
 
 
 def _with_settlements(vouchers: list[Voucher]) -> Iterator[Voucher]:

@@ -3,7 +3,7 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
@@ -12,6 +12,7 @@ import polars as pl
 from faults.rows import frame, record_id
 from harness.schema.tables import FULL_CLOSE_TABLES
 from scenarios.business.records import Account, BankLine, Line, Lines, Voucher, netted
+from scenarios.composing.blending import as_shown
 from scenarios.matters.bookkeeping import AUTHORED, is_authored
 from scenarios.matters.kind import Matter
 from scenarios.matters.world import World
@@ -32,7 +33,7 @@ class Ledger:
     @classmethod
     def of(cls, world: World, random: Random) -> "Ledger":
         business, first, last = world.business, world.business.first_day, world.business.today
-        daily = [_as_shown(voucher, business.start) for voucher in world.vouchers.values()]
+        daily = [as_shown(voucher, world, random) for voucher in world.vouchers.values()]
         entries = [entry for matter in world.matters for entry in period_end_entries(matter, world)]
         journal = _in_order([v for v in daily if first <= v.date <= last], entries, random)
         earlier = [line for voucher in daily if voucher.date < first for line in voucher.lines]
@@ -99,16 +100,6 @@ def period_end_entries(matter: Matter, world: World) -> Iterator[Voucher]:
         yield Voucher(
             f"{AUTHORED} {world.matters.index(matter)} {date}", date, tuple(lines), f"{PERIOD_END}{date:%y%m}", memo
         )
-
-
-def _as_shown(voucher: Voucher, start: datetime.date) -> Voucher:
-    """The business's own period-end entries in the closed months are referenced as the authored ones are."""
-    is_plain = (
-        voucher.kind == "ordinary" and not voucher.parties and not any(line.account.role for line in voucher.lines)
-    )
-    if is_plain and voucher.date == month_end(voucher.date) < start:
-        return replace(voucher, reference=f"{PERIOD_END}{voucher.date:%y%m}")
-    return voucher
 
 
 def _pooled(line: Line) -> Line:

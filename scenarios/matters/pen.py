@@ -169,8 +169,8 @@ class Pen:
     def workpaper(self, date: datetime.date, title: Said, *blocks: Block) -> Document:
         return self.paper("workpaper", self.own, self.own, date, title, blocks)
 
-    def note(self, date: datetime.date, title: Said, *blocks: Block) -> Document:
-        return self.paper("note", self.own, self.own, date, title, blocks)
+    def note(self, date: datetime.date, title: Said, *blocks: Block, by: Party | None = None) -> Document:
+        return self.paper("note", by or self.own, self.own, date, title, blocks)
 
     def mail(
         self,
@@ -182,7 +182,11 @@ class Pen:
         attachments: Sequence[Document] = (),
         replies_to: Document | None = None,
     ) -> Document:
-        """Mail from and to `own` is between colleagues."""
+        """Mail from `own` to `own` is the manager's to the bookkeeper, and a reply goes the other way."""
+        if issuer == recipient:
+            issuer, recipient = self.business.manager, self.own
+            if replies_to and replies_to.issuer == replies_to.recipient:
+                issuer, recipient = replies_to.recipient, replies_to.issuer
         sent = self.paper("mail", issuer, recipient, date, subject, blocks)
         return replace(sent, attachments=tuple(attachments), replies_to=replies_to)
 

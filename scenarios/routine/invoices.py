@@ -62,6 +62,7 @@ class Invoicer:
         few = self.random.sample(fitting, min(len(fitting), 40))
         nearest = min(few, key=lambda voucher: abs((voucher.date - date).days) / 30 + abs(log(voucher.net / net)) / 2)
         self._undocumented = [voucher for voucher in self._undocumented if voucher is not nearest]
+        self.books.world.claimed.add(nearest.key)
         return nearest
 
     def _authored(self, side: str, near: datetime.date, net: int) -> Voucher:
