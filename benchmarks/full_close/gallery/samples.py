@@ -45,7 +45,7 @@ _LONGEST = 900  # Characters. A longer document may run to a second page.
 
 @dataclass(frozen=True)
 class Papers:
-    """Those of one task, the longest first."""
+    """Those of one task's matters and its routine invoices, the longest first."""
 
     business: Business
     documents: list[Document]
@@ -78,7 +78,7 @@ def _papers(business: Business, random: Random) -> Papers:
     world = World.of(business, Manual.draw(business.by_purpose, business.unit, random))
     Casting(world, list(KINDS.values()), _SIZE, random).fill()
     documents = [document for matter in world.matters for document in matter.documents]
-    documents += routine_documents(world, _SIZE.fewest_files, random)
+    documents += (each for each in routine_documents(world, _SIZE.fewest_files, random) if each.genre == "invoice")
     lengths = sorted((-len(outline(each, business.locale)), at) for at, each in enumerate(documents))
     return Papers(business, [documents[at] for length, at in lengths if -length <= _LONGEST])
 

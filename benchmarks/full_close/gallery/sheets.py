@@ -68,7 +68,7 @@ def desk(pile: Iterable[Laid]) -> Image.Image:
 
 def png(picture: Image.Image) -> bytes:
     """In as many colours as its size allows."""
-    for colours in (128, 64, 48, 32, 24, 16):
+    for colours in (256, 128, 64, 48, 32, 24, 16):
         file = io.BytesIO()
         picture.quantize(colours, Image.Quantize.MAXCOVERAGE, kmeans=_SETTLED).save(file, "PNG", optimize=True)
         if file.tell() < MOST_BYTES:
