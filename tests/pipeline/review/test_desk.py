@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from leak_audit.review.desk import create_app
 from leak_audit.review.queue import Queue
-from leak_audit.scanning.document_canaries import DRAWN, WRITTEN, mail
+from leak_audit.scanning.document_canaries import WRITTEN, mail
 from pipeline.registers.review_log import ReviewLog
 from pipeline.review.desk import ReviewDesk
 from pipeline.workspace.home import Workspace
@@ -194,7 +194,7 @@ def test_a_documents_pages_are_shown_with_their_invented_names(built, page):
         expect(page.locator(".paper")).to_have_text("<b>rent</b> for Brenwick")
         expect(page.locator(".paper .coined")).to_have_text("Brenwick")
         expect(page.locator("#pages img")).to_have_js_property("naturalWidth", 953)
-    assert queue.coverage.canaries == 7 + len(WRITTEN | DRAWN)
+    assert queue.coverage.canaries == 7 + len(WRITTEN)
 
 
 @pytest.fixture
