@@ -113,6 +113,12 @@ def best_chart(accounts: Mapping[str, AccountFacts], language: str, currency: st
     return best if is_bare or agreement(best) >= 0 else None
 
 
+def is_off_chart(account: str, facts: AccountFacts, chart: str | None) -> bool:
+    """Whether its number is outside the classes of a chart that prescribes them, as class 9 is in BAS."""
+    number = _number(account, facts)
+    return bool(chart and number and not _charts()[chart].get("loose") and not _by_number(chart, "types", number))
+
+
 def numbered_purposes(accounts: Sequence[tuple[str, str, str | None]]) -> dict[str, str]:
     """What the national chart keeps each account for. The accounts' types and roles show which chart it is."""
     rows = [(key, number, kind, role) for key, kind, role in accounts if (number := _number(key, AccountFacts()))]

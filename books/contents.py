@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from books.export import Export, SourceFile
-from books.readers import markup, ofx, sie
+from books.readers import markup, ofx
 from books.readers.tabular import parquet, workbook
 from books.tables import BOOK_TABLES, LINKED_TABLES
 
@@ -24,11 +24,12 @@ class Contents:
     references: pl.Series
     texts: pl.Series  # Memos, descriptions, and the keys and names of accounts.
     files: list[Path]
+    encoding: str | None = None
 
     def raw_text(self) -> Iterator[str]:
         """The files' bytes, decoded afresh, in pieces of whole lines. It holds what no reader looks at, too."""
         for path in self.files:
-            source = SourceFile(path)
+            source = SourceFile(path, encoding=self.encoding, is_strict=False)
             if workbook.is_workbook(source):
                 yield from _in_pieces(workbook.texts(source))
             elif parquet.is_parquet(source):
@@ -39,7 +40,7 @@ class Contents:
             elif ofx.recognises(source):
                 yield from map(html.unescape, source.blocks())
             else:
-                yield from (sie.in_its_code_page(source) if sie.recognises(source) else source).blocks()
+                yield from source.blocks()
 
 
 def contents(export: Export) -> Contents:
@@ -57,6 +58,7 @@ def contents(export: Export) -> Contents:
         _distinct(*(frame["reference"] for frame in rows), *keys),
         _distinct(*texts, export.postings["account"], export.accounts["account"], export.accounts["name"]),
         export.files,
+        export.encoding,
     )
 
 

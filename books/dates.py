@@ -33,6 +33,8 @@ def read_dates(texts: pl.Series, order: DateOrder | None) -> tuple[pl.Series, pl
     days = texts.str.replace(_TIME, "").fill_null("")
     distinct = days.unique().to_list()
     readings = {o: [read_date(day, o) for day in distinct] for o in ([order] if order else get_args(DateOrder))}
+    if not order and not _may_start_with_year(distinct, readings):
+        del readings["ymd"]
     fewest = min(dates.count(None) for dates in readings.values())
     best = [dates for dates in readings.values() if dates.count(None) == fewest]
 
@@ -41,7 +43,7 @@ def read_dates(texts: pl.Series, order: DateOrder | None) -> tuple[pl.Series, pl
         agreed = len(set(candidates)) == 1
         dates.append(candidates[0] if agreed else None)
         if not agreed:
-            causes.append("the order of day and month is not clear from this file; give --date-order dmy or mdy")
+            causes.append("the order of day and month is not clear from this file; give --date-order dmy, mdy or ymd")
         elif re.fullmatch(r"[0-9]{5}(\.[0-9]+)?", day):
             causes.append("not a date but a spreadsheet's day number; save the column as dates")
         else:
@@ -50,6 +52,19 @@ def read_dates(texts: pl.Series, order: DateOrder | None) -> tuple[pl.Series, pl
         days.replace_strict(distinct, dates, return_dtype=pl.Date),
         days.replace_strict(distinct, [cause or None for cause in causes], return_dtype=pl.String),
     )
+
+
+def _may_start_with_year(texts: list[str], readings: dict[str, list[datetime.date | None]]) -> bool:
+    """25/03/14 seldom does. It may where that brings the dates closer together, or makes a single one more recent."""
+    first, last = ([day for day in readings[order] if day] for order in ("ymd", "dmy"))
+    if not first or len(first) > len(last) or any("-" in text for text in texts):
+        return True
+    spans = [max(days) - min(days) for days in (first, last)]
+    return spans[0] < spans[1] or (spans[0] == spans[1] and first > last and any("/" in text for text in texts))
+
+
+def is_date(text: str) -> bool:
+    return any(read_date(re.sub(_TIME, "", text), order) for order in get_args(DateOrder))
 
 
 def read_date(text: str, order: str) -> datetime.date | None:
@@ -64,8 +79,6 @@ def read_date(text: str, order: str) -> datetime.date | None:
         order = "mdy"
     elif parts[1].isalpha():
         order = "dmy"
-    elif order == "ymd" and "-" not in text:
-        return None  # A two-digit year comes first only in 24-01-31.
     year, month, day = (parts[order.index(field)] for field in "ymd")
     try:
         full_year = datetime.datetime.strptime(year, "%y" if len(year) == 2 else "%Y").year

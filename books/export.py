@@ -2,16 +2,18 @@
 
 import codecs
 import datetime
+import io
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 import polars as pl
-from bs4.dammit import UnicodeDammit
 
-from books import tables
+from books import encodings, tables
+from books.answers import Answers
 from books.dates import DateOrder
 from books.mapping import Declared, LinkedName
 from books.money import DecimalMark
@@ -22,7 +24,18 @@ MAX_FILE_BYTES = 2**31
 MAX_UNPACKED_BYTES = 2**32
 MAX_FIELD_CHARS = 100_000
 BLOCK_BYTES = 2**23
+LEFT_OUT = pl.Schema({"line": pl.Int64, "reason": pl.String})
+REPORTED = "reported"  # The reason of a row that could not be taken apart.
 TOO_LONG = f"a field is over the limit of {MAX_FIELD_CHARS:,} characters"
+
+OPENING_TEXT = (
+    r"(?i)^((opening|beginning|starting|initial|conversion) (balances?|entry)|balances? (brought|carried) forward|"
+    r"eröffnungsbilanz|saldovortrag|eb-wert|[aà].nouveaux?|report [aà] nouveau|(begin|openings) ?balans|"
+    r"ingående balans|inngående balanse|åpningsbalanse)"
+)
+OPENING_ACCOUNT = r"(?i)opening[ _/-]?(closing[ _-]?)?bal|^equity:(opening|start)|saldenvortr|bilan d.ouverture"
+
+_SPAN = pl.min("date").alias("first"), pl.max("date").alias("last")
 
 TableKind = Literal["ledger", "statement", "payables", "receivables", "balances", "accounts", "parties"]
 ColumnMaps = Mapping[TableKind, Mapping[str, str]]
@@ -84,12 +97,18 @@ class ReadOptions:
     date_order: DateOrder | None = None
     columns: ColumnMaps = field(default_factory=dict)  # The header of each field, by kind of table.
     linked: Mapping[LinkedName, Declared] = field(default_factory=dict)
+    encoding: str | None = None
+    answers: Answers = field(default_factory=Answers)
+    # The export was added before tieout asked such questions. It is read as it was then, and they stop nothing.
+    predates_questions: bool = False
 
 
 @dataclass(frozen=True)
 class SourceFile:
     path: Path
-    legacy_encoding: str = "windows-1252"  # Of text that is not Unicode.
+    legacy_encoding: str | None = None  # Of a file that states none.
+    encoding: str | None = None  # Where the user gives it. Only a byte-order mark goes before it.
+    is_strict: bool = True  # Whether text that does not fit the encoding is refused.
 
     def refuse(self, cause: str, line: int | None = None, value: str | None = None) -> BadInput:
         return BadInput([Problem(str(self.path), line, None, cause, value)])
@@ -110,10 +129,18 @@ class SourceFile:
             return file.read(2**18) + file.readline(2**18)
 
     @cached_property
+    def codec(self) -> str:
+        given = encodings.marked(self.start) or self.encoding or encodings.stated(self.start)
+        return given or self.legacy_encoding or encodings.DEFAULT
+
+    @cached_property
     def head(self) -> str:
         """Enough of the text to recognise the format by."""
-        is_cut = self._is_utf16 and len(self.start) % 2
-        return self._decoded(self.start[:-1] if is_cut else self.start)
+        try:  # It may end in the middle of a character.
+            text = codecs.getincrementaldecoder(self.codec)(self._errors).decode(self.start)
+        except UnicodeError:
+            raise self._undecodable() from None
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def text(self) -> str:
@@ -121,9 +148,17 @@ class SourceFile:
 
     def blocks(self) -> Iterator[str]:
         """The text, in pieces of whole lines."""
-        with self.open() as file:
-            while block := file.read(-1 if self._is_utf16 else BLOCK_BYTES) + file.readline():
-                yield self._decoded(block)
+        line, may_garble = 1, self.is_strict and not encodings.is_unicode(self.codec)
+        try:
+            with io.TextIOWrapper(self.open(), self.codec, self._errors) as file:
+                while block := file.read(BLOCK_BYTES) + file.readline():
+                    if may_garble and not block.isascii() and (garbled := encodings.GARBLED.search(block)):
+                        cause = f"this line is garbled in {self.codec}; mend it, or give the file's own --encoding"
+                        raise self.refuse(cause, line + block.count("\n", 0, garbled.start()))
+                    line += block.count("\n") if may_garble else 0
+                    yield block
+        except UnicodeError:
+            raise self._undecodable() from None
 
     def lines(self) -> Iterator[tuple[int, str]]:
         texts = (text for block in self.blocks() for text in block.removesuffix("\n").split("\n"))
@@ -133,12 +168,15 @@ class SourceFile:
             yield number, text
 
     @property
-    def _is_utf16(self) -> bool:
-        return self.start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    def _errors(self) -> str:
+        return "strict" if self.is_strict else "replace"
 
-    def _decoded(self, data: bytes) -> str:
-        text = data and UnicodeDammit(data, user_encodings=["utf-8", self.legacy_encoding]).unicode_markup
-        return text.replace("\r\n", "\n").replace("\r", "\n") if text else ""
+    def _undecodable(self) -> BadInput:
+        line = None
+        with io.TextIOWrapper(self.open(), self.codec, "replace") as file, suppress(UnicodeError):
+            line = next((number for number, text in enumerate(file, 1) if "\ufffd" in text), None)
+        advice = "save the file as UTF-8, or give an export's own encoding, as in --encoding windows-1252"
+        return self.refuse(f"the text is not in {self.codec}; {advice}", line)
 
 
 @dataclass(frozen=True)
@@ -168,6 +206,10 @@ class Export:
     case_messages: pl.DataFrame = field(default_factory=EXPORT_TABLES["case_messages"].to_frame)
     linked_details: pl.DataFrame = field(default_factory=EXPORT_TABLES["linked_details"].to_frame)
     stated: pl.DataFrame = field(default_factory=EXPORT_TABLES["stated"].to_frame)
+    encoding: str | None = None  # Where the user gave it.
+    header: str | None = None  # A table's headers. An answer about one table holds for the next with the same.
+    rows_read: int | None = None  # Of a table. Each of its other rows that holds anything is left out, or reported.
+    left_out: pl.DataFrame = field(default_factory=LEFT_OUT.to_frame)
 
     @property
     def kind(self) -> Literal["ledger", "statement"]:
@@ -182,12 +224,34 @@ class Export:
     def totals(self) -> dict[str, int]:
         """Of the postings."""
         counts = pl.col("voucher").n_unique().alias("vouchers"), pl.len().alias("lines")
-        return self.postings.select(*counts, DEBITS, CREDITS).row(0, named=True)
+        wide = self.postings.select("voucher", pl.col("amount_cents").cast(pl.Int128))  # Too large a sum must not wrap.
+        return wide.select(*counts, DEBITS, CREDITS).row(0, named=True)
+
+    @cached_property
+    def opens(self) -> pl.Series:
+        """Whether each posting is of an opening voucher, as the file states or words it."""
+        names = pl.concat(
+            [
+                self.postings["account"].unique().to_frame().with_columns(name="account"),
+                self.accounts["account", "name"],
+            ]
+        )
+        accounts = names.filter(pl.col("name").str.contains(OPENING_ACCOUNT))["account"]
+        says = pl.any_horizontal(
+            pl.col("party", "memo").str.contains(OPENING_TEXT), pl.col("account").is_in(accounts.implode())
+        )
+        opening = pl.col("voucher").filter(pl.coalesce(pl.col("voucher_kind") == "opening", says)).implode()
+        return self.postings.select(pl.col("voucher").is_in(opening)).to_series()
+
+    @cached_property
+    def opens_between(self) -> tuple[datetime.date, datetime.date] | None:
+        """The days whose opening vouchers this export replaces, if it has one of its own."""
+        return self.postings.select(*_SPAN).row(0) if self.opens.any() else None
 
     @cached_property
     def covers(self) -> tuple[datetime.date, datetime.date] | None:
-        """The days whose postings this export replaces."""
-        first, last = self.postings.select(first=pl.min("date"), last=pl.max("date")).row(0)
+        """The days whose postings this export replaces. An opening voucher says nothing of its own day's others."""
+        first, last = self.postings["date"].filter(~self.opens).to_frame().select(*_SPAN).row(0)
         if first is None:
             return None
         return self.period if self.period and self.period[0] <= first and last <= self.period[1] else (first, last)

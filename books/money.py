@@ -57,11 +57,14 @@ def minor_units(text: str, currency: str) -> int:
     if not number:
         raise ValueError("not an amount" if text.strip() else "the amount is missing")
     sign, whole, fraction, decimals = number[1], number[2], (number[3] or "").rstrip("0"), DECIMALS[currency]
-    if len(fraction) > decimals:
+    tail = fraction[decimals:]
+    is_float = len(whole + fraction) >= 15 and tail.startswith(("0000", "9999"))  # As in `read_amounts`.
+    if tail and not is_float:
         raise ValueError(_PART_OF_A_CENT.format(decimals))
     if len(whole) > MAX_WHOLE_DIGITS:
         raise ValueError(_TOO_LARGE)
-    return int(f"{sign}0{whole}{fraction.ljust(decimals, '0')}")
+    size = int(f"0{whole}{fraction[:decimals].ljust(decimals, '0')}") + tail.startswith("9")
+    return -size if sign == "-" else size
 
 
 def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMark | None) -> Amounts:
@@ -106,6 +109,8 @@ def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMa
     cause = (
         pl.when(pl.col("text").str.contains(r"^=.*[A-Za-z(+*/]"))
         .then(pl.lit("not an amount but a formula with no saved value; open the file in a spreadsheet and save it"))
+        .when(pl.col("text").str.starts_with("#"))
+        .then(pl.lit("not an amount but a spreadsheet's error; mend the cell, and save the file again"))
         .when(pl.col("text").str.contains(r"^-?[0-9.,]+[eE][-+]?[0-9]+$"))
         .then(pl.lit("not an amount: this form may have lost digits; save the column as numbers with decimals"))
         .when(
@@ -133,6 +138,13 @@ def read_amounts(texts: pl.Series, currency: str | None, decimal_mark: DecimalMa
     read = parts.select("text", cause=cause, cents=pl.when(cause.is_null()).then(cents))
     rows = texts.to_frame("text").join(read, on="text", how="left", maintain_order="left")
     return Amounts(rows["cents"], rows["cause"], currency)
+
+
+def decimal_mark_of(texts: pl.Series) -> DecimalMark | None:
+    """The mark that these amounts show, in whatever currencies they are."""
+    parts = texts.unique().to_frame("text").select(number=pl.col("text").str.extract(r"([.,]?[0-9][0-9.,]*)"))
+    parts = parts.drop_nulls().with_columns(point=_fits("."), comma=_fits(","))
+    return _decimal_mark(parts, texts.str.extract(r"(\p{Sc})").drop_nulls().unique().to_list(), 2)
 
 
 def _bare_numbers(texts: pl.Series, decimals: int, decimal_mark: DecimalMark | None) -> pl.Series | None:

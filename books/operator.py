@@ -94,6 +94,11 @@ class Operator(BaseModel):
         return {number: key for key, account in self.accounts.items() for number in account.statements or ()}
 
     @property
+    def unconfirmed(self) -> list[str]:
+        """The accounts whose type is a guess that could move the result. Money that goes both ways is surely cash."""
+        return [key for key, account in self.accounts.items() if account.guessed and account.role != "cash"]
+
+    @property
     def listed_names(self) -> list[str]:
         return [self.name, *self.other_names, *self.identities]
 

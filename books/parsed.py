@@ -23,6 +23,7 @@ class _Facts(BaseModel):
     language: Language | None
     chart: str | None
     period: tuple[datetime.date, datetime.date] | None
+    encoding: str | None = None
 
 
 def relative(export: Export) -> Export:

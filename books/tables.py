@@ -136,7 +136,7 @@ STATED = pl.Schema(
 
 MONTH = pl.col("date").dt.strftime("%Y-%m").alias("month")
 DEBITS = pl.col("amount_cents").clip(lower_bound=0).sum().alias("debit_cents")
-CREDITS = (-pl.col("amount_cents").clip(upper_bound=0)).sum().alias("credit_cents")
+CREDITS = (0 - pl.col("amount_cents").clip(upper_bound=0).sum()).alias("credit_cents")
 
 
 def schema(table: Mapping[str, Column]) -> pl.Schema:

@@ -38,13 +38,36 @@ def _bank_balances(summary: Summary) -> pl.DataFrame:
         rows = rows.filter(pl.col("month") != summary.months[-1])
     lines = summary.books.statement_lines
     rows = with_balance(rows, summary.daily, counted="amount_cents")
-    rows = with_balance(rows, _in_transit(summary), below="below", above="above")
+    in_transit = _in_transit(summary)
+    rows = with_balance(rows, in_transit, below="below", above="above")
+    rows = rows.join(_unbooked_openings(summary, rows, in_transit), on="account", how="left")
     turnover = lines.group_by("account", month=pl.col("date").dt.strftime("%Y-%m")).agg(turnover=_CENTS.abs().sum())
     gap = pl.col("stated") - pl.col("counted")
+
+    def beyond(least: pl.Expr, most: pl.Expr) -> pl.Expr:
+        return pl.max_horizontal(gap - most - pl.col("above"), pl.col("below") + least - gap, 0)
+
+    opened = beyond(pl.col("least").fill_null(0), pl.col("most").fill_null(0))
     return rows.join(turnover, on=["account", "month"], how="left").with_columns(
-        unexplained=pl.max_horizontal(gap - pl.col("above"), pl.col("below") - gap, 0),
+        unexplained=pl.min_horizontal(beyond(pl.lit(0), pl.lit(0)), opened),
         allowed=(pl.col("turnover").fill_null(0) * IMMATERIAL).cast(pl.Int64),
     )
+
+
+def _unbooked_openings(summary: Summary, rows: pl.DataFrame, in_transit: pl.DataFrame) -> pl.DataFrame:
+    """The `least` and `most` that an account held at the start, where the books do not say and its statements do."""
+    opened = summary.daily.filter(voucher_kind="opening")
+    first = rows.join(opened, on="account", how="anti").sort("last_day").unique("account", keep="first")
+    lines = summary.books.statement_lines
+    first = with_balance(first.select("account", "last_day", "stated"), lines, since="amount_cents")
+    starts = summary.books.statements.group_by("account").agg(start=pl.min("first_day"))
+    # Statements may begin before the books do.
+    eve = pl.max_horizontal("start", summary.daily["date"].min()) - pl.duration(days=1)
+    first = first.join(starts, on="account").with_columns(last_day=eve)
+    first = with_balance(with_balance(first, lines, before="amount_cents"), summary.daily, booked="amount_cents")
+    first = with_balance(first, in_transit, below="below", above="above")
+    gap = pl.col("stated") - pl.col("since") + pl.col("before") - pl.col("booked")
+    return first.select("account", least=gap - pl.col("above"), most=gap - pl.col("below"))
 
 
 def _in_transit(summary: Summary) -> pl.DataFrame:

@@ -16,9 +16,9 @@ LONGEST_YEAR = 18  # months
 _DAY = datetime.timedelta(days=1)
 _ACCOUNT, _CENTS, _CLOSES = pl.col("account"), pl.col("amount_cents"), pl.col("voucher_kind") == "closing"
 _RESULT_ROW = r"(?i)^(net (income|profit|loss|earnings)|current year.?s? earnings|profit for the (year|period))$"
-_SCHEMA = {"month": pl.String, "label": pl.String, "stated": pl.Int64, "counted": pl.Int64}
+_SCHEMA = {"month": pl.String, "label": pl.String, "stated": pl.Int64, "counted": pl.Int64, "blocks": pl.Boolean}
 
-Comparison = tuple[str, str, int, int]  # As _SCHEMA, debit positive.
+Comparison = tuple[str, str, int, int]  # Month, label, stated and counted, debit positive.
 
 
 @dataclass(frozen=True)
@@ -44,22 +44,30 @@ class _RunningTotal:
 
 def _results(summary: Summary) -> pl.DataFrame:
     is_result = _ACCOUNT.is_in(summary.accounts_of("income", "expense"))
-    ways = (_in_figures, _in_trial_balances, _in_closing_vouchers, _by_declared_types)
-    rows = [(month, label, -one, -other) for way in ways for month, label, one, other in way(summary, is_result)]
-    return pl.DataFrame(rows, _SCHEMA, orient="row")
+    ways = (_in_trial_balances, _in_closing_vouchers, _by_declared_types)
+    rows = [*_in_figures(summary, is_result), *((*row, False) for way in ways for row in way(summary, is_result))]
+    return pl.DataFrame(rows, _SCHEMA, orient="row").with_columns(-pl.col("stated", "counted"))
 
 
-def _in_figures(summary: Summary, is_result: pl.Expr) -> Iterator[Comparison]:
-    """Such as SIE's. They hold the year's transfer of its result to equity, so that is taken out of them."""
+def _in_figures(summary: Summary, is_result: pl.Expr) -> Iterator[tuple[*Comparison, bool]]:
+    """Such as SIE's. They hold the year's transfer of its result to equity, so that is taken out of them.
+
+    A difference blocks where the vouchers give just what is stated, so that only an account's type can be wrong.
+    """
     if (figures := summary.figures("result").drop_nulls("first_day")).is_empty():
         return
     earned = _RunningTotal.of(summary.daily.filter(is_result, ~_CLOSES))
     listed = _ACCOUNT.is_in(figures["account"].implode())
     transfers = _transfers(summary).filter(is_result | listed)
-    periods = figures.group_by("export", "month", "label", "first_day", "last_day").agg(pl.sum("stated"))
-    for _, month, label, first, last, stated in periods.iter_rows():
+    periods = figures.group_by("export", "month", "label", "first_day", "last_day").agg(pl.sum("stated"), "account")
+    is_equity = _ACCOUNT.is_in(summary.accounts_of("equity"))
+    for _, month, label, first, last, stated, accounts in periods.iter_rows():
         closed = transfers.filter(pl.col("date").is_between(first, last))["amount_cents"].sum()
-        yield month, label, stated - int(closed), earned.through(last) - earned.through(first - _DAY)
+        counted = earned.through(last) - earned.through(first - _DAY)
+        lines = summary.daily.filter(pl.col("date").is_between(first, last), _ACCOUNT.is_in(accounts))
+        is_whole = lines["amount_cents"].sum() == stated
+        is_mistyped = lines.filter(~is_equity, ~_CLOSES)["amount_cents"].sum() != counted
+        yield month, label, stated - int(closed), counted, is_whole and is_mistyped
 
 
 def _transfers(summary: Summary) -> pl.DataFrame:
@@ -121,7 +129,7 @@ def _nearest(stated: int, years: list[int]) -> int:
 STATED_RESULT = Contract(
     name="stated_result",
     description="The profit or loss that the source states is the one that the account types in operator.toml give.",
-    blocking=False,
+    blocking=True,
     frame=_results,
     expectation=EQUAL,
     columns={"column_A": "stated", "column_B": "counted"},

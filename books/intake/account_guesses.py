@@ -17,8 +17,7 @@ def moves_like(
     """A type, and perhaps a role, for the accounts in `balances` that move in one clear way."""
     if not balances:
         return {}
-    sorts: dict[str, str] = {key: account.role or account.type for key, account in known.items()}
-    sorts |= {key: "expense" for key, account in known.items() if account.type == "expense"}
+    sorts = _sorts(known)
     pairs = pl.concat(_against_largest(journal, balances) for journal in journals)
     # Banks and cards come first, since the others are known by moving against them.
     found = {}
@@ -30,6 +29,30 @@ def moves_like(
         if account not in found and (meaning := _one_way(*sides, balances[account])):
             found[account] = meaning
     return found
+
+
+def moving_like_cash(journals: Sequence[pl.DataFrame], known: Mapping[str, Classification]) -> list[str]:
+    """The assets that take in income and pay for expenses, as an account at a payment platform does."""
+    assets = [key for key, account in known.items() if account.type == "asset" and not account.role]
+    if not assets:
+        return []
+    sides = _sides(pl.concat(_against_largest(journal, assets) for journal in journals), _sorts(known))
+    return [account for account in sorted(sides) if _means_of_payment(*sides[account]) == "asset cash"]
+
+
+def only_among_themselves(journals: Sequence[pl.DataFrame], accounts: Collection[str]) -> list[str]:
+    """Those of these accounts whose every posting is offset, in its voucher, by others of them."""
+    lines = pl.concat(
+        journal.filter(pl.col("account").is_in(list(accounts))).select("voucher", "account", _cents, export=number)
+        for number, journal in enumerate(journals)
+    )
+    while (open_lines := lines.filter(_cents.sum().over("export", "voucher") != 0)).height:
+        lines = lines.join(open_lines, on="account", how="anti")
+    return sorted(set(lines["account"]))
+
+
+def _sorts(known: Mapping[str, Classification]) -> dict[str, str]:
+    return {key: each.type if each.type == "expense" else each.role or each.type for key, each in known.items()}
 
 
 def _means_of_payment(debits: Mapping[str, int], credits: Mapping[str, int]) -> str | None:

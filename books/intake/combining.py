@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from books.export import Export
+from books.export import OPENING_ACCOUNT, OPENING_TEXT, Export
 from books.intake.banking import banking
-from books.intake.layers import Layer, replacing, within
+from books.intake.layers import Layer, replaced_by, replacing, within
 from books.intake.links import Orphans, linked_tables
 from books.intake.openings import OPENING_DIFFERENCE, Openings, stated_balances
 from books.intake.stated import stated_figures
@@ -18,12 +18,6 @@ __all__ = ["Changes", "Intake", "Layer", "changes", "combine"]
 SUSPENSE = "Suspense (unbalanced vouchers)"
 
 _ADDED_TYPES = {SUSPENSE: "asset", OPENING_DIFFERENCE: "equity"}
-_OPENING_TEXT = (
-    r"(?i)^((opening|beginning|starting|initial|conversion) (balances?|entry)|balances? (brought|carried) forward|"
-    r"eröffnungsbilanz|saldovortrag|eb-wert|[aà].nouveaux?|report [aà] nouveau|(begin|openings) ?balans|"
-    r"ingående balans|inngående balanse|åpningsbalanse)"
-)
-_OPENING_ACCOUNT = r"(?i)opening[ _/-]?(closing[ _-]?)?bal|^equity:(opening|start)|saldenvortr|bilan d.ouverture"
 _CLOSING_TEXT = (
     r"(?i)^(closing (balances?|entr)|retain earnings|schlussbilanz|årets resultat|[ée]criture de cl[ôo]ture)"
 )
@@ -97,11 +91,12 @@ def _standing(layers: Sequence[Layer]) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The postings that stand, with a `number` for each voucher that sorts as the sources do, and those replaced."""
     standing, replaced = [], []
     for position, layer in enumerate(layers):
-        later = replacing(layer, layers)
+        later = [other.export for other in layers if other.batch > layer.batch]
         number = pl.col("voucher").rank("dense").cast(pl.Int64) + position * 2**32
         postings = layer.export.postings.with_columns(export=pl.lit(layer.export_id), position=position, number=number)
-        standing.append(postings.filter(~within(later)) if later else postings)
-        replaced.append(postings.filter(within(later)) if later else postings.clear())
+        gone = replaced_by(layer.export, later) if later else None
+        standing.append(postings if gone is None else postings.filter(~gone))
+        replaced.append(postings.clear() if gone is None else postings.filter(gone))
     return pl.concat(standing), pl.concat(replaced)
 
 
@@ -117,7 +112,7 @@ def _with_kinds(postings: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
         **{name: on(kind == name) for name in ("income", "expense", "equity")},
         "other": on(~kind.is_in(["income", "expense", "equity"])),
         "retained": on(pl.col("name").str.contains(_RETAINED)),
-        "opens": says(_OPENING_TEXT) | on(pl.col("name").str.contains(_OPENING_ACCOUNT)),
+        "opens": says(OPENING_TEXT) | on(pl.col("name").str.contains(OPENING_ACCOUNT)),
         "closes": says(_CLOSING_TEXT),
     }
     vouchers = postings.select("number", **tests).group_by("number").agg(pl.col(*tests).any())

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from books.chart import AccountFacts, Classification, best_chart, classify
+from books.chart import AccountFacts, Classification, best_chart, classify, is_off_chart
 from books.export import Export
-from books.intake.account_guesses import moves_like
+from books.intake.account_guesses import moves_like, moving_like_cash, only_among_themselves
 from books.intake.openings import stated_balances
 
 _MOSTLY = 2 / 3
@@ -25,13 +25,20 @@ def infer_accounts(exports: Sequence[Export], language: str, currency: str) -> I
     facts = _facts(exports)
     chart = best_chart(facts, language, currency, next(filter(None, (export.chart for export in exports)), None))
     accounts = {account: classify(account, known, chart, language) for account, known in facts.items()}
+    journals = [export.postings for export in exports]
+    off_chart = [key for key, known in facts.items() if not known.type and is_off_chart(key, known, chart)]
+    for key in only_among_themselves(journals, off_chart):  # Memorandum accounts are no part of the result.
+        accounts[key] = Classification(name=accounts[key].name, type="equity")
     doubtful = {
         key: facts[key].balance_cents
         for key, account in accounts.items()
         if account.type == "unclassified" or (account.type == "income" and facts[key].balance_cents > 0)
     }
-    for key, meaning in moves_like([export.postings for export in exports], accounts, doubtful).items():
+    for key, meaning in moves_like(journals, accounts, doubtful).items():
         accounts[key] = classify(key, replace(facts[key], moves_like=meaning), chart, language)
+    if not any(account.role == "cash" for account in accounts.values()):
+        for key in moving_like_cash(journals, accounts):
+            accounts[key] = accounts[key].model_copy(update={"role": "cash"})
     return Inferred(accounts, chart)
 
 

@@ -2,7 +2,7 @@
 
 import datetime
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -44,7 +44,7 @@ def says_the_same(one: Export, other: Export) -> bool:
 
 
 def may_replace(later: Export, earlier: Export) -> bool:
-    if earlier.postings.filter(within([later.covers])).height:
+    if earlier.postings.filter(replaced_by(earlier, [later])).height:
         return True
     if any(getattr(later, name).height and getattr(earlier, name).height for name in LINKED_TABLES):
         return True
@@ -54,6 +54,12 @@ def may_replace(later: Export, earlier: Export) -> bool:
         for new, old in tables
         if new["date"].count()
     )
+
+
+def replaced_by(earlier: Export, later: Sequence[Export]) -> pl.Expr:
+    """The test for the postings that go. An opening voucher replaces only another."""
+    reopened = within(export.opens_between for export in later) & pl.lit(earlier.opens)
+    return within(export.covers for export in later) | reopened
 
 
 def replacing(layer: Layer, layers: Iterable[Layer]) -> list[Days]:

@@ -42,7 +42,11 @@ class Openings:
             carried, stated = self._held((pl.col("date") < since) | closed), self._held(opens)
             # In the middle of a file, words alone do not tell a restatement from the opening of one more account.
             if carried.keys() & stated.keys() and (declared or day == starts[position] or carried == stated):
-                self._compare(day, stated, carried)
+                # It may also be dated on the last day of the export before it, and follow that day's vouchers.
+                by_night = self._held(
+                    (pl.col("date") < day) | ((pl.col("date") == day) & (pl.col("position") != position))
+                )
+                self._compare(day, stated, by_night if by_night == stated else carried)
                 self.restated.append(self.postings.filter(opens))
                 self.postings = self.postings.filter(~opens)
 

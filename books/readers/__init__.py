@@ -3,6 +3,8 @@
 A new kind of table is a preset in `data/presets.toml`.
 """
 
+import re
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol
@@ -28,12 +30,28 @@ _TABLES = (
     "tables with known headers, such as voucher,date,account,party,memo,debit,credit. Name other headers with "
     "--column FIELD=HEADER, and every header of a linked table under [linked] in operator.toml"
 )
+_EXPORT = "export the books as CSV, XLSX or another format that tieout reads"
+# The starts of files that cannot be read, and what to do with them.
+_BINARY = {
+    rb"\xd0\xcf\x11\xe0": "this is an old or password-protected workbook; save it as XLSX, without a password",
+    rb"%PDF-|\x89PNG|\xff\xd8\xff": f"this is a PDF or a picture; {_EXPORT}",
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!|\xfd7zXZ": "this is a compressed file; unpack it",
+    rb"SQLite format 3": f"this is a program's own database; {_EXPORT}",
+}
+_UNREAD = {
+    rb"(?:[^\0]\0){8}": "this seems to be text in UTF-16; give --encoding utf-16-le",
+    rb"(?is).{0,400}?<(html|table|Workbook)\b": "this seems to be a table in HTML or XML; open it, and save it as XLSX",
+    rb"(?i)\W*!(Type:|Account)": "this seems to be a QIF file; download the statement as OFX or CSV",
+    rb'\s*(\[\s*)?\{\s*"': f"this seems to be JSON; {_EXPORT}",
+    rb"(?s).*?\n:34F:": "this seems to be an MT942 interim report, which has no balances; download the MT940 statement",
+}
 
 
 def read_export(path: Path, options: ReadOptions | None = None) -> Export:
     """Reads one export. Faults in single rows come back as problems; a file that cannot be read at all is refused."""
-    source = SourceFile(path)
-    export = _read(source, options or ReadOptions())
+    options = options or ReadOptions()
+    source = SourceFile(path, encoding=options.encoding, is_strict=not options.predates_questions)
+    export = replace(_read(source, options), encoding=options.encoding)
     contents = EXPORT_TABLES.keys() - {"identities", "stated"}
     if not export.problems and all(getattr(export, name).is_empty() for name in contents):
         raise source.refuse("the file holds no vouchers, statements or lists")
@@ -41,8 +59,8 @@ def read_export(path: Path, options: ReadOptions | None = None) -> Export:
 
 
 def _read(source: SourceFile, options: ReadOptions) -> Export:
-    if source.start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise source.refuse("this is an old or password-protected workbook; save it as XLSX, without a password")
+    if cause := _seems_to_be(source, _BINARY):
+        raise source.refuse(cause)
     is_text = not (workbook.is_workbook(source) or parquet.is_parquet(source))
     if is_text and not source.head.strip():
         raise source.refuse("the file is empty")
@@ -58,5 +76,11 @@ def _read(source: SourceFile, options: ReadOptions) -> Export:
         return export
     if is_journal:
         return journal.read(source, options)
+    if cause := _seems_to_be(source, _UNREAD):
+        raise source.refuse(cause)
     known = ", ".join(["ledger journals", *(reader.TITLE for reader in readers), f"and {_TABLES}"])
     raise table.nearly_a_table(source) or source.refuse(f"the format is not recognised. tieout reads {known}")
+
+
+def _seems_to_be(source: SourceFile, causes: dict[bytes, str]) -> str | None:
+    return next((cause for start, cause in causes.items() if re.match(start, source.start[:4096])), None)

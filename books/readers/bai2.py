@@ -19,6 +19,7 @@ _NEXT_RECORD = re.compile(
     r"(?<![0-9]/)88,)"
 )
 _OPENING, _CLOSING = "010", "015"
+_LOAN_CREDITS = [str(code) for code in range(721, 729)]  # Amounts applied to interest, principal and the like.
 _NAMED = re.compile(r"\b(CRNM|DBNM): *(.+)")
 
 
@@ -121,12 +122,13 @@ class _Parser:
     def detail(self, record: _Record) -> None:
         code, cents = self.take(), self.number("amount")
         if code == "890":  # Information, and no money.
+            self.reading.leave_out("text", [self.line])
             return
-        if not re.fullmatch(r"[1-6][0-9]{2}|9[2-9][0-9]", code) or cents is None:
+        if not (re.fullmatch(r"[1-6][0-9]{2}|9[2-9][0-9]", code) or code in _LOAN_CREDITS) or cents is None:
             cause = "the amount is missing" if cents is None else "the type code is neither a credit nor a debit"
             self.reading.report(self.line, "type code", cause, code)
             return
-        is_credit = code < "400" or "920" <= code < "960"
+        is_credit = code < "400" or "920" <= code < "960" or code in _LOAN_CREDITS
         valued = self.fields[1].strip() if len(self.fields) > 1 and self.fields[0].strip().upper() == "V" else None
         self.skip_availability()
         bank_reference, reference = self.take(), self.take()

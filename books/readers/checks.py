@@ -1,14 +1,31 @@
 """What must hold for an export in any format."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import polars as pl
 
-from books.export import Export
+from books.export import REPORTED, Export
 from books.problems import Problem, problems_in
 
 MAX_TURNOVER_CENTS = 2**61  # Keeps every sum, also with a fault added, inside 64 bits.
 TOLERATED_ONE_IN = 20  # With more unbalanced vouchers than this, the file is more likely misread or cut than untidy.
+
+
+@dataclass(frozen=True)
+class RowCounts:
+    """What became of a table's rows, or of another format's records that hold an amount."""
+
+    read: int
+    reported: int  # Rows that could not be taken apart. A row that is read may have a problem too.
+    left_out: dict[str, list[int]]  # Their lines, by reason.
+
+
+def row_counts(export: Export) -> RowCounts:
+    left_out = export.left_out.filter(pl.col("reason") != REPORTED).drop_nulls().sort("line")
+    reasons = dict(left_out.group_by("reason", maintain_order=True).agg("line").rows())
+    tables = (export.postings, export.statement_lines, export.invoices, export.balances)
+    read = sum(table.height for table in tables) if export.rows_read is None else export.rows_read
+    return RowCounts(read, export.left_out.filter(reason=REPORTED).height, reasons)
 
 
 def checked(export: Export) -> Export:
@@ -18,6 +35,7 @@ def checked(export: Export) -> Export:
         if frame["amount_cents"].cast(pl.Int128).abs().sum() > MAX_TURNOVER_CENTS:
             cause = "the amounts add up to more than tieout can hold"
             return replace(export, problems=problems + problems_in(frame.head(1), None, cause, None))
+    export = replace(export, postings=_one_opening(export.postings))
     reported = [problem.line for problem in problems if problem.line]
     for frame in (export.postings, export.balances):
         unnamed = frame.filter(pl.col("account").is_null(), ~pl.col("line").is_in(reported))
@@ -31,6 +49,19 @@ def checked(export: Export) -> Export:
     problems += untied + _unbalanced(export.postings)
     problems.sort(key=lambda problem: (problem.file, problem.line or 0))
     return replace(export, problems=problems, statements=statements)
+
+
+def _one_opening(postings: pl.DataFrame) -> pl.DataFrame:
+    """A detailed opening journal keeps each open item's own date, and balances only as a whole."""
+    opens, cents, date = (pl.col("voucher_kind") == "opening").fill_null(False), pl.col("amount_cents"), pl.col("date")
+    lines = postings.filter(opens)
+    is_whole = lines.select((cents.sum() == 0) & ~cents.has_nulls() & ~date.has_nulls()).item()
+    if not is_whole or not lines.group_by("voucher").agg(cents.sum() != 0)["amount_cents"].any():
+        return postings
+    day = pl.min_horizontal(date.filter(opens).max(), date.filter(~opens).min())
+    first = {name: pl.col(name).filter(opens).first() for name in ("voucher", "source_id")}
+    joined = {name: pl.when(opens).then(value).otherwise(name) for name, value in {**first, "date": day}.items()}
+    return postings.with_columns(**joined).sort("voucher", maintain_order=True)
 
 
 def _unbalanced(postings: pl.DataFrame) -> list[Problem]:

@@ -15,7 +15,7 @@ from books.readers.reading import Reading
 
 TITLE = "IIF"
 
-_HEADER = re.compile(r'(?mi)^\s*"?!(?:HDR|TRNS|ACCNT|CUST|VEND|EMP|OTHERNAME)"? *([\t,;])')
+_HEADER = re.compile(r'(?mi)^[ \t]*"?!(?:HDR|TRNS|ACCNT|CUST|VEND|EMP|OTHERNAME)"? *([\t,;])')
 _PARTY_LISTS = ("CUST", "VEND", "EMP", "OTHERNAME")
 _NAMES = re.compile(r"NAME|PRINTAS|COMPANYNAME|CONT[12]")
 _DETAILS = re.compile(r"[BS]?ADDR[1-5]|PHONE[12]|FAXNUM|EMAIL|TAXID|SSNO|BANKNUM|RESALENUM|CITY|ZIP")
@@ -50,7 +50,9 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     reading.problems += problems_in(first_rows, "DATE", pl.col("bad_date"), "written")
     reading.problems += problems_in(rows, "AMOUNT", pl.col("bad_amount"), "amount")
     # An invoice's subtotal and comment lines have neither account nor amount.
-    reading.extend("postings", rows.filter(pl.col("account").is_not_null() | pl.col("amount_cents").ne_missing(0)))
+    posts = pl.col("account").is_not_null() | pl.col("amount_cents").ne_missing(0)
+    reading.leave_out("no amount", rows.filter(~posts)["line"])
+    reading.extend("postings", rows.filter(posts))
     return reading.export("iif", language="en")
 
 
@@ -74,6 +76,7 @@ def _postings(reading: Reading) -> Iterator[tuple[object, ...]]:
             continue
         if (transaction_type := first.get("TRNSTYPE", "").upper()) in _NOT_POSTED:
             reading.notes.append("Estimates and orders post nothing, and are left out.")
+            reading.leave_out("not booked", [line])
             continue
         yield (
             *(start, line, "opening" if transaction_type == "BEGINBALCHECK" else None),

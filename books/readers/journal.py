@@ -8,7 +8,7 @@ import polars as pl
 
 from books.dates import read_dates
 from books.export import EXPORT_TABLES, Export, ReadOptions, SourceFile, plain
-from books.money import read_amounts
+from books.money import DecimalMark, read_amounts
 from books.problems import Problem, problems_in
 from books.readers.journal_costs import inexact_costs, with_costs
 from books.readers.journal_syntax import Transaction, parse
@@ -55,6 +55,7 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
 
     declared_mark = next(iter(journal.decimal_marks)) if len(journal.decimal_marks) == 1 else None
     rows = with_costs(rows, options.decimal_mark or declared_mark, problems)
+    rows = _with_foreign_assertions(rows, options.decimal_mark or declared_mark, problems)
     texts = pl.concat([rows["amount"], rows["assertion"], pl.Series([journal.default_amount], dtype=pl.String)])
     amounts = read_amounts(texts, options.currency, options.decimal_mark or declared_mark)
     for column, offset in (("amount", 0), ("assertion", rows.height)):
@@ -114,6 +115,18 @@ def _comments(comments: list[str]) -> tuple[dict[str, str], list[str]]:
         else:
             text.append(comment)
     return tags, text
+
+
+def _with_foreign_assertions(rows: pl.DataFrame, mark: DecimalMark | None, problems: list[Problem]) -> pl.DataFrame:
+    """An assertion in the currency of its posting's foreign amount is about those amounts, and is checked here."""
+    signs = [pl.col(name).str.replace_all(r"[-+0-9., ]", "") for name in ("assertion", "foreign")]
+    is_foreign = (signs[0] == signs[1]).fill_null(False) & pl.col("foreign_currency").is_not_null()
+    for currency in rows.filter(is_foreign)["foreign_currency"].unique(maintain_order=True):
+        own = rows.filter(foreign_currency=currency).with_columns(assertion=pl.when(is_foreign).then("assertion"))
+        stated = read_amounts(own["assertion"], currency, mark)
+        own = own.with_columns(amount_cents="foreign_amount_cents", assertion_cents=stated.cents, cause=stated.causes)
+        problems += problems_in(own, "assertion", pl.col("cause"), "assertion") or _failed_assertions(own)
+    return rows.with_columns(assertion=pl.when(~is_foreign).then("assertion"))
 
 
 def _asserted_balances(rows: pl.DataFrame) -> pl.DataFrame:

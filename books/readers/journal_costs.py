@@ -5,10 +5,11 @@ from decimal import Decimal
 
 import polars as pl
 
-from books.money import DECIMALS, DEFAULT_CURRENCY, DecimalMark, currencies_of, read_amounts
+from books.money import DECIMALS, DEFAULT_CURRENCY, DecimalMark, currencies_of, decimal_mark_of, read_amounts
 from books.problems import Problem, problems_in
 
 _NUMBER = re.compile(r"[0-9]*[.,]?[0-9][0-9.,]*")
+_UNCLEAR = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9.,])")
 
 
 def with_costs(rows: pl.DataFrame, mark: DecimalMark | None, problems: list[Problem]) -> pl.DataFrame:
@@ -17,6 +18,8 @@ def with_costs(rows: pl.DataFrame, mark: DecimalMark | None, problems: list[Prob
     priced = rows.drop_nulls("foreign").with_columns(sign=pl.col("foreign").str.replace_all(r"[-+0-9., ]", ""))
     columns = {"at": pl.UInt32, "foreign_amount_cents": pl.Int64, "foreign_currency": pl.String, "cost": pl.String}
     costs = []
+    if priced.height and not mark:  # The other amounts may show what 1,250 is.
+        mark = decimal_mark_of(pl.concat([rows["amount"], rows["foreign"]]).drop_nulls())
     for (sign,), group in priced.partition_by("sign", as_dict=True).items():
         amounts = read_amounts(group["foreign"], next(iter(currencies_of(sign)), None), mark)
         problems += problems_in(group.with_columns(cause=amounts.causes), "amount", pl.col("cause"), "foreign")
@@ -25,6 +28,9 @@ def with_costs(rows: pl.DataFrame, mark: DecimalMark | None, problems: list[Prob
         ):
             units = Decimal(cents or 0).scaleb(-DECIMALS[amounts.currency or DEFAULT_CURRENCY])
             factor = units if is_unit_cost else Decimal(1).copy_sign(units)
+            if not mark and _UNCLEAR.search(price):
+                cause = "the three digits after the cost's mark may be thousands, or decimals; give --decimal-mark"
+                problems += problems_in(group.filter(at=at), "amount", cause, "amount")
             costs.append((at, cents, amounts.currency, _times(price, factor, mark)))
     rows = rows.join(pl.DataFrame(costs, columns, orient="row"), on="at", how="left", maintain_order="left")
     rows = rows.with_columns(amount=pl.coalesce("cost", "amount"))
@@ -54,7 +60,7 @@ def _times(price: str, factor: Decimal, mark: DecimalMark | None) -> str:
     """The price's text, with its number multiplied. One that cannot be read stays, and is reported as an amount."""
     if not (number := _NUMBER.search(price)) or "-" in price or len(number[0]) > 20:
         return f"{price}?"
-    own = mark or ("," if re.search(r",([0-9]{1,2}|[0-9]{4,})$", number[0]) else ".")
+    own = mark or ("," if re.search(r",([0-9]{1,2}|[0-9]{4,})$|^0*,", number[0]) else ".")
     digits = number[0].replace("." if own == "," else ",", "").replace(",", ".")
     if digits.count(".") > 1:
         return f"{price}?"

@@ -1,7 +1,7 @@
 """The lines of a ledger or hledger journal, read into entries. Amounts and dates are still text here."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from books.export import SourceFile
@@ -159,8 +159,16 @@ class _FileParser:
             self.journal.declared_types[_GAP.split(self.directive[1])[0]] = _TYPES[tag[1].lower()]
 
     def sample_amount(self, text: str) -> None:
-        if mark := re.search(r"[0-9]([.,])[0-9]{1,2}(?![0-9.,])", text):
-            self.journal.decimal_marks.add("." if mark[1] == "." else ",")
+        """Its last mark is the decimal one, unless it stands twice, or alone before three digits."""
+        number = "".join(re.findall(r"[0-9][0-9., ]*", text)[-1:]).strip()
+        marks = re.findall("[., ]", number)
+        if (
+            marks
+            and marks.count(marks[-1]) == 1
+            and marks[-1] != " "
+            and (marks[1:] or not re.search("[.,][0-9]{3}$", number))
+        ):
+            self.journal.decimal_marks.add("." if marks[-1] == "." else ",")
 
     def posting(self, entry: Transaction, text: str) -> None:
         if text[0] in ";#":
@@ -214,6 +222,6 @@ class _FileParser:
         """Declarations may be included from several files. Vouchers may not: they would count twice."""
         earlier = {str(file) for file in self.journal.files if file.resolve() == path.resolve()}
         if not earlier:
-            _FileParser(self.journal, SourceFile(path), chain, self.year).run()
+            _FileParser(self.journal, replace(self.source, path=path), chain, self.year).run()
         elif any(entry.file in earlier for entry in self.journal.entries):
             self.report("this file is included a second time, which would double its vouchers")

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from books.export import Export, ReadOptions, SourceFile
+from books.dates import month_bounds
+from books.export import MAX_FIELD_CHARS, TOO_LONG, Export, ReadOptions, SourceFile
 from books.readers.reading import Reading, given, joined
 
 TITLE = "MT940"
@@ -23,7 +24,7 @@ _IBAN = re.compile(r"\b[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}\b")
 
 
 def recognises(source: SourceFile) -> bool:
-    return all(re.search(rf"(?m)^\s*:{tag}:", source.head) for tag in ("25", "60[FM]"))
+    return all(re.search(rf"(?m)(^|@@)[ \t]*:{tag}:", source.head) for tag in ("25", "60[FM]"))
 
 
 def read(source: SourceFile, options: ReadOptions) -> Export:
@@ -63,7 +64,7 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
 def _fields(source: SourceFile) -> Iterator[tuple[int, str, list[str]]]:
     """Each field with its lines. What stands between messages is their envelope."""
     field: tuple[int, str, list[str]] | None = None
-    for number, text in source.lines():
+    for number, text in _lines(source):
         text = text.strip("\x01\x03\x1a")
         tag = _TAG.fullmatch(text.lstrip())
         if tag or re.fullmatch(r"-(\}.*|XXX)?\s*", text):
@@ -76,6 +77,16 @@ def _fields(source: SourceFile) -> Iterator[tuple[int, str, list[str]]]:
         yield field
 
 
+def _lines(source: SourceFile) -> Iterator[tuple[int, str]]:
+    """German banks may write @@ for each line break."""
+    if "@@:25:" not in source.head:
+        return source.lines()
+    lines = list(enumerate(re.split("@@\n?|\n", source.text), 1))
+    if long := next((number for number, text in lines if len(text) > MAX_FIELD_CHARS), None):
+        raise source.refuse(TOO_LONG, long)
+    return iter(lines)
+
+
 def _balance(reading: Reading, line: int, tag: str, text: str) -> tuple[datetime.date | None, int | None]:
     if not (balance := _BALANCE.fullmatch(text)):
         reading.report(line, tag, "not a balance: C or D, a date, a currency and an amount", text)
@@ -86,6 +97,8 @@ def _balance(reading: Reading, line: int, tag: str, text: str) -> tuple[datetime
 
 
 def _entry(reading: Reading, line: int, lines: list[str], statement: int) -> dict[str, Any] | None:
+    if len(lines) > 1 and re.fullmatch(r"[0-9]{6,10}R?[CD][A-Z]?", lines[0].strip()):  # Cut before its amount.
+        lines = [lines[0].strip() + lines[1], *lines[2:]]
     if not (entry := _ENTRY.fullmatch(lines[0].strip())):
         reading.report(line, "61", "not an entry: a date, C, D, RC or RD, an amount and a type", lines[0])
         return None
@@ -110,10 +123,13 @@ def _entry(reading: Reading, line: int, lines: list[str], statement: int) -> dic
 
 def _booking_day(reading: Reading, line: int, valued: str, booked: str | None) -> datetime.date | None:
     """It has no year, and may lie across New Year from the value date. That one may be 30 February, for interest."""
-    if not (booked and booked.strip()):
+    is_booked = booked and booked.strip()
+    if not is_booked and valued[2:] not in ("0229", "0230"):
         return reading.day(valued, line, "61")
     if not (month := reading.day(f"{valued[:4]}01", line, "61")):
         return None
+    if not booked or not is_booked:
+        return month_bounds(f"{month:%Y-%m}")[1]
     months_apart = int(booked[:2]) - month.month
     return reading.day(f"{month.year - (months_apart > 6) + (months_apart < -6)}{booked}", line, "61")
 

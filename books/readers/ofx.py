@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from books.export import MAX_FIELD_CHARS, TOO_LONG, Export, ReadOptions, SourceFile
@@ -12,24 +13,32 @@ TITLE = "OFX"
 _TAG = re.compile(r"<(/?[A-Za-z][\w.]*)\s*>\s*(?:<!\[CDATA\[(.*?)(?:\]\]>|\Z)|([^<]*(?:<(?![/A-Za-z!?])[^<]*)*))", re.S)
 _STATEMENTS = ("STMTRS", "CCSTMTRS")
 _DETAILS = ("ACCTID", "BANKID", "ADDR1", "ADDR2", "ADDR3", "CITY", "POSTALCODE", "PHONE", "INTU.USERID", "USERID")
+_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}(?:\1[0-9]{3})*(?!\1)[.,][0-9]{1,2}")
+_SIGNS = {
+    **dict.fromkeys(["DEBIT", "CHECK", "FEE", "SRVCHG", "DIRECTDEBIT"], -1),
+    "CREDIT": 1,
+    "DEP": 1,
+    "DIRECTDEP": 1,
+}
+
+_Entry = tuple[int, dict[str, str]]  # Its line, and its fields.
 
 
 def recognises(source: SourceFile) -> bool:
-    return bool(re.match(r"(?is)\s*(OFXHEADER\s*:|(?>(<[?!][^>]*>\s*)*)<OFX>)", source.head))
+    return bool(re.match(r"(?is)\s*+(OFXHEADER\s*:|(?>([A-Z]+:[\w-]*\s+|<[?!][^>]*>\s*)*)<OFX>)", source.head))
 
 
 def read(source: SourceFile, options: ReadOptions) -> Export:
     reading, count, tag = Reading(source, options), 0, ""
     statement: dict[str, str] | None = None
     entry: dict[str, str] | None = None
-    within, statement_line, entry_line, debit_line = "", 0, 0, 0
+    entries: list[_Entry] = []  # Of this statement.
+    within, statement_line, entry_line = "", 0, 0
     for line, tag, value in _tags(source):
         if tag in (*_DETAILS, "ORG"):
             reading.name("party" if tag == "ORG" else "detail", value)
         if entry is not None and tag in ("STMTTRN", "/STMTTRN", "/BANKTRANLIST"):
-            _entry(reading, entry, count, entry_line)
-            if entry.get("TRNTYPE", "").upper() == "DEBIT" and re.search("[1-9]", entry.get("TRNAMT", "")):
-                debit_line = entry_line
+            entries.append((entry_line, entry))
             entry = None
         if tag in _STATEMENTS:
             if statement is not None:
@@ -41,8 +50,9 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
         elif tag == "STMTTRN":
             entry, entry_line = {}, line
         elif tag[0] == "/" and tag[1:] in _STATEMENTS:
+            _entries(reading, _corrected(reading, entries), count)
             _statement(reading, statement, count, statement_line)
-            statement, count = None, count + 1
+            statement, count, entries = None, count + 1, []
         elif tag == "TRNAMT" and within != "STMTTRNP" and (entry is None or tag in entry):
             raise source.refuse("this amount belongs to no entry", line)
         elif entry is not None:
@@ -55,10 +65,6 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
             statement.setdefault(f"{within}.{tag}" if tag in ("BALAMT", "DTASOF") else tag, value)
     if statement is not None or tag != "/OFX":
         raise source.refuse("the file is cut short: its closing tags are missing")
-    if debit_line and not (reading.table("statement_lines")["amount_cents"] < 0).any():
-        reading.report(
-            debit_line, "TRNAMT", "this DEBIT is positive, as every amount is; OFX signs money out with a minus"
-        )
     return reading.export("ofx")
 
 
@@ -75,8 +81,55 @@ def _tags(source: SourceFile) -> Iterator[tuple[int, str, str]]:
         )
 
 
-def _entry(reading: Reading, entry: dict[str, str], statement: int, line: int) -> None:
-    """Every entry counts. Banks give different entries the same FITID, so it identifies nothing."""
+def _corrected(reading: Reading, entries: list[_Entry]) -> list[_Entry]:
+    """Banks give different entries the same FITID, so all count, but for one that another replaces or deletes."""
+    lines, gone = defaultdict[str | None, list[int]](list), set[int]()
+    for index, (_, entry) in enumerate(entries):
+        lines[entry.get("FITID")].append(index)
+    for index, (line, entry) in enumerate(entries):
+        if corrected := entry.get("CORRECTFITID"):
+            wrong = [other for other in lines[corrected] if other != index]
+            if len(wrong) == 1:
+                gone.add(wrong[0])
+            else:
+                cause = "this entry corrects one that is not in the file just once; download both days together"
+                reading.ask(line, "CORRECTFITID", cause)
+            gone |= {index} if entry.get("CORRECTACTION", "").upper() == "DELETE" else set()
+    reading.leave_out("corrected by the bank", [entries[index][0] for index in sorted(gone)])
+    return [entry for index, entry in enumerate(entries) if index not in gone]
+
+
+def _entries(reading: Reading, entries: list[_Entry], statement: int) -> None:
+    """OFX signs money out with a minus. Where most types say otherwise, the user says which is right."""
+    amounts = [(line, entry.get("TRNAMT", ""), _SIGNS.get(entry.get("TRNTYPE", "").upper())) for line, entry in entries]
+    typed = [(line, sign, "-" in text) for line, text, sign in amounts if sign and re.search("[1-9]", text)]
+    against = [line for line, sign, is_negative in typed if is_negative != (sign < 0)]
+    is_unsigned = not any("-" in text for _, text, _ in amounts)
+    answer = reading.options.answers.positive
+    if answer is None and against and is_unsigned:
+        cause = (
+            "this DEBIT is positive, as every amount is, and lacks its minus; give --positive out if none is money in"
+        )
+        reading.ask(against[-1], "TRNAMT", cause)
+    elif answer is None and 2 * len(against) > len(typed):
+        cause = (
+            "most signs are the opposite of their TRNTYPE; give --positive out if the types are right, or --positive in"
+        )
+        reading.ask(against[0], "TRNAMT", cause)
+    is_flipped = answer == "out" and bool(against)
+    if is_flipped and is_unsigned and len(against) < len(typed):
+        reading.report(against[0], "TRNAMT", "debits and credits are both positive, so --positive out cannot be right")
+    for line, entry in entries:
+        _entry(reading, entry, statement, line, -1 if is_flipped else 1)
+
+
+def _cents(reading: Reading, text: str | None, line: int, tag: str) -> int | None:
+    """Some banks group thousands, which is clear where there is a decimal mark as well."""
+    grouped = _GROUPED.fullmatch(text or "")
+    return reading.cents(grouped[0].replace(grouped[1], "") if grouped else text, line, tag)
+
+
+def _entry(reading: Reading, entry: dict[str, str], statement: int, line: int, sign: int) -> None:
     if "CURRENCY" in entry and not reading.stated_currency and re.fullmatch(r"1([.,]0*)?", entry.get("CURRATE", "")):
         reading.state_currency(entry.get("CURSYM"), line)  # Some banks leave CURDEF empty.
     if "CURRENCY" in entry and entry.get("CURSYM", reading.currency).upper() != reading.currency:
@@ -85,7 +138,7 @@ def _entry(reading: Reading, entry: dict[str, str], statement: int, line: int) -
         "statement_lines",
         statement=statement,
         date=reading.day(entry.get("DTPOSTED"), line, "DTPOSTED"),
-        amount_cents=reading.cents(entry.get("TRNAMT"), line, "TRNAMT"),
+        amount_cents=(cents := _cents(reading, entry.get("TRNAMT"), line, "TRNAMT")) and cents * sign,
         party=entry.get("NAME"),
         reference=given(entry.get("CHECKNUM")) or given(entry.get("REFNUM")),
         description=joined(entry.get("NAME"), entry.get("MEMO")),
@@ -107,6 +160,6 @@ def _statement(reading: Reading, fields: dict[str, str], statement: int, line: i
         currency=reading.currency,
         first_day=first,
         last_day=last or as_of,
-        closing_cents=reading.cents(balance, line, "BALAMT") if balance else None,
+        closing_cents=_cents(reading, balance, line, "BALAMT") if balance else None,
         line=line,
     )

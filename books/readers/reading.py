@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal
@@ -11,7 +11,7 @@ from typing import Any, Literal
 import polars as pl
 
 from books.dates import read_date
-from books.export import EXPORT_TABLES, Export, ReadOptions, SourceFile, plain
+from books.export import EXPORT_TABLES, LEFT_OUT, Export, ReadOptions, SourceFile, plain
 from books.money import DECIMALS, DEFAULT_CURRENCY, minor_units
 from books.problems import Problem
 from books.tables import conform
@@ -46,6 +46,11 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     _rows: dict[str, list[dict[str, object]]] = field(default_factory=lambda: defaultdict(list))
     _frames: dict[str, list[pl.DataFrame]] = field(default_factory=lambda: defaultdict(list))
+    _left_out: dict[str, list[int | None]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def has_refusals(self) -> bool:
+        return any(not problem.tolerable for problem in self.problems)
 
     @property
     def currency(self) -> str:
@@ -62,6 +67,15 @@ class Reading:
 
     def tolerate(self, line: int | None, cause: str) -> None:
         self.problems.append(Problem(str(self.source.path), line, None, cause, tolerable=True))
+
+    def ask(self, line: int | None, column: str | None, cause: str, value: str | None = None) -> None:
+        """Stops the file where it allows two readings. The cause names the flag, or the change, that settles it."""
+        path = str(self.source.path)
+        self.problems.append(Problem(path, line, column, cause, value, self.options.predates_questions))
+
+    def leave_out(self, reason: str, lines: Iterable[int | None]) -> None:
+        """Accounts for rows that book nothing, so that `inspect` can show what became of each."""
+        self._left_out[reason].extend(lines)
 
     def cents(self, text: str | None, line: int | None, column: str, currency: str | None = None) -> int | None:
         try:
@@ -149,6 +163,11 @@ class Reading:
         tables["identities"] = pl.concat([tables["identities"], named]).drop_nulls().unique(maintain_order=True)
         currency = self.stated_currency or self.options.currency
         notes = list(dict.fromkeys(self.notes))
+        reasons = [
+            pl.DataFrame({"line": lines}, {"line": pl.Int64}).with_columns(reason=pl.lit(reason))
+            for reason, lines in self._left_out.items()
+        ]
+        tables["left_out"] = pl.concat([LEFT_OUT.to_frame(), *reasons])
         return Export(format, currency, [self.source.path], self.problems, notes, **{**tables, **facts})
 
 

@@ -40,6 +40,7 @@ class _Parser:
         elif label in ("#RTRANS", "#BTRANS"):
             # The history of a voucher: an added row is repeated as #TRANS, and a removed row no longer counts.
             reading.name("party", _signer(fields[6]))
+            reading.leave_out("a voucher's history", [line])
         elif self.in_braces or not label.startswith("#"):
             reading.report(line, None, "this line is no SIE record that can stand here", " ".join([label, *fields]))
         elif label == "#FNAMN":
@@ -137,12 +138,12 @@ class _Parser:
 
 
 def recognises(source: SourceFile) -> bool:
-    return bool(re.search(r"(?m)^\s*#(FLAGGA|SIETYP)[ \t]+\"?[0-9]", source.head))
+    return bool(re.search(r"(?m)^[ \t]*#(FLAGGA|SIETYP)[ \t]+\"?[0-9]", source.head))
 
 
 def read(source: SourceFile, options: ReadOptions) -> Export:
     parser = _Parser(Reading(source, options, "SEK"))
-    for line, text in in_its_code_page(source).lines():
+    for line, text in source.lines():
         if fields := _fields(text.strip("\x1a")):
             parser.record(line, fields[0].upper(), [*fields[1:], *[""] * 7])
             if fields[0].upper() == "#VER" and fields[-1] == "{":
@@ -158,9 +159,9 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
 
 
 def in_its_code_page(source: SourceFile) -> SourceFile:
-    """SIE prescribes the code page of DOS, though many programs write that of Windows. The Swedish letters tell."""
-    pages = ("cp437", source.legacy_encoding)
-    return SourceFile(source.path, max(pages, key=lambda page: sum(map(source.start.count, "åäöÅÄÖ".encode(page)))))
+    """The code page of DOS or of Windows, as the Swedish letters tell. Only exports of format version 1 are read so."""
+    page = max(("cp437", "windows-1252"), key=lambda page: sum(map(source.start.count, "åäöÅÄÖ".encode(page))))
+    return SourceFile(source.path, encoding=page)
 
 
 def _fields(text: str) -> list[str]:

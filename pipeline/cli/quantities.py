@@ -11,3 +11,8 @@ def money(cents: int, currency: str | None) -> str:
 
 def counted(count: int, plural: str) -> str:
     return f"{count:,} {plural if count != 1 else plural.replace('parties', 'party').removesuffix('s')}"
+
+
+def printable(text: str) -> str:
+    """A value must not reach the terminal as control characters."""
+    return text if text.isprintable() else ascii(text)

@@ -1,6 +1,6 @@
 """Reads the files of one `add`, and refuses those that cannot stand together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
@@ -16,6 +16,7 @@ from pipeline.registers.operators import StoredExport
 from pipeline.workspace.home import progress
 
 _UNCHANGED = "Nothing was added. `tieout inspect FILE` shows the values."
+_AS_BEFORE = "A file is read with the answers that were given for the last one like it."
 
 
 @dataclass(frozen=True)
@@ -49,15 +50,78 @@ def currency_of(incoming: Sequence[Incoming]) -> str | None:
 
 
 def _read(path: Path, options: ReadOptions, earlier: Sequence[StoredExport]) -> Incoming:
-    """What a file leaves open is answered as it was for the operator's last export in that format."""
-    export = read_export(path, options)
-    for stored in (stored for stored in reversed(earlier) if export.refusals and stored.format == export.format):
-        mark, order = options.decimal_mark or stored.decimal_mark, options.date_order or stored.date_order
-        if (answered := replace(options, decimal_mark=mark, date_order=order)) != options:
-            if not (again := read_export(path, answered)).refusals:
-                export, options = again, answered
+    """What a file leaves open is answered as it was for the operator's last export with that format and header."""
+    first = _attempt(path, options)
+    encodings = (
+        stored.encoding for stored in reversed(earlier) if isinstance(first, BadInput) and not options.encoding
+    )
+    for encoding in dict.fromkeys(filter(None, encodings)):
+        again = _attempt(path, replace(options, encoding=encoding))
+        if isinstance(again, Export) and any(_is_like(again, each) for each in earlier if each.encoding == encoding):
+            first, options = again, replace(options, encoding=encoding)
             break
-    return Incoming(export_id(export), export, options)
+    for stored in _alike(first, earlier):
+        is_open = isinstance(first, BadInput) or bool(first.refusals)
+        if (answered := _answered(options, stored, earlier, is_open)) == options:
+            continue
+        again = _attempt(path, answered)
+        if (
+            isinstance(again, Export)
+            and _is_like(again, stored)
+            and (not again.refusals or isinstance(first, BadInput))
+        ):
+            if answered.answers != options.answers:
+                again = replace(again, notes=[*again.notes, _AS_BEFORE])
+            first, options = again, answered
+            break
+    if isinstance(first, BadInput):
+        raise first
+    return Incoming(export_id(first), first, options)
+
+
+def _attempt(path: Path, options: ReadOptions) -> Export | BadInput:
+    try:
+        return read_export(path, options)
+    except BadInput as error:
+        return error
+
+
+def _is_like(export: Export, stored: StoredExport) -> bool:
+    return export.format == stored.format and stored.header in (None, export.header)
+
+
+def _alike(first: Export | BadInput, earlier: Sequence[StoredExport]) -> list[StoredExport]:
+    """The last of each kind, newest first. What a file is may show only once it is read with their answers."""
+    last = {(stored.format, stored.header): stored for stored in earlier}.values()
+    ordered = sorted(last, key=lambda stored: -stored.batch)
+    if isinstance(first, BadInput):
+        return ordered
+    return [stored for stored in ordered if _is_like(first, stored)]
+
+
+def _answered(
+    options: ReadOptions, stored: StoredExport, earlier: Sequence[StoredExport], is_open: bool
+) -> ReadOptions:
+    """What a column or status means always holds. The other answers are used only where the file asks for them."""
+    signs = {each.answers.positive for each in earlier if (each.format, each.header) == (stored.format, stored.header)}
+    # A bank and a card may have the same header and opposite signs.
+    kept = stored.answers if is_open and len(signs) == 1 else replace(stored.answers, positive=None)
+    by_number = {kind: fields for kind, fields in stored.columns.items() if is_by_number(fields)}
+    options = replace(options, answers=options.answers.over(kept))
+    if not is_open:
+        return options
+    return replace(
+        options,
+        decimal_mark=options.decimal_mark or stored.decimal_mark,
+        date_order=options.date_order or stored.date_order,
+        encoding=options.encoding or (stored.encoding if by_number else None),
+        columns={**by_number, **options.columns},
+    )
+
+
+def is_by_number(columns: Mapping[str, str]) -> bool:
+    """Such a map would fit any table, so it stays with its export and out of operator.toml."""
+    return any(map(str.isdecimal, columns.values()))
 
 
 def _in_currency(incoming: Incoming, currency: str, earlier: Sequence[StoredExport]) -> Incoming:

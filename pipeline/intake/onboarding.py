@@ -20,7 +20,7 @@ from books.operator import Operator, render_operator
 from books.parsed import relative
 from books.problems import SHOWN, BadInput
 from deid.tokens import normalise, operator_token
-from pipeline.intake.incoming import Incoming, currency_of, read_incoming
+from pipeline.intake.incoming import Incoming, currency_of, is_by_number, read_incoming
 from pipeline.registers.operators import Exports, StoredExport, StoredOperator, stored_operator
 from pipeline.workspace.atomic import new_folder, write_private
 from pipeline.workspace.errors import Refused
@@ -77,7 +77,12 @@ class Addition:
 
 
 def plan_addition(
-    workspace: Workspace, name: str, files: Sequence[Path], options: ReadOptions, given: dict[str, Any]
+    workspace: Workspace,
+    name: str,
+    files: Sequence[Path],
+    options: ReadOptions,
+    given: dict[str, Any],
+    accepts_guesses: bool = False,
 ) -> Addition:
     """`given` holds settings for operator.toml, such as the consent."""
     if not any(character.isalnum() for character in normalise(name)):
@@ -89,7 +94,9 @@ def plan_addition(
         raise BadInput('A new operator needs --consent "who allowed these books to be used, and when".')
     if stored.exports and options.currency not in (None, stored.settings.currency):
         raise BadInput(f"This operator's books are in {stored.settings.currency}. Change that in operator.toml.")
-    if maps := {kind: dict(columns) for kind, columns in options.columns.items() if columns}:
+    if maps := {
+        kind: dict(columns) for kind, columns in options.columns.items() if columns and not is_by_number(columns)
+    }:
         given = {**given, "columns": known["columns"] | maps}
     columns = {**options.columns, **{kind: c for kind, c in known["columns"].items() if kind not in options.columns}}
     linked = {name: Declared.model_validate(each) for name, each in (known | given).get("linked", {}).items()}
@@ -115,6 +122,9 @@ def plan_addition(
     before = combine(old, stored.settings.chart(), settings.currency).books.postings if old else None
     layers, entries = _stacked(old, incoming, stored.exports)
     accounts, chart = _accounts(settings, old, layers) if entries else ({}, None)
+    if accepts_guesses:
+        guessed = {key: account for key, account in (settings.accounts | accounts).items() if account.guessed}
+        accounts |= {key: account.model_copy(update={"guessed": None}) for key, account in guessed.items()}
     settings = settings.model_copy(update={"accounts": settings.accounts | accounts})
     layers = [replace(layer, ties=settings.ties) for layer in layers]
     new = [layer for layer in layers if layer.export_id in entries]
@@ -182,7 +192,7 @@ def _stacked(
     def stands(each: Incoming) -> bool:
         entry = next((entry for entry in stored if entry.export_id == each.export_id), None)
         kept = next((layer.export for layer in old if layer.export_id == each.export_id), None)
-        if entry is None or kept is None or not says_the_same(each.export, kept):
+        if entry is None or kept is None or entry.totals != each.export.totals or not says_the_same(each.export, kept):
             return False
         return not any(may_replace(layer.export, kept) for layer in old if layer.batch > entry.batch)
 
@@ -202,4 +212,7 @@ def _entry(incoming: Incoming, batch: int) -> StoredExport:
         date_order=incoming.options.date_order,
         columns={kind: dict(columns) for kind, columns in incoming.options.columns.items()},
         totals=incoming.export.totals,
+        encoding=incoming.options.encoding,
+        header=incoming.export.header,
+        answers=incoming.options.answers,
     )

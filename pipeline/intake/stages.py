@@ -1,6 +1,7 @@
 """The stages that run for each operator: ingest, validate, de-identify, scan."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -83,9 +84,12 @@ def _deidentify(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
 
 
 def _deliverable(workspace: Workspace, token: str) -> Books:
-    """The ingested books, without the columns that are dropped anyway."""
+    """The ingested books, without the columns that are dropped anyway, and without the types that nobody confirmed."""
     columns = [name for name, column in POSTINGS.items() if column.treatment != "drop"]
-    return read_books(INGEST.folder(workspace, token), columns)
+    books = read_books(INGEST.folder(workspace, token), columns)
+    is_guess = pl.col("account").is_in(stored_operator(workspace, token).settings.unconfirmed)
+    types = pl.when(is_guess).then(pl.lit("unclassified")).otherwise("type")
+    return replace(books, accounts=books.accounts.with_columns(type=types))
 
 
 def rewritten(workspace: Workspace, token: str, books: Books, vault: Vault | None = None) -> Books:
@@ -123,7 +127,8 @@ def deidentification_rules(workspace: Workspace, token: str) -> object:
 
 
 def _deidentify_inputs(workspace: Workspace, token: str) -> object:
-    return INGEST.passed(workspace, token), deidentification_rules(workspace, token)
+    unconfirmed = stored_operator(workspace, token).settings.unconfirmed
+    return INGEST.passed(workspace, token), deidentification_rules(workspace, token), unconfirmed
 
 
 def _scan(workspace: Workspace, token: str, folder: Path) -> StageOutcome:

@@ -11,6 +11,7 @@ from typing import Literal
 import polars as pl
 from pydantic import BaseModel
 
+from books.answers import Answers
 from books.dates import DateOrder
 from books.export import Export, ReadOptions, TableKind
 from books.intake.combining import Intake, combine
@@ -21,6 +22,7 @@ from books.parsed import read_parsed, relative, write_parsed
 from books.problems import BadInput, Problem
 from books.readers import read_export
 from books.readers.tabular import linked
+from pipeline.registers.first_exports import guessed_for
 from pipeline.workspace.digests import code_version, digest, folder_digest
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stored import read_stored
@@ -35,13 +37,18 @@ class StoredExport(BaseModel):
     date_order: DateOrder | None
     columns: dict[TableKind, dict[str, str]] = {}
     totals: dict[str, int]
+    encoding: str | None = None
+    header: str | None = None  # Of a table.
+    answers: Answers = Answers()
+    predates_questions: bool = False
 
     def options(self, currency: str) -> ReadOptions:
-        return ReadOptions(currency, self.decimal_mark, self.date_order, self.columns)
+        answered = self.encoding, self.answers, self.predates_questions
+        return ReadOptions(currency, self.decimal_mark, self.date_order, self.columns, {}, *answered)
 
 
 class Exports(BaseModel):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     exports: list[StoredExport] = []
 
 
@@ -74,7 +81,13 @@ class StoredOperator:
 
     @cached_property
     def exports(self) -> list[StoredExport]:
-        return (read_stored(self.exports_file, Exports) or Exports()).exports
+        stored = read_stored(self.exports_file, Exports) or Exports()
+        return [*map(self._migrated, stored.exports)] if stored.format_version == 1 else stored.exports
+
+    def _migrated(self, stored: StoredExport) -> StoredExport:
+        cache = Workspace(self.folder.parents[1]).work(self.token) / f"guessed-{stored.export_id}.json"
+        guessed = guessed_for(self.raw(stored.export_id) / stored.file, stored.options(self.settings.currency), cache)
+        return stored.model_copy(update={**dict(guessed), "predates_questions": True})
 
     def contents(self) -> list[bytes]:
         """Changes whenever the operator does."""

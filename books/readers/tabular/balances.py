@@ -11,6 +11,7 @@ from books.dates import read_dates
 from books.export import Export
 from books.problems import BadInput
 from books.readers.tabular.lists import add_accounts
+from books.readers.tabular.meaning.totals import adds_up, check_totals
 from books.readers.tabular.presets import marks_a_side
 from books.readers.tabular.rows import Rows, all_empty, names_total, undated
 from books.readers.tabular.sheet import TOTAL
@@ -28,7 +29,10 @@ def read(rows: Rows) -> Export:
     opening, closing = (next((way for way in ways if rows.has(*way)), None) for ways in (_OPENING, _CLOSING))
     columns, day = _dated(rows, opening, closing)
     amounts = [name for way in (*_OPENING, *_CLOSING) for name in way]
-    rows.keep(~names_total("heading", "account") & pl.col("account").is_not_null() & ~all_empty(*amounts))
+    rows.derive(total=(names_total("heading", "account") | all_empty("account")) & ~all_empty(*amounts))
+    listed = rows.frame
+    rows.keep(~pl.col("total"), "total")
+    rows.keep(~all_empty(*amounts), "text")
     rows.settle_currency()
     if rows.period and closing and columns == opening and closing != ("debit", "credit"):
         _state_closing(rows, closing, rows.period[1])
@@ -38,10 +42,21 @@ def read(rows: Rows) -> Export:
         rows.reading.report(rows.layout.header[0], None, cause)
     # One column that does not add up to nothing shows each balance on its account's usual side.
     natural = not has_sides and rows.frame["net_cents"].sum() != 0
+    if natural and listed["total"].any():
+        _check_totals(rows, listed, columns[0])
     stated = rows.frame.with_columns(date=pl.lit(day, pl.Date), amount_cents="net_cents", natural=pl.lit(natural))
     rows.reading.extend("balances", stated)
     add_accounts(rows)
     return rows.reading.export(rows.layout.preset.format)
+
+
+def _check_totals(rows: Rows, listed: pl.DataFrame, name: str) -> None:
+    """Where the balances need not add up to nothing, only this shows that an account called "Total ..." is none."""
+    every = replace(rows, frame=listed, reading=rows.reading.aside())
+    every.read_amounts(name)
+    cents = pl.col(f"{name}_cents")
+    is_explained = adds_up(cents, cents, ~pl.col("total") & ~all_empty(name))
+    check_totals(replace(rows, frame=every.frame), pl.col("total"), is_explained, [name])
 
 
 def _state_closing(rows: Rows, columns: tuple[str, ...], day: datetime.date) -> None:

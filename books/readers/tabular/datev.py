@@ -1,12 +1,16 @@
 """DATEV posting batches. A row is one voucher between two accounts, and the first line holds the batch's settings."""
 
+import datetime
+
 import polars as pl
 
 from books.export import Export
 from books.readers.tabular.ledger import finish
+from books.readers.tabular.meaning.vouchers import convert
 from books.readers.tabular.rows import Rows
 
 _CHARTS = {"03": "skr03", "3": "skr03", "04": "skr04", "4": "skr04"}
+_RATE = r"^0*([1-9][0-9]{0,5}([.,][0-9]{1,9})?|[.,]0{0,8}[1-9][0-9]{0,8})$"
 _CARRIED_FORWARD = "^90(0[089]|[6-9][0-9])0*$"
 
 
@@ -26,17 +30,20 @@ def read(rows: Rows) -> Export:
     rows.report(pl.col("amount").is_null(), "amount", "the amount is missing")
 
     is_foreign = pl.col("foreign_currency") != reading.currency
-    cause = "a foreign amount needs its Basisumsatz"
-    rows.report(is_foreign & pl.col("base_amount").is_null(), "Basisumsatz", cause, "amount")
+    is_rated = (is_foreign & pl.col("base_amount").is_null()).fill_null(False)
+    cause = "a foreign amount needs its Basisumsatz, or its Kurs"
+    rows.report(is_rated & ~pl.col("rate").fill_null("").str.contains(_RATE), "Basisumsatz", cause, "amount")
     rows.derive(
         foreign_amount=pl.when(is_foreign).then("amount"),
-        amount=pl.when(is_foreign).then("base_amount").otherwise("amount"),
+        amount=pl.when(is_foreign & ~is_rated).then("base_amount").otherwise("amount"),
     )
     rows.read_net()
+    if not reading.has_refusals:
+        convert(rows, is_rated, is_inverse=True)
     # A Generalumkehr takes an entry back on the sides where it was made. Five first digits of a key make one.
     reverses = pl.col("reversal").is_in(["1", "G"]) | pl.col("tax_key").str.contains("^0*[23678][0-9]$")
     rows.derive(net_cents=pl.when(reverses).then(-pl.col("net_cents")).otherwise("net_cents"))
-    _dates(rows, settings.get(13) or settings.get(15))
+    _dates(rows, _year_start(rows, settings))
 
     digits = int(settings[14]) if settings.get(14) in list("456789") else 4
     rows.derive(account=pl.col("account").str.zfill(digits), contra=pl.col("contra").str.zfill(digits))
@@ -61,11 +68,21 @@ def read(rows: Rows) -> Export:
     return finish(rows, _CHARTS.get(settings.get(27, ""), "skr"))
 
 
-def _dates(rows: Rows, start: str | None) -> None:
-    """A date is a day and a month. Its year is the one that puts it in the fiscal year from `start`."""
+def _year_start(rows: Rows, settings: dict[int, str]) -> datetime.date | None:
+    """Some programs never move the fiscal year on. The twelve months that end with the batch then stand for it."""
+    start = settings.get(13) or settings.get(15)
+    first = rows.reading.day(start, 1, "WJ-Beginn") if start else None
+    last = rows.reading.aside().day(settings.get(16), 1, "Datum bis")
+    if first and last and not 0 <= (last.year - first.year) * 12 + last.month - first.month < 12:
+        rows.reading.notes.append("The batch's period is outside its fiscal year, so the dates take the period's year.")
+        return datetime.date(last.year - (last.month < 12), last.month % 12 + 1, 1)
+    return first
+
+
+def _dates(rows: Rows, first: datetime.date | None) -> None:
+    """A date is a day and a month. Its year is the one that puts it in the twelve months from `first`."""
     date = pl.col("date")
     is_short = date.str.contains("^[0-9]{3,4}$")
-    first = rows.reading.day(start, 1, "WJ-Beginn") if start else None
     if first is None and rows.frame.select(is_short.any()).item():
         raise rows.reading.source.refuse("the dates have no year, and the EXTF line that gives it is missing")
     day, month = date.str.zfill(4).str.head(2), date.str.tail(2)

@@ -12,6 +12,8 @@ from books.export import MAX_FIELD_CHARS, SourceFile
 from books.readers.tabular.sheet import HEAD_ROWS, Mend, Row, Sheet, body_frame, body_schema
 
 _SEPARATORS = ",;\t|"
+_DATED = r"[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{2,4}|(19|20)[0-9]{6}"
+_MOST_PIECES = 10
 
 
 def sheets(source: SourceFile) -> Iterator[Sheet]:
@@ -35,6 +37,7 @@ class _Body:
             texts = pl.Series("text", [(unfinished + block).removesuffix("\n")]).str.split("\n").explode()
             lines = texts.to_frame().with_columns(line=pl.int_range(first, first + len(texts)))
             lines = lines.filter(pl.col("line") > header[0])
+            lines = lines.with_columns(self._rejoined(lines["text"], width, mend is not None))
             regular = self._is_regular(lines["text"], width, quotes)
             rows, taken, end = self._irregular(lines, regular, quotes)
             if mend:
@@ -45,6 +48,27 @@ class _Body:
             first += len(texts) - (lines.height - end)
         if unfinished:
             raise self.source.refuse("a quote is out of place or never closed", first)
+
+    def _rejoined(self, texts: pl.Series, width: int, never_short: bool) -> pl.Series:
+        """Joins the lines of a row that a line break in unquoted text has cut: together they have the header's width.
+
+        Where rows may leave out their last cells, the first piece must also hold a date, and end in text.
+        """
+        gaps = texts.str.count_matches(self.separator, literal=True)
+        short = texts.to_frame().with_row_index().filter((gaps < width - 1) & (gaps > 0))
+        text = pl.col("text")
+        is_cut = text.str.contains(_DATED) & text.str.contains(rf"\p{{L}}[^{self.separator}]*$")
+        starts = short.filter(text.str.count_matches('"') % 2 == 0, never_short | is_cut)["index"]
+        if starts.is_empty():
+            return texts
+        pieces, counts = texts.to_list(), gaps.to_list()
+        for start in (start for start in starts if pieces[start]):
+            end, count = start + 1, counts[start]
+            while count < width - 1 and end < min(len(pieces), start + _MOST_PIECES):
+                end, count = end + 1, count + counts[end]
+            if count == width - 1 and not any(piece.count('"') % 2 for piece in pieces[start:end]):
+                pieces[start:end] = [" ".join(pieces[start:end]), *[""] * (end - start - 1)]
+        return pl.Series(texts.name, pieces)
 
     def _is_regular(self, texts: pl.Series, width: int, quotes: bool) -> pl.Series:
         separator = re.escape(self.separator).replace("\\\t", "\t")

@@ -1,8 +1,11 @@
 """A list of suppliers' or customers' invoices."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from books.export import Export
+from books.readers.tabular.meaning.totals import adds_up, check_totals
 from books.readers.tabular.rows import Rows, all_empty, names_total, undated
 
 _SIDES = {
@@ -22,16 +25,19 @@ _INVOICE = ("side", "party", "reference", "date")
 
 def read(rows: Rows) -> Export:
     labels = ("heading", "reference", "date", "supplier", "customer", "party")
-    rows.keep(~(undated() & (all_empty("amount") | names_total(*labels) | all_empty(*labels))))
-    rows.keep(~all_empty("amount", "reference", "supplier", "customer", "party"))  # Such as "1 - 30 days past due".
+    rows.derive(total=undated() & ~all_empty("amount") & (names_total(*labels) | all_empty(*labels)))
+    listed = rows.frame
+    rows.keep(~pl.col("total"), "total")
+    # Such as "1 - 30 days past due".
+    rows.keep(~(all_empty("amount") & (undated() | all_empty("reference", "supplier", "customer", "party"))), "text")
     for name in ("supplier", "customer", "party"):  # Also of the rows that are left out, and a firm's contact person.
         rows.reading.name("party", *rows.frame[name].unique(maintain_order=True))
-    other = pl.col("status").str.contains(_NOT_POSTED) | pl.col("type").str.contains(_NO_INVOICE)
-    if rows.frame.filter(other).height:
-        rows.reading.notes.append(
-            "Drafts, voided invoices and rows that are no invoice, such as payments, are left out."
-        )
-        rows.keep(~other.fill_null(False))
+    is_worded = pl.col("status").str.contains(_NOT_POSTED) & ~pl.col("status").is_in(
+        rows.reading.options.answers.booked
+    )
+    other = pl.col("unbooked") | is_worded | pl.col("type").str.contains(_NO_INVOICE)
+    rows.derive(unbooked=other.fill_null(False))
+    rows.leave_out_unbooked("Drafts, voided invoices and rows that are no invoice, such as payments, are left out.")
     rows.derive(party=pl.coalesce("supplier", "customer", "party"), side=_side(rows))
     if rows.frame["side"].has_nulls():
         cause = "it is not clear whose invoices these are; give --table payables or --table receivables"
@@ -46,14 +52,29 @@ def read(rows: Rows) -> Export:
         pl.when(pl.col("type").str.contains(_CREDIT_NOTE)).then(-cents.abs()).otherwise(cents)
     )
     rows.derive(tax_cents=pl.when(pl.col("tax").is_not_null()).then("tax_cents"))
+    if listed["total"].any():
+        _check_totals(rows, listed)
     rows.reading.extend("invoices", rows.frame)
     return rows.reading.export(rows.layout.preset.format)
+
+
+def _check_totals(rows: Rows, listed: pl.DataFrame) -> None:
+    """A total may add up the invoices as they are read, or every row as it is written."""
+    every = replace(rows, frame=listed, reading=rows.reading.aside())
+    every.read_amounts("amount")
+    frame = every.frame.join(
+        rows.frame.select("line", read="amount_cents"), on="line", how="left", maintain_order="left"
+    )
+    written, is_entry = pl.col("amount_cents"), ~pl.col("total") & ~all_empty("amount")
+    ways = written, pl.col("read"), pl.when(pl.col("read").is_not_null()).then(written)
+    is_explained = pl.any_horizontal(adds_up(written, way, is_entry) for way in ways)
+    check_totals(replace(rows, frame=frame), pl.col("total"), is_explained, ["amount"])
 
 
 def _one_row_each(rows: Rows) -> None:
     """In a list of invoice lines, each line repeats its invoice's total, or else has its own part of it."""
     if rows.has("line_amount"):
-        rows.keep(pl.struct(*_INVOICE, "amount_cents").is_first_distinct())
+        rows.keep(pl.struct(*_INVOICE, "amount_cents").is_first_distinct(), "further line of an invoice")
     elif rows.has("quantity"):
         rows.derive(
             invoice=pl.when(pl.col("reference").is_null()).then("line").otherwise(pl.min("line").over(_INVOICE))
@@ -61,7 +82,7 @@ def _one_row_each(rows: Rows) -> None:
         for name in ("amount_cents", "tax_cents"):
             if rows.frame.select((pl.n_unique(name).over("invoice") > 1).any()).item():
                 rows.derive(**{name: pl.sum(name).over("invoice")})
-        rows.keep(pl.col("invoice").is_first_distinct())
+        rows.keep(pl.col("invoice").is_first_distinct(), "further line of an invoice")
 
 
 def _side(rows: Rows) -> pl.Expr:

@@ -11,6 +11,8 @@ from books.money import DecimalMark, currencies_of, read_amounts
 from books.problems import problems_in
 from books.readers.checks import TOLERATED_ONE_IN
 from books.readers.reading import UNKNOWN_FOREIGN
+from books.readers.tabular.meaning.totals import check_totals, explained
+from books.readers.tabular.meaning.vouchers import apply_rates, lists_both_sides, states_balance
 from books.readers.tabular.rows import Rows, all_empty, names_total, undated
 from books.readers.tabular.sheet import HEAD_ROWS, TOTAL
 
@@ -31,7 +33,7 @@ def read(rows: Rows) -> Export:
     # The formula of a total may have no saved value.
     rows.read_net(quiet=undated() & all_empty("account") & pl.coalesce(*_AMOUNTS).str.starts_with("=").fill_null(False))
     _without_layout(rows)
-    if rows.has("contra") and _lists_both_sides(rows):
+    if rows.has("contra") and lists_both_sides(rows):
         del rows.layout.fields["contra"]
     rows.report_spoilt("voucher")
     if rows.has("voucher") and _numbers_no_vouchers(rows):
@@ -39,6 +41,8 @@ def read(rows: Rows) -> Export:
         del rows.layout.fields["voucher"]
         rows.derive(block=pl.col("journal").rle_id(), block_name=pl.lit(None, pl.String))
     _into_vouchers(rows)
+    if rows.has("rate") and rows.key("amount") == "amountnum":
+        apply_rates(rows)
     _unconverted(rows, in_another_currency & (pl.col("net_cents") != 0))
     return finish(rows)
 
@@ -78,27 +82,26 @@ def _without_layout(rows: Rows) -> None:
     """Sets aside the rows that post nothing, and numbers the blocks between them. A grand total must be right."""
     no_amount, net, line = all_empty(*_AMOUNTS), pl.col("net_cents"), pl.col("line")
     account = pl.col("account")
-    no_account = account.is_null() | account.str.contains(TOTAL + r"(:?$| for | des? )")
+    no_account = account.is_null() | account.str.strip_chars("'").str.contains(TOTAL + r"(:?$| for | des? )")
     rows.derive(bare=undated() & no_account & ~no_amount, labelled=names_total(*_LABELS))
     # A row of amounts alone is a subtotal if its sides agree. Otherwise it may be a posting that lacks its account.
     unlabelled = all_empty(*_LABELS) & ((net == 0) | net.is_null() | (line == line.filter(~no_amount).max()))
     rows.derive(total=pl.col("bare") & (pl.col("labelled") | unlabelled))
     heading = no_amount & (account.is_null() | (undated() & all_empty("voucher", "party", "memo")))
-    rows.derive(layout=pl.col("total") | heading, blank=account.is_null() & ~undated() & net.eq_missing(0))
+    rows.derive(carried=states_balance(rows, pl.col("total") | heading), heading_row=heading)
+    rows.derive(layout=pl.col("total") | heading | pl.col("carried"))
+    rows.derive(blank=account.is_null() & ~undated() & net.eq_missing(0))
     _check_grand_total(rows)
+    check_totals(rows, pl.col("total") & ~pl.col("carried"), explained(rows, ~pl.col("layout")), _AMOUNTS)
     if not rows.has("voucher"):
         label = pl.when(no_amount & pl.col("layout")).then("heading").forward_fill()
         rows.derive(block=(pl.col("layout") & ~pl.col("blank")).cum_sum(), block_name=label)
-    rows.keep(~pl.col("layout") & ~pl.col("blank"))
+    rows.leave_out_text(pl.col("heading_row"), "foreign_amount", "voucher" if rows.layout.preset.titled else "")
+    rows.keep(~pl.col("carried"), "balance")
+    rows.keep(~pl.col("total"), "total")
+    rows.keep(~pl.col("blank"), "no amount")
+    rows.leave_out_unbooked("Drafts, voided entries and others that are not posted are left out.")
     rows.report(account.is_null(), "account", "the account is missing")
-
-
-def _lists_both_sides(rows: Rows) -> bool:
-    """Some journals name the contra account beside each posting, and give it a row of its own as well."""
-    sums = rows.frame.group_by(pl.col("voucher", "date").forward_fill()).agg(
-        pl.sum("net_cents"), pl.n_unique("account")
-    )
-    return 2 * sums.filter(pl.col("net_cents") == 0, pl.col("account") > 1).height > sums.height
 
 
 def _numbers_no_vouchers(rows: Rows) -> bool:
@@ -112,8 +115,8 @@ def _numbers_no_vouchers(rows: Rows) -> bool:
 
 
 def _check_grand_total(rows: Rows) -> None:
-    totals = rows.frame.filter("total")
-    if totals.is_empty():
+    totals = rows.frame.filter("total", ~pl.col("carried"))
+    if totals.is_empty() or rows.frame["unbooked"].any():
         return
     postings = rows.frame.filter(~pl.col("layout"))
     last = totals.filter(pl.col("line") > (postings["line"].max() or 0))

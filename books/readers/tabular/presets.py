@@ -2,13 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from itertools import takewhile
 from typing import Any
 
+from books.dates import is_date
 from books.export import ColumnMaps, TableKind
 from books.money import DECIMALS
 from books.readers.tabular.sheet import TOTAL, Row, Sheet, header_key
@@ -18,7 +19,8 @@ HEADER_WITHIN = 50  # rows
 # A trial balance marks a balance's side in the one or two columns after it, under headers that repeat.
 SIDE_FIELDS = ("opening_side", "opening_other_side", "amount_side", "amount_other_side")
 _DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{2,4}\b")
-_BANK_NUMBER = re.compile(r"[A-Z]{2}[0-9]{2}[A-Z0-9 ]{10,}|[0-9][0-9 .-]{7,}|.*[*xX.]{3} ?[0-9]{4}")
+_BANK_NUMBER = re.compile(r"[A-Z]{2}[0-9]{2}[A-Z0-9 ]{10,}|[0-9][0-9 .-]{7,}|.*[*xX.]{3} ?[0-9]{4}|-[0-9]{4,5}")
+_GENERIC = ("table", "bank-table", "invoice-list", "trial-balance", "chart-of-accounts", "party-list")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,13 @@ class Preset:
     refusal: str | None = None
     labels: str = ""
     shapes: Mapping[str, str] = field(default_factory=dict)
+    fees: str | None = None
+    positions: str = ""
+
+    @property
+    def is_generic(self) -> bool:
+        """Whether it fits many programs' tables, so that nothing is known of the columns that it does not read."""
+        return self.format in _GENERIC
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,7 @@ class Layout:
     keys: list[str]  # The header's cells, as they are compared.
     fields: dict[str, int]
     currency: str | None  # From a header such as "Debit (EUR)".
+    ignored: Collection[int] = ()  # Columns that the user says change nothing.
 
     def mend(self, cells: list[str]) -> list[str]:
         """Joins a label that the separator has cut. The row stays too long if that can be done in several ways."""
@@ -66,35 +76,80 @@ class Layout:
         return ways[0] if len(ways) == 1 else [*cells[:width], *filter(None, cells)]
 
 
-def layout_of(sheet: Sheet, maps: ColumnMaps) -> Layout | None:
+def layout_of(sheet: Sheet, maps: ColumnMaps, ignored: Sequence[str] = ()) -> Layout | None:
     """The first row that a preset fits is the header. A list of names fits too easily to go before any other table."""
-    presets, rows = [*_mapped(maps), *_presets()], sheet.head[:HEADER_WITHIN]
+    rows = sheet.head[:HEADER_WITHIN]
     candidates = [(index, *_header(row)) for index, row in enumerate(rows) if len(row[1]) > 1]
     # A header that did not fit the rows below it must not fit where it is repeated, above the last of them.
     candidates = sorted({tuple(candidate[1]): candidate for candidate in reversed(candidates)}.values())
+    presets = [*_mapped(maps), *sorted(_presets(), key=lambda preset: preset.is_generic)]
     for lists in (False, True):
-        for index, keys, currency in candidates:
+        for index, written, currency in candidates:
             above = next((text for _, cells in reversed(rows[:index]) if (text := "".join(cells).strip())), "")
+            unwanted = [at for at, key in enumerate(written) if {key, str(at + 1)} & set(map(header_key, ignored))]
+            is_entry = any(map(is_date, rows[index][1]))  # A map by numbers alone would take it for the header.
             for preset in (preset for preset in presets if (preset.kind in ("accounts", "parties")) == lists):
-                fields = fields_of(preset, keys)
+                if any(map(str.isdecimal, preset.columns.values())) and (is_entry or not all(written)):
+                    continue
+                keys = _by_position(preset, written)
+                fields = fields_of(preset, ["?" if at in unwanted else key for at, key in enumerate(keys)])
                 if re.match(preset.above or "", above) and _fits(preset, keys, fields, sheet.head[index + 1 :]):
-                    return Layout(preset, rows[index], keys, fields, currency)
-    return None
+                    return Layout(preset, rows[index], keys, fields, currency, unwanted)
+    return next(filter(None, (_without_header(rows, preset, ignored) for preset in _mapped(maps))), None)
 
 
 def lacking(sheet: Sheet) -> tuple[int, list[str]] | None:
-    """The line of what is nearly a ledger's header, and the fields that it lacks."""
-    preset = next(preset for preset in _presets() if preset.format == "table")
+    """The line of what is nearly a table's header, and the fields that it lacks."""
+    found = nearest_kind(sheet)
+    return found and (found[0], found[2])
+
+
+def nearest_kind(sheet: Sheet) -> tuple[int, str, list[str]] | None:
+    """The line of what is nearly a header, the kind of table that it is nearest to, and the fields that it lacks."""
+    presets = [preset for preset in _presets() if preset.format in _GENERIC[:3] and not preset.marks]
     for row in sheet.head[:HEADER_WITHIN]:
-        fields = fields_of(preset, _header(row)[0])
-        if len(fields) >= 3:
-            return row[0], [name for name in preset.needs[0].split() if name not in fields]
+        fitting = [(preset, fields_of(preset, _header(row)[0])) for preset in presets]
+        ways = [
+            (len(lacks := [name for name in needed.split() if name not in fields]), -len(fields), order, lacks)
+            for order, (preset, fields) in enumerate(fitting)
+            for needed in preset.needs
+            if len(fields.keys() - {"heading"}) >= 2
+        ]
+        if ways := [way for way in ways if way[0]]:
+            *_, order, lacks = min(ways, key=lambda way: (way[0] + way[1], way[2]))
+            return row[0], presets[order].kind, lacks
+    return None
+
+
+def _by_position(preset: Preset, keys: list[str]) -> list[str]:
+    """Where a format fixes the order of its columns, a header that is spelt another way is known by its place."""
+    fixed = _keys(preset.positions)
+    if not fixed or 2 * sum(map(str.__eq__, fixed, keys)) < len(fixed):
+        return keys
+    return [own if own not in keys and key not in fixed else key for own, key in zip(fixed, keys, strict=False)] + keys[
+        len(fixed) :
+    ]
+
+
+def _without_header(rows: list[Row], preset: Preset, ignored: Sequence[str]) -> Layout | None:
+    """A map that gives every column by its number fits from the first row that has a date where it says."""
+    if not all(map(str.isdecimal, preset.columns.values())) or "date" not in preset.columns:
+        return None
+    for line, cells in rows:
+        keys = [f"column{at + 1}" for at in range(len(cells))]
+        fields = fields_of(preset, keys)
+        if _fits(preset, keys, fields, rows) and len(fields) == len(preset.columns) and is_date(cells[fields["date"]]):
+            unwanted = [int(number) - 1 for number in ignored if number.isdecimal()]
+            return Layout(preset, (line - 1, keys), keys, fields, None, unwanted)
     return None
 
 
 def fields_of(preset: Preset, keys: list[str]) -> dict[str, int]:
     """A column is one field at most. An unnamed first column holds the headings of a report's groups."""
     fields: dict[str, int] = {}
+    for name, header in preset.columns.items():
+        if header.isdecimal() and 0 < int(header) <= len(keys):
+            fields[name] = int(header) - 1
     for name, headers in [*preset.columns.items(), *_data()["fields"][preset.kind].items()]:
         free = (keys.index(key) for key in _keys(headers) if key in keys and keys.index(key) not in fields.values())
         if name not in fields and (position := next(free, None)) is not None:
@@ -176,7 +231,8 @@ def _mapped(maps: ColumnMaps) -> Iterator[Preset]:
         needs += ["date amount"] if kind == "statement" else []
         side = kind if _kind(kind) == "invoices" else None
         keys = dict(zip(columns, _header((0, list(columns.values())))[0], strict=True))
-        preset = Preset(usual[0].format, usual[0].kind, needs, ",".join(keys.values()), columns=keys)
+        marks = ",".join(key for key in keys.values() if not key.isdecimal())
+        preset = Preset(usual[0].format, usual[0].kind, needs, marks, columns=keys)
         yield replace(preset, side=side, needs=[*needs, "reference date amount party"]) if side else preset
 
 

@@ -10,13 +10,14 @@ from books.dates import names_a_day, period_in, read_dates
 from books.money import currencies_of, read_amounts
 from books.problems import problems_in
 from books.readers.reading import Reading
+from books.readers.tabular.meaning.words import cell_words
 from books.readers.tabular.presets import Layout
-from books.readers.tabular.sheet import TOTAL
+from books.readers.tabular.sheet import TOTAL, header_key
 
-_DEBIT = ["d", "dr", "db", "debit", "débit", "debet", "dbit", "s", "soll", "af", "+1", "1"]
-_CREDIT = ["c", "cr", "credit", "crédit", "kredit", "crdt", "h", "haben", "k", "bij", "-1"]
 _PRINTED = re.compile(r"(?i)generated|printed|exported|created|downloaded|run (on|date)|erstellt|gedruckt")
 _SPOILT = r"^(#(N/A|NV|[A-Z/0]+[!?])|[0-9][.,][0-9]+E\+[0-9]+)$"
+_MONEY = r"^[-+(]?\p{Sc}?[0-9]{1,3}([ .,']?[0-9]{3})*[.,][0-9]{2}\)?$"
+_BALANCE = r"(?i)balance|saldo|kontostand|solde"
 _SIDE_SUFFIX = r"(?i)^(.*[0-9]) ?(dr|cr|[dcsh])\.?$"
 
 
@@ -29,6 +30,10 @@ class Rows:
 
     def has(self, *fields: str) -> bool:
         return all(name in self.layout.fields for name in fields)
+
+    def key(self, field: str) -> str:
+        """The field's header, as it is compared. Empty if it has no column."""
+        return self.layout.keys[self.layout.fields[field]] if self.has(field) else ""
 
     @property
     def title_lines(self) -> list[str]:
@@ -44,8 +49,29 @@ class Rows:
     def derive(self, **columns: pl.Expr | pl.Series) -> None:
         self.frame = self.frame.with_columns(**columns)
 
-    def keep(self, test: pl.Expr) -> None:
-        self.frame = self.frame.filter(test.fill_null(False))
+    def keep(self, test: pl.Expr, reason: str = "layout") -> None:
+        """`reason` says what the other rows are."""
+        kept = self.frame.select(test.fill_null(False)).to_series()
+        if not kept.all():
+            self.reading.leave_out(reason, self.frame["line"].filter(~kept).to_list())
+            self.frame = self.frame.filter(kept)
+
+    def leave_out_text(self, test: pl.Expr, *figures: str) -> None:
+        """Headings and footers. An amount in one, outside the columns for `figures`, shows a row that has slipped."""
+        texts = [name for name in self.layout.fields if name not in (*figures, "heading", "account", "reference")]
+        slipped = pl.coalesce(pl.when(pl.col(name).str.contains(_MONEY)).then(name) for name in texts)
+        cause = "an amount stands outside the columns for amounts; has a line break or a separator cut this row?"
+        found = self.frame.filter(test, ~names_total(*texts) & ~pl.coalesce(texts).str.contains(_BALANCE))
+        for line, value in found.select("line", value=slipped).drop_nulls().rows():
+            self.reading.ask(line, None, cause, value)
+        self.keep(~test, "text")
+
+    def leave_out_unbooked(self, note: str) -> None:
+        if self.layout.preset.kind == "ledger" and self.reading.options.predates_questions:
+            return  # Its lines were counted when it was added.
+        if self.frame["unbooked"].any():
+            self.reading.notes.append(note)
+            self.keep(~pl.col("unbooked"), "not booked")
 
     def report(self, test: pl.Expr, column: str | None, cause: str | pl.Expr, value: str | None = None) -> None:
         self.reading.problems += problems_in(self.frame.filter(test), column, cause, value)
@@ -104,7 +130,8 @@ class Rows:
         self.read_amounts(debit, credit, *others, quiet=quiet)
         debits, credits = pl.col(f"{debit}_cents"), pl.col(f"{credit}_cents")
         negative = self.frame.select(*((side <= 0).all() & (side < 0).any() for side in (debits, credits))).row(0)
-        if negative[0] != negative[1]:
+        balances = self.layout.preset.kind != "statement" and self.frame.select((debits - credits).sum()).item() == 0
+        if negative[0] != negative[1] and not balances:
             side = "debit" if negative[0] else "credit"
             self.reading.notes.append(f"Every {side} is written as negative, so that sign is not taken for a reversal.")
             debits, credits = (-debits, credits) if negative[0] else (debits, -credits)
@@ -115,15 +142,17 @@ class Rows:
         if self.frame["amount"].str.contains(_SIDE_SUFFIX).any():
             self.derive(amount=pl.coalesce(suffixed[0], "amount"), side=pl.coalesce("side", suffixed[1]))
         self.read_amounts("amount", *others, quiet=quiet)
-        side, cents = pl.col("side").str.to_lowercase().str.strip_suffix("."), pl.col("amount_cents")
+        side, cents, marks = pl.col("side"), pl.col("amount_cents"), self.frame["side"].drop_nulls().unique()
+        debits = [mark for mark in marks if header_key(mark) in cell_words("debit") or mark in ("1", "+1")]
+        credits = [mark for mark in marks if header_key(mark) in cell_words("credit") or mark == "-1"]
         undated_total = undated() & all_empty("account")
-        wrong = ~side.is_in(_DEBIT + _CREDIT) | (side.is_null() & needs_side & (cents != 0) & ~undated_total)
+        wrong = ~side.is_in(debits + credits) | (side.is_null() & needs_side & (cents != 0) & ~undated_total)
         self.report(wrong if quiet is None else wrong & ~quiet, "side", "neither debit nor credit", "side")
         # Some tables sign their amounts and name the side as well.
-        one_side = self.frame.filter(side.is_in(_CREDIT if unmarked > 0 else _DEBIT), cents != 0)["amount_cents"]
+        one_side = self.frame.filter(side.is_in(credits if unmarked > 0 else debits), cents != 0)["amount_cents"]
         signed = pl.lit(not one_side.is_empty() and bool((one_side < 0).all()))
-        net = pl.when(signed | side.is_null()).then(cents * unmarked).when(side.is_in(_DEBIT)).then(cents)
-        self.derive(net_cents=net.when(side.is_in(_CREDIT)).then(-cents))
+        net = pl.when(signed | side.is_null()).then(cents * unmarked).when(side.is_in(debits)).then(cents)
+        self.derive(net_cents=net.when(side.is_in(credits)).then(-cents))
 
 
 def all_empty(*fields: str) -> pl.Expr:
@@ -135,4 +164,4 @@ def undated() -> pl.Expr:
 
 
 def names_total(*fields: str) -> pl.Expr:
-    return pl.coalesce(*fields).str.contains(TOTAL).fill_null(False)
+    return pl.coalesce(*fields).str.strip_chars_start("'*").str.contains(TOTAL).fill_null(False)

@@ -10,7 +10,11 @@ import polars as pl
 HEAD_ROWS = 250  # The header is among the first 50. The rest show what the columns hold.
 MAX_COLUMNS = 500
 BATCH_ROWS = 50_000
-TOTAL = r"(?i)^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totaal|summa|totalt|totaux)\b"  # A row's label.
+# A row's label.
+TOTAL = (
+    r"(?i)^((grand |sub-?)?totals?|sum|summe|gesamt(summe|betrag)?|zwischensumme|sous-total|subtotaal|totaal|summa|"
+    r"totalt|totaux)\b"
+)
 
 Row = tuple[int, list[str]]  # A line number, and cells.
 # Makes a row with too many cells fit the header, where it can.

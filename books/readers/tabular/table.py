@@ -7,8 +7,8 @@ from itertools import combinations
 
 import polars as pl
 
-from books.dates import names_a_day, period_in
-from books.export import EXPORT_TABLES, MAX_FIELD_CHARS, TOO_LONG, Export, ReadOptions, SourceFile, plain
+from books.dates import is_date, names_a_day, period_in
+from books.export import EXPORT_TABLES, MAX_FIELD_CHARS, REPORTED, TOO_LONG, Export, ReadOptions, SourceFile, plain
 from books.problems import BadInput, problems_in
 from books.readers.reading import Reading
 from books.readers.tabular import (
@@ -23,7 +23,8 @@ from books.readers.tabular import (
     workbook,
     xero,
 )
-from books.readers.tabular.presets import SIDE_FIELDS, Layout, all_fields, identity_kind, lacking, layout_of
+from books.readers.tabular.meaning import columns
+from books.readers.tabular.presets import SIDE_FIELDS, Layout, all_fields, identity_kind, layout_of, nearest_kind
 from books.readers.tabular.rows import Rows
 from books.readers.tabular.sheet import MAX_COLUMNS, Sheet
 
@@ -40,6 +41,7 @@ _READERS: dict[str, Callable[[Rows], Export]] = {
     "accounts": lists.read_accounts,
     "parties": lists.read_parties,
 }
+_TITLES = {"ledger": "a journal", "statement": "a bank statement", "invoices": "an invoice list"}
 _REPORT_WORDS = re.compile(
     r"(?i)\W*((journal|general|ledger|trial|balance|account|accounts|chart|of|list|report|all|dates|detail|"
     r"transactions?|export|statement|accrual|cash|basis|sep|summary|aging|a/[pr]|contact|vendor|customer|supplier|invoices?|bills?|"
@@ -49,13 +51,14 @@ _REPORT_WORDS = re.compile(
 
 def read(source: SourceFile, options: ReadOptions, only_ledgers: bool) -> Export | None:
     """None if the file is no table that tieout knows."""
+    known = options.columns, options.answers.ignored
     if not workbook.is_workbook(source):
         sheets = parquet.sheets(source) if parquet.is_parquet(source) else delimited.sheets(source)
-        found = [(sheet, layout) for sheet in sheets if (layout := layout_of(sheet, options.columns))]
+        found = [(sheet, layout) for sheet in sheets if (layout := layout_of(sheet, *known))]
         found = [pair for pair in found if not only_ledgers or pair[1].preset.kind in ("ledger", "statement")]
         best = max(found, key=lambda pair: len(pair[1].fields), default=None)
         return best and _read(source, options, *best)
-    layouts = [(sheet, layout_of(sheet, options.columns)) for sheet in workbook.sheets(source)]
+    layouts = [(sheet, layout_of(sheet, *known)) for sheet in workbook.sheets(source)]
     if any(layout and not layout.preset.refusal for _, layout in layouts):
         layouts = [(sheet, None if layout and layout.preset.refusal else layout) for sheet, layout in layouts]
     exports = [_read(source, options, sheet, layout) for sheet, layout in layouts if layout]
@@ -68,10 +71,19 @@ def read(source: SourceFile, options: ReadOptions, only_ledgers: bool) -> Export
 
 def nearly_a_table(source: SourceFile) -> BadInput | None:
     module = workbook if workbook.is_workbook(source) else parquet if parquet.is_parquet(source) else delimited
-    for line, fields in filter(None, map(lacking, module.sheets(source))):
+    sheets = list(module.sheets(source))
+    for line, kind, fields in filter(None, map(nearest_kind, sheets)):
+        table = "payables or receivables" if kind == "invoices" else kind
+        advice = f"Name the columns with --table {table} --column FIELD=HEADER"
         return source.refuse(
-            f"the header lacks: {', '.join(fields)}. Name the columns with --column FIELD=HEADER", line
+            f"this seems to be {_TITLES[kind]}, but the header lacks: {', '.join(fields)}. {advice}", line
         )
+    for sheet in sheets:
+        for line, cells in [row for row in sheet.head if len(row[1]) > 1][:2]:
+            if any(map(is_date, cells)):
+                flags = "--table statement --column date=1 --column amount=2 --column description=3"
+                cause = "the header is missing, or names no column that tieout knows; give each by its number"
+                return source.refuse(f"this seems to be a table, but {cause}, as in {flags}", line)
     return None
 
 
@@ -82,26 +94,31 @@ def _read(source: SourceFile, options: ReadOptions, sheet: Sheet, layout: Layout
     if len(header) > MAX_COLUMNS:
         raise source.refuse(f"the table has more than {MAX_COLUMNS:,} columns", line)
     by_header = {name: layout.keys[at] for name, at in fields.items() if layout.keys[at] and name not in SIDE_FIELDS}
-    if twice := [name for name, key in by_header.items() if layout.keys.count(key) > 1]:
+    twice = [name for name, key in by_header.items() if layout.keys.count(key) > 1]
+    if twice and not (layout.preset.is_generic and layout.preset.kind in columns.KINDS):  # Those are compared.
         raise source.refuse(f"the header has more than one column for: {', '.join(twice)}", line)
     title = [cells for number, cells in sheet.head if number < line]
     reading.name("detail", *sheet.properties)
     if not datev.is_title(title):
         _title_identities(reading, title, layout)
-    unread = [str(at + 1) for at, key in enumerate(layout.keys) if key and at not in fields.values()]
-    if unread and not layout.preset.titled and layout.preset.format in ("table", "bank-table", "invoice-list"):
-        reading.notes.append(f"These columns are not read, and are never delivered: {', '.join(unread)}.")
+    reading.leave_out("title or header", [number for number, cells in sheet.head if number <= line and any(cells)])
 
-    empty = pl.DataFrame(schema={"line": pl.Int64, **dict.fromkeys(fields, pl.String)})
+    watched = columns.watched(sheet, layout)
+    empty = pl.DataFrame(schema={"line": pl.Int64, **dict.fromkeys([*fields, *map(str, watched)], pl.String)})
     absent = [pl.lit(None, pl.String).alias(name) for name in all_fields() if name not in fields]
-    frame = pl.concat([empty, *_batches(reading, sheet, layout)]).with_columns(*absent, file=pl.lit(str(source.path)))
-    rows = Rows(reading, layout, title, frame)
+    frame = pl.concat([empty, *_batches(reading, sheet, layout, watched)])
+    rows = Rows(reading, layout, title, frame.with_columns(*absent, file=pl.lit(str(source.path))))
     del frame
+    columns.settle(rows, watched)
+    unread = [str(at + 1) for at, key in enumerate(layout.keys) if key and at not in fields.values()]
+    if unread and layout.preset.is_generic and layout.preset.kind in columns.KINDS:
+        reading.notes.append(f"These columns are not read, and are never delivered: {', '.join(unread)}.")
     export = (_READERS.get(layout.preset.format) or _READERS[layout.preset.kind])(rows)
+    export = replace(export, header=",".join(layout.keys), rows_read=rows.frame["line"].n_unique())
     return replace(export, language=layout.preset.language, chart=export.chart or layout.preset.chart)
 
 
-def _batches(reading: Reading, sheet: Sheet, layout: Layout) -> Iterator[pl.DataFrame]:
+def _batches(reading: Reading, sheet: Sheet, layout: Layout, watched: list[int]) -> Iterator[pl.DataFrame]:
     """The fields as plain text, without empty rows and repeated headers. Unread columns give up their names."""
     fields, file = layout.fields, pl.lit(str(reading.source.path))
     naming = {str(at): kind for at, key in enumerate(layout.keys) if (kind := identity_kind(key))}
@@ -113,18 +130,25 @@ def _batches(reading: Reading, sheet: Sheet, layout: Layout) -> Iterator[pl.Data
             cause = "more cells than the header has; put quotes round text that holds the separator"
             wide = batch.filter(pl.col("surplus").is_not_null()).with_columns(file=file)
             reading.problems += problems_in(wide, None, cause, "surplus")
+            reading.leave_out(REPORTED, wide["line"])
             batch = batch.filter(pl.col("surplus").is_null())
         named = [at for at in fields.values() if layout.keys[at]][:3]
         repeats = (pl.col(str(at)).str.strip_chars().eq_missing(layout.header[1][at].strip()) for at in named)
-        batch = batch.filter(~pl.all_horizontal(repeats))
+        if (is_header := batch.select(pl.all_horizontal(repeats)).to_series()).any():
+            reading.leave_out("title or header", batch["line"].filter(is_header))
+            batch = batch.filter(~is_header)
         for column, kind in naming.items():
             if int(column) not in fields.values():
                 values = plain(batch.select(value=pl.col(column).unique(maintain_order=True), kind=pl.lit(kind)))
                 reading.extend("identities", values.filter(pl.col("value").str.len_chars() > 1))
         cells = plain(batch.select("line", *(pl.col(str(at)).alias(name) for name, at in fields.items())))
         codes = [cells[name] for name in fields.keys() & {"voucher", "date", "account", "reference", "contra"}]
-        cells = cells.with_columns(map(_as_typed, codes))
-        yield cells.filter(pl.any_horizontal(pl.col(*fields).is_not_null()))
+        cells = cells.with_columns(*map(_as_typed, codes), *batch.select(map(str, watched)))
+        is_read = cells.select(pl.any_horizontal(pl.col(*fields).is_not_null())).to_series()
+        if not is_read.all():
+            others = batch.filter(~is_read).filter(pl.any_horizontal(pl.col(pl.String).str.contains(r"\S")))
+            reading.leave_out("text", others["line"])
+        yield cells.filter(is_read)
 
 
 def _as_typed(codes: pl.Series) -> pl.Series:
@@ -174,4 +198,6 @@ def _joined(source: SourceFile, exports: list[Export], numbers: list[int]) -> Ex
     main = max(exports, key=lambda export: export.postings.height)
     currency = next(filter(None, (export.currency for export in exports)), None)
     notes = list(dict.fromkeys(note for export in exports for note in export.notes))
+    tables["left_out"] = pl.concat(export.left_out for export in exports)
+    main = replace(main, rows_read=sum(export.rows_read or 0 for export in exports))
     return replace(main, currency=currency, problems=problems, notes=notes, period=None, **tables)  # type: ignore[arg-type]

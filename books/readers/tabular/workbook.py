@@ -9,16 +9,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
-from books.export import MAX_UNPACKED_BYTES, SourceFile
+from books.export import MAX_FIELD_CHARS, MAX_UNPACKED_BYTES, TOO_LONG, SourceFile
 from books.problems import BadInput
 from books.readers import markup
 from books.readers.tabular.sheet import BATCH_ROWS, HEAD_ROWS, Mend, Row, Sheet, body_frame
 
 _MAX_ROWS = 2**20  # As in Excel.
+_LONGEST_TEXT = 10 * MAX_FIELD_CHARS  # Bytes. An escaped character takes up to ten.
+_WIDE = 64  # columns
 _NUMBER = re.compile(r"=\s*([-+]?[0-9]*\.?[0-9]+)\s*")
 _PROPERTIES = ("creator", "lastModifiedBy", "Company", "Manager")
 
@@ -60,7 +62,15 @@ def _archive(source: SourceFile) -> Iterator[zipfile.ZipFile]:
         for name in archive.namelist():
             if name.endswith((".xml", ".rels")):
                 markup.check_start(source, archive.open(name))
+                _check_lengths(source, archive.open(name))
         yield archive
+
+
+def _check_lengths(source: SourceFile, member: IO[bytes]) -> None:
+    """openpyxl holds a cell several times over before it can be measured. A long stretch without a tag shows one."""
+    while len(piece := member.read(_LONGEST_TEXT)) == _LONGEST_TEXT:
+        if b"<" not in piece:
+            raise source.refuse(TOO_LONG)
 
 
 @contextmanager
@@ -114,7 +124,15 @@ class _Body:
             for line, cells in enumerate(sheet.iter_rows(), 1):
                 if line > _MAX_ROWS:
                     raise self.source.refuse(f"a sheet has more than {_MAX_ROWS:,} rows")
-                yield line, cells
+                yield line, _trimmed(cells) if formulas and len(cells) > _WIDE else cells
+
+
+def _trimmed(cells: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Without the empty cells that lead up to one that is only formatted. openpyxl fills the gap with one object."""
+    from openpyxl.cell.read_only import EMPTY_CELL
+
+    filled = [cell.column for cell in cells if cell is not EMPTY_CELL and cell.value is not None]
+    return cells[: max([_WIDE, *filled])]
 
 
 def _text(value: object, cell: Any) -> str:

@@ -3,6 +3,8 @@
 import argparse
 from typing import get_args
 
+from books import encodings
+from books.answers import Answers
 from books.export import ReadOptions, TableKind
 from books.money import DECIMALS
 from books.problems import BadInput
@@ -13,6 +15,21 @@ def declare_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--currency", type=_currency, metavar="CODE", help="where the file does not say")
     parser.add_argument("--date-order", choices=["dmy", "mdy", "ymd"], help="where the file does not settle it")
     parser.add_argument("--decimal-mark", choices=[".", ","], metavar="MARK", help="'.' or ',', likewise")
+    parser.add_argument(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="such as windows-1252; default: what the format states, or UTF-8",
+    )
+    parser.add_argument("--positive", choices=["in", "out"], help="which way a statement's positive amounts move money")
+    parser.add_argument("--minus", choices=["side", "reversal"], help="what it means that a whole column is negative")
+    parser.add_argument("--fees", choices=["included", "extra"], help="whether a statement's amounts hold its fees")
+    for flag, metavar, meaning in (
+        ("--booked", "STATUS", "a status whose rows count"),
+        ("--not-booked", "STATUS", "a status whose rows are left out"),
+        ("--ignore-column", "HEADER", "a column that changes no row's meaning, or its number"),
+    ):
+        parser.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{meaning}; repeat it")
     kinds = get_args(TableKind)
     fields = "; ".join(f"{kind}: {', '.join(known_fields(kind))}" for kind in kinds if kind != "receivables")
     parser.add_argument(
@@ -24,7 +41,8 @@ def declare_reading(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FIELD=HEADER",
-        help=f"a header that tieout does not know; repeat it. The fields are, for {fields}; receivables: as payables",
+        help=f"a header that tieout does not know, or a column's number; repeat it. "
+        f"The fields are, for {fields}; receivables: as payables",
     )
 
 
@@ -36,7 +54,15 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
     except ValueError as error:
         raise BadInput(f"--column: {error}.") from None
     maps = {kind: columns} if args.table or columns else {}
-    return ReadOptions(args.currency, args.decimal_mark, args.date_order, maps)
+    lists = (tuple(sorted(set(values))) for values in (args.ignore_column, args.booked, args.not_booked))
+    answers = Answers(args.positive, args.minus, args.fees, *lists)
+    return ReadOptions(args.currency, args.decimal_mark, args.date_order, maps, {}, args.encoding, answers)
+
+
+def _encoding(text: str) -> str:
+    if not encodings.known(text):
+        raise argparse.ArgumentTypeError("give an encoding such as utf-8, windows-1252 or iso-8859-15")
+    return text
 
 
 def _column(text: str) -> tuple[str, str]:

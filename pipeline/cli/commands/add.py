@@ -11,10 +11,14 @@ from typing import get_args
 import polars as pl
 
 from books.chart import chart_title
+from books.contracts.agreement import agreement
+from books.contracts.result import STATED_RESULT
+from books.contracts.summary import Summary
 from books.tables import DEBITS, LINKED_TABLES, Books, Language
 from pipeline.cli.arguments import words
 from pipeline.cli.arguments.reading import declare_reading, read_options
 from pipeline.cli.commands import Output
+from pipeline.cli.figures import figures_data, figures_text
 from pipeline.cli.quantities import counted, money
 from pipeline.intake.onboarding import Addition, plan_addition
 from pipeline.workspace.errors import KeyChanged
@@ -38,6 +42,14 @@ def declare(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--language", choices=get_args(Language), help="of the books; default: inferred")
     parser.add_argument("--split", choices=["train", "eval"], help="default: train")
+    parser.add_argument(
+        "--figures",
+        action="store_true",
+        help="show the trial balance and each month's profit beside the source's own; names accounts",
+    )
+    parser.add_argument(
+        "--accept-guesses", action="store_true", help="let tasks use the account types that are guessed"
+    )
     parser.add_argument("--dry-run", action="store_true", help="show what would be added, changed and removed")
 
 
@@ -88,8 +100,12 @@ def run(args: Namespace, workspace: Workspace) -> Output:
             f"  {kind:<12} {counted(count, 'accounts'):>14} {money(cents, settings.currency):>24}"
             for kind, (count, cents) in balances.items()
         ),
-        *notes,
     ]
+    if args.figures:
+        figures = agreement(Summary(books, addition.intake.set_aside, {}, addition.intake.stated))
+        data["figures"] = figures_data(figures)
+        text += figures_text(figures, settings.currency)
+    text += notes
     if args.dry_run:
         return Output(data, text, "Nothing was stored. Next: run this again without --dry-run.")
     build = suggest(workspace, "build", "--tranche", f"{datetime.date.today():%Y-%m}", "--instances", 20)
@@ -98,7 +114,7 @@ def run(args: Namespace, workspace: Workspace) -> Output:
 
 def _add(args: Namespace, workspace: Workspace) -> Addition:
     given = {name: value for name in _SETTINGS if (value := getattr(args, name))}
-    addition = plan_addition(workspace, args.name, args.files, read_options(args), given)
+    addition = plan_addition(workspace, args.name, args.files, read_options(args), given, args.accept_guesses)
     if not args.dry_run:
         addition.save(workspace)
     return addition
@@ -154,7 +170,8 @@ def _warnings(addition: Addition, closed: list[str]) -> Iterator[str]:
         yield (
             f"The type of {counted(guessed.total(), 'accounts')} is a guess from the postings "
             f"({', '.join(f'{count} {kind}' for kind, count in sorted(guessed.items()))}). "
-            "Check those marked `guessed` in operator.toml, and remove the mark."
+            "Until you confirm them, tasks give them no type, and their months no net result. "
+            "Check those marked `guessed` in operator.toml, and remove the mark or give --accept-guesses."
         )
     if unclassified := books.accounts.filter(type="unclassified").height:
         yield f"{unclassified} accounts have no type. Months that use them get no net result to tie out."
@@ -162,6 +179,9 @@ def _warnings(addition: Addition, closed: list[str]) -> Iterator[str]:
     totals = ordinary.group_by("account").agg(debit=pl.sum("amount_cents") > 0)
     if backwards := totals.join(books.accounts, on="account").filter("debit", type="income").height:
         yield f"{backwards} income accounts have more debits than credits. Are they expenses?"
+    results = STATED_RESULT.frame(Summary(books, addition.intake.set_aside, {}, addition.intake.stated))
+    if differing := results.filter(pl.col("stated") != pl.col("counted")).height:
+        yield f"The account types do not give {counted(differing, 'results')} that the source states; see --figures."
     if "cash" not in books.accounts["role"]:
         yield 'No account has the role "cash", so tasks will have no bank lines.'
     if not closed:

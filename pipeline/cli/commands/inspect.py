@@ -12,15 +12,17 @@ from books.export import Export
 from books.intake.layers import Layer, export_id
 from books.problems import BadInput, Problem
 from books.readers import read_export
+from books.readers.checks import RowCounts, row_counts
 from books.tables import CREDITS, DEBITS
 from pipeline.cli.arguments.reading import declare_reading, read_options
 from pipeline.cli.commands import Output
-from pipeline.cli.quantities import counted, money
+from pipeline.cli.quantities import counted, money, printable
 from pipeline.intake.contract_warnings import kept_warnings
 from pipeline.workspace.home import Workspace, suggest
 
 EXAMPLE = "books.csv"
 _SHOWN = 100
+_LINES_SHOWN = 10
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -44,7 +46,9 @@ def run(args: Namespace, workspace: Workspace) -> Output:
     if is_statement:  # As the bank sees it, money out is a debit.
         totals = {
             "vouchers": 0,
-            **lines.select(-pl.col("amount_cents")).select(DEBITS, CREDITS, lines=pl.len()).row(0, named=True),
+            **lines.select((-pl.col("amount_cents")).cast(pl.Int128))
+            .select(DEBITS, CREDITS, lines=pl.len())
+            .row(0, named=True),
         }
     dates = lines["date"] if lines.height else export.invoices["date"]
     holds = {
@@ -53,6 +57,7 @@ def run(args: Namespace, workspace: Workspace) -> Output:
     data: dict[str, object] = {"kind": export.kind, "format": export.format, **totals, **holds}
     data |= {"currency": export.currency, "first_date": dates.min(), "last_date": dates.max()}
     data |= {"bank_accounts": _bank_accounts(export), "notes": export.notes, "problems": [*map(asdict, problems)]}
+    data["rows"] = asdict(rows := row_counts(export))
     counts = {"vouchers": totals["vouchers"], "lines": totals["lines"], **holds}
     held = ", ".join(counted(count, name) for name, count in counts.items() if count)
     debits, credits = ("Out     ", "In      ") if is_statement else ("Debits  ", "Credits ")
@@ -61,10 +66,10 @@ def run(args: Namespace, workspace: Workspace) -> Output:
     if lines.height:
         text.append(f"{debits} {money(totals['debit_cents'], export.currency)}")
         text.append(f"{credits} {money(totals['credit_cents'], export.currency)}")
-    text += [f"Account  {_printable(number)}" for number in _bank_accounts(export)]
-    text += [*export.notes, *_listed(problems)]
+    text += [f"Account  {printable(number)}" for number in _bank_accounts(export)]
+    text += [*_rows_text(rows), *export.notes, *_listed(problems)]
     if export.refusals:
-        return Output(data, text, f"{len(problems):,} problems. Mend them in the file, and inspect it again.", 1)
+        return Output(data, text, f"{len(problems):,} problems. Answer them or mend the file, and inspect it again.", 1)
     add = suggest(workspace, "add", "NAME", "FILE", "--consent", "TEXT")
     if problems:
         advice = f"{len(problems):,} problems. The file can be added, but months that do not tie will not be used"
@@ -79,9 +84,13 @@ def _bank_accounts(export: Export) -> list[str]:
     return Layer(export_id(export), 0, export).statements["bank_account"].unique(maintain_order=True).to_list()
 
 
-def _printable(text: str) -> str:
-    """A value must not reach the terminal as control characters."""
-    return text if text.isprintable() else ascii(text)
+def _rows_text(rows: RowCounts) -> list[str]:
+    parts = [f"{rows.read:,} read", *([f"{rows.reported:,} reported"] if rows.reported else [])]
+    text = [f"Rows     {', '.join([*parts, f'{sum(map(len, rows.left_out.values())):,} left out'])}"]
+    for reason, lines in rows.left_out.items():
+        shown = ", ".join(map(str, lines[:_LINES_SHOWN])) + (", ..." if len(lines) > _LINES_SHOWN else "")
+        text.append(f"  {len(lines):,} {reason}: {'line' if len(lines) == 1 else 'lines'} {shown}")
+    return text
 
 
 def _last_failure(workspace: Workspace) -> Output:
@@ -99,5 +108,5 @@ def _listed(problems: Sequence[Problem]) -> list[str]:
     lines = []
     for problem in problems[:_SHOWN]:
         lines.append(str(problem))
-        lines += [f"    {_printable(line)}" for line in (problem.value or "").splitlines()]
+        lines += [f"    {printable(line)}" for line in (problem.value or "").splitlines()]
     return lines + ([f"... and {len(problems) - _SHOWN:,} more; --json lists all"] if len(problems) > _SHOWN else [])

@@ -23,11 +23,6 @@ def test_sie_history_rows_are_not_summed_with_the_postings():
     assert ("Ysolde", "party") in read(text).identities.rows()
 
 
-@pytest.mark.parametrize("encoding", ["cp437", "cp1252", "utf-8"])
-def test_sie_in_any_of_its_encodings(encoding):
-    assert rows(sie([(DAY, "Hyra för Åkerö", RENT[0][2])]).encode(encoding), "memo")[0] == ("Hyra för Åkerö",)
-
-
 def test_sie_gives_chart_openings_and_customers():
     head = '#RAR 0 20240101 20241231\n#KONTO 2081 "Aktiekapital"\n#KTYP 2081 S\n#OBJEKT 8 "17" "Orsolt AB"\n'
     text = sie(RENT, head + "#IB 0 2081 -50\n#IB -1 2081 -40\n").replace("6300 {}", '6300 {1 "a" 8 "17" 10 "F-1"}')

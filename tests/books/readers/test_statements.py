@@ -161,9 +161,10 @@ def test_a_reversal_among_the_credits_where_the_debits_are_all_negative():
     assert lines(text, "amount_cents") == [(-950,), (500,), (-500,)]
 
 
-def test_a_table_of_mostly_money_in_is_noted():
+def test_a_table_of_mostly_money_in_is_asked_about():
     text = "Date,Merchant name,Amount\n2024-01-31,Orsolt,5.00\n2024-01-31,Quillon,5.00\n2024-01-31,Payment,-9.00\n"
-    assert ("a card's charges" in read(text).notes[0], read(text.replace("5.00", "-5.00")).notes) == (True, [])
+    assert "a card's charges" in read(text).refusals[0].cause
+    assert read(text.replace("5.00", "-5.00")).problems == []
 
 
 def test_a_row_missing_from_a_bank_table_shows_in_its_running_balance():

@@ -32,7 +32,6 @@ def test_text_and_leading_zeros_stay_as_typed():
     [
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n").encode(),
         "Journal, all dates\n\n" + CLEAN.replace("\n0", "\n,,,,,,\n\n0"),
         HEADER.title().replace(",", " , ") + ROWS,
@@ -100,9 +99,9 @@ def test_a_bad_row_is_reported_with_its_place(rows, place, cause):
         ("", "the file is empty"),
         (HEADER, "holds no vouchers"),
         ("a,b\n1,2\n", "not recognised"),
-        (b"PK\x03\x04\x00\x81\xff", "not recognised"),
+        (b"PK\x03\x04\x00\x81\xff", "not in utf-8"),
         (CLEAN.replace("credit", "outgoing"), "lacks: credit"),
-        (CLEAN.replace("credit", "credit,debit"), "more than one column"),
+        (CLEAN.replace("credit", "credit,debit").replace(",,1234.50", ",,1234.50,9"), "more than one column"),
         (CLEAN + '8,2024-02-01,Bank,,"never closed,5,\n', "line 4: a quote"),
     ],
 )

@@ -1,0 +1,46 @@
+"""The encoding that a file or its format states. Nothing is guessed from the text: any other file is UTF-8."""
+
+import codecs
+import re
+
+DEFAULT = "utf-8"
+
+_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+# The start of a format, and the encoding that it prescribes. With none, the pattern's group names it.
+_STATED = [
+    (rb"\A\s*<\?xml[^>]*encoding=[\"']([\w-]+)", None),
+    (rb"(?m)^[ \t]*ENCODING: *(?:UTF-?8|UNICODE)", "utf-8"),  # OFX 1
+    (rb"(?m)^[ \t]*CHARSET: *(1252|ISO-8859-1|8859-1)", "windows-1252"),
+    (rb"(?m)^[ \t]*#(FLAGGA|SIETYP|FORMAT)[ \t]", "cp437"),  # SIE
+    (rb"(?mi)^[ \t]*\"?!(HDR|TRNS|ACCNT|CUST|VEND|EMP|OTHERNAME)\b", "windows-1252"),  # IIF
+    (rb"\A\"?(EXTF|DTVF)\b(?![^\n]*\n[^\n]*\xc3)", "windows-1252"),  # DATEV, unless its header is written in UTF-8
+    (rb"(?m)^Buchung;[^\n]*;Auftraggeber/Empf\xe4nger;", "windows-1252"),  # ING Germany's table
+]
+_WITHIN = 4096  # bytes
+# What an accented letter becomes in the wrong one of UTF-8, Windows-1252 and code page 437.
+GARBLED = re.compile(r"[Ã├σΣ÷„”†](?:(?<=Ã)[\x80-¿Ÿ„\u2013œ…‰\u02dc†]|(?<=├)\S|(?<=[a-z][σΣ÷„”†])[a-z])")
+
+
+def marked(start: bytes) -> str | None:
+    """By a byte-order mark."""
+    return next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
+
+
+def stated(start: bytes) -> str | None:
+    for pattern, name in _STATED:
+        if found := re.search(pattern, start[:_WITHIN]):
+            return name or known(found[1].decode())
+    return None
+
+
+def known(name: str) -> str | None:
+    """The name, if it is that of a text encoding."""
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        return None
+    return name
+
+
+def is_unicode(name: str) -> bool:
+    return codecs.lookup(name).name.startswith("utf")
