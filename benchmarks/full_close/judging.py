@@ -36,7 +36,7 @@ def verdicts(close: Close) -> Iterator[str | None]:
         for _ in range(_RIGHT_IN_A_ROUND):
             name, answer = right_answer(right, random)
             result = graded(answer)
-            yield _fault(name, passed=result.passed, score=result.score == 1, statuses=_has_statuses(result, {}))
+            yield _fault(name, passed=bool(result.passed), score=result.score == 1, statuses=_has_statuses(result, {}))
         scores: dict[str | None, float] = {None: 1}
         for miss in near_misses(right, routine, random):
             result = graded(miss.answer)

@@ -53,8 +53,8 @@ def tenfold(folder: Path) -> None:
 
 def _compose(business: Business, matters: int, seed: int) -> float:
     """In seconds of CPU time. Raises Rejected unless the task has just so many matters."""
-    size, random = SizeProfile((matters, matters), matters, _FILES_PER_MATTER * matters), Random(seed)
-    start = time.process_time()
+    size = SizeProfile(matters=(matters, matters), fewest_matters=matters, fewest_files=_FILES_PER_MATTER * matters)
+    random, start = Random(seed), time.process_time()
     world = World.of(business, Manual.draw(business.by_purpose, business.unit, random))
     Casting(world, list(KINDS.values()), size, random).fill()
     composed(world, f"TASK_{seed:016x}", size, random)

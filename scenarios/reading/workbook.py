@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from io import BytesIO
+from typing import cast
 from zipfile import ZipFile
 
 from babel.dates import format_date
@@ -65,7 +66,7 @@ def _is_hidden(cell: Cell, sheet: Worksheet) -> bool:
 
 def _column(cell: Cell) -> ColumnDimension:
     """Neighbours that are alike are stored as one, under the letter of the first."""
-    columns = cell.parent.column_dimensions
+    columns = cast(Worksheet, cell.parent).column_dimensions
     spanning = (each for each in columns.values() if (each.min or 0) <= cell.column <= (each.max or 0))
     return next(spanning, None) or columns[cell.column_letter]
 

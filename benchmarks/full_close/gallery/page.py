@@ -21,5 +21,5 @@ LAYOUTS_BY_SHEET = {
 
 def page() -> str:
     groups = [(name, list(kinds)) for name, kinds in groupby(KINDS.values(), lambda kind: kind.group)]
-    template = Template((_HERE / "page.md").read_text("utf-8"), trim_blocks=True, keep_trailing_newline=True)
+    template: Template = Template((_HERE / "page.md").read_text("utf-8"), trim_blocks=True, keep_trailing_newline=True)
     return template.render(kinds=KINDS, groups=groups, layouts=LAYOUTS, sheets=LAYOUTS_BY_SHEET, contents=CONTENTS)

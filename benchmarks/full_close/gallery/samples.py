@@ -112,7 +112,7 @@ def ways(papers: Papers) -> Iterator[Captioned]:
     documents.sort(key=lambda each: abs(len(outline(each, papers.locale)) - _LONGEST / 3))
     documents += [replace(each, blocks=each.blocks[:1]) for each in documents]  # The rest of one may rule a way out.
     for way, shown in CONTENTS["ways"].items():
-        medium = "pdf" if way == "attachment" else shown["medium"]
+        medium: Medium = "pdf" if way == "attachment" else shown["medium"]
         fitting = [each for each in documents if each.genre in _GENRES.get(medium, _PRINTED)]
         copy = _marked(fitting, medium, None if way == "handwriting" else way, papers.locale)
         yield Captioned(way, shown["caption"], closed_up(papers.drawn(copy)))
