@@ -1,36 +1,50 @@
-"""ISO 20022 bank statements: camt.053, versions 2 to 8."""
+"""ISO 20022 messages from a bank: reports (camt.052), statements (camt.053) and notifications (camt.054)."""
 
 import datetime
 import re
+from typing import NamedTuple
 
 from books.export import Export, ReadOptions, SourceFile
 from books.readers.markup import Element, line_of, records, root_name, text, texts_at
 from books.readers.reading import Reading, given, joined
 
-TITLE = "camt.053"
+TITLE = "camt.052, camt.053 and camt.054"
 
-_DETAILS = ("IBAN", "StrtNm", "TwnNm", "AdrLine", "PstCd", "EmailAdr", "PhneNb", "MobNb", "BIC", "BICFI", "MndtId")
+_MESSAGE = re.compile(r"<(?:[\w.-]+:)?BkToCstmr(AcctRpt|Stmt|DbtCdtNtfctn)\b")
+# By message: its format, and the element that holds one account's entries.
+_FORMATS = {"AcctRpt": ("camt.052", "Rpt"), "Stmt": ("camt.053", "Stmt"), "DbtCdtNtfctn": ("camt.054", "Ntfctn")}
+_PARTIAL = "A camt.052 or camt.054 file need not list every entry. It counts only on days that no statement covers."
+_DETAILS = (
+    *("StrtNm", "TwnNm", "AdrLine", "PstCd", "EmailAdr", "PhneNb", "MobNb"),
+    *("IBAN", "BIC", "BICFI", "AnyBIC", "BICOrBEI", "LEI", "PAN", "MndtId"),
+)
 _REFERENCES = ("RmtInf/Strd/CdtrRefInf/Ref", "RmtInf/Strd/RfrdDocInf/Nb", "Refs/EndToEndId", "Refs/ChqNb")
 
 
+class _Entry(NamedTuple):
+    cents: int  # Money in positive.
+    is_booked: bool
+
+
 def recognises(source: SourceFile) -> bool:
-    return root_name(source) is not None and bool(re.search(r"<([\w.-]+:)?BkToCstmrStmt\b", source.head))
+    return root_name(source) is not None and bool(_MESSAGE.search(source.head))
 
 
 def read(source: SourceFile, options: ReadOptions) -> Export:
-    reading, number, entries = Reading(source, options), 0, 0
-    for element in records(source, {"GrpHdr", "Ntry", "Stmt"}):
+    reading, number, entries = Reading(source, options), 0, list[_Entry]()
+    format, statement = _FORMATS[_MESSAGE.findall(source.head)[0]]
+    reading.notes += [_PARTIAL] * (format != "camt.053")
+    for element in records(source, {"GrpHdr", "Ntry", statement}):
         reading.name("own", *(text(element, f"{owner}/Nm") for owner in ("MsgRcpt", "Acct/Ownr")))
         named = (holder for holder in element.iterfind(".//Nm/..") if holder.tag not in ("MsgRcpt", "Ownr", "Acct"))
         reading.name("party", *(text(holder, "Nm") for holder in named))
         reading.name("detail", *texts_at(element, *_DETAILS), *(i.text for i in element.iterfind(".//Othr/Id")))
         if element.tag == "Ntry":
-            _entry(reading, element, number)
-            entries += 1
-        elif element.tag == "Stmt":
+            entries.append(_entry(reading, element, number))
+        elif element.tag == statement:
             _statement(reading, element, number, entries)
-            number, entries = number + 1, 0
-    return reading.export("camt.053")
+            number, entries = number + 1, []
+    return reading.export(format)
 
 
 def _currency(element: Element | None) -> str | None:
@@ -55,11 +69,11 @@ def _signed(reading: Reading, element: Element) -> int | None:
     return cents and (cents if side == "CRDT" else -cents)
 
 
-def _entry(reading: Reading, entry: Element, number: int) -> None:
+def _entry(reading: Reading, entry: Element, number: int) -> _Entry:
     """An entry is one line, however many transactions it details: that is how the bank booked it."""
     if text(entry, "Sts/Cd", "Sts") in ("PDNG", "INFO", "FUTR"):
         reading.notes.append("Entries that the bank has not booked are left out.")
-        return
+        return _Entry(_signed(reading.aside(), entry) or 0, is_booked=False)
     reading.state_currency(_currency(entry), line_of(entry))
     _state_currency(reading, entry.getparent())
     cents, details = _signed(reading, entry), entry.findall("NtryDtls/TxDtls")
@@ -80,9 +94,21 @@ def _entry(reading: Reading, entry: Element, number: int) -> None:
         description=joined(*words, *(references if is_batch else ())),
         line=line_of(entry),
     )
+    return _Entry(cents or 0, is_booked=True)
 
 
-def _statement(reading: Reading, statement: Element, number: int, entries: int) -> None:
+def _summary_holds(reading: Reading, statement: Element, entries: list[_Entry]) -> bool:
+    """Banks differ on whether the sums take in what is pending."""
+    for total, signs in (("TtlNtries", (1, -1)), ("TtlCdtNtries", (1,)), ("TtlDbtNtries", (-1,))):
+        if stated := text(statement, f"TxsSummry/{total}/Sum"):
+            sizes = [(max(sign * cents, 0), is_booked) for cents, is_booked in entries for sign in signs]
+            sums = sum(size for size, _ in sizes), sum(size for size, is_booked in sizes if is_booked)
+            if reading.aside().cents(stated, None, total) not in sums:
+                return False
+    return True
+
+
+def _statement(reading: Reading, statement: Element, number: int, entries: list[_Entry]) -> None:
     line, cause = line_of(statement), None
     _state_currency(reading, statement)
     reading.name("detail", text(statement, "Acct/Nm"))
@@ -105,7 +131,10 @@ def _statement(reading: Reading, statement: Element, number: int, entries: int) 
     start = text(statement, "FrToDt/FrDtTm")
     if first_day and start and start[:10] == str(following := first_day + datetime.timedelta(days=1)):
         first_day = following  # Many banks date the opening balance on the day that the last statement closed.
-    reading.state_count("NbOfNtries", text(statement, "TxsSummry/TtlNtries/NbOfNtries"), entries, last_day)
+    reading.state_count("NbOfNtries", text(statement, "TxsSummry/TtlNtries/NbOfNtries"), len(entries), last_day)
+    if None in (opening, closing) and not reading.problems and not _summary_holds(reading, statement, entries):
+        cause = "the statement does not tie: its entries do not add up to the sums that it states"
+        reading.tolerate(line, cause)
     reading.add(
         "statements",
         statement=number,

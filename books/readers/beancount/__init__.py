@@ -1,0 +1,1 @@
+"""Beancount files, read by the language's published syntax."""

@@ -1,0 +1,1 @@
+"""The general ledgers that accounting systems export. `data/systems.toml` has their headers."""
