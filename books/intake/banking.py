@@ -15,6 +15,7 @@ from books.tables import STATEMENT_LINES, STATEMENTS, conform, schema
 _DAY = datetime.timedelta(days=1)
 _CLEARS_WITHIN = 7  # days
 _LONG_WEEKEND = 5 * _DAY
+_PARTIAL = ("camt.052", "camt.054")  # These need not list every entry, so any other statement replaces them.
 
 
 @dataclass(frozen=True)
@@ -120,11 +121,12 @@ def _by_account(layers: Sequence[Layer], currency: str) -> dict[str, list[Statem
     found = defaultdict(list)
     for layer in layers:
         lines = layer.export.statement_lines
+        batch = layer.batch - 2**32 * (layer.export.format in _PARTIAL)
         groups = lines.partition_by("statement", as_dict=True)
         for row in _in_currency(layer, currency).drop_nulls(["account", "first_day"]).iter_rows(named=True):
             stated = {name: row[name] for name in (*STATEMENTS, "cause")}
             own = groups.get((row["statement"],), lines.clear())
-            found[row["account"]].append(Statement(export_id=layer.export_id, batch=layer.batch, lines=own, **stated))
+            found[row["account"]].append(Statement(export_id=layer.export_id, batch=batch, lines=own, **stated))
     return found
 
 

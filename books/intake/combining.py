@@ -17,6 +17,7 @@ __all__ = ["Changes", "Intake", "Layer", "changes", "combine"]
 
 SUSPENSE = "Suspense (unbalanced vouchers)"
 
+_SINGLE = ("ubl", "cii")  # A file in these formats replaces only the invoice that it holds.
 _ADDED_TYPES = {SUSPENSE: "asset", OPENING_DIFFERENCE: "equity"}
 _OPENING_TEXT = (
     r"(?i)^((opening|beginning|starting|initial|conversion) (balances?|entry)|balances? (brought|carried) forward|"
@@ -165,11 +166,17 @@ def _identities(exports: Sequence[Export], replaced: pl.DataFrame) -> pl.DataFra
 
 
 def _invoices(layers: Sequence[Layer]) -> pl.DataFrame:
-    """Payables and receivables are replaced apart, since they come as separate lists."""
+    """Payables and receivables are replaced apart, since they come as separate lists. An e-invoice is no list."""
     frames, layers = [schema(INVOICES).to_frame()], [layer for layer in layers if layer.export.invoices.height]
+    singles = [each.export.invoices.with_columns(batch=each.batch) for each in layers if each.export.format in _SINGLE]
+    latest = pl.concat(singles) if singles else None
+    lists = [layer for layer in layers if layer.export.format not in _SINGLE]
     for layer in layers:
         invoices = layer.export.invoices
-        for later in (other.export.invoices for other in layers if other.batch > layer.batch):
+        if latest is not None:
+            same = ["side", "date", "reference", "party" if layer.export.format in _SINGLE else "amount_cents"]
+            invoices = invoices.join(latest.filter(pl.col("batch") > layer.batch), same, "anti", maintain_order="left")
+        for later in (other.export.invoices for other in lists if other.batch > layer.batch):
             for side, first, last in later.group_by("side").agg(first=pl.min("date"), last=pl.max("date")).iter_rows():
                 invoices = invoices.filter(~((pl.col("side") == side) & within([(first, last)])))
         frames.append(conform(invoices, schema(INVOICES)))
