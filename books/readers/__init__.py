@@ -9,6 +9,7 @@ from typing import Protocol
 
 from books.export import EXPORT_TABLES, Export, ReadOptions, SourceFile
 from books.readers import journal
+from books.readers.beancount import vouchers as beancount
 from books.readers.checks import checked
 from books.readers.tabular import linked, parquet, table, workbook
 
@@ -23,6 +24,7 @@ class Reader(Protocol):
 
 # Formats with a signature. A file that has none is a table if a preset fits it, and else perhaps a journal.
 READERS = ["camt", "saft", "xaf", "ofx", "bai2", "mt940", "sie", "iif"]
+READERS += ["fec_xml", "einvoices.ubl", "einvoices.cii", "beancount.vouchers"]
 
 _TABLES = (
     "tables with known headers, such as voucher,date,account,party,memo,debit,credit. Name other headers with "
@@ -52,11 +54,15 @@ def _read(source: SourceFile, options: ReadOptions) -> Export:
     if is_text and (reader := next((reader for reader in readers if reader.recognises(source)), None)):
         return reader.read(source, options)
     if is_text and source.path.suffix.lower() in journal.SUFFIXES:
-        return journal.read(source, options)
+        return _read_journal(source, options)
     is_journal = is_text and journal.recognises(source)
     if export := table.read(source, options, only_ledgers=is_journal):
         return export
     if is_journal:
-        return journal.read(source, options)
+        return _read_journal(source, options)
     known = ", ".join(["ledger journals", *(reader.TITLE for reader in readers), f"and {_TABLES}"])
     raise table.nearly_a_table(source) or source.refuse(f"the format is not recognised. tieout reads {known}")
+
+
+def _read_journal(source: SourceFile, options: ReadOptions) -> Export:
+    return beancount.read(source, options) if beancount.has_its_syntax(source) else journal.read(source, options)

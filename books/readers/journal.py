@@ -18,9 +18,6 @@ from books.tables import conform
 SUFFIXES = (".ledger", ".journal", ".hledger")
 
 _SIGNATURE = re.compile(r"^(?:[0-9]{1,4}[./-][0-9]{1,2}\b.*\n[ \t]+\S|[!@]?include[ \t]+\S)", re.MULTILINE)
-_BEANCOUNT = re.compile(
-    r'(?m)^(option "|[0-9]{4}-[0-9]{2}-[0-9]{2} +(open +[A-Z]\S*:\S+[ A-Z,]*$|(txn|[*!]) +"[^"\n]*" +"))'
-)
 _TAG = re.compile(r"(payee|receipt|invoice|reference|ref)\s*:\s*(\S.*)", re.IGNORECASE)
 _ROWS = pl.Schema(
     {
@@ -37,10 +34,6 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile, options: ReadOptions) -> Export:
-    if _BEANCOUNT.search(source.head):
-        raise source.refuse(
-            "this is a Beancount file, which only looks like a journal; convert it with beancount2ledger"
-        )
     journal = parse(source)
     problems = journal.problems
     problems += [

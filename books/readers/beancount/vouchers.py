@@ -73,11 +73,11 @@ def _entries(reading: Reading, directives: list[Directive]) -> Iterator[Entry]:
 def _entry(directive: Directive, currency: str) -> Entry | None:
     """None for a directive that bears on no amount. The error's text is a cause."""
     keyword, day = directive.keyword, read_date(directive.date or "", "ymd")
-    if directive.date and not day:
+    if directive.date and not day and keyword not in _NO_POSTINGS:
         raise ValueError("not a date")
     if day and (keyword == "txn" or not keyword.islower()):
         return Transaction(day, directive, completed([posting_on(line) for line in directive.postings], currency))
-    if directive.postings or keyword not in ({*_NO_POSTINGS, "balance", "pad"} if day else _SETTINGS):
+    if directive.postings or keyword not in ({*_NO_POSTINGS, "balance", "pad"} if directive.date else _SETTINGS):
         raise ValueError("not a known directive, or one that can have no postings")
     if keyword == "plugin" and not _PLUGINS.fullmatch("".join(directive.strings[:1])):
         raise ValueError("a plugin that may change the vouchers is not supported")
@@ -131,6 +131,8 @@ def _currency(directives: list[Directive], settings: list[list[str]], given: str
 
 def _name_identities(reading: Reading, directive: Directive) -> None:
     """An account's metadata says where it is held and under which number."""
+    if directive.keyword == "commodity":
+        return
     for line in (directive.line, *directive.postings):
         for key, value in line.metadata.items():
             if (kind := identity_kind(header_key(key))) or directive.keyword == "open":

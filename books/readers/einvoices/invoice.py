@@ -54,7 +54,9 @@ def side_of(source: SourceFile, options: ReadOptions) -> str:
 
 def in_currency(amounts: Sequence[Element], currency: str | None) -> Element | None:
     """The tax may be stated a second time, in the currency of the tax return."""
-    return next((amount for amount in amounts if amount.get("currencyID", currency) == currency), next(iter(amounts), None))
+    return next(
+        (amount for amount in amounts if amount.get("currencyID", currency) == currency), next(iter(amounts), None)
+    )
 
 
 def add_invoice(reading: Reading, invoice: Invoice, side: str) -> None:

@@ -40,7 +40,9 @@ def _invoice(document: Element) -> Invoice:
         return document.find(f"LegalMonetaryTotal/{name}Amount")
 
     def name(role: str) -> str | None:
-        return text(document.find(f"Accounting{role}Party/Party"), "PartyLegalEntity/RegistrationName", "PartyName/Name")
+        return text(
+            document.find(f"Accounting{role}Party/Party"), "PartyLegalEntity/RegistrationName", "PartyName/Name"
+        )
 
     kind, currency = document.tag, text(document, "DocumentCurrencyCode")
     return Invoice(

@@ -158,8 +158,3 @@ def test_balances_agree_with_hledger(tmp_path):
         ours[account] += cents
     assert len(theirs) > 15
     assert {account: cents for account, cents in ours.items() if cents} == theirs
-
-
-def test_a_beancount_file_does_not_pass_for_a_journal():
-    with pytest.raises(BadInput, match="Beancount"):
-        read('2024-01-31 * "Orsolt" "Rent"\n  id: "7"\n  Expenses:Rent  5.00 USD\n  Assets:Bank  -5.00 USD\n')

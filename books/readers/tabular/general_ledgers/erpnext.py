@@ -39,5 +39,7 @@ def _check_closings(rows: Rows, opens: pl.Expr, closes: pl.Expr) -> None:
     if not rows.reading.problems:
         rows.derive(before=NET - posted().cum_sum())
         opening = pl.when(opens).then("before")
-        follows = [pl.col("before").eq_missing(start) for start in (opening.forward_fill(), opening.drop_nulls().first())]
+        follows = [
+            pl.col("before").eq_missing(start) for start in (opening.forward_fill(), opening.drop_nulls().first())
+        ]
         rows.report(closes & ~pl.any_horizontal(follows), "debit", "the closing row is not the opening plus the lines")

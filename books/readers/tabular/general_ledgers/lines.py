@@ -73,7 +73,9 @@ def check_balance(rows: Rows, wrong: pl.Expr) -> None:
         rows.report(first, "balance", "the balance does not follow from the rows above it", "balance")
 
 
-def into_vouchers(rows: Rows, keys: Sequence[Sequence[str]] = (("voucher",),), openings: pl.DataFrame | None = None) -> Export:
+def into_vouchers(
+    rows: Rows, keys: Sequence[Sequence[str]] = (("voucher",),), openings: pl.DataFrame | None = None
+) -> Export:
     """A day's lines with the same first key are a voucher. Those that do not balance are joined by the next key."""
     rows.keep(~pl.col("summary") & ~(all_empty("account") & NET.eq_missing(0)))
     rows.report(all_empty("account"), "account", "the account is missing")
@@ -98,7 +100,9 @@ def into_vouchers(rows: Rows, keys: Sequence[Sequence[str]] = (("voucher",),), o
 def _foreign_amounts(rows: Rows) -> None:
     """Where the file names only each line's own currency, the books' is that of the lines that need no converting."""
     debit, credit = (pl.when(says(name, "[1-9]")).then(name) for name in ("foreign_debit", "foreign_credit"))
-    rows.derive(foreign_amount=pl.when(~all_empty("foreign_currency")).then(pl.coalesce(debit, credit, "foreign_amount")))
+    rows.derive(
+        foreign_amount=pl.when(~all_empty("foreign_currency")).then(pl.coalesce(debit, credit, "foreign_amount"))
+    )
     if rows.reading.stated_currency is None:
         digits = pl.col("foreign_amount").str.replace_all("[^0-9]", "").str.strip_chars("0")
         is_same = digits == NET.abs().cast(pl.String).str.strip_chars("0")

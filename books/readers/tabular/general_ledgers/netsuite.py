@@ -19,6 +19,8 @@ def read(rows: Rows) -> Export:
         rows.report(unclear, "posting", "neither Yes nor No", "posting")
         leave_out(rows, says("posting", _NO))
     else:
-        rows.reading.notes.append("The search has no Posting column, so each row's type and status say if it is posted.")
+        rows.reading.notes.append(
+            "The search has no Posting column, so each row's type and status say if it is posted."
+        )
         leave_out(rows, says("type", _UNPOSTED_TYPES) | says("status", _UNPOSTED))
     return into_vouchers(rows, [("voucher",) if rows.has("voucher") else ("type", "reference")])
