@@ -1,7 +1,7 @@
 """Tries months in turn until enough full closes are proved. What runs the attempts is the caller's choice."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from faults.generate.batch import TriedTarget
-from faults.generate.collecting import CollectedTasks, RunBatches
+from faults.generate.collecting import CollectedTasks
 from faults.generate.plan import OperatorMonth
 from faults.profiles import SIZE_PROFILES, Size
 from faults.proof.certify import Rejected
@@ -37,18 +37,21 @@ class Attempt:
     size: Size
     chance: KeyedRandom
     taken: frozenset[str] = frozenset()  # Words that no display name may have.
+    pictures: bool = True
 
     @property
     def key(self) -> object:
-        return self.chance.digest("unit").hex(), FULL_CLOSE, self.variant, self.size, sorted(self.taken)
+        return self.chance.digest("unit").hex(), FULL_CLOSE, self.variant, self.size, sorted(self.taken), self.pictures
 
     def run(self, folder: Path) -> list[TriedTarget]:
         """Leaves the task, if it is proved, in `folder` under its id."""
         business = Business.of(Spine.read(self.month), self.chance, self.taken)
-        return [attempted(business, self.variant, self.size, self.chance, folder)]
+        return [attempted(business, self.variant, self.size, self.chance, folder, self.pictures)]
 
 
-def attempted(business: Business, variant: int, size: Size, chance: KeyedRandom, folder: Path) -> TriedTarget:
+def attempted(
+    business: Business, variant: int, size: Size, chance: KeyedRandom, folder: Path, pictures: bool = True
+) -> TriedTarget:
     name = business.spine.origin.operator, business.spine.facts.period, FULL_CLOSE, size, str(variant)
     instance_id = f"TASK_{chance.digest(*name).hex()[:16]}"
     random, profile = chance.generator(instance_id, "close"), SIZE_PROFILES[size]
@@ -56,7 +59,7 @@ def attempted(business: Business, variant: int, size: Size, chance: KeyedRandom,
     casting = Casting(world, list(KINDS.values()), profile, random)
     try:
         casting.fill()
-        close = composed(world, instance_id, profile, random)
+        close = composed(world, instance_id, profile, random, pictures)
     except Rejected as cause:
         return TriedTarget(kind=FULL_CLOSE, rejection=str(cause))
     close.write(folder / instance_id)
@@ -71,13 +74,16 @@ def collect_full_closes(
     size: Size,
     chance: KeyedRandom,
     taken: frozenset[str],
-    run: RunBatches,
+    run: Callable[[Sequence[Attempt]], Iterable[tuple[Path, list[TriedTarget]]]],
+    pictures: bool = True,
 ) -> CollectedTasks:
     found, failing = CollectedTasks(), Counter[OperatorMonth]()
     skipped = defaultdict[str, dict[str, str]](dict)  # By operator and kind.
-    turns = _turns(months, size, chance, failing)
-    while tries := list(islice(turns, wanted - len(found.tasks))):
-        attempts = [Attempt(months[month] / spine.FOLDER, variant, size, chance, taken) for month, variant in tries]
+    pending = turns(months, size, chance, failing)
+    while tries := list(islice(pending, wanted - len(found.tasks))):
+        attempts = [
+            Attempt(months[month] / spine.FOLDER, variant, size, chance, taken, pictures) for month, variant in tries
+        ]
         for (month, _), (folder, (tried,)) in zip(tries, run(attempts), strict=True):
             failing[month] = 0 if tried.record else failing[month] + 1
             skipped[month[0]] |= tried.skipped
@@ -92,7 +98,7 @@ def collect_full_closes(
     return found
 
 
-def _turns(
+def turns(
     months: Mapping[OperatorMonth, Path], size: Size, chance: KeyedRandom, failing: Counter[OperatorMonth]
 ) -> Iterator[tuple[OperatorMonth, int]]:
     """Operators take turns. Each goes round its months, and takes a thin one only when no other is left."""

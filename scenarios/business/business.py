@@ -3,7 +3,7 @@
 import datetime
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from statistics import median_low
@@ -21,6 +21,7 @@ from scenarios.business.spine import Spine
 from scenarios.business.vouchers import is_trade, vouchers_of
 
 UNITS_A_MONTH = 200  # A usual month's costs.
+MATERIALITY = 20  # units
 _SMALLEST_UNIT = 2000  # In minor units. Crowns, yen and the like are worth about a tenth as much.
 _WEAK_CURRENCIES = ("SEK", "NOK", "DKK", "CZK", "ZAR", "MXN", "INR", "HKD", "CNY")
 
@@ -42,6 +43,8 @@ class Business:
         display, accounts = displayed(spine, names)
         vouchers = tuple(vouchers_of(spine, accounts, display, chance))
         opening = tuple(Line(accounts[a], p and display.party(p), cents) for a, p, cents in spine.opening.rows())
+        if all(party.trade != "bank" for party in display.parties.values()):
+            display.party(f"PARTY_{chance.digest(spine.origin.operator, 'bank').hex()[:16]}", "bank")
         parties = tuple(display.parties.values())
         return cls(spine, names.locale, names, display.own, parties, tuple(accounts.values()), opening, vouchers)
 
@@ -98,6 +101,23 @@ class Business:
         return round_down(max(median_low(list(costs.values()) or [0]) // UNITS_A_MONTH, self.smallest))
 
     @cached_property
+    def manager(self) -> Party:
+        """The business as its manager signs for it. As `own`, it is the bookkeeper who signs."""
+        person = self.names.copy().party(f"{self.own.token} manager", "staff", is_person=True)
+        return replace(
+            self.own, contact=person.name, email=f"{person.email.split('@')[0]}@{self.own.email.split('@')[1]}"
+        )
+
+    @property
+    def materiality(self) -> int:
+        return MATERIALITY * self.unit
+
+    def bank_of(self, account: Account) -> Party:
+        """The one that the account is named for, or else the business's first."""
+        banks = [party for party in self.parties if party.trade == "bank"]
+        return next((bank for bank in banks if bank.name in account.name), banks[0])
+
+    @cached_property
     def taxes(self) -> Mapping[str, tuple[Account, Decimal]]:
         """By `expense` and `income`: the usual tax account and percentage, where most such vouchers have one."""
         found = {}
@@ -107,6 +127,12 @@ class Business:
                 if account and rate:
                     found[side] = account, rate
         return found
+
+    @cached_property
+    def line_orders(self) -> Mapping[str, tuple[str, ...]]:
+        """By `expense` and `income`: the order in which such a voucher usually has its amounts."""
+        orders = Counter((v.account.type, (*dict.fromkeys([*map(v.part_of, v.lines), "tax"]),)) for v in self.trades)
+        return {side: order for (side, order), _ in reversed(orders.most_common())}
 
     @cached_property
     def memo_share(self) -> float:

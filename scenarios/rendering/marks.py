@@ -63,7 +63,7 @@ def marked(copies: Sequence[Copy], locale: Locale, random: Random, share: float)
 def can_take(copy: Copy, way: Way, locale: Locale) -> bool:
     document = copy.document
     if way == "attachment":
-        fits = document.genre in _SENT_BY_MAIL and copy.medium == usual_medium(document)
+        fits = document.genre in _SENT_BY_MAIL and copy.medium in (usual_medium(document), "text_pdf")
     elif way not in SHOWS[_medium_for(copy, way)] or (way, document.genre) == ("stamp", "note"):
         fits = False  # Nobody stamps a note of their own.
     elif way in _AMENDMENTS:
@@ -119,5 +119,5 @@ def _names_currency(document: Document, locale: Locale) -> bool:
 
 def _covering_mail(document: Document, locale: Locale) -> Document:
     voice = Voice(document.issuer, locale)
-    subject, body = voice.say("cover_subject", sender=document.issuer.name), Paragraph(voice.say("cover"))
+    subject, body = voice.say("cover_subject"), Paragraph(voice.say("cover"))
     return Document("mail", document.issuer, document.recipient, day(document.day), subject, (body,), None, (document,))
