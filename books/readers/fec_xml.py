@@ -9,7 +9,6 @@ import polars as pl
 from books.export import Export, ReadOptions, SourceFile
 from books.readers.markup import Element, line_of, records, root_name, text
 from books.readers.tabular import table
-from books.readers.tabular.presets import layout_of
 from books.readers.tabular.sheet import BATCH_ROWS, Mend, Row, Sheet, body_frame
 
 TITLE = "FEC in XML"
@@ -33,10 +32,7 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
         while batch := list(islice(rows, BATCH_ROWS)):
             yield body_frame(batch, len(header[1]))
 
-    sheet = Sheet([_HEADER], body)
-    layout = layout_of(sheet, {})
-    assert layout is not None
-    export = table.read_sheet(source, options, sheet, layout)
+    export = table.read_sheet(source, options, Sheet([_HEADER], body))
     named = pl.DataFrame([(name, "party") for name in clients if name], export.identities.schema, orient="row")
     return replace(export, format="fec-xml", identities=pl.concat([export.identities, named]))
 

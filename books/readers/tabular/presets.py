@@ -29,6 +29,8 @@ class Preset:
     marks: str = ""
     above: str | None = None
     unless: str = ""
+    details: str = ""
+    alone: bool = False
     several_accounts: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)
     carry: Sequence[str] = ()
@@ -125,9 +127,9 @@ def all_fields() -> list[str]:
     return sorted({"heading", *SIDE_FIELDS, *(name for fields in named for name in fields)})
 
 
-def identity_kind(key: str) -> str | None:
-    """What an unread column with this header holds."""
-    if re.search(_data()["details"], key):
+def identity_kind(key: str, details: str = "") -> str | None:
+    """What an unread column with this header holds. `details` is a preset's own pattern."""
+    if (details and re.search(details, key)) or re.search(_data()["details"], key):
         return "detail"
     return "party" if re.search(_data()["names"], key) and not re.search(_data()["things"], key) else None
 
@@ -199,7 +201,9 @@ def _money_keys() -> set[str]:
 
 @cache
 def _presets() -> list[Preset]:
-    return [Preset(**preset) for preset in _data()["presets"]]
+    systems = tomllib.loads(files("books").joinpath("data/systems.toml").read_text("utf-8"))["presets"]
+    each = [{**preset, "kind": "system", "marks": marks} for preset in systems for marks in preset["marks"]]
+    return [Preset(**preset) for preset in (*each, *_data()["presets"])]
 
 
 @cache

@@ -20,6 +20,7 @@ from books.readers.tabular import (
     lists,
     parquet,
     statement,
+    systems,
     workbook,
     xero,
 )
@@ -29,6 +30,7 @@ from books.readers.tabular.sheet import MAX_COLUMNS, Sheet
 
 # By a preset's format, or else by its kind.
 _READERS: dict[str, Callable[[Rows], Export]] = {
+    **systems.READERS,
     "datev": datev.read,
     "xero-journal": xero.read,
     "xero-journal-classic": xero.read_classic,
@@ -58,6 +60,8 @@ def read(source: SourceFile, options: ReadOptions, only_ledgers: bool) -> Export
     layouts = [(sheet, layout_of(sheet, options.columns)) for sheet in workbook.sheets(source)]
     if any(layout and not layout.preset.refusal for _, layout in layouts):
         layouts = [(sheet, None if layout and layout.preset.refusal else layout) for sheet, layout in layouts]
+    if any(layout and not layout.preset.alone for _, layout in layouts):
+        layouts = [(sheet, None if layout and layout.preset.alone else layout) for sheet, layout in layouts]
     exports = [_read(source, options, sheet, layout) for sheet, layout in layouts if layout]
     if not exports:
         return None
@@ -104,7 +108,9 @@ def _read(source: SourceFile, options: ReadOptions, sheet: Sheet, layout: Layout
 def _batches(reading: Reading, sheet: Sheet, layout: Layout) -> Iterator[pl.DataFrame]:
     """The fields as plain text, without empty rows and repeated headers. Unread columns give up their names."""
     fields, file = layout.fields, pl.lit(str(reading.source.path))
-    naming = {str(at): kind for at, key in enumerate(layout.keys) if (kind := identity_kind(key))}
+    naming = {
+        str(at): kind for at, key in enumerate(layout.keys) if (kind := identity_kind(key, layout.preset.details))
+    }
     for batch in sheet.body(layout.header, layout.mend if layout.preset.labels else None):
         longest = pl.max_horizontal(pl.col(pl.String).str.len_bytes())
         if (long := batch.filter(longest > MAX_FIELD_CHARS)).height:
@@ -144,6 +150,13 @@ def _title_identities(reading: Reading, title: list[list[str]], layout: Layout) 
     own = names[:1] if layout.preset.titled else []
     reading.name("own", *own)
     reading.name("detail", *names[len(own) :])
+
+
+def read_sheet(source: SourceFile, options: ReadOptions, sheet: Sheet) -> Export:
+    """For a format that is another form of a known table."""
+    layout = layout_of(sheet, {})
+    assert layout is not None
+    return _read(source, options, sheet, layout)
 
 
 def _joined(source: SourceFile, exports: list[Export], numbers: list[int]) -> Export:

@@ -12,6 +12,8 @@ from books.readers.tabular.rows import Rows, all_empty
 
 NET = pl.col("net_cents")
 
+_POSTED = "^(posted|approved|authori[sz]ed|open|sent|overdue|(un|partially.)?paid|(un)?(reconciled|cleared))$"
+
 
 def says(field: str, pattern: str) -> pl.Expr:
     return pl.col(field).str.contains(f"(?i){pattern}").fill_null(False)
@@ -79,6 +81,10 @@ def into_vouchers(
     """A day's lines with the same first key are a voucher. Those that do not balance are joined by the next key."""
     rows.keep(~pl.col("summary") & ~(all_empty("account") & NET.eq_missing(0)))
     rows.report(all_empty("account"), "account", "the account is missing")
+    unclear = ~all_empty("other_status") & ~says("other_status", _POSTED)
+    rows.report(
+        unclear, "status", "this status may mean that the row is not posted; export posted rows", "other_status"
+    )
     rows.report_spoilt("voucher")
     rows.report(all_empty("voucher") & rows.has("voucher"), "voucher", "the voucher is missing")
     rows.read_dates("date")
@@ -112,6 +118,9 @@ def _foreign_amounts(rows: Rows) -> None:
 
 def _account_types(rows: Rows) -> None:
     """An account's own type goes first, but its group decides where the two disagree."""
+    stated = pl.col("account_group")
+    cause = "two accounts of different groups have this name; rename one, and export again"
+    rows.report(stated != stated.drop_nulls().first().over("account"), "account", cause, "account")
     typed = rows.frame.filter(~all_empty("account_type", "account_group")).unique("account", maintain_order=True)
     for account, name, own, group in typed["account", "account_name", "account_type", "account_group"].iter_rows():
         (kind, role), (broad, _) = declared_class(own or ""), declared_class(group or "")

@@ -22,6 +22,9 @@ def read(rows: Rows) -> Export:
     read_amounts(rows, all_empty("journal", "reference"))
     is_balance = pl.col("summary") & says("memo", "balance$") & all_empty("debit", "credit")
     check_totals(rows, pl.col("summary") & ~is_balance)
+    if rows.frame.filter(is_balance).height:
+        cause = "the account does not start with its balance; give Account ID and Account Description a column each"
+        rows.report(pl.col("account").is_first_distinct() & ~is_balance, "account", cause, "account")
     openings = _checked_openings(rows, is_balance) if rows.has("balance") else None
     rows.derive(party=pl.when(says("journal", _WITH_A_PARTY)).then(pl.col("memo").str.split(" - ").list.first()))
     # The cost of a sale is in a journal of its own, and a deposit may gather receipts with other references.

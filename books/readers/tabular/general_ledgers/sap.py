@@ -14,7 +14,8 @@ from books.readers.tabular.general_ledgers.lines import (
 from books.readers.tabular.rows import Rows, all_empty, undated
 
 _DEBIT, _CREDIT = "^(s|d|debit)$", "^(h|c|credit)$"
-_POSTED = "^[ABLU]$"  # Clearing documents, and those of one ledger only. An ordinary document has no status.
+_POSTED = "^[AB]$"  # Clearing documents. An ordinary document has no status.
+_OF_ONE_LEDGER = "^L$"  # It is not in the leading ledger, so the list must say which ledger it shows.
 _UNPOSTED = "^[VWZSDM]$"  # Parked, noted, recurring and sample documents.
 
 
@@ -24,6 +25,7 @@ def read(rows: Rows) -> Export:
         _sides(rows)
     check_totals(rows, pl.col("summary"))
     unknown = ~all_empty("status") & ~says("status", f"{_POSTED}|{_UNPOSTED}")
+    unknown &= ~says("status", _OF_ONE_LEDGER) | all_empty("book")
     rows.report(unknown, "status", "it is not clear whether a document with this status is posted", "status")
     for field in ("supplier", "customer"):
         rows.reading.name("detail", *rows.frame.filter(~all_empty("party"))[field].unique(maintain_order=True))

@@ -35,9 +35,8 @@ def read(rows: Rows) -> Export:
         raise rows.reading.source.refuse(_INCOMPLETE, rows.layout.header[0])
     openings = _checked_openings(rows)
     # A description starts with the contact, where there is one.
-    contact = pl.when(~says("journal", "journal|conversion|transfer")).then(
-        pl.col("memo").str.split(" - ").list.first()
-    )
+    start = pl.col("memo").str.strip_prefix("Payment: ").str.split(" - ").list.first()
+    contact = pl.when(~says("journal", "journal|conversion|transfer")).then(start)
     rows.derive(party=pl.col("party") if rows.has("party") else contact)
     keys = [("journal", "reference", "party"), ("journal", "reference"), ("journal",), ()]
     return into_vouchers(rows, keys, openings)

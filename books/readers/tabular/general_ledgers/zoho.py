@@ -8,8 +8,10 @@ from books.readers.tabular.rows import Rows, all_empty
 
 
 def read(rows: Rows) -> Export:
-    if rows.has("foreign_debit", "foreign_credit"):  # The currency is then that of these columns.
-        rows.derive(foreign_currency=pl.col("currency"), currency=pl.lit(None, pl.String))
+    # One cell holds the title's lines: the business, the report, its basis and its period.
+    rows.title = [[line] for cells in rows.title for cell in cells for line in cell.splitlines() if line.strip()]
+    if len(rows.title) > 1 and rows.title[1][0].strip().lower() == "account transactions":
+        rows.reading.name("own", rows.title[0][0])
     read_amounts(rows, all_empty("voucher"))
     check_totals(rows, pl.col("summary"))
     has_contact = ~all_empty("contact")  # The details are then the contact's name.

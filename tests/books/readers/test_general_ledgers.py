@@ -1,0 +1,207 @@
+"""Each system's export of the same two vouchers: a bill for 850.10, and a receipt of 1,230.05."""
+
+# ruff: noqa: E501
+
+import datetime
+
+import pytest
+
+from books.problems import BadInput
+from tests.ledgers import read
+
+EXPORTS = {
+    "business-central": """\
+Posting Date,Document Type,Document No.,G/L Account No.,G/L Account Name,Description,Amount (LCY),Source Type,Source No.,User ID
+2024-03-14,Invoice,PI-7,6300,Rent,March,850.10,Vendor,Orsolt,YBRANDVIK
+2024-03-14,Invoice,PI-7,2100,Payable,March,-850.10,Vendor,Orsolt,YBRANDVIK
+2024-03-20,Payment,G-9,1000,Bank,Catering,"1,230.05",Bank Account,MAIN,YBRANDVIK
+2024-03-20,Payment,G-9,1200,Receivable,Catering,"-1,230.05",Customer,Vantrell,YBRANDVIK
+""",
+    "erpnext": """\
+Posting Date,Account,Debit (EUR),Credit (EUR),Balance (EUR),Voucher Type,Voucher No,Against Account,Party Type,Party,Remarks
+,'Opening',40,40,0,,,,,,
+14-03-2024,Rent - ZW,850.10,0,850.10,Purchase Invoice,PINV-7,Orsolt,,,March
+14-03-2024,Payable - ZW,0,850.10,0,Purchase Invoice,PINV-7,Rent - ZW,Supplier,Orsolt,March
+20-03-2024,Bank - ZW,1230.05,0,1230.05,Payment Entry,PAY-9,Vantrell,,,Catering
+20-03-2024,Receivable - ZW,0,1230.05,0,Payment Entry,PAY-9,Bank - ZW,Customer,Vantrell,Catering
+,'Total',2080.15,2080.15,0,,,,,,
+,'Closing (Opening + Total)',2120.15,2120.15,0,,,,,,
+""",
+    "netsuite": """\
+Internal ID,Date,Type,Document Number,Name,Account,Memo,Amount (Debit),Amount (Credit),Posting,Subsidiary
+71,3/14/2024,Bill,B-7,Orsolt,6300 Rent,March,850.10,,Yes,Zephrine Works
+71,3/14/2024,Bill,B-7,Orsolt,2100 Payable,March,,850.10,Yes,Zephrine Works
+72,3/15/2024,Purchase Order,PO-1,Quillon,Purchase Orders,Paper,,45.10,No,Zephrine Works
+73,3/20/2024,Payment,P-9,Vantrell,1000 Bank,Catering,1230.05,,Yes,Zephrine Works
+73,3/20/2024,Payment,P-9,Vantrell,1200 Receivable,Catering,,1230.05,Yes,Zephrine Works
+""",
+    "odoo": """\
+Date,Journal,Journal Entry,Account,Partner,Label,Debit,Credit,Status
+Bills (4),,,,,,895.20,895.20,
+2024-03-14,Bills,BILL/7,630000 Rent,Orsolt,March,850.10,0.00,Posted
+2024-03-14,Bills,BILL/7,211000 Payable,Orsolt,March,0.00,850.10,Posted
+2024-03-15,Bills,/,630000 Rent,Quillon,Paper,45.10,0.00,Draft
+2024-03-15,Bills,/,211000 Payable,Quillon,Paper,0.00,45.10,Draft
+Bank (2),,,,,,1230.05,1230.05,
+2024-03-20,Bank,BNK/9,101000 Bank,Vantrell,Catering,1230.05,0.00,Posted
+2024-03-20,Bank,BNK/9,121000 Receivable,Vantrell,Catering,0.00,1230.05,Posted
+""",
+    "sage-50": """\
+Account ID,Account Description,Date,Reference,Jrnl,Trans Description,Debit Amt,Credit Amt,Balance
+6300,Rent,3/1/2024,,,Beginning Balance,,,
+6300,Rent,3/14/2024,B-7,PJ,Orsolt - March,850.10,,
+6300,Rent,,,,Current Period Change,850.10,,850.10
+,,3/31/2024,,,Ending Balance,,,850.10
+2100,Payable,3/1/2024,,,Beginning Balance,,,"-2,000.00"
+2100,Payable,3/14/2024,B-7,PJ,Orsolt,,850.10,
+,,3/31/2024,,,Ending Balance,,,"-2,850.10"
+1000,Bank,3/1/2024,,,Beginning Balance,,,
+1000,Bank,3/20/2024,R-9,CRJ,Vantrell,"1,230.05",,
+,,3/31/2024,,,Ending Balance,,,"1,230.05"
+1200,Receivable,3/1/2024,,,Beginning Balance,,,"2,000.00"
+1200,Receivable,3/20/2024,R-9,CRJ,Vantrell - Catering,,"1,230.05",
+,,3/31/2024,,,Ending Balance,,,769.95
+""",
+    "sap": """\
+Company Code;DocumentNo;Pstng Date;G/L Account;Amount in local cur.;LCurr;Text;Name 1;Document Status
+0001;1900000007;14.03.2024;630000;850,10;EUR;March;Orsolt;
+0001;1900000007;14.03.2024;210000;850,10-;EUR;March;Orsolt;
+0001;1900000008;15.03.2024;630000;45,10;EUR;Paper;Quillon;V
+0001;1400000009;20.03.2024;100000;1.230,05;EUR;Catering;Vantrell;
+0001;1400000009;20.03.2024;120000;1.230,05-;EUR;Catering;Vantrell;A
+;;;;45,10;EUR;;;
+""",
+    "wave": """\
+Transaction ID,Transaction Date,Account Name,Transaction Description,Amount (One column),Debit Amount (Two Column Approach),Credit Amount (Two Column Approach),Customer,Vendor,Account Group,Account Type
+1000000000000000007,2024-03-14,Rent,March,850.10,850.10,,,Orsolt,Expense,Operating Expense
+1000000000000000007,2024-03-14,Payable,March,850.10,,850.10,,Orsolt,Liability,Payable
+1000000000000000009,2024-03-20,Bank,Catering,1230.05,1230.05,,Vantrell,,Asset,Cash and Bank
+1000000000000000009,2024-03-20,Receivable,Catering,-1230.05,,1230.05,Vantrell,,Asset,Receivable
+""",
+    "xero-account-transactions": """\
+Account Transactions
+Zephrine Works
+For the period 1 March 2024 to 31 March 2024
+Date,Source,Description,Reference,Debit,Credit,Running Balance
+Rent (469),,,,,,
+14 Mar 2024,Payable Invoice,Orsolt - March,B-7,850.10,0.00,850.10
+Total Rent (469),,,,850.10,0.00,850.10
+Payable (800),,,,,,
+Opening Balance,,,,0.00,2000.00,2000.00
+14 Mar 2024,Payable Invoice,Orsolt,B-7,0.00,850.10,2850.10
+Total Payable (800),,,,0.00,850.10,2850.10
+Closing Balance,,,,0.00,2850.10,2850.10
+Bank (090),,,,,,
+20 Mar 2024,Receivable Payment,Payment: Vantrell,R-9,1230.05,0.00,1230.05
+Receivable (610),,,,,,
+Opening Balance,,,,2000.00,0.00,2000.00
+20 Mar 2024,Receivable Payment,Payment: Vantrell,R-9,0.00,1230.05,769.95
+Total,,,,2080.15,2080.15,
+""",
+    "zoho-books": """\
+"Zephrine Works
+Account Transactions
+Basis: Accrual
+01 Mar 2024 - 31 Mar 2024"
+date,account_name,transaction_details,transaction_id,transaction_type,entity_number,debit,credit,contact_id,currency_code
+2024-03-14,Rent,Orsolt,7001,bill,B-7,850.10,,31,EUR
+2024-03-14,Payable,Orsolt,7001,bill,B-7,,850.10,31,EUR
+2024-03-20,Bank,Vantrell,7009,customer_payment,9,1230.05,,32,EUR
+2024-03-20,Receivable,Vantrell,7009,customer_payment,9,,1230.05,32,EUR
+""",
+}
+BILL, RECEIPT = datetime.date(2024, 3, 14), datetime.date(2024, 3, 20)
+
+
+def causes(format, old, new):
+    assert old in EXPORTS[format]
+    return " ".join(problem.cause for problem in read(EXPORTS[format].replace(old, new)).problems)
+
+
+@pytest.mark.parametrize("format", EXPORTS)
+def test_the_posted_rows_are_the_vouchers(format):
+    export = read(EXPORTS[format])
+    assert (export.format, export.problems) == (format, [])
+    vouchers = export.postings.group_by("voucher", maintain_order=True).agg("date", "amount_cents")
+    assert vouchers.drop("voucher").rows() == [([BILL] * 2, [85010, -85010]), ([RECEIPT] * 2, [123005, -123005])]
+    assert export.postings["account"].n_unique() == 4
+    assert set(export.postings["party"].drop_nulls()) == {"Orsolt", "Vantrell"}
+
+
+@pytest.mark.parametrize("format", EXPORTS)
+def test_a_file_that_lost_any_posted_row_is_not_taken(format):
+    lines = EXPORTS[format].splitlines(keepends=True)
+    for number in read(EXPORTS[format]).postings["line"]:
+        try:
+            assert read("".join(lines[: number - 1] + lines[number:])).refusals
+        except BadInput as error:
+            assert "do not balance" in str(error)
+
+
+@pytest.mark.parametrize("format", ["netsuite", "odoo", "sap"])
+def test_a_row_that_is_not_posted_is_noted_and_its_party_is_still_a_name(format):
+    export = read(EXPORTS[format])
+    assert any("not posted" in note for note in export.notes)
+    assert ("Quillon", "party") in export.identities.rows()
+
+
+@pytest.mark.parametrize("format", ["sage-50", "xero-account-transactions"])
+def test_opening_balances_have_their_sides(format):
+    assert read(EXPORTS[format]).balances["amount_cents"].to_list() == [-200000, 200000]
+
+
+@pytest.mark.parametrize("format", ["netsuite", "xero-account-transactions", "zoho-books"])
+def test_the_business_is_named(format):
+    assert ("Zephrine Works", "own") in read(EXPORTS[format]).identities.rows()
+
+
+def test_zoho_states_its_period_in_the_title():
+    assert read(EXPORTS["zoho-books"]).period == (datetime.date(2024, 3, 1), datetime.date(2024, 3, 31))
+
+
+@pytest.mark.parametrize(
+    ("format", "old", "new", "cause"),
+    [
+        ("erpnext", "'Total',2080.15", "'Total',2080.16", "not the total"),
+        ("erpnext", "2120.15,2120.15,0", "2120.16,2120.15,0.01", "closing row"),
+        ("erpnext", "0,1230.05,Payment", "0,1230.06,Payment", "balance does not follow"),
+        ("netsuite", "45.10,No", "45.10,Maybe", "neither Yes nor No"),
+        ("odoo", "Bills (4),,,,,,895.20", "Bills (4),,,,,,895.21", "group's count or sums"),
+        ("odoo", "Draft", "Waiting", "neither Posted"),
+        ("sage-50", "769.95", "769.96", "balance does not follow"),
+        ("sage-50", "Change,850.10", "Change,850.11", "not the total"),
+        ("sage-50", "1200,Receivable,3/20", "Receivable,,3/20", "does not start with its balance"),
+        ("sap", ";;;;45,10", ";;;;45,11", "not the total"),
+        ("sap", "Quillon;V", "Quillon;L", "not clear whether"),
+        ("sap", "45,10;EUR;Paper", "45,10;JPY;Paper", "second currency"),
+        ("wave", "2024-03-20,Bank", "2024-03-20,Rent", "two accounts"),
+        ("xero-account-transactions", "769.95", "769.96", "balance does not follow"),
+        ("xero-account-transactions", "Total,,,,2080.15", "Total,,,,2080.16", "not the total"),
+        ("xero-account-transactions", "0.00,2850.10,2850.10", "0.00,2850.11,2850.10", "closing balance"),
+        ("zoho-books", "32,EUR\n2024", "32,JPY\n2024", "second currency"),
+    ],
+)
+def test_what_the_file_states_is_checked(format, old, new, cause):
+    assert cause in causes(format, old, new)
+
+
+@pytest.mark.parametrize(("status", "is_taken"), [("Posted", True), ("Draft", False)])
+def test_a_status_column_that_the_program_seldom_has_is_heeded(status, is_taken):
+    header, *rows = EXPORTS["wave"].splitlines()
+    export = read("\n".join([f"{header},Status", *(f"{row},{status}" for row in rows)]))
+    assert (not export.refusals) == is_taken
+
+
+def test_two_companies_are_not_added_up():
+    with pytest.raises(BadInput, match="more than one company"):
+        read(EXPORTS["sap"].replace("0001;14", "0002;14"))
+
+
+def test_a_signed_amount_is_not_enough_for_netsuite():
+    with pytest.raises(BadInput, match=r"add Amount \(Debit\)"):
+        read("Internal ID,Date,Type,Document Number,Account,Amount\n71,3/14/2024,Bill,B-7,Rent,850.10\n")
+
+
+def test_business_central_marks_a_closing_date():
+    export = read(EXPORTS["business-central"].replace("2024-03-20", "C2024-12-31"))
+    assert export.postings["voucher_kind"].to_list() == [None, None, "closing", "closing"]
