@@ -84,6 +84,7 @@ class ReadOptions:
     date_order: DateOrder | None = None
     columns: ColumnMaps = field(default_factory=dict)  # The header of each field, by kind of table.
     linked: Mapping[LinkedName, Declared] = field(default_factory=dict)
+    stored_as: str | None = None  # The format that the file had when it was added.
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,7 @@ class StoredOperator:
     def _options(self, stored: StoredExport, currency: str) -> ReadOptions:
         """A linked table is read as operator.toml declares it now, so that a column can be dropped at any time."""
         declared = read_operator(self.settings_file).linked if stored.format == linked.FORMAT else {}
-        return replace(stored.options(currency), linked=declared)
+        return replace(stored.options(currency), linked=declared, stored_as=stored.format)
 
     def _export(self, stored: StoredExport) -> Export:
         raw, currency = self.raw(stored.export_id), self.settings.currency

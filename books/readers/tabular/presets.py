@@ -68,9 +68,10 @@ class Layout:
         return ways[0] if len(ways) == 1 else [*cells[:width], *filter(None, cells)]
 
 
-def layout_of(sheet: Sheet, maps: ColumnMaps) -> Layout | None:
+def layout_of(sheet: Sheet, maps: ColumnMaps, *, systems: bool = True) -> Layout | None:
     """The first row that a preset fits is the header. A list of names fits too easily to go before any other table."""
     presets, rows = [*_mapped(maps), *_presets()], sheet.head[:HEADER_WITHIN]
+    presets = [preset for preset in presets if systems or preset.kind != "system"]
     candidates = [(index, *_header(row)) for index, row in enumerate(rows) if len(row[1]) > 1]
     # A header that did not fit the rows below it must not fit where it is repeated, above the last of them.
     candidates = sorted({tuple(candidate[1]): candidate for candidate in reversed(candidates)}.values())
@@ -163,7 +164,7 @@ def _is_list(preset: Preset, fields: dict[str, int], rows: list[list[str]]) -> b
 def _header(row: Row) -> tuple[list[str], str | None]:
     keys, currency = [], None
     for cell in row[1]:
-        coded = re.fullmatch(r"(.{2,40}?)[ _(]+(?:in )?([A-Z]{3}|[$€£])\)?", cell.strip())
+        coded = re.fullmatch(r"(.{2,40}?)[ _(\uff08]+(?:in )?([A-Z]{3}|[$€£])[)\uff09]?", cell.strip())
         if coded and (coded[2] in DECIMALS or not coded[2].isalpha()) and header_key(coded[1]) in _money_keys():
             cell, currency = coded[1], currency or coded[2]
         keys.append(header_key(cell))

@@ -54,7 +54,7 @@ def read(source: SourceFile, options: ReadOptions, only_ledgers: bool) -> Export
     if not workbook.is_workbook(source):
         sheets = parquet.sheets(source) if parquet.is_parquet(source) else delimited.sheets(source)
         found = [(sheet, layout) for sheet in sheets if (layout := layout_of(sheet, options.columns))]
-        found = [pair for pair in found if not only_ledgers or pair[1].preset.kind in ("ledger", "statement")]
+        found = [pair for pair in found if not only_ledgers or pair[1].preset.kind in ("ledger", "statement", "system")]
         best = max(found, key=lambda pair: len(pair[1].fields), default=None)
         return best and _read(source, options, *best)
     layouts = [(sheet, layout_of(sheet, options.columns)) for sheet in workbook.sheets(source)]
@@ -80,6 +80,10 @@ def nearly_a_table(source: SourceFile) -> BadInput | None:
 
 
 def _read(source: SourceFile, options: ReadOptions, sheet: Sheet, layout: Layout) -> Export:
+    if layout.preset.kind == "system" and options.stored_as:
+        # A table that was added before its system had a reader keeps its vouchers and its parties.
+        general = layout_of(sheet, options.columns, systems=False)
+        layout = general if general and general.preset.format == options.stored_as else layout
     (line, header), fields, reading = layout.header, layout.fields, Reading(source, options)
     if layout.preset.refusal:
         raise source.refuse(layout.preset.refusal, line)

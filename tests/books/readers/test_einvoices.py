@@ -36,7 +36,8 @@ def cii(type_code="380"):
         return tags(Name=name, PostalTradeAddress=tags(LineOne=street), DefinedTradeContact=tags(PersonName="Ysolde"))
 
     totals = tags(LineTotalAmount="110.00", AllowanceTotalAmount="10.00", TaxBasisTotalAmount="100.00")
-    totals += '<TaxTotalAmount currencyID="SEK">225.00</TaxTotalAmount><TaxTotalAmount currencyID="EUR">19.98</TaxTotalAmount>'
+    totals += '<TaxTotalAmount currencyID="SEK">225.00</TaxTotalAmount>'
+    totals += '<TaxTotalAmount currencyID="EUR">19.98</TaxTotalAmount>'
     totals += tags(RoundingAmount="0.02", GrandTotalAmount="119.98", TotalPrepaidAmount="50.00", DuePayableAmount="70")
     trade = tags(
         IncludedSupplyChainTradeLineItem=tags(

@@ -2,11 +2,15 @@
 
 # ruff: noqa: E501
 
+import csv
 import datetime
+import io
 
 import pytest
 
+from books.export import ReadOptions
 from books.problems import BadInput
+from tests.books.formats import workbook
 from tests.ledgers import read
 
 EXPORTS = {
@@ -138,6 +142,21 @@ def test_a_file_that_lost_any_posted_row_is_not_taken(format):
             assert "do not balance" in str(error)
 
 
+@pytest.mark.parametrize(
+    ("format", "old", "new"),
+    [
+        ("erpnext", ",", "\t"),
+        ("erpnext", " (EUR)", "（EUR）"),
+        ("sage-50", " - ", " – "),
+        ("odoo", "Bills,BILL/7,21", "BILLS,BILL/7,21"),
+    ],
+)
+def test_another_spelling_reads_the_same(format, old, new):
+    plain, respelt = (read(text) for text in (EXPORTS[format], EXPORTS[format].replace(old, new)))
+    assert respelt.problems == []
+    assert respelt.postings["party", "amount_cents"].equals(plain.postings["party", "amount_cents"])
+
+
 @pytest.mark.parametrize("format", ["netsuite", "odoo", "sap"])
 def test_a_row_that_is_not_posted_is_noted_and_its_party_is_still_a_name(format):
     export = read(EXPORTS[format])
@@ -205,3 +224,34 @@ def test_a_signed_amount_is_not_enough_for_netsuite():
 def test_business_central_marks_a_closing_date():
     export = read(EXPORTS["business-central"].replace("2024-03-20", "C2024-12-31"))
     assert export.postings["voucher_kind"].to_list() == [None, None, "closing", "closing"]
+
+
+@pytest.mark.parametrize("format", ["xero-account-transactions", "zoho-books"])
+def test_a_workbook_reads_like_its_text(format):
+    text, book = read(EXPORTS[format]), read(workbook(csv.reader(io.StringIO(EXPORTS[format]))))
+    assert (book.problems, book.period) == ([], text.period)
+    assert book.postings["date", "account", "amount_cents"].equals(text.postings["date", "account", "amount_cents"])
+
+
+def test_a_foreign_amount_is_kept_and_the_unconverted_lines_give_the_currency():
+    export = read(
+        "Date,Number,Account,Partner,Label,Debit,Credit,Amount in Currency,Currency\n"
+        "2024-03-14,BILL/7,Rent,Orsolt,March,850.10,0,850.10,EUR\n"
+        "2024-03-14,BILL/7,Payable,Orsolt,March,0,850.10,-137000,JPY\n"
+    )
+    assert (export.currency, export.problems) == ("EUR", [])
+    rows = export.postings["amount_cents", "foreign_amount_cents", "foreign_currency"].rows()
+    assert rows == [(85010, None, None), (-85010, -137000, "JPY")]
+
+
+def test_sap_amounts_without_signs_take_their_sides():
+    header = "DocumentNo,Posting Date,G/L Account,Amount in Local Currency,Debit/Credit ind\n"
+    export = read(header + "7,2024-03-14,630000,850.10,S\n7,2024-03-14,210000,850.10,H\n")
+    assert export.postings["amount_cents"].to_list() == [85010, -85010]
+
+
+@pytest.mark.parametrize("stored_as", ["table", "erpnext"])
+def test_a_stored_export_is_read_as_it_was_when_it_was_added(stored_as):
+    text = "".join(line for line in EXPORTS["erpnext"].splitlines(keepends=True) if "'" not in line)
+    export = read(text, options=ReadOptions(stored_as=stored_as))
+    assert (export.format, export.problems) == (stored_as, [])

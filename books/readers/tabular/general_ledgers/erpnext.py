@@ -31,7 +31,7 @@ def read(rows: Rows) -> Export:
     endings = rows.frame.filter(~pl.col("summary"))["account"].str.extract(r" - (\S+)$").unique()
     rows.reading.name("detail", *(endings if len(endings) == 1 else ()))
     rows.derive(reference=pl.coalesce("reference", "settles", "voucher"))
-    return into_vouchers(rows, [("journal", "voucher")])
+    return into_vouchers(rows, [("journal", "voucher"), ("voucher",)])
 
 
 def _check_closings(rows: Rows, opens: pl.Expr, closes: pl.Expr) -> None:

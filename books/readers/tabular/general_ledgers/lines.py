@@ -19,6 +19,11 @@ def says(field: str, pattern: str) -> pl.Expr:
     return pl.col(field).str.contains(f"(?i){pattern}").fill_null(False)
 
 
+def leading_name(description: pl.Expr) -> pl.Expr:
+    """Some reports have no column for the party, and write "Party - what it was for"."""
+    return description.str.replace(r" \p{Pd} .*", "")
+
+
 def leave_out(rows: Rows, unposted: pl.Expr) -> None:
     """Their parties are still names, which other rows may mention."""
     if (left := rows.frame.filter(unposted)).height:

@@ -25,7 +25,7 @@ def read(rows: Rows) -> Export:
     else:
         rows.reading.notes.append("The list has no Status column, so every entry that has a number counts as posted.")
         leave_out(rows, says("voucher", r"^(/$|\*|draft\b|cancell?ed\b)") | all_empty("voucher"))
-    return into_vouchers(rows, [("journal", "voucher")])
+    return into_vouchers(rows, [("journal", "voucher"), ("voucher",)])
 
 
 def _check_groups(rows: Rows) -> None:

@@ -7,6 +7,7 @@ from books.readers.tabular.general_ledgers.lines import (
     check_balance,
     check_totals,
     into_vouchers,
+    leading_name,
     posted,
     read_amounts,
     says,
@@ -26,7 +27,7 @@ def read(rows: Rows) -> Export:
         cause = "the account does not start with its balance; give Account ID and Account Description a column each"
         rows.report(pl.col("account").is_first_distinct() & ~is_balance, "account", cause, "account")
     openings = _checked_openings(rows, is_balance) if rows.has("balance") else None
-    rows.derive(party=pl.when(says("journal", _WITH_A_PARTY)).then(pl.col("memo").str.split(" - ").list.first()))
+    rows.derive(party=pl.when(says("journal", _WITH_A_PARTY)).then(leading_name(pl.col("memo"))))
     # The cost of a sale is in a journal of its own, and a deposit may gather receipts with other references.
     return into_vouchers(rows, [("journal", "reference"), ("reference",), ("journal",), ()], openings)
 

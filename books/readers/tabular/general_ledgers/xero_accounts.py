@@ -8,6 +8,7 @@ from books.readers.tabular.general_ledgers.lines import (
     check_balance,
     check_totals,
     into_vouchers,
+    leading_name,
     posted,
     read_amounts,
     says,
@@ -35,7 +36,7 @@ def read(rows: Rows) -> Export:
         raise rows.reading.source.refuse(_INCOMPLETE, rows.layout.header[0])
     openings = _checked_openings(rows)
     # A description starts with the contact, where there is one.
-    start = pl.col("memo").str.strip_prefix("Payment: ").str.split(" - ").list.first()
+    start = leading_name(pl.col("memo").str.strip_prefix("Payment: "))
     contact = pl.when(~says("journal", "journal|conversion|transfer")).then(start)
     rows.derive(party=pl.col("party") if rows.has("party") else contact)
     keys = [("journal", "reference", "party"), ("journal", "reference"), ("journal",), ()]

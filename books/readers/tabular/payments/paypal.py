@@ -23,7 +23,7 @@ def read(rows: Rows) -> Export:
     cause = "it is not clear whether this row moved the balance; download the report with Balance and Balance Impact"
     rows.report(all_empty("booked"), "status", cause, "status")
     if left := rows.frame.filter(~pl.col("booked")).height:
-        rows.reading.notes.append(f"Rows that did not move the balance, such as pending ones, are left out: {left:,}.")
+        rows.reading.notes.append(f"Rows that did not move the balance are left out: {left:,}.")
     rows.keep(pl.col("booked"))
     openings = rows.frame.select(_BALANCE - _NET.cum_sum()).to_series().drop_nulls()
     if openings.is_empty() or rows.reading.problems:
