@@ -16,9 +16,12 @@ _STATED = [
     (rb"\A\"?(EXTF|DTVF)\b(?![^\n]*\n[^\n]*\xc3)", "windows-1252"),  # DATEV, unless its header is written in UTF-8
     (rb"(?m)^Buchung;[^\n]*;Auftraggeber/Empf\xe4nger;", "windows-1252"),  # ING Germany's table
 ]
+_WESTERN = ("cp1252", "cp437", "cp850", "iso8859-1", "iso8859-15")
 _WITHIN = 4096  # bytes
-# What an accented letter becomes in the wrong one of UTF-8, Windows-1252 and code page 437.
-GARBLED = re.compile(r"[Ã├σΣ÷„”†](?:(?<=Ã)[\x80-¿Ÿ„\u2013œ…‰\u02dc†]|(?<=├)\S|(?<=[a-z][σΣ÷„”†])[a-z])")
+_UTF8 = re.compile(rb"[\xc2\xc3\xd0\xd1][\x80-\xbf]|[\xe2-\xe7][\x80-\xbf]{2}")
+_OTHER_PAGE = re.compile(
+    r"[σΣ÷„”†](?<=[a-z].)[a-z]"
+)  # Swedish letters of Windows-1252 in code page 437, or the reverse.
 
 
 def marked(start: bytes) -> str | None:
@@ -42,5 +45,11 @@ def known(name: str) -> str | None:
     return name
 
 
-def is_unicode(name: str) -> bool:
-    return codecs.lookup(name).name.startswith("utf")
+def garbled_line(text: str, encoding: str) -> int | None:
+    """A code page decodes any bytes. This finds the first line, from 0, that was plainly written in another."""
+    if text.isascii() or codecs.lookup(encoding).name not in _WESTERN:
+        return None
+    if found := _OTHER_PAGE.search(text):
+        return text.count("\n", 0, found.start())
+    written = _UTF8.search(data := text.encode(encoding))
+    return written and data.count(b"\n", 0, written.start())

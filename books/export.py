@@ -101,6 +101,7 @@ class ReadOptions:
     answers: Answers = field(default_factory=Answers)
     # The export was added before tieout asked such questions. It is read as it was then, and they stop nothing.
     predates_questions: bool = False
+    stored_as: str | None = None  # The format that the file had when it was added.
 
 
 @dataclass(frozen=True)
@@ -148,14 +149,14 @@ class SourceFile:
 
     def blocks(self) -> Iterator[str]:
         """The text, in pieces of whole lines."""
-        line, may_garble = 1, self.is_strict and not encodings.is_unicode(self.codec)
+        line = 1
         try:
             with io.TextIOWrapper(self.open(), self.codec, self._errors) as file:
                 while block := file.read(BLOCK_BYTES) + file.readline():
-                    if may_garble and not block.isascii() and (garbled := encodings.GARBLED.search(block)):
+                    if self.is_strict and (garbled := encodings.garbled_line(block, self.codec)) is not None:
                         cause = f"this line is garbled in {self.codec}; mend it, or give the file's own --encoding"
-                        raise self.refuse(cause, line + block.count("\n", 0, garbled.start()))
-                    line += block.count("\n") if may_garble else 0
+                        raise self.refuse(cause, line + garbled)
+                    line += block.count("\n")
                     yield block
         except UnicodeError:
             raise self._undecodable() from None

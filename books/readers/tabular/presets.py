@@ -31,6 +31,8 @@ class Preset:
     marks: str = ""
     above: str | None = None
     unless: str = ""
+    details: str = ""
+    alone: bool = False
     several_accounts: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)
     carry: Sequence[str] = ()
@@ -76,13 +78,14 @@ class Layout:
         return ways[0] if len(ways) == 1 else [*cells[:width], *filter(None, cells)]
 
 
-def layout_of(sheet: Sheet, maps: ColumnMaps, ignored: Sequence[str] = ()) -> Layout | None:
+def layout_of(sheet: Sheet, maps: ColumnMaps, ignored: Sequence[str] = (), *, systems: bool = True) -> Layout | None:
     """The first row that a preset fits is the header. A list of names fits too easily to go before any other table."""
     rows = sheet.head[:HEADER_WITHIN]
     candidates = [(index, *_header(row)) for index, row in enumerate(rows) if len(row[1]) > 1]
     # A header that did not fit the rows below it must not fit where it is repeated, above the last of them.
     candidates = sorted({tuple(candidate[1]): candidate for candidate in reversed(candidates)}.values())
     presets = [*_mapped(maps), *sorted(_presets(), key=lambda preset: preset.is_generic)]
+    presets = [preset for preset in presets if systems or preset.kind != "system"]
     for lists in (False, True):
         for index, written, currency in candidates:
             above = next((text for _, cells in reversed(rows[:index]) if (text := "".join(cells).strip())), "")
@@ -180,9 +183,9 @@ def all_fields() -> list[str]:
     return sorted({"heading", *SIDE_FIELDS, *(name for fields in named for name in fields)})
 
 
-def identity_kind(key: str) -> str | None:
-    """What an unread column with this header holds."""
-    if re.search(_data()["details"], key):
+def identity_kind(key: str, details: str = "") -> str | None:
+    """What an unread column with this header holds. `details` is a preset's own pattern."""
+    if (details and re.search(details, key)) or re.search(_data()["details"], key):
         return "detail"
     return "party" if re.search(_data()["names"], key) and not re.search(_data()["things"], key) else None
 
@@ -216,7 +219,7 @@ def _is_list(preset: Preset, fields: dict[str, int], rows: list[list[str]]) -> b
 def _header(row: Row) -> tuple[list[str], str | None]:
     keys, currency = [], None
     for cell in row[1]:
-        coded = re.fullmatch(r"(.{2,40}?)[ _(]+(?:in )?([A-Z]{3}|[$€£])\)?", cell.strip())
+        coded = re.fullmatch(r"(.{2,40}?)[ _(\uff08]+(?:in )?([A-Z]{3}|[$€£])[)\uff09]?", cell.strip())
         if coded and (coded[2] in DECIMALS or not coded[2].isalpha()) and header_key(coded[1]) in _money_keys():
             cell, currency = coded[1], currency or coded[2]
         keys.append(header_key(cell))
@@ -255,7 +258,9 @@ def _money_keys() -> set[str]:
 
 @cache
 def _presets() -> list[Preset]:
-    return [Preset(**preset) for preset in _data()["presets"]]
+    systems = tomllib.loads(files("books").joinpath("data/systems.toml").read_text("utf-8"))["presets"]
+    each = [{**preset, "kind": "system", "marks": marks} for preset in systems for marks in preset["marks"]]
+    return [Preset(**preset) for preset in (*each, *_data()["presets"])]
 
 
 @cache

@@ -34,7 +34,7 @@ class _Column:
 
 def watched(sheet: Sheet, layout: Layout) -> list[int]:
     """The positions of the unread columns that `settle` needs: by their header, or because they hold few values."""
-    if layout.preset.kind not in KINDS:
+    if layout.preset.kind not in (*KINDS, "system"):
         return []
     below = [cells for line, cells in sheet.head if line > layout.header[0]]
 
@@ -52,10 +52,11 @@ def settle(rows: Rows, unread: list[int]) -> None:
     """Adds `unbooked`. The frame holds each unread column under its position, and loses it here."""
     rows.derive(unbooked=pl.lit(False))
     has_amount = pl.any_horizontal(pl.col("amount", "debit", "credit").is_not_null())
-    if not unread and not rows.has("status"):
+    has_status = rows.has("status") and rows.layout.preset.kind in KINDS  # A system's reader knows its own.
+    if not unread and not has_status:
         return
     entries = rows.frame.select(has_amount & ~undated()).to_series()
-    named = {at: str(at) for at in unread} | ({rows.layout.fields["status"]: "status"} if rows.has("status") else {})
+    named = {at: str(at) for at in unread} | ({rows.layout.fields["status"]: "status"} if has_status else {})
     for at, name in named.items():
         values = rows.frame[name].filter(entries).drop_nulls().unique(maintain_order=True).head(1000)
         if (distinct := list(dict.fromkeys(filter(None, map(str.strip, values))))) or name == "status":
@@ -88,7 +89,8 @@ def _status(rows: Rows, column: _Column) -> None:
     # A row that is not booked may have no date yet.
     left_out = [value for value in column.cells.drop_nulls().unique() if header_key(value) in not_booked]
     unknown = [value for value in column.values if header_key(value) not in {*booked, *not_booked, ""}]
-    if unknown and rows.layout.preset.is_generic:
+    is_plain = column.key == "status" or any(header_is(meaning, column.key) for meaning in _HEADERS[1:3])
+    if unknown and (rows.layout.preset.is_generic or is_plain):
         advice = "give --booked STATUS or --not-booked STATUS for each"
         _ask(rows, column, f"may say that rows are not booked; {advice}", unknown)
     if left_out:
