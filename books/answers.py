@@ -12,6 +12,7 @@ class Answers:
     ignored: tuple[str, ...] = ()  # Headers or numbers of columns that change no row's meaning.
     booked: tuple[str, ...] = ()  # Statuses of rows that count.
     not_booked: tuple[str, ...] = ()
+    worded: Literal["balance", "entry"] | None = None  # What a row is that only its words call a balance.
 
     def over(self, earlier: "Answers") -> "Answers":
         """These answers, and the earlier ones where these say nothing."""

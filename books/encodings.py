@@ -11,7 +11,7 @@ _STATED = [
     (rb"\A\s*<\?xml[^>]*encoding=[\"']([\w-]+)", None),
     (rb"(?m)^[ \t]*ENCODING: *(?:UTF-?8|UNICODE)", "utf-8"),  # OFX 1
     (rb"(?m)^[ \t]*CHARSET: *(1252|ISO-8859-1|8859-1)", "windows-1252"),
-    (rb"(?m)^[ \t]*#(FLAGGA|SIETYP|FORMAT)[ \t]", "cp437"),  # SIE
+    (rb"(?m)^[ \t]*#FORMAT[ \t]+\"?PC8", "cp437"),  # SIE
     (rb"(?mi)^[ \t]*\"?!(HDR|TRNS|ACCNT|CUST|VEND|EMP|OTHERNAME)\b", "windows-1252"),  # IIF
     (rb"\A\"?(EXTF|DTVF)\b(?![^\n]*\n[^\n]*\xc3)", "windows-1252"),  # DATEV, unless its header is written in UTF-8
     (rb"(?m)^Buchung;[^\n]*;Auftraggeber/Empf\xe4nger;", "windows-1252"),  # ING Germany's table

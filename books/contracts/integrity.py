@@ -72,7 +72,7 @@ TOTALS_EQUAL_SOURCE = Contract(
     frame=_counted_at_add,
     expectation=EQUAL,
     columns={"column_A": "source", "column_B": "ingested"},
-    cause="totals differ from those counted when the exports were added; add them again if the currency changed",
+    cause="totals differ from those counted when the exports were added; add them again if the currency or tieout changed",
     value="export {export}, {variable}: {source} when added, {ingested} now",
 )
 STATED_TOTALS = Contract(

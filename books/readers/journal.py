@@ -47,7 +47,7 @@ def read(source: SourceFile, options: ReadOptions) -> Export:
     problems += problems_in(headers, "date", pl.col("cause"), "written")
 
     declared_mark = next(iter(journal.decimal_marks)) if len(journal.decimal_marks) == 1 else None
-    rows = with_costs(rows, options.decimal_mark or declared_mark, problems)
+    rows = with_costs(rows, options.decimal_mark or declared_mark, problems, not options.predates_questions)
     rows = _with_foreign_assertions(rows, options.decimal_mark or declared_mark, problems)
     texts = pl.concat([rows["amount"], rows["assertion"], pl.Series([journal.default_amount], dtype=pl.String)])
     amounts = read_amounts(texts, options.currency, options.decimal_mark or declared_mark)

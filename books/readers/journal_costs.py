@@ -12,14 +12,18 @@ _NUMBER = re.compile(r"[0-9]*[.,]?[0-9][0-9.,]*")
 _UNCLEAR = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9.,])")
 
 
-def with_costs(rows: pl.DataFrame, mark: DecimalMark | None, problems: list[Problem]) -> pl.DataFrame:
+def with_costs(
+    rows: pl.DataFrame, mark: DecimalMark | None, problems: list[Problem], asks: bool = True
+) -> pl.DataFrame:
     """The rows with their foreign columns, and each cost as a signed total."""
     rows = rows.with_row_index("at")
     priced = rows.drop_nulls("foreign").with_columns(sign=pl.col("foreign").str.replace_all(r"[-+0-9., ]", ""))
     columns = {"at": pl.UInt32, "foreign_amount_cents": pl.Int64, "foreign_currency": pl.String, "cost": pl.String}
     costs = []
-    if priced.height and not mark:  # The other amounts may show what 1,250 is.
-        mark = decimal_mark_of(pl.concat([rows["amount"], rows["foreign"]]).drop_nulls())
+    # The other amounts may show what 1,250 is.
+    shown = mark or (
+        decimal_mark_of(pl.concat([rows["amount"], rows["foreign"]]).drop_nulls()) if priced.height else None
+    )
     for (sign,), group in priced.partition_by("sign", as_dict=True).items():
         amounts = read_amounts(group["foreign"], next(iter(currencies_of(sign)), None), mark)
         problems += problems_in(group.with_columns(cause=amounts.causes), "amount", pl.col("cause"), "foreign")
@@ -28,10 +32,10 @@ def with_costs(rows: pl.DataFrame, mark: DecimalMark | None, problems: list[Prob
         ):
             units = Decimal(cents or 0).scaleb(-DECIMALS[amounts.currency or DEFAULT_CURRENCY])
             factor = units if is_unit_cost else Decimal(1).copy_sign(units)
-            if not mark and _UNCLEAR.search(price):
+            if (is_unclear := _UNCLEAR.search(price)) and asks and not shown:
                 cause = "the three digits after the cost's mark may be thousands, or decimals; give --decimal-mark"
                 problems += problems_in(group.filter(at=at), "amount", cause, "amount")
-            costs.append((at, cents, amounts.currency, _times(price, factor, mark)))
+            costs.append((at, cents, amounts.currency, _times(price, factor, shown if is_unclear else mark)))
     rows = rows.join(pl.DataFrame(costs, columns, orient="row"), on="at", how="left", maintain_order="left")
     rows = rows.with_columns(amount=pl.coalesce("cost", "amount"))
     # A unit cost seldom comes out in whole cents. Where all the other amounts are written, they say what was booked.
@@ -62,7 +66,8 @@ def _times(price: str, factor: Decimal, mark: DecimalMark | None) -> str:
         return f"{price}?"
     own = mark or ("," if re.search(r",([0-9]{1,2}|[0-9]{4,})$|^0*,", number[0]) else ".")
     digits = number[0].replace("." if own == "," else ",", "").replace(",", ".")
-    if digits.count(".") > 1:
+    group = re.escape("." if own == "," else ",")
+    if digits.count(".") > 1 or re.search(f"^0*{group}|{group}(?![0-9]{{3}}(?![0-9])|[0-9]{{2}}{group})", number[0]):
         return f"{price}?"
     product = Decimal(digits) * factor
     whole, _, fraction = format(product.normalize(), "f").partition(".")

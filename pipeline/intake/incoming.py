@@ -106,6 +106,7 @@ def _answered(
     signs = {each.answers.positive for each in earlier if (each.format, each.header) == (stored.format, stored.header)}
     # A bank and a card may have the same header and opposite signs.
     kept = stored.answers if is_open and len(signs) == 1 else replace(stored.answers, positive=None)
+    kept = kept if is_open else replace(kept, worded=None)
     by_number = {kind: fields for kind, fields in stored.columns.items() if is_by_number(fields)}
     options = replace(options, answers=options.answers.over(kept))
     if not is_open:

@@ -254,3 +254,21 @@ def test_a_general_ledger_report_closes_with_its_last_entry():
     )
     assert months("balances_continue", trade(1, 1), report.format("-10.00")) == ([2], [])
     assert months("balances_continue", trade(1, 1), report.format("-11.00")) == ([], [2])
+
+
+def test_books_with_no_opening_bank_balance_are_held_to_the_banks_movements():
+    def bank(*more):
+        entries = [(1, 10, -500), (1, 10, -500), (2, 11, -500), *more]
+        return camt([(datetime.date(2024, month, day), "Entry", cents) for month, day, cents in entries], 700_000)
+
+    assert months("bank_agrees", trade(2, 1, 1), bank()) == ([1, 2], [])
+    assert months("bank_agrees", trade(2, 1, 1), bank((2, 12, -9000))) == ([1], [2])
+    opened = trade(2, 1, 1) + "0,2024-01-01,1920,,Opening balance,10.00,\n0,2024-01-01,2700,,Opening balance,,10.00\n"
+    assert months("bank_agrees", opened, bank()) == ([], [1, 2])
+
+
+def test_a_stated_result_blocks_only_where_a_type_must_be_wrong():
+    year = sie(VOUCHERS, YEAR + "#RES 0 6300 1234.50\n#RES 0 3000 -100\n")
+    (mistyped,) = verdict("stated_result", year, types={"6300": "asset"}).findings
+    (incomplete,) = verdict("stated_result", year.replace("3000 -100\n", "3000 -900\n")).findings
+    assert (mistyped.blocks, incomplete.blocks) == (True, False)

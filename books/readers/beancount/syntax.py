@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from books.export import MAX_FIELD_CHARS, SourceFile
@@ -54,7 +54,7 @@ class Parsed:
 def parse(source: SourceFile) -> Parsed:
     parsed = Parsed([source.path])
     for path in parsed.files:  # The list grows with each include.
-        for directive in _directives(SourceFile(path), parsed.problems):
+        for directive in _directives(replace(source, path=path), parsed.problems):
             if directive.keyword == "include":
                 _include(parsed, directive)
             else:

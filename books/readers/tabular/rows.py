@@ -71,6 +71,7 @@ class Rows:
             return  # Its lines were counted when it was added.
         if self.frame["unbooked"].any():
             self.reading.notes.append(note)
+            self.reading.name("party", *self.frame.filter("unbooked")["party"].unique(maintain_order=True))
             self.keep(~pl.col("unbooked"), "not booked")
 
     def report(self, test: pl.Expr, column: str | None, cause: str | pl.Expr, value: str | None = None) -> None:

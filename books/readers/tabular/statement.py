@@ -64,6 +64,9 @@ def _read_amounts(rows: Rows) -> None:
     rows.report(other, "currency", "a statement has one currency; save a file for each", "currency")
     if rows.frame["balance"].str.contains(r"\p{L}\.?$").any():
         rows.derive(balance=pl.col("balance").str.replace(_OVERDRAWN, "-$1").str.replace(_IN_CREDIT, "$1"))
+    # These only help to read the amount, so a word in one is no figure.
+    is_figure = {name: pl.col(name).str.contains("[0-9#]") for name in ("fee", "settled")}
+    rows.derive(**{name: pl.when(test).then(name) for name, test in is_figure.items()})
     rows.read_net("balance", "fee", "settled", unmarked=-1, quiet=pl.col("unbooked"))
     rows.derive(amount_cents=-pl.col("net_cents"))
 

@@ -44,6 +44,8 @@ _READERS: dict[str, Callable[[Rows], Export]] = {
     "parties": lists.read_parties,
 }
 _TITLES = {"ledger": "a journal", "statement": "a bank statement", "invoices": "an invoice list"}
+_AMOUNTS = ("amount", "debit", "credit", "gross")
+_DECIMAL = re.compile(r"^\D*[0-9][0-9.,' ]*\D*$")
 _REPORT_WORDS = re.compile(
     r"(?i)\W*((journal|general|ledger|trial|balance|account|accounts|chart|of|list|report|all|dates|detail|"
     r"transactions?|export|statement|accrual|cash|basis|sep|summary|aging|a/[pr]|contact|vendor|customer|supplier|invoices?|bills?|"
@@ -111,6 +113,8 @@ def _read(source: SourceFile, options: ReadOptions, sheet: Sheet, layout: Layout
         _title_identities(reading, title, layout)
     reading.leave_out("title or header", [number for number, cells in sheet.head if number <= line and any(cells)])
 
+    _entries_in_title(reading, sheet, layout)
+
     watched = columns.watched(sheet, layout)
     empty = pl.DataFrame(schema={"line": pl.Int64, **dict.fromkeys([*fields, *map(str, watched)], pl.String)})
     absent = [pl.lit(None, pl.String).alias(name) for name in all_fields() if name not in fields]
@@ -159,6 +163,20 @@ def _batches(reading: Reading, sheet: Sheet, layout: Layout, watched: list[int])
             others = batch.filter(~is_read).filter(pl.any_horizontal(pl.col(pl.String).str.contains(r"\S")))
             reading.leave_out("text", others["line"])
         yield cells.filter(is_read)
+
+
+def _entries_in_title(reading: Reading, sheet: Sheet, layout: Layout) -> None:
+    """A row above the header with a date and an amount in their columns is no title."""
+    date, amounts = layout.fields.get("date"), [at for name, at in layout.fields.items() if name in _AMOUNTS]
+    for line, cells in sheet.head:
+        if date is None or line >= layout.header[0]:
+            break
+        if (
+            len(cells) == len(layout.keys)
+            and is_date(cells[date])
+            and any(_DECIMAL.search(cells[at]) for at in amounts)
+        ):
+            reading.ask(line, None, "this row seems to be an entry, but stands above the header; move the header up")
 
 
 def _as_typed(codes: pl.Series) -> pl.Series:

@@ -24,6 +24,9 @@ def declare_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--positive", choices=["in", "out"], help="which way a statement's positive amounts move money")
     parser.add_argument("--minus", choices=["side", "reversal"], help="what it means that a whole column is negative")
     parser.add_argument("--fees", choices=["included", "extra"], help="whether a statement's amounts hold its fees")
+    parser.add_argument(
+        "--worded-balance", choices=["balance", "entry"], help="what a row is that only its words call a balance"
+    )
     for flag, metavar, meaning in (
         ("--booked", "STATUS", "a status whose rows count"),
         ("--not-booked", "STATUS", "a status whose rows are left out"),
@@ -54,8 +57,10 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
     except ValueError as error:
         raise BadInput(f"--column: {error}.") from None
     maps = {kind: columns} if args.table or columns else {}
-    lists = (tuple(sorted(set(values))) for values in (args.ignore_column, args.booked, args.not_booked))
-    answers = Answers(args.positive, args.minus, args.fees, *lists)
+    ignored, booked, not_booked = (
+        tuple(sorted({*each})) for each in (args.ignore_column, args.booked, args.not_booked)
+    )
+    answers = Answers(args.positive, args.minus, args.fees, ignored, booked, not_booked, args.worded_balance)
     return ReadOptions(args.currency, args.decimal_mark, args.date_order, maps, {}, args.encoding, answers)
 
 

@@ -1,6 +1,8 @@
 import datetime
 
 import polars as pl
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from books.intake.combining import Changes, changes
 from tests.books.formats import fec
@@ -71,3 +73,17 @@ def test_a_voucher_that_clears_income_and_expenses_into_equity_is_closing_whatev
     paid_by_the_owner = entry("2024-12-31", 4, credit="Equity:Capital")
     postings = intake_of(transfer + paid_by_the_owner).books.postings
     assert postings.filter(line_no=1)["voucher_kind"].to_list() == ["closing", "ordinary"]
+
+
+@settings(max_examples=10)
+@given(st.integers(27, 30), st.integers(1, 99))
+def test_an_opening_never_replaces_ordinary_vouchers(day, fee):
+    year = opening("2024-01-01", 1000) + entry("2024-06-27", 200) + entry("2024-06-30", fee)
+    carried = 800 - fee * (day == 30)
+    intake = intake_of(year, opening(f"2024-06-{day}", carried) + entry("2024-07-10", 300))
+    assert (debits(intake), intake.unusable) == ([1000, 200, fee, 300], {})
+
+
+def test_an_opening_replaces_the_one_of_the_same_day():
+    intake = intake_of(*(opening("2024-01-01", cents) + entry("2024-01-20", 5) for cents in (1000, 900)))
+    assert debits(intake) == [900, 5]

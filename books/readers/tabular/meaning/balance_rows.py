@@ -11,7 +11,10 @@ from books.readers.tabular.rows import Rows, undated
 _LABEL = pl.coalesce("description", "party", "date", "heading")
 _AS_OF = r"\W*((?i:as of|as at|on|at|am|vom|per)\W*)?[\W\d]*(\p{L}{3,9}\.? [\W\d]*[0-9]{4})?\W*([A-Z]{3})?\W*$"
 _CENTS = pl.col("amount_cents")
-_UNPROVEN = "this row is worded as a balance, but no other figure shows that it is one; reword it, or remove it"
+_UNPROVEN = (
+    "this row is worded as a balance, but no other figure shows that it is one; "
+    "give --worded-balance balance or --worded-balance entry"
+)
 
 
 def is_worded() -> pl.Expr:
@@ -36,13 +39,13 @@ def mark_balances(rows: Rows) -> None:
     if not by_any_words["states_balance"].any() or ties(by_any_words.filter(~undated())):
         rows.frame = by_any_words
         return
-    rows.frame = marked(only_words | (worded & undated()))
+    answer = rows.reading.options.answers.worded
+    rows.frame = marked((only_words & (answer != "entry")) | (worded & undated()))
     dated = rows.frame.filter(~undated())
-    lone = dated.filter("states_balance", ~has_balance, pl.col("stated") != 0) if dated["stated"].count() == 1 else None
-    for line, label in () if lone is None else lone.select("line", _LABEL).rows():
-        if line in (dated["line"][0], dated["line"][-1]):
-            rows.reading.notes.append(f"Line {line} is taken for a balance, which nothing else in the file confirms.")
-        else:
+    if answer != "balance" and dated["stated"].count() == 1:
+        for line, label in (
+            dated.filter("states_balance", ~has_balance, pl.col("stated") != 0).select("line", _LABEL).rows()
+        ):
             rows.reading.ask(line, None, _UNPROVEN, label)
 
 
@@ -54,8 +57,9 @@ def undated_balances(
     if opening is None:
         opening, closing = next(((a, b) for a, b in permutations(figures[:20], 2) if a + moved == b), (None, None))
     if opening is None and len(figures) == 1:
-        note = f"Line {stated['line'][0]} is taken for a balance, which nothing else in the file confirms."
-        rows.reading.notes.append(note)
+        if rows.reading.options.answers.worded != "balance" and stated["balance"].is_null().all():
+            cause = "no other figure shows that this row is a balance; give it a date, or --worded-balance balance"
+            rows.reading.ask(stated["line"][0], None, cause, stated.select(_LABEL).item())
         return None, None
     known = [] if opening is None else [opening, *(opening + entries["amount_cents"].cum_sum())]
     for line, label in stated.filter(~pl.col("stated").is_in(known)).select("line", _LABEL).rows():

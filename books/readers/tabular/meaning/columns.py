@@ -53,10 +53,12 @@ def settle(rows: Rows, unread: list[int]) -> None:
     rows.derive(unbooked=pl.lit(False))
     has_amount = pl.any_horizontal(pl.col("amount", "debit", "credit").is_not_null())
     has_status = rows.has("status") and rows.layout.preset.kind in KINDS  # A system's reader knows its own.
-    if not unread and not has_status:
+    has_type = rows.has("type") and rows.layout.preset.kind == "statement"
+    if not (unread or has_status or has_type):
         return
     entries = rows.frame.select(has_amount & ~undated()).to_series()
     named = {at: str(at) for at in unread} | ({rows.layout.fields["status"]: "status"} if has_status else {})
+    named |= {rows.layout.fields["type"]: "type"} if has_type else {}
     for at, name in named.items():
         values = rows.frame[name].filter(entries).drop_nulls().unique(maintain_order=True).head(1000)
         if (distinct := list(dict.fromkeys(filter(None, map(str.strip, values))))) or name == "status":
@@ -64,7 +66,7 @@ def settle(rows: Rows, unread: list[int]) -> None:
             column = _Column(at, rows.layout.keys[at], cells, distinct)
             if name == "status" or _is_status(rows, column):
                 _status(rows, column)
-            elif rows.layout.preset.is_generic:
+            elif rows.layout.preset.is_generic and name != "type":
                 _other(rows, column, cells.filter(entries).has_nulls())
     rows.frame = rows.frame.drop(map(str, unread))
 
@@ -72,9 +74,7 @@ def settle(rows: Rows, unread: list[int]) -> None:
 def _is_status(rows: Rows, column: _Column) -> bool:
     if any(header_is(meaning, column.key) for meaning in _HEADERS[:3]):
         return True
-    kind = rows.layout.preset.kind
-    not_booked = cell_words("not_booked", kind)
-    return bool(column.words & not_booked) and column.words <= not_booked | cell_words("booked", kind)
+    return len(column.values) <= _FEW and bool(column.words & cell_words("not_booked", rows.layout.preset.kind))
 
 
 def _status(rows: Rows, column: _Column) -> None:
@@ -89,6 +89,15 @@ def _status(rows: Rows, column: _Column) -> None:
     # A row that is not booked may have no date yet.
     left_out = [value for value in column.cells.drop_nulls().unique() if header_key(value) in not_booked]
     unknown = [value for value in column.values if header_key(value) not in {*booked, *not_booked, ""}]
+    if (
+        unknown
+        and column.at != rows.layout.fields.get("status")
+        and not any(header_is(meaning, column.key) for meaning in _HEADERS[:3])
+    ):
+        # The column is mostly about something else, so only such a word is in doubt.
+        said = set(map(header_key, answers.not_booked))
+        unknown = [value for value in left_out if header_key(value) not in said]
+        left_out = [value for value in left_out if header_key(value) in said]
     is_plain = column.key == "status" or any(header_is(meaning, column.key) for meaning in _HEADERS[1:3])
     if unknown and (rows.layout.preset.is_generic or is_plain):
         advice = "give --booked STATUS or --not-booked STATUS for each"
@@ -120,6 +129,8 @@ def _other(rows: Rows, column: _Column, has_gaps: bool) -> None:
     elif header_is("fee", column.key) and kind != "invoices" and column.cells.str.contains("[1-9]").any():
         advice = _naming(rows, "fee") if kind == "statement" else "give each fee a row of its own"
         _ask(rows, column, f"may hold fees that the amounts leave out; if so, {advice}")
+    elif kind == "statement" and "local" in column.key:
+        return  # To a bank, that is the currency of the place where a card was used.
     elif not header_is("foreign", column.key) and not rows.has("foreign_amount"):
         _currency(rows, column, has_gaps)
 
@@ -140,13 +151,15 @@ def _some_name_sides(rows: Rows, column: _Column) -> bool:
 
 
 def _currency(rows: Rows, column: _Column, has_gaps: bool) -> None:
-    is_named = header_is("currency", column.key)
-    are_codes = all(value in DECIMALS or (currencies_of(value) and not value.isalpha()) for value in column.values)
+    is_named, may_adopt = header_is("currency", column.key), not (has_gaps or rows.reading.options.predates_questions)
+    are_codes = all(
+        value.upper() in DECIMALS or (currencies_of(value) and not value.isalpha()) for value in column.values
+    )
     if not (are_codes or (is_named and len(column.values) > 1 and not column.cells.str.contains("[0-9]").any())):
         return
     if rows.has("currency"):
         is_clear = (column.cells.is_null() | (column.cells == rows.frame["currency"])).all()
-    elif is_clear := are_codes and not has_gaps and (is_named or len(column.values) > 1):
+    elif is_clear := are_codes and may_adopt and (is_named or len(column.values) > 1):
         _adopt(rows, "currency", column)
     if not is_clear and (is_named or len(column.values) > 1):
         _ask(rows, column, f"may be the currency of the amounts; if so, {_naming(rows, 'currency')}")

@@ -77,6 +77,7 @@ def _signed_column(rows: Rows) -> None:
         is_told = _says(positive, "money_in").any() or _says(negative, "money_out").any()
         has_iban = negative.height and ("iban" in rows.layout.keys or title.str.contains("[A-Z]{2}[0-9]{2}").any())
         is_open = positive.height > negative.height and not (has_iban or (is_told and not _only_in(rows, negative)))
+        is_open = is_open or (positive.height >= negative.height > 0 and _says(negative, "may_repay_card").all())
         is_open = is_open and not entries["stated"].count()
     answer = rows.reading.options.answers.positive
     if answer is None and is_open and is_card and is_paid_off and not rows.reading.options.predates_questions:
