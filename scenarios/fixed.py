@@ -14,6 +14,7 @@ from scenarios.business.names import reference_patterns
 from scenarios.composing import wording
 from scenarios.kinds import KINDS
 from scenarios.manual.principles import PARTS, methods, principles
+from scenarios.methods.exchange import WORTH
 from scenarios.papers.phrases import every_phrase_file
 from scenarios.papers.text import Way
 from scenarios.proof.solver import PERIOD_END
@@ -22,11 +23,12 @@ _SLOT = re.compile(r"\{(\w+)\}")
 
 
 def strings() -> set[str]:
-    """Whole values: labels, and the names of accounts and months."""
+    """Whole values: labels, and currencies, and the names of accounts and months."""
     return {
         *(name for purpose in purposes().values() for name in purpose.names.values()),
         *(prefix for pattern in reference_patterns() if (prefix := pattern.strip("#-"))),
         *_month_names(),
+        *WORTH,
         *(text for kind in KINDS.values() for text in (kind.name, kind.summary)),
         *(way for ways in get_args(Way) for way in get_args(ways)),
         *(purpose.use for purpose in purposes().values()),
