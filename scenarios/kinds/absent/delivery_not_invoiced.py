@@ -61,7 +61,7 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
     order = pen.reference(bill.party, ordered)
     named = [(f"{trade_on(bill)}_{place}", article) for place, article in zip(_PLACES, facts.articles, strict=True)]
     prices = [(name, number(article.ordered), money(article.price)) for name, article in named]
-    terms = [pen.table(("description", "quantity", "unit_price"), prices), pen.paragraph("terms")]
+    terms = pen.table(("description", "quantity", "unit_price"), prices), pen.paragraph("terms")
     discount = [pen.paragraph("discount", discount=percent(facts.discount))] if facts.discount else []
     send = pen.random.choice((pen.letter, pen.mail))
     yield pen.invoice(bill)
