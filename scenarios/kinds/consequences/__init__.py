@@ -7,14 +7,16 @@ from scenarios.kinds.consequences import (
     cover_after_disposal,
     debtor_with_two_accounts,
     guarantee_after_repayment,
+    rebate_after_short_delivery,
     service_after_lease_end,
 )
 from scenarios.matters.kind import Kind
 
 KINDS: tuple[Kind[Any], ...] = (
-    cover_after_disposal.KIND,
-    guarantee_after_repayment.KIND,
-    service_after_lease_end.KIND,
-    debtor_with_two_accounts.KIND,
     commission_clawed_back.KIND,
+    cover_after_disposal.KIND,
+    debtor_with_two_accounts.KIND,
+    guarantee_after_repayment.KIND,
+    rebate_after_short_delivery.KIND,
+    service_after_lease_end.KIND,
 )
