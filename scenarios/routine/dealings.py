@@ -24,7 +24,7 @@ def report_on(voucher: Voucher, bill: Bill, pen: Pen) -> Document | None:
     invoice = pen.fields(invoice_number=code(voucher.reference))
     if trade in _DELIVERED and (has_sundries or trade != "marketing"):
         lines = pen.table(("description", "ordered", "received"), [(what, n, n) for what, n in counted])
-        return pen.report(*head, "delivery_note", invoice, lines)
+        return pen.report(*head, "delivery_note", invoice, lines, pen.paragraph("signed_for", date=voucher.date))
     if trade in _TIMED and all(item.quantity for item in listed):
         hours = pen.table(("description", "hours"), counted, totals=[1] * (len(counted) > 1))
         return pen.report(*head, "service_report", invoice, hours, pen.paragraph("all_invoiced"))

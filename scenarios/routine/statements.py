@@ -11,7 +11,7 @@ from scenarios.matters.world import World
 from scenarios.methods.periods import month_end
 from scenarios.papers.document import Document
 from scenarios.papers.phrases import Phrases
-from scenarios.papers.text import code, money, text
+from scenarios.papers.text import Span, code, money, text
 
 PHRASES = Phrases.beside(__file__)
 _LONGEST = 400  # lines. A longer statement is only in the `bank_lines` table.
@@ -40,14 +40,12 @@ def statement(
         rows.append(
             (line.date, text(described(line, world.business.locale)), code(line.reference), *amounts, money(balance))
         )
-    period = pen.say("from_to", first=first, last=last)
-    head = pen.fields(account=account, period=period, opening=money(opening), closing=money(balance))
+    period, number = pen.say("from_to", first=first, last=last), _masked_number(account, pen.own)
+    head = pen.fields(account=number, period=period, opening=money(opening), closing=money(balance))
     table = pen.table(("date", "description", "reference", "paid_out", "paid_in", "balance"), rows)
-    yield pen.report(_bank(world, account), pen.own, last, "bank_statement", head, table)
+    yield pen.report(world.business.bank_of(account), pen.own, last, "bank_statement", head, table)
 
 
-def _bank(world: World, account: Account) -> Party:
-    """The one that the account is named for, or else the business's first, or an invented one."""
-    banks = [party for party in world.business.parties if party.trade == "bank"]
-    named = [bank for bank in banks if bank.name in account.name]
-    return (named or banks or [world.names.copy().party(f"{world.business.own.token} bank", "bank")])[0]
+def _masked_number(account: Account, own: Party) -> Span:
+    """A bank does not know what the ledger calls the account."""
+    return code(f"**** {Random(f'{own.token} {account.key}').randint(1000, 9999)}")

@@ -74,7 +74,7 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
         "delivery_note",
         pen.fields(order=order),
         pen.table(("description", "delivered", "to_follow"), came),
-        pen.paragraph("received", date=facts.delivered),
+        pen.paragraph("signed_for", date=facts.delivered),
     )
 
 

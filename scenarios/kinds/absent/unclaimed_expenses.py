@@ -77,7 +77,9 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
         for each in facts.journeys
     ]
     log = pen.fields(employee=facts.person), pen.table(("date", "purpose", "distance", "parking"), rows)
-    yield pen.random.choice((pen.note, pen.workpaper))(last, "log", *log)
+    yield (
+        pen.note(last, "log", *log, by=facts.person) if pen.random.random() < 0.5 else pen.workpaper(last, "log", *log)
+    )
     if payment := facts.payment:
         paid = pen.paragraph("paid", amount=money(payment.net), date=payment.date)
     else:

@@ -11,7 +11,7 @@ from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
 from scenarios.matters.pen import Pen
-from scenarios.methods.periods import after, month_start
+from scenarios.methods.periods import after, month_ends, month_start
 from scenarios.methods.rounding import rounded
 from scenarios.papers.document import Document
 from scenarios.papers.text import code, month, number
@@ -62,9 +62,9 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
     pack = pen.item(pen.say("pack", count=number(facts.credits), credits=pen.say(trade_on(bill))), bill.net)
     yield pen.invoice(bill, pen.paragraph("validity", last=facts.expires), items=[pack])
     heading = pen.fields(invoice_number=invoice, period=pen.say("from_to", first=bill.date, last=pen.business.end))
-    uses = pen.table(
-        ("month", "redeemed"), [(month(use.month), number(use.credits)) for use in facts.uses], totals=(1,)
-    )
+    used, months = {use.month: use for use in facts.uses}, map(month_start, month_ends(bill.date, pen.business.end))
+    listed = (used.get(first, Use(first, 0)) for first in months)
+    uses = pen.table(("month", "redeemed"), [(month(use.month), number(use.credits)) for use in listed], totals=(1,))
     yield pen.report(bill.party, pen.own, after(pen.business.end, 1), "usage", heading, uses)
     if facts.extended_to:
         extension = pen.paragraph("extension", invoice=invoice, last=facts.extended_to)

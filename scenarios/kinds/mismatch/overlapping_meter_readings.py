@@ -65,12 +65,12 @@ def position(facts: Facts, manual: Manual, on: datetime.date) -> Lines:
 def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
     hired = HIRED[trade_on(facts.last.bill)][0]
     remark = "continues" if facts.first.meter == facts.last.meter else "exchanged"
-    for each, state in ((facts.first, remark), (facts.last, "returned")):
+    for each, state, fixed in ((facts.first, remark, "handing_over"), (facts.last, "returned", "taking_back")):
         used = each.closing - each.opening
         readings = pen.table(
             ("meter", "opening", "closing"), [(code(each.meter), number(each.opening), number(each.closing))]
         )
-        items = [pen.priced(hired, used, facts.price), pen.item("basic_charge", each.bill.net - used * facts.price)]
+        items = [pen.priced(hired, used, facts.price), pen.item(fixed, each.bill.net - used * facts.price)]
         yield pen.invoice(each.bill, readings, pen.paragraph(state), items=items)
 
 

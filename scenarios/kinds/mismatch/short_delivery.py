@@ -56,9 +56,11 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
         lines = pen.table(
             ("description", "ordered", "received"), [(goods, number(facts.quantity), number(delivery.quantity))]
         )
-        yield pen.report(
-            bill.party, pen.own, delivery.date, "delivery_note", pen.fields(invoice_number=code(bill.reference)), lines
+        invoice, signed = (
+            pen.fields(invoice_number=code(bill.reference)),
+            pen.paragraph("signed_for", date=delivery.date),
         )
+        yield pen.report(bill.party, pen.own, delivery.date, "delivery_note", invoice, lines, signed)
 
 
 KIND = Kind(

@@ -48,7 +48,7 @@ def position(facts: Facts, manual: Manual, on: datetime.date) -> Lines:
 def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
     bill, ordered = facts.bill, after(min(facts.bill.date, facts.dispatched), -pen.random.randint(1, 8))
     order = pen.fields(order=pen.reference(bill.party, ordered))
-    items = [pen.item("printed", bill.net)] if trade_on(bill) == "marketing" else []
+    items = [pen.item("printed" if trade_on(bill) == "marketing" else pen.goods(trade_on(bill)), bill.net)]
     terms = pen.choice("terms", facts.terms, TERMS)
     if pen.random.random() < 0.3:
         yield pen.invoice(bill, order, terms, items=items)
@@ -66,5 +66,5 @@ KIND = Kind(
     plan=plan,
     position=position,
     papers=papers,
-    principles=("goods_received", "terms_of_delivery"),
+    principles=("terms_of_delivery",),
 )

@@ -49,7 +49,7 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
     about = pen.say("about", supplier=bill.party, invoice=code(bill.reference))
     answer = pen.paragraph("answer", line=pen.say(trade), use=pen.option(facts.use, USES))
     if pen.random.random() < 0.45:
-        yield pen.note(date, about, pen.fields(employee=facts.person), answer)
+        yield pen.note(date, about, pen.fields(employee=facts.person), answer, by=facts.person)
     else:
         question = pen.mail(pen.own, facts.person, date, about, pen.paragraph("question"))
         yield pen.mail(facts.person, pen.own, date, about, answer, replies_to=question)

@@ -68,7 +68,9 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
     rows = [(work.date, pen.goods("professional"), number(work.hours)) for work in facts.work]
     heading = pen.fields(job=job, status="open" if facts.basis == "on_account" else "finished")
     times = pen.table(("date", "description", "hours"), rows, totals=(2,))
-    yield pen.report(bill.party, pen.own, pen.business.today, "time_statement", heading, times)
+    yield pen.report(
+        bill.party, pen.own, pen.business.today, "time_statement", heading, times, pen.paragraph("complete")
+    )
 
 
 KIND = Kind(
