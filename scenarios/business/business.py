@@ -80,6 +80,17 @@ class Business:
         return found
 
     @cached_property
+    def accrued_on(self) -> frozenset[tuple[Account, Party | None]]:
+        """The costs and incomes that the operator's own vouchers accrue, defer or carry as an asset."""
+        found = set[tuple[Account, Party | None]]()
+        for voucher in self.vouchers:
+            others = [line.account for line in voucher.lines if not line.account.is_result]
+            is_carried = any(each.type == "asset" or each.trade == "accruals" for each in others)
+            if voucher.kind == "ordinary" and is_carried and not any(each.role for each in others):
+                found |= {(line.account, line.party) for line in voucher.lines if line.account.is_result}
+        return frozenset(found)
+
+    @cached_property
     def by_purpose(self) -> Mapping[str, Account]:
         uses = Counter(dict.fromkeys(self.accounts, 0))
         for voucher in self.vouchers:  # An account that has fallen out of use may have been closed.

@@ -21,6 +21,7 @@ from scenarios.composing.record import record_of
 from scenarios.composing.wording import in_english, pages
 from scenarios.manual.page import worded
 from scenarios.manual.principles import UNSTATED, methods
+from scenarios.matters.funding import fund
 from scenarios.matters.world import World
 from scenarios.proof.certify import certified, read_back
 from scenarios.proof.clues import clue_to
@@ -50,6 +51,7 @@ def composed(world: World, instance_id: str, size: SizeProfile, random: Random, 
     if not any(matter.entry for matter in matters):
         raise Rejected("no matter needs an entry")
     routine = list(routine_documents(world, size.fewest_files, random))
+    fund(world, random)
     ledger = Ledger.of(world, random)
     clues = [clue_to(matter, ledger.ids) for matter in matters]
     consulted = frozenset[str]().union(*(matter.consulted for matter in matters))

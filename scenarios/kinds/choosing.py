@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Sequence
 
 from scenarios.business.records import Voucher
-from scenarios.matters.bookkeeping import NoSite
 from scenarios.matters.draft import Draft
 from scenarios.methods.periods import after
 
@@ -27,13 +26,6 @@ def one_off_sale(draft: Draft, least: int) -> Voucher:
     return draft.sale(draft.months(-2), least=least, fits=lambda sale: is_one_off(draft, sale))
 
 
-def part_of(draft: Draft, cents: int) -> int:
-    """The amount of one line of an invoice: about a third to two thirds of it, as a round price."""
-    part = int(cents * draft.random.uniform(0.35, 0.65))
-    step: int = 5 * 10 ** max(len(str(part)) - 3, 1)
-    return part - part % step
-
-
 def deciding_day(draft: Draft, voucher: Voucher) -> datetime.date:
     """The day on which a voucher becomes a cost or an income.
 
@@ -52,18 +44,3 @@ def days_of_progress(draft: Draft, since: datetime.date, count: int) -> list[dat
     """In order. The last but one is in this month, and the last is just after it."""
     earlier = [draft.day(since, draft.end) for _ in range(count - 2)]
     return sorted([*earlier, draft.day(max(since, draft.start), draft.end), draft.day(*draft.months(1, 1))])
-
-
-def split(draft: Draft, total: int, count: int) -> list[int]:
-    """So many whole numbers above 0 that add up to `total`."""
-    cuts = [0, *sorted(draft.random.sample(range(1, total), count - 1)), total]
-    return [cuts[n + 1] - cuts[n] for n in range(count)]
-
-
-def round_between(draft: Draft, low: float, high: float) -> int:
-    """As round an amount as there is above `low` and below `high`."""
-    for digits in range(len(str(int(high))), 1, -1):
-        for step in (10**digits, 10**digits // 2 if digits > 2 else 100):
-            if amounts := range((int(low) // step + 1) * step, int(high), step):
-                return draft.random.choice(amounts)
-    raise NoSite("larger amounts")

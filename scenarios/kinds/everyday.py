@@ -9,6 +9,7 @@ from harness.schema.tables import CONTROL_ROLES
 from scenarios.business.business import tax_percent
 from scenarios.business.records import Account, Line, Lines, Party, Voucher
 from scenarios.business.trades import SALES
+from scenarios.kinds.dealings import has_one_account
 from scenarios.matters.draft import Days, Draft, Fits, trade_on
 from scenarios.matters.pen import Pen
 from scenarios.methods.rounding import rounded, share
@@ -71,8 +72,7 @@ def is_routine(draft: Draft, voucher: Voucher) -> bool:
     """Whether its party's vouchers leave no doubt of the accounts that another of its invoices would take."""
     theirs = [line.account for each in draft.business.by_party[voucher.party] for line in each.lines]
     control = draft.manual.accounts[control_of(voucher)]
-    allowed = (voucher.account, voucher.tax_account, control)
-    return all(each in allowed for each in theirs if each.is_result or each.role in ("tax", *CONTROL_ROLES))
+    return has_one_account(draft, voucher) and all(each == control for each in theirs if each.role in CONTROL_ROLES)
 
 
 def book_like(

@@ -9,6 +9,7 @@ from scenarios.business.records import Account, Party, Voucher, move
 from scenarios.business.trades import GENERAL, SALES, UNKNOWN
 from scenarios.business.vouchers import is_trade
 from scenarios.matters.bookkeeping import Bookkeeper, NoSite, is_authored
+from scenarios.matters.goods import named_range
 from scenarios.matters.kind import Kind, Matter
 from scenarios.matters.world import World
 from scenarios.methods.periods import month_end, month_start, months
@@ -38,6 +39,7 @@ class Draft(Bookkeeper):
         self.reserved: set[Party] = set()
         self.shared: list[Matter] = []
         self.is_overlooked = False
+        self._taken = {p for each in world.matters if kind.once_a_party and each.kind is kind for p in each.parties}
 
     def memo(self, name: str) -> str:
         phrases = self.kind.phrases
@@ -116,11 +118,15 @@ class Draft(Bookkeeper):
 
         if real := self.dealings(is_run, month_start(first), month_end(last) if last >= self.start else None):
             return real
-        self.must_author(f"a monthly bill for {', '.join(trades[:3])}")
-        trade, usual, day = self.random.choice(trades), least + self.round_amount(1, 5), self.random.randint(1, 20)
+        return self.authored_run(self.random.choice(trades), (first, last), steady=steady, least=least)
+
+    def authored_run(self, trade: str, during: Days, *, steady: bool = False, least: int = 0) -> tuple[Voucher, ...]:
+        """A new party's invoices, one in each month, and each paid."""
+        self.must_author(f"a monthly bill for {trade}")
+        first, usual, day = during[0], least + self.round_amount(2, 6), self.random.randint(6, 18)
         party, run = self.party("customer" if trade == SALES else trade), []
-        for offset in range(count):
-            net = usual if steady else round(usual * self.random.uniform(1, 1.4))
+        for offset in range(months(*during)):
+            net = usual if steady else round(usual * self.random.uniform(1, 1.8))
             run.append(self.authored_trade(trade, month_start(first, offset).replace(day=day), net, party))
             self.settle(run[-1])
         return tuple(run)
@@ -135,7 +141,7 @@ class Draft(Bookkeeper):
         first, last = since or self.first_day, until or self.today
         for party in self._free_parties():
             run = tuple(v for v in self.business.by_party[party] if first <= v.date <= last and is_trade(v))
-            if run and fits(run):
+            if run and all(map(self._suits, run)) and fits(run):
                 self.claim(*run)
                 self.reserved.add(party)
                 return run
@@ -148,13 +154,14 @@ class Draft(Bookkeeper):
         for party in (party for party in self._free_parties() if party.is_person):
             paid = (v for v in self.business.by_party[party] if first <= v.date <= last and len(v.parties) == 1)
             run = tuple(v for v in paid if v.account.trade == "wages" and v.on(v.account) > 0 and v.cash < 0)
-            if run and {month_start(v.date) for v in run} == wanted and len({v.account for v in run}) == 1:
+            accounts = {a for v in self.business.by_party[party] for a, _, _ in v.lines if a.trade == "wages"}
+            if run and {month_start(v.date) for v in run} == wanted and len(accounts) == 1:
                 self.claim(*run)
                 self.reserved.add(party)
                 return run
         self.must_author("pay that is booked by person")
-        accounts = self.manual.accounts
-        lines = move(self.round_amount(12, 22), accounts["wages"], accounts["bank"], self.party("staff"))
+        wages, bank = self.manual.accounts["wages"], self.manual.accounts["bank"]
+        lines = move(self.round_amount(12, 22), wages, bank, self.party("staff"))
         return tuple(self.book(self.day(m.replace(day=23), m.replace(day=27)), lines, "salary") for m in sorted(wanted))
 
     def real(self, among: Iterator[Voucher] | None = None, fits: Fits | None = None) -> Voucher | None:
@@ -212,7 +219,15 @@ class Draft(Bookkeeper):
         world = self.world
         if voucher.kind != "ordinary" or voucher.key in world.claimed or voucher in self.claimed:
             return False
-        return all(party not in world.reserved and world.engaged[party] < self._crowd for party in voucher.parties)
+        has_room = all(party not in world.reserved and world.engaged[party] < self._crowd for party in voucher.parties)
+        return has_room and self._taken.isdisjoint(voucher.parties) and self._suits(voucher)
+
+    def _suits(self, voucher: Voucher) -> bool:
+        """The kind's story fits the account, and the operator's own accruals cannot be taken for its entry."""
+        account = voucher.account
+        is_accrued = any((account, party) in self.business.accrued_on for party in (None, *voucher.parties))
+        is_false = named_range(account.trade, account.name) in self.kind.not_on
+        return not is_false and not (is_accrued and self.kind.is_timing)
 
     def _free_parties(self) -> list[Party]:
         free = [

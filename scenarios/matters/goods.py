@@ -52,6 +52,13 @@ def _ranges() -> list[Range]:
     return [Range(name, **rule) for name, rule in _rules()["ranges"].items()]
 
 
+@cache
+def named_range(trade: str, account_name: str) -> str | None:
+    """The range to which an account's name narrows its trade, such as lodging within travel."""
+    named = (each for each in _ranges() if each.words and each.fits(trade, account_name, 0))
+    return next((each.name for each in named), None)
+
+
 def description(trade: str, language: Language, random: Random) -> Text:
     return text(random.choice(PHRASES.table[trade][language]))
 

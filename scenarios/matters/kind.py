@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from scenarios.business.records import Lines, Party
 from scenarios.manual.parameters import Manual
+from scenarios.manual.principles import principles, slots_in
 from scenarios.papers.document import Document
 from scenarios.papers.phrases import Phrases
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from scenarios.matters.pen import Pen
 
 F = TypeVar("F")
+_TIMING = ("accrued", "accrued_income", "accrued_pay", "deferred_income", "deferred_rent", "prepaid", "stock")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,8 @@ class Kind(Generic[F]):
     principles: tuple[str, ...] = ()  # Those that the manual must state.
     at_stake: Callable[[F, Manual], int] | None = None  # Above 0, the matter must be escalated.
     follows: tuple["Kind[Any]", ...] = ()  # The kinds whose facts it may share, through `Draft.earlier`.
+    not_on: tuple[str, ...] = ()  # Ranges of goods.toml. On an account that is named for one, its story would be false.
+    once_a_party: bool = False  # Its papers name the party and no invoice, so two of them could be confused.
 
     @cached_property
     def name(self) -> str:
@@ -42,6 +46,12 @@ class Kind(Generic[F]):
     @cached_property
     def group(self) -> str:
         return Path(self.file).parent.name
+
+    @cached_property
+    def is_timing(self) -> bool:
+        """Whether its principles move a cost or an income between months."""
+        wordings = (text for name in self.principles for text in principles()[name].wordings)
+        return any(slot in _TIMING for text in wordings for slot in slots_in(text))
 
     @cached_property
     def phrases(self) -> Phrases:

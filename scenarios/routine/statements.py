@@ -6,7 +6,7 @@ from random import Random
 
 from scenarios.business.locale import Locale
 from scenarios.business.records import Account, BankLine, Party
-from scenarios.matters.pen import Pen
+from scenarios.matters.pen import Pen, Said
 from scenarios.matters.world import World
 from scenarios.methods.periods import month_end
 from scenarios.papers.document import Document
@@ -28,12 +28,8 @@ def statement(
     """Of the month that begins on `first`, unless it is empty or too long."""
     if not 0 < len(lines) <= _LONGEST:
         return
-    pen, last, balance, rows = (
-        Pen(world.business, world.manual, world.names, PHRASES, random),
-        month_end(first),
-        opening,
-        [],
-    )
+    pen, last, balance = Pen(world.business, world.manual, world.names, PHRASES, random), month_end(first), opening
+    rows: list[Sequence[Said | None]] = []
     for line in lines:
         balance += line.cents
         amounts = (None, money(line.cents)) if line.cents > 0 else (money(-line.cents), None)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.estimates.dealings import is_latest
-from scenarios.kinds.estimates.sizes import quoted
+from scenarios.kinds.amounts import quoted
+from scenarios.kinds.dealings import is_latest
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -38,6 +38,7 @@ class Facts:
 def plan(draft: Draft) -> Facts:
     during, random = (draft.months(-8)[0], after(draft.end, -10)), draft.random
     bill = draft.purchase(("goods", "supplies", "marketing"), during, fits=partial(is_latest, draft))
+    draft.reserved.add(bill.party)
     articles = []
     for is_complete in random.sample((True, False), 2):
         ordered = random.choice((8, 10, 12, 20, 24, 40))
@@ -86,4 +87,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("accrued_costs",),
+    not_on=("advertising", "hire"),
 )

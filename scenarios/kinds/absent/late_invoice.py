@@ -7,8 +7,8 @@ from functools import partial
 
 from scenarios.business.business import tax_percent
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.estimates.dealings import is_latest
-from scenarios.kinds.estimates.sizes import quoted
+from scenarios.kinds.amounts import quoted
+from scenarios.kinds.dealings import is_latest
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -40,6 +40,7 @@ def plan(draft: Draft) -> Facts:
         unbooked_date, net = None, booked.net
     else:
         booked = draft.purchase(TRADES, draft.months(-6, -1), fits=partial(is_latest, draft))
+        draft.reserved.add(booked.party)
         unbooked_date, net = draft.day(*days_after), quoted(booked.net * random.uniform(1.1, 2))
     this_month, next_month = (after(draft.end, -18), draft.end), (days_after[0], unbooked_date or booked.date)
     spans = [next_month] * 2 if draft.alike else [this_month, *random.choices((this_month, next_month), k=2)]
@@ -74,4 +75,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("accrued_costs",),
+    not_on=("lodging", "stickers", "shirts", "cleaning"),
 )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.estimates.dealings import authored_run, is_latest, monthly_tail
-from scenarios.kinds.estimates.sizes import quoted
+from scenarios.kinds.amounts import quoted
+from scenarios.kinds.dealings import is_latest, monthly_tail
 from scenarios.manual.parameters import Manual
 from scenarios.matters.bookkeeping import NoSite
 from scenarios.matters.draft import Draft, trade_on
@@ -47,7 +47,8 @@ def plan(draft: Draft) -> Facts:
         raise NoSite("more closed months")
     random = draft.random
     run = draft.dealings(lambda run: fits(run) and len(steady(run)) > 1) or draft.dealings(fits)
-    bills = steady(run) if run else authored_run(draft, random.choice(TRADES), -random.randint(3, 9), -1, steady=True)
+    during = draft.months(-random.randint(3, 9), -1)
+    bills = steady(run) if run else draft.authored_run(random.choice(TRADES), during, steady=True)
     fee = bills[-1].net
     if draft.alike:
         return Facts(bills, fee, None, month_end(bills[-1].date))
@@ -94,4 +95,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("accrued_costs",),
+    not_on=("stickers", "shirts"),
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Party, Voucher, move
-from scenarios.kinds.estimates.sizes import everyday_price, quoted
+from scenarios.kinds.amounts import everyday_price, quoted
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft
 from scenarios.matters.kind import Kind
@@ -96,4 +96,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("staff_mileage",),
+    once_a_party=True,
 )

@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import partial
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.estimates.dealings import is_latest
-from scenarios.kinds.estimates.sizes import hourly_rate
+from scenarios.kinds.amounts import hourly_rate
+from scenarios.kinds.dealings import is_latest
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft
 from scenarios.matters.kind import Kind
@@ -39,6 +39,7 @@ class Facts:
 
 def plan(draft: Draft) -> Facts:
     sale = draft.sale((draft.months(-6)[0], after(draft.end, -10)), fits=partial(is_latest, draft))
+    draft.reserved.add(sale.party)
     random, first = draft.random, max(after(sale.date, 3), draft.start)
 
     def time(date: datetime.date, activity: str) -> Time:

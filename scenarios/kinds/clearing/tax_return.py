@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Party, Voucher, move
+from scenarios.kinds.amounts import everyday_price
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft
 from scenarios.matters.kind import Kind
@@ -36,7 +37,7 @@ class Facts:
 def plan(draft: Draft) -> Facts:
     draft.must_author("a local levy")
     random, accounts, authority = draft.random, draft.manual.accounts, draft.party("authority")
-    rate, instalment = random.randint(18, 60) * draft.business.smallest // 2000, draft.round_amount(1, 2.5)
+    rate, instalment = everyday_price(draft, 18, 60), draft.round_amount(1, 2.5)
     returns, instalments = [], []
     for last in month_ends(*draft.months(-random.randint(1, 4))):
         liable = round(instalment / rate * random.uniform(1.25, 1.8))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Party, Voucher, move
 from scenarios.business.vouchers import is_trade
-from scenarios.kinds.choosing import round_between
+from scenarios.kinds.amounts import round_between
 from scenarios.kinds.dormant import supply
 from scenarios.kinds.mismatch import short_delivery
 from scenarios.manual.parameters import Manual

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.choosing import is_one_off, split
+from scenarios.kinds.amounts import split
+from scenarios.kinds.choosing import is_one_off
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -79,4 +80,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("prepaid_credits",),
+    not_on=("flights", "lodging", "stickers", "shirts"),
 )

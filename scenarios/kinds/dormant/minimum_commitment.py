@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.choosing import round_between
+from scenarios.kinds.amounts import round_between
 from scenarios.kinds.dormant import supply
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from scenarios.business.records import Party, Voucher
-from scenarios.kinds.choosing import round_between
+from scenarios.kinds.amounts import round_between
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.pen import Pen
 from scenarios.methods.periods import after, month_start

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from scenarios.business.records import Lines, Party, move
-from scenarios.kinds.choosing import round_between
+from scenarios.kinds.amounts import round_between
 from scenarios.manual.parameters import Manual
 from scenarios.matters.bookkeeping import NoSite
 from scenarios.matters.draft import Draft

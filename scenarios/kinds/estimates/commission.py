@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from scenarios.business.records import Lines, Party, Voucher, move
-from scenarios.kinds.estimates.sizes import quoted
+from scenarios.kinds.amounts import quoted
 from scenarios.manual.parameters import Manual
 from scenarios.matters.bookkeeping import NoSite
 from scenarios.matters.draft import Draft

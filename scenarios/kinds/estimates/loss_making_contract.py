@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.estimates.sizes import quoted
+from scenarios.kinds.amounts import quoted
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft
 from scenarios.matters.kind import Kind
@@ -89,4 +89,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("loss_making_contracts",),
+    once_a_party=True,
 )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from math import gcd
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.estimates.dealings import authored_run, is_latest
-from scenarios.kinds.estimates.sizes import everyday_price
+from scenarios.kinds.amounts import everyday_price
+from scenarios.kinds.dealings import is_latest
 from scenarios.manual.parameters import Manual
 from scenarios.matters.bookkeeping import NoSite
 from scenarios.matters.draft import Draft, trade_on
@@ -47,7 +47,7 @@ def plan(draft: Draft) -> Facts:
         is_recent = draft.months(-1)[0] <= last.date <= draft.end and last.net >= draft.business.smallest
         return is_recent and trade_on(last) == "utilities" and is_latest(draft, last)
 
-    run = draft.dealings(fits) or authored_run(draft, "utilities", -4, 0)
+    run = draft.dealings(fits) or draft.authored_run("utilities", draft.months(-4))
     bill, random = run[-1], draft.random
     span = min((bill.date - run[-2].date).days, 92) if len(run) > 1 else 30
     tariff = _tariff_that_yields(bill.net, span, draft)
@@ -112,4 +112,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("metered_supplies",),
+    not_on=("water",),
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.estimates.sizes import hourly_rate, quoted
+from scenarios.kinds.amounts import hourly_rate, quoted
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft
 from scenarios.matters.kind import Kind

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Voucher, move
+from scenarios.kinds.amounts import everyday_price, unit_price
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -32,17 +33,16 @@ class Facts:
 
 def plan(draft: Draft) -> Facts:
     random, smallest = draft.random, draft.business.smallest
-    bill = draft.purchase(("goods", "supplies", "marketing"), draft.months(-2), least=2 * smallest)
-    quantity = random.choice((20, 24, 30, 36, 40)) * (5 if bill.net > 40 * smallest else 1)
-    price = int(bill.net * 0.96) // quantity
+    bill = draft.purchase(("goods", "supplies", "marketing"), draft.months(-2), least=6 * smallest)
+    quantity = 12 * min(max(bill.net // (12 * everyday_price(draft, 300, 1200)), 3), 100)
     dates = month_ends(bill.date, draft.end)[-1 if draft.alike else -random.randint(1, 2) :]
     counts, left, damaged = [], quantity, 0
     for date in dates:
-        damaged += random.randint(1, quantity // 10)
+        damaged += random.randint(quantity // 5, quantity // 3) if draft.alike else random.randint(2, quantity // 10)
         left = damaged if draft.alike else round(left * random.uniform(0.55, 0.85))
         in_office = random.randint(0, left // 3)
         counts.append(Count(date, left - in_office, in_office, damaged))
-    return Facts(bill, quantity, price - price % 5, tuple(counts))
+    return Facts(bill, quantity, unit_price(bill.net, quantity), tuple(counts))
 
 
 def position(facts: Facts, manual: Manual, on: datetime.date) -> Lines:
@@ -75,4 +75,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("stock_counts",),
+    not_on=("advertising", "hire"),
 )

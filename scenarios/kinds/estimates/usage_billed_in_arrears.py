@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from faults.months.facts import DAYS_AFTER
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.estimates.dealings import authored_run, is_latest, monthly_tail
+from scenarios.kinds.dealings import is_latest, monthly_tail
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -34,7 +34,7 @@ def plan(draft: Draft) -> Facts:
         return len(tail) >= min(len(run), _MEAN_OF) and any(draft.start <= bill.date <= draft.end for bill in tail)
 
     run = draft.dealings(lambda run: len(run) > 1 and fits(run)) or draft.dealings(fits)
-    bills = monthly_tail(draft, run) if run else authored_run(draft, draft.random.choice(TRADES), -7, 0)
+    bills = monthly_tail(draft, run) if run else draft.authored_run(draft.random.choice(TRADES), draft.months(-7))
     if len({bill.net for bill in bills}) == 1 or draft.random.random() < 0.2:
         draft.overlook()
     return Facts(bills, "same_month" if draft.alike else "in_arrears")
@@ -83,4 +83,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("use_billed_in_arrears",),
+    not_on=("water",),
 )

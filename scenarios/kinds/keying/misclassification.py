@@ -92,4 +92,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("wrong_account",),
+    not_on=("lodging", "cleaning"),
 )

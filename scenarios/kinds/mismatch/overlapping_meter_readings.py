@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Voucher, move
 from scenarios.kinds import everyday
+from scenarios.kinds.amounts import everyday_price
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -38,7 +39,7 @@ def plan(draft: Draft) -> Facts:
     smallest, random = draft.business.smallest, draft.random
     during = max(draft.months(-1)[0], after(draft.first_day, 12)), draft.end
     bill = draft.purchase(tuple(HIRED), during, least=3 * smallest, fits=lambda voucher: voucher.net <= 75 * smallest)
-    price = random.randint(*HIRED[trade_on(bill)][1:]) * smallest // 2000
+    price = everyday_price(draft, *HIRED[trade_on(bill)][1:])
     billed = int(bill.net * 0.85) // price
     overlap, before = round(billed * random.uniform(0.2, 0.45)), round(billed * random.uniform(0.8, 1.5))
     amounts = everyday.amounts_like(bill, bill.net + (before - billed) * price)
@@ -82,4 +83,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("supplier_overcharges",),
+    not_on=("advertising", "stickers", "shirts", "flights", "lodging", "fuel"),
 )

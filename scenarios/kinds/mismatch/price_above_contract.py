@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Voucher, move
+from scenarios.kinds.amounts import unit_price
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -31,7 +32,7 @@ def plan(draft: Draft) -> Facts:
     bill = draft.purchase(TRADES, draft.months(random.choice((0, -1, -2))), least=4 * smallest)
     usual = _USUAL_PRICES.get(trade_on(bill), random.randint(8, 40)) * smallest // 20
     quantity = max(bill.net // usual, 2)
-    invoiced = int(bill.net * 0.96) // quantity // 5 * 5
+    invoiced = unit_price(bill.net, quantity)
     quoted = int(invoiced * random.uniform(0.74, 0.88)) // 10 * 10
     partly = random.choice((None, (2 * quoted + invoiced) // 15 * 5))
     draft.overlook()
@@ -79,4 +80,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("supplier_overcharges",),
+    not_on=("advertising", "hire", "cleaning"),
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Voucher, move
 from scenarios.kinds import everyday
+from scenarios.kinds.amounts import unit_price
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -30,7 +31,7 @@ def plan(draft: Draft) -> Facts:
     during = draft.months(-2)[0], after(draft.end, -6)
     bill = draft.purchase(("goods", "supplies", "marketing"), during, least=2 * draft.business.smallest)
     quantity = draft.random.choice((6, 8, 10, 12, 20))
-    price, replaced = int(bill.net * 0.96) // quantity // 5 * 5, draft.random.randint(quantity // 4 + 1, quantity // 2)
+    price, replaced = unit_price(bill.net, quantity), draft.random.randint(quantity // 4 + 1, quantity // 2)
     others = draft.random.choice((0, round(bill.net * draft.random.uniform(0.2, 0.6))))
     date = draft.day(after(bill.date, 4), min(after(bill.date, 25), draft.end))
     second = everyday.book_like(draft, bill, everyday.amounts_like(bill, replaced * price + others), date)
@@ -73,4 +74,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("supplier_overcharges",),
+    not_on=("advertising", "hire"),
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Voucher, move
+from scenarios.kinds.amounts import unit_price
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -37,8 +38,7 @@ def plan(draft: Draft) -> Facts:
     elif bill.date >= draft.start and draft.random.random() < 0.4:
         deliveries.append(Delivery(draft.day(*draft.months(1, 1)), short))
     draft.overlook()
-    price = int(bill.net * 0.96) // quantity
-    return Facts(bill, quantity, price - price % 5, tuple(deliveries))
+    return Facts(bill, quantity, unit_price(bill.net, quantity), tuple(deliveries))
 
 
 def position(facts: Facts, manual: Manual, on: datetime.date) -> Lines:
@@ -71,4 +71,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("goods_received",),
+    not_on=("advertising", "hire"),
 )

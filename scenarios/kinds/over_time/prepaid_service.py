@@ -65,4 +65,5 @@ KIND: Kind[Facts] = Kind(
     position=position,
     papers=papers,
     principles=("prepayments",),
+    not_on=("stickers", "shirts"),
 )

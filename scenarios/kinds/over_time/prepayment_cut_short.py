@@ -67,4 +67,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("prepayments", "prepayments_ended"),
+    not_on=("stickers", "shirts"),
 )

@@ -100,4 +100,6 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("capitalisation",),
+    once_a_party=True,
+    not_on=("hire", "cleaning"),
 )

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.choosing import deciding_day, one_off_sale, part_of
+from scenarios.kinds.amounts import part_of
+from scenarios.kinds.choosing import deciding_day, one_off_sale
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft
 from scenarios.matters.kind import Kind

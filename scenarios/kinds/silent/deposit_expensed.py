@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.choosing import one_off_purchase, part_of
+from scenarios.kinds.amounts import part_of
+from scenarios.kinds.choosing import one_off_purchase
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -72,4 +73,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("refundable_deposits",),
+    not_on=("flights", "lodging", "advertising"),
 )

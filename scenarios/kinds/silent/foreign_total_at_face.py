@@ -12,24 +12,13 @@ from scenarios.matters.bookkeeping import NoSite
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
 from scenarios.matters.pen import Pen
+from scenarios.methods.exchange import WORTH
 from scenarios.methods.periods import after
 from scenarios.methods.rounding import rounded
 from scenarios.papers.document import Document
 from scenarios.papers.text import code, number
 
 TRADES = ("software", "marketing", "contractors", "professional", "travel", "supplies", "goods", "training")
-# Roughly, in euros. They only make a drawn rate believable.
-_WORTH = {
-    "EUR": 1.0,
-    "USD": 0.86,
-    "GBP": 1.2,
-    "CAD": 0.66,
-    "AUD": 0.6,
-    "CHF": 1.0,
-    "SEK": 0.1,
-    "NOK": 0.1,
-    "DKK": 0.134,
-}
 _INVOICED_IN = ("EUR", "USD", "GBP", "CAD")
 _RATES_TRIED = 200
 
@@ -44,11 +33,11 @@ class Facts:
 
 def plan(draft: Draft) -> Facts:
     ours = draft.business.locale.currency
-    if ours not in _WORTH:
+    if ours not in WORTH:
         raise NoSite("a currency whose rough worth is known")
     bill = _untaxed_purchase(draft)
-    currency = draft.random.choice([each for each in _INVOICED_IN if abs(_WORTH[each] / _WORTH[ours] - 1) > 0.12])
-    total, rate = _converted(draft, bill.net, _WORTH[currency] / _WORTH[ours])
+    currency = draft.random.choice([each for each in _INVOICED_IN if abs(WORTH[each] / WORTH[ours] - 1) > 0.12])
+    total, rate = _converted(draft, bill.net, WORTH[currency] / WORTH[ours])
     draft.overlook()
     if not draft.alike:
         bill = draft.rekey(bill, move(total, bill.account, bill.through, bill.party))

@@ -68,4 +68,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("bookings",),
+    not_on=("lodging", "stickers", "shirts", "hire"),
 )

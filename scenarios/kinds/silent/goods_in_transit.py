@@ -67,4 +67,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("terms_of_delivery",),
+    not_on=("advertising", "hire"),
 )

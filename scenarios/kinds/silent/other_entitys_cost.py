@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from scenarios.business.records import Line, Lines, Party, Voucher
 from scenarios.business.trades import GENERAL
-from scenarios.kinds.choosing import one_off_purchase, part_of
+from scenarios.kinds.amounts import part_of
+from scenarios.kinds.choosing import one_off_purchase
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind

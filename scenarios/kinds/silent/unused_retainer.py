@@ -7,7 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.choosing import days_of_progress, one_off_purchase, split
+from scenarios.kinds.amounts import split
+from scenarios.kinds.choosing import days_of_progress, one_off_purchase
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft
 from scenarios.matters.kind import Kind
@@ -81,4 +82,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("payments_on_account",),
+    not_on=("hosting",),
 )

@@ -26,9 +26,17 @@ class Term:
 
 
 def advance_sale(draft: Draft, during: Days) -> Voucher:
-    """Its customer has few other invoices, as a monthly one would not pay for a term."""
+    """Its customer has few other invoices, as a monthly one would not pay for a term.
+
+    An agreement is matched to its invoice by the fee, so none of them is for the same amount.
+    """
+
+    def fits(sale: Voucher) -> bool:
+        others = draft.others(sale)
+        return len(others) <= 4 and all(other.on(sale.account) != sale.on(sale.account) for other in others)
+
     least = max(draft.manual.limit("defer_income_from"), 4 * draft.business.smallest)
-    return draft.sale(during, trades=(SALES, "donations"), least=least, fits=lambda sale: len(draft.others(sale)) <= 4)
+    return draft.sale(during, trades=(SALES, "donations"), least=least, fits=fits)
 
 
 def running(draft: Draft, sale: Voucher, first_day: datetime.date) -> Term:
