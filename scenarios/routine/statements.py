@@ -28,8 +28,8 @@ def statement(
     """Of the month that begins on `first`, unless it is empty or too long."""
     if not 0 < len(lines) <= _LONGEST:
         return
-    pen, last, balance = Pen(world.business, world.manual, world.names, PHRASES, random), month_end(first), opening
-    rows: list[Sequence[Said | None]] = []
+    pen = Pen(world.business, world.manual, world.names, PHRASES, random)
+    last, balance, rows = month_end(first), opening, list[Sequence[Said | None]]()
     for line in lines:
         balance += line.cents
         amounts = (None, money(line.cents)) if line.cents > 0 else (money(-line.cents), None)
