@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Voucher, move
+from scenarios.kinds.amounts import unit_price
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -37,8 +38,7 @@ def plan(draft: Draft) -> Facts:
     elif bill.date >= draft.start and draft.random.random() < 0.4:
         deliveries.append(Delivery(draft.day(*draft.months(1, 1)), short))
     draft.overlook()
-    price = int(bill.net * 0.96) // quantity
-    return Facts(bill, quantity, price - price % 5, tuple(deliveries))
+    return Facts(bill, quantity, unit_price(bill.net, quantity), tuple(deliveries))
 
 
 def position(facts: Facts, manual: Manual, on: datetime.date) -> Lines:
@@ -56,9 +56,11 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
         lines = pen.table(
             ("description", "ordered", "received"), [(goods, number(facts.quantity), number(delivery.quantity))]
         )
-        yield pen.report(
-            bill.party, pen.own, delivery.date, "delivery_note", pen.fields(invoice_number=code(bill.reference)), lines
+        invoice, signed = (
+            pen.fields(invoice_number=code(bill.reference)),
+            pen.paragraph("signed_for", date=delivery.date),
         )
+        yield pen.report(bill.party, pen.own, delivery.date, "delivery_note", invoice, lines, signed)
 
 
 KIND = Kind(
@@ -69,4 +71,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("goods_received",),
+    not_on=("advertising", "hire"),
 )
