@@ -61,7 +61,7 @@ def completed(postings: list[Posting], currency: str) -> list[Posting]:
     if any(each.currency not in (None, currency) for each in postings):
         raise ValueError(f"a second currency or commodity needs a price or a cost in {currency}")
     cent = Decimal(1).scaleb(-DECIMALS[currency])
-    rest = -sum((each.weight or 0 for each in postings), Decimal(0))
+    rest = -sum((each.weight or Decimal(0) for each in postings), Decimal(0))
     elided = [each for each in postings if each.weight is None]
     priced = [each for each in postings if each.commodity != currency]
     inexact = [each for each in priced if each.weight and each.weight / cent != int(each.weight / cent)]

@@ -88,7 +88,7 @@ def _entry(directive: Directive, currency: str) -> Entry | None:
 
 def _rows(reading: Reading, number: int, transaction: Transaction) -> Iterator[dict[str, object]]:
     directive = transaction.directive
-    *payee, narration = directive.strings or [None]
+    *payee, narration = directive.strings or [""]
     link = next((word[1:] for word in directive.words if word.startswith("^")), None)
     if directive.keyword == "!":
         reading.notes.append("Transactions that are flagged with ! count, as they do in Beancount's own balances.")
@@ -105,7 +105,7 @@ def _rows(reading: Reading, number: int, transaction: Transaction) -> Iterator[d
             "account": posting.account,
             "party": metadata.get("payee") or joined(*payee),
             "reference": next((metadata[key] for key in _REFERENCES if key in metadata), link),
-            "memo": narration,
+            "memo": narration or None,
             "file": line.file,
             "line": line.number,
         }

@@ -29,8 +29,6 @@ class Preset:
     marks: str = ""
     above: str | None = None
     unless: str = ""
-    details: str = ""
-    alone: bool = False
     several_accounts: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)
     carry: Sequence[str] = ()
@@ -43,6 +41,8 @@ class Preset:
     refusal: str | None = None
     labels: str = ""
     shapes: Mapping[str, str] = field(default_factory=dict)
+    details: str = ""
+    alone: bool = False
 
 
 @dataclass(frozen=True)

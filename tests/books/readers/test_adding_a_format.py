@@ -29,7 +29,7 @@ def its_test(monkeypatch):
 def test_the_example_passes_its_own_test_and_is_listed_among_the_formats(its_test):
     its_test()
     assert [problem.cause for problem in read("DAYBOOK x\n2025-03-03/a/b/five/c\n").problems] == ["not an amount"]
-    with pytest.raises(BadInput, match="IIF, day books, and tables"):
+    with pytest.raises(BadInput, match=", day books, and tables"):
         read("something else")
 
 

@@ -37,7 +37,7 @@ def _disorder(frame: pl.DataFrame) -> tuple[int, int]:
 
 
 def _is_booked() -> pl.Expr:
-    """The balance decides where it can, since a withdrawal leaves it while it is still pending. Null if nothing does."""
+    """The balance decides where it can, since a pending withdrawal has left it already. Null if nothing does."""
 
     def says(field: str, words: str) -> pl.Expr:
         return pl.col(field).str.contains(f"(?i)^({words})$")
