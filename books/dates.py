@@ -30,7 +30,8 @@ _NOISE = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=[0-9])(st|nd|rd|t
 
 def read_dates(texts: pl.Series, order: DateOrder | None) -> tuple[pl.Series, pl.Series]:
     """Each text's date, and the cause where it has none."""
-    days = texts.str.replace(_TIME, "").fill_null("")
+    days = texts.fill_null("")
+    days = days.str.replace(_TIME, "") if days.str.contains(":", literal=True).any() else days
     distinct = days.unique().to_list()
     readings = {o: [read_date(day, o) for day in distinct] for o in ([order] if order else get_args(DateOrder))}
     if not order and not _may_start_with_year(distinct, readings):
@@ -81,11 +82,11 @@ def read_date(text: str, order: str) -> datetime.date | None:
         order = "dmy"
     year, month, day = (parts[order.index(field)] for field in "ymd")
     try:
-        full_year = datetime.datetime.strptime(year, "%y" if len(year) == 2 else "%Y").year
-        date = datetime.date(full_year, _month_number(month) or int(month), int(day))
+        full_year = int(year) + (0 if len(year) != 2 else 2000 if int(year) < 69 else 1900)  # As POSIX has it.
+        date = datetime.date(full_year, int(month) if month.isdecimal() else _month_number(month) or 0, int(day))
     except (ValueError, OverflowError):
         return None
-    return date if date.year in YEARS else None
+    return date if date.year in YEARS and len(year) <= 4 else None
 
 
 def _month_number(word: str) -> int | None:

@@ -41,7 +41,6 @@ _BINARY = {
     rb"SQLite format 3": f"this is a program's own database; {_EXPORT}",
 }
 _UNREAD = {
-    rb"(?:[^\0]\0){8}": "this seems to be text in UTF-16; give --encoding utf-16-le",
     rb"(?is).{0,400}?<(html|table|Workbook)\b": "this seems to be a table in HTML or XML; open it, and save it as XLSX",
     rb"(?i)\W*!(Type:|Account)": "this seems to be a QIF file; download the statement as OFX or CSV",
     rb'\s*(\[\s*)?\{\s*"': f"this seems to be JSON; {_EXPORT}",
@@ -64,6 +63,8 @@ def _read(source: SourceFile, options: ReadOptions) -> Export:
     if cause := _seems_to_be(source, _BINARY):
         raise source.refuse(cause)
     is_text = not (workbook.is_workbook(source) or parquet.is_parquet(source))
+    if is_text and re.match("(?:[^\0]\0){8}", source.head):
+        raise source.refuse("this seems to be text in UTF-16; give --encoding utf-16-le")
     if is_text and not source.head.strip():
         raise source.refuse("the file is empty")
     if options.linked and (declared := linked.read(source, options)):

@@ -42,21 +42,24 @@ def read(rows: Rows) -> Export:
         rows.reading.report(rows.layout.header[0], None, cause)
     # One column that does not add up to nothing shows each balance on its account's usual side.
     natural = not has_sides and rows.frame["net_cents"].sum() != 0
-    if natural and listed["total"].any():
-        _check_totals(rows, listed, columns[0])
+    if (natural or len(columns) == 2) and listed["total"].any():
+        _check_totals(rows, listed, columns)
     stated = rows.frame.with_columns(date=pl.lit(day, pl.Date), amount_cents="net_cents", natural=pl.lit(natural))
     rows.reading.extend("balances", stated)
     add_accounts(rows)
     return rows.reading.export(rows.layout.preset.format)
 
 
-def _check_totals(rows: Rows, listed: pl.DataFrame, name: str) -> None:
-    """Where the balances need not add up to nothing, only this shows that an account called "Total ..." is none."""
+def _check_totals(rows: Rows, listed: pl.DataFrame, columns: tuple[str, ...]) -> None:
+    """Each column may be added up by itself, or a group's debits less its credits."""
     every = replace(rows, frame=listed, reading=rows.reading.aside())
-    every.read_amounts(name)
-    cents = pl.col(f"{name}_cents")
-    is_explained = adds_up(cents, cents, ~pl.col("total") & ~all_empty(name))
-    check_totals(replace(rows, frame=every.frame), pl.col("total"), is_explained, [name])
+    every.read_amounts(*columns)
+    sides, is_entry = [pl.col(f"{name}_cents") for name in columns], ~pl.col("total") & ~all_empty(*columns)
+    is_explained = pl.all_horizontal(adds_up(cents, cents, is_entry) for cents in sides)
+    if sides[1:]:
+        net = sides[0] - sides[1]
+        is_explained |= (net != 0) & adds_up(net, net, is_entry)
+    check_totals(replace(rows, frame=every.frame), pl.col("total"), is_explained, columns)
 
 
 def _state_closing(rows: Rows, columns: tuple[str, ...], day: datetime.date) -> None:

@@ -25,7 +25,8 @@ def read(rows: Rows) -> Export:
     reading.name("detail", settings.get(11), settings.get(12), settings.get(17))
     reading.state_currency(settings.get(22) or reading.options.currency or "EUR", 1)
     rows.title = []
-    rows.keep(pl.any_horizontal(pl.col("amount", "account", "contra").is_not_null()))
+    rows.keep(pl.any_horizontal(pl.col("amount", "account", "contra").is_not_null()), "text")
+    rows.leave_out_unbooked("Rows that are not posted are left out.")
     rows.report(pl.col("account").is_null(), "account", "the account is missing")
     rows.report(pl.col("amount").is_null(), "amount", "the amount is missing")
 

@@ -37,8 +37,11 @@ class _Body:
             texts = pl.Series("text", [(unfinished + block).removesuffix("\n")]).str.split("\n").explode()
             lines = texts.to_frame().with_columns(line=pl.int_range(first, first + len(texts)))
             lines = lines.filter(pl.col("line") > header[0])
-            lines = lines.with_columns(self._rejoined(lines["text"], width, mend is not None))
-            regular = self._is_regular(lines["text"], width, quotes)
+            regular = self._is_regular(lines["text"], width, quotes, fewest=width)
+            if not regular.all():
+                lines = lines.with_columns(self._rejoined(lines["text"], width, mend is not None))
+                others = (~regular).arg_true()
+                regular.scatter(others, self._is_regular(lines["text"].gather(others), width, quotes, fewest=1))
             rows, taken, end = self._irregular(lines, regular, quotes)
             if mend:
                 rows = [(line, mend(cells) if len(cells) > width else cells) for line, cells in rows]
@@ -70,10 +73,10 @@ class _Body:
                 pieces[start:end] = [" ".join(pieces[start:end]), *[""] * (end - start - 1)]
         return pl.Series(texts.name, pieces)
 
-    def _is_regular(self, texts: pl.Series, width: int, quotes: bool) -> pl.Series:
+    def _is_regular(self, texts: pl.Series, width: int, quotes: bool, fewest: int) -> pl.Series:
         separator = re.escape(self.separator).replace("\\\t", "\t")
         cell = f'(?:"(?:[^"]|"")*"|[^"{separator}]*)' if quotes else f'[^"{separator}]*'
-        return texts.str.contains(f"^{cell}(?:{separator}{cell}){{0,{width - 1}}}$")
+        return texts.str.contains(f"^{cell}(?:{separator}{cell}){{{fewest - 1},{width - 1}}}$")
 
     def _parsed(self, lines: pl.DataFrame, width: int) -> pl.DataFrame:
         lines = lines.filter(pl.col("text") != "")

@@ -58,10 +58,12 @@ class Rows:
 
     def leave_out_text(self, test: pl.Expr, *figures: str) -> None:
         """Headings and footers. An amount in one, outside the columns for `figures`, shows a row that has slipped."""
+        if (lines := self.frame.filter(test)).is_empty():
+            return
         texts = [name for name in self.layout.fields if name not in (*figures, "heading", "account", "reference")]
         slipped = pl.coalesce(pl.when(pl.col(name).str.contains(_MONEY)).then(name) for name in texts)
         cause = "an amount stands outside the columns for amounts; has a line break or a separator cut this row?"
-        found = self.frame.filter(test, ~names_total(*texts) & ~pl.coalesce(texts).str.contains(_BALANCE))
+        found = lines.filter(~names_total(*texts) & ~pl.coalesce(texts).str.contains(_BALANCE))
         for line, value in found.select("line", value=slipped).drop_nulls().rows():
             self.reading.ask(line, None, cause, value)
         self.keep(~test, "text")
@@ -161,7 +163,7 @@ def all_empty(*fields: str) -> pl.Expr:
 
 
 def undated() -> pl.Expr:
-    return ~pl.col("date").fill_null("").str.contains("[0-9]") | pl.col("date").str.contains(TOTAL).fill_null(False)
+    return pl.col("date").str.contains(f"^[^0-9]*$|{TOTAL}").fill_null(True)
 
 
 def names_total(*fields: str) -> pl.Expr:

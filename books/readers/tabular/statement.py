@@ -21,11 +21,12 @@ _IN_CREDIT = r"(?i)^(.*[0-9]) ?(?:cr|[ch])\.?$"
 
 
 def read(rows: Rows) -> Export:
+    rows.derive(worded=is_worded())
     _without_text(rows)
     _read_amounts(rows)
     _without_totals(rows)
     rows.leave_out_unbooked("Entries that the bank has not booked are left out.")
-    rows.report(all_empty(*_AMOUNTS) & ~is_worded(), "amount", "the amount is missing")
+    rows.report(all_empty(*_AMOUNTS) & ~pl.col("worded"), "amount", "the amount is missing")
     in_title = _ACCOUNT_NUMBER.search(" ; ".join(cell for cells in rows.title for cell in cells))
     rows.derive(bank_account=pl.col("bank_account").forward_fill().backward_fill())
     mark_balances(rows)
@@ -33,8 +34,9 @@ def read(rows: Rows) -> Export:
     if not rows.reading.has_refusals:
         settle_signs(rows)
         settle_fees(rows)
-    stated = rows.frame.filter("states_balance", undated(), pl.col("stated").is_not_null())
-    rows.keep(~(pl.col("states_balance") & (undated() | pl.col("stated").is_null())), "balance")
+    stated = rows.frame.filter("states_balance").filter(undated(), pl.col("stated").is_not_null())
+    if rows.frame["states_balance"].any():
+        rows.keep(~(pl.col("states_balance") & (undated() | pl.col("stated").is_null())), "balance")
     rows.read_dates("date")
     for number, entries in enumerate(rows.frame.partition_by("bank_account")):
         account = entries["bank_account"][0] or (in_title and in_title[0])
@@ -46,38 +48,42 @@ def read(rows: Rows) -> Export:
 
 def _without_text(rows: Rows) -> None:
     """A row with neither an amount nor a date is a heading or a footer. Some banks write "pending" for the date."""
-    bare = rows.frame.filter(all_empty(*_AMOUNTS), ~is_worded())["date"].drop_nulls().unique()
+    bare = rows.frame.filter(all_empty(*_AMOUNTS), ~pl.col("worded"))["date"].drop_nulls().unique()
     is_dated = pl.col("date").is_in([text for text in bare if is_date(text)]).fill_null(False)
-    rows.leave_out_text(all_empty(*_AMOUNTS) & ~is_worded() & ~is_dated, "balance")
+    rows.leave_out_text(all_empty(*_AMOUNTS) & ~pl.col("worded") & ~is_dated, "balance")
     words = rows.frame.filter(undated())["date"].drop_nulls().unique()
     pending = [word for word in words if header_key(word) in cell_words("not_booked", "statement")]
     rows.derive(unbooked=pl.col("unbooked") | pl.col("date").is_in(pending).fill_null(False))
 
 
 def _read_amounts(rows: Rows) -> None:
-    types = set(map(header_key, rows.frame.filter(~undated())["type"].fill_null("").unique()))
-    is_unsigned = not rows.frame["amount"].str.contains("[-(]").any()
-    sides = cell_words("debit") | cell_words("credit") if is_unsigned else {"debit", "credit", "dr", "cr"}
-    if not rows.has("side") and types <= sides:
-        rows.derive(side=pl.col("type"))
+    if rows.has("type") and not rows.has("side"):
+        types = set(map(header_key, rows.frame.filter(~undated())["type"].fill_null("").unique()))
+        is_unsigned = not rows.frame["amount"].str.contains("[-(]").any()
+        if types <= (cell_words("debit") | cell_words("credit") if is_unsigned else {"debit", "credit", "dr", "cr"}):
+            rows.derive(side=pl.col("type"))
     other = rows.settle_currency() & ~pl.col("unbooked")
     rows.report(other, "currency", "a statement has one currency; save a file for each", "currency")
     if rows.frame["balance"].str.contains(r"\p{L}\.?$").any():
         rows.derive(balance=pl.col("balance").str.replace(_OVERDRAWN, "-$1").str.replace(_IN_CREDIT, "$1"))
     # These only help to read the amount, so a word in one is no figure.
-    is_figure = {name: pl.col(name).str.contains("[0-9#]") for name in ("fee", "settled")}
+    is_figure = {name: pl.col(name).str.contains("[0-9#]") for name in ("fee", "settled") if rows.has(name)}
     rows.derive(**{name: pl.when(test).then(name) for name, test in is_figure.items()})
-    rows.read_net("balance", "fee", "settled", unmarked=-1, quiet=pl.col("unbooked"))
+    rows.read_net("balance", *is_figure, unmarked=-1, quiet=pl.col("unbooked"))
     rows.derive(amount_cents=-pl.col("net_cents"))
 
 
 def _without_totals(rows: Rows) -> None:
     """A dated row is a total only if it is the last, is called nothing else, and is the sum of several entries."""
-    is_total = undated() & (names_total(*_LABELS) | all_empty(*_LABELS)) & ~pl.col("unbooked") & ~is_worded()
+    is_total = undated() & (names_total(*_LABELS) | all_empty(*_LABELS)) & ~pl.col("unbooked") & ~pl.col("worded")
     is_last = (pl.col("line") == pl.col("line").max()) & (pl.len() > 2) & all_empty("balance")
     may_be = is_last & pl.coalesce("description", "party").str.contains(TOTAL + r"\W*$").fill_null(False)
-    if rows.frame.select((is_total | may_be).any()).item():
-        rows.derive(explained=explained(rows, ~is_total & ~may_be & ~is_worded()))
+    if (
+        rows.frame.filter(undated() | is_last)
+        .select((is_total | pl.coalesce("description", "party").str.contains(TOTAL)).any())
+        .item()
+    ):
+        rows.derive(explained=explained(rows, ~is_total & ~may_be & ~pl.col("worded")))
         rows.derive(total=is_total | (may_be & pl.col("explained")))
         check_totals(rows, pl.col("total"), pl.col("explained"), _AMOUNTS)
         rows.keep(~pl.col("total"), "total")

@@ -182,6 +182,7 @@ def test_a_column_that_leaves_no_doubt_is_read(text, cents):
         (bank("x", "", "", ("1.00", "2.00")), "--positive", {"positive": "out"}, [-100, -200]),
         (bank("x", "", "", ("1.00", "-2.00")).replace("Bb", "AUTOPAY"), "--positive", {"positive": "out"}, [-100, 200]),
         (bank("x", "", "").replace("Aa", "Opening balance"), "--worded-balance", {"worded": "balance"}, [-200]),
+        (ledger("Order Status", "Open", "Cancelled"), "--booked", {"booked": ("Cancelled",)}, [100, -100, 500, -500]),
         (ledger("Approved", "Y", "N"), "--not-booked", {"booked": ("Y",), "not_booked": ("N",)}, [100, -100]),
     ],
 )

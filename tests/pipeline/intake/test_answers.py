@@ -163,5 +163,5 @@ def test_a_trial_balance_of_the_second_year_is_agreed_from_that_years_start(tieo
 
 def test_inspect_says_what_became_of_each_row(tieout):
     run = tieout("inspect", CASES / "files" / "summary-rows-a.csv", "--json")
-    left_out = {"title or header": [1], "balance": [2, 6], "total": [5]}
+    left_out = {"title or header": [1], "total, balance or heading": [2, 5, 6]}
     assert run.json["rows"] == {"read": 2, "reported": 0, "left_out": left_out}

@@ -22,9 +22,12 @@ def is_worded() -> pl.Expr:
 
 
 def mark_balances(rows: Rows) -> None:
-    """Adds `states_balance`, and the `stated` balance of each row. Such a row moves nothing."""
+    """For rows with `worded`. Adds `states_balance`, and the `stated` balance of each row. Such a row moves nothing."""
     balance = pl.when(pl.col("balance").is_not_null()).then("balance_cents")
-    worded, has_balance = is_worded(), balance.is_not_null()
+    worded, has_balance = pl.col("worded"), balance.is_not_null()
+    if not rows.frame["worded"].any():
+        rows.derive(states_balance=worded, stated=balance)
+        return
     shown = worded & ((_CENTS == 0) | (_CENTS.abs() == balance.abs())).fill_null(False)
     only_words = _LABEL.str.contains(f"^{text_pattern('balance')}{_AS_OF}").fill_null(False)
 

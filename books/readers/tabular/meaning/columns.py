@@ -18,6 +18,7 @@ KINDS = ("ledger", "statement", "invoices")
 _FEW = 12  # A column with more values than this holds no side, status or currency.
 _TEXT_FIELDS = ("description", "party", "memo", "note", "reference", "type", "account_name", "status")
 _HEADERS = ("status", "yes_is_booked", "yes_is_not_booked", "side", "reversal", "fee", "currency")
+_PLAIN = ("booking_status", "yes_is_booked", "yes_is_not_booked")
 
 
 @dataclass(frozen=True)
@@ -89,17 +90,14 @@ def _status(rows: Rows, column: _Column) -> None:
     # A row that is not booked may have no date yet.
     left_out = [value for value in column.cells.drop_nulls().unique() if header_key(value) in not_booked]
     unknown = [value for value in column.values if header_key(value) not in {*booked, *not_booked, ""}]
-    if (
-        unknown
-        and column.at != rows.layout.fields.get("status")
-        and not any(header_is(meaning, column.key) for meaning in _HEADERS[:3])
-    ):
-        # The column is mostly about something else, so only such a word is in doubt.
+    is_plain = column.at == rows.layout.fields.get("status") or any(header_is(each, column.key) for each in _PLAIN)
+    if not is_plain and (unknown or header_is("status", column.key) or not rows.layout.preset.is_generic):
+        # The column may be about something else, such as an order, so even a clear word is in doubt.
         said = set(map(header_key, answers.not_booked))
-        unknown = [value for value in left_out if header_key(value) not in said]
+        unknown = unknown if rows.layout.preset.is_generic and header_is("status", column.key) else []
+        unknown += [value for value in left_out if header_key(value) not in said]
         left_out = [value for value in left_out if header_key(value) in said]
-    is_plain = column.key == "status" or any(header_is(meaning, column.key) for meaning in _HEADERS[1:3])
-    if unknown and (rows.layout.preset.is_generic or is_plain):
+    if unknown:
         advice = "give --booked STATUS or --not-booked STATUS for each"
         _ask(rows, column, f"may say that rows are not booked; {advice}", unknown)
     if left_out:

@@ -15,6 +15,8 @@ def ties(entries: pl.DataFrame, cents: pl.Expr = _CENTS) -> bool:
     amounts = pl.when("states_balance").then(0).otherwise(cents)
     openings = (_STATED - amounts.cum_sum(reverse=is_newest_first) for is_newest_first in (False, True))
     agree = pl.any_horizontal(opening.drop_nulls().n_unique() <= 1 for opening in openings)
+    if entries["bank_account"].n_unique() == 1:
+        return bool(entries.select(agree).item())
     return bool(entries.group_by("bank_account").agg(agree=agree)["agree"].all())
 
 
@@ -28,7 +30,7 @@ def settle_signs(rows: Rows) -> None:
 def settle_fees(rows: Rows) -> None:
     """By the running balance, a column of net amounts, the layout, or else the user."""
     fee = pl.col("fee_cents")
-    if not rows.frame["fee_cents"].abs().sum():
+    if not rows.has("fee") or not rows.frame["fee_cents"].abs().sum():
         return
     # Most fees are charges, whichever sign they are written with. The others are refunds.
     less_fee = _CENTS - fee * (-1 if rows.frame.select(fee.sign().sum()).item() < 0 else 1)
@@ -65,7 +67,7 @@ def _negative_column(rows: Rows) -> None:
 
 def _signed_column(rows: Rows) -> None:
     """A bank signs money out with a minus, but many card issuers print charges as positive."""
-    entries = rows.frame.filter(~pl.col("states_balance"))
+    entries = rows.frame.select("description", "party", "type", _CENTS, _STATED).filter(~rows.frame["states_balance"])
     positive, negative = entries.filter(_CENTS > 0), entries.filter(_CENTS < 0)
     title = pl.Series([" ".join(cells) for cells in rows.title], dtype=pl.String)
     is_card = any(header_is("card", key) for key in rows.layout.keys) or title.str.contains(text_pattern("card")).any()
@@ -73,12 +75,13 @@ def _signed_column(rows: Rows) -> None:
     runs_against = not ties(rows.frame) and ties(rows.frame, -_CENTS)
     if is_card or is_paid_off:
         is_open = positive.height >= max(negative.height, 1) and not _says(positive, "card_payment").any()
+    elif entries["stated"].count():
+        is_open = False
     else:
         is_told = _says(positive, "money_in").any() or _says(negative, "money_out").any()
         has_iban = negative.height and ("iban" in rows.layout.keys or title.str.contains("[A-Z]{2}[0-9]{2}").any())
         is_open = positive.height > negative.height and not (has_iban or (is_told and not _only_in(rows, negative)))
         is_open = is_open or (positive.height >= negative.height > 0 and _says(negative, "may_repay_card").all())
-        is_open = is_open and not entries["stated"].count()
     answer = rows.reading.options.answers.positive
     if answer is None and is_open and is_card and is_paid_off and not rows.reading.options.predates_questions:
         answer = "out"

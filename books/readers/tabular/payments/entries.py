@@ -11,6 +11,7 @@ def read_one_currency(rows: Rows) -> None:
     """Each currency has a balance of its own. That of the books is read, or else the one with the most rows."""
     rows.reading.name("party", *rows.frame["party"].unique(maintain_order=True))
     rows.keep(~all_empty("date", "gross", "fee", "net"), "text")
+    rows.leave_out_unbooked("Rows that a further column marks as not booked are left out.")
     rows.read_dates("date")  # Every row helps to settle the order of day and month.
     rows.derive(currency=pl.col("currency").str.to_uppercase())
     is_known = pl.col("currency").is_in(list(DECIMALS)).fill_null(False)
