@@ -73,6 +73,7 @@ def _entry(reading: Reading, entry: Element, number: int) -> _Entry:
     """An entry is one line, however many transactions it details: that is how the bank booked it."""
     if text(entry, "Sts/Cd", "Sts") in ("PDNG", "INFO", "FUTR"):
         reading.notes.append("Entries that the bank has not booked are left out.")
+        reading.leave_out("not booked", [line_of(entry)])
         return _Entry(_signed(reading.aside(), entry) or 0, is_booked=False)
     reading.state_currency(_currency(entry), line_of(entry))
     _state_currency(reading, entry.getparent())
@@ -97,15 +98,17 @@ def _entry(reading: Reading, entry: Element, number: int) -> _Entry:
     return _Entry(cents or 0, is_booked=True)
 
 
-def _summary_holds(reading: Reading, statement: Element, entries: list[_Entry]) -> bool:
+def _summary_holds(reading: Reading, statement: Element, entries: list[_Entry], day: datetime.date | None) -> bool:
     """Banks differ on whether the sums take in what is pending."""
+    holds = True
     for total, signs in (("TtlNtries", (1, -1)), ("TtlCdtNtries", (1,)), ("TtlDbtNtries", (-1,))):
         if stated := text(statement, f"TxsSummry/{total}/Sum"):
             sizes = [(max(sign * cents, 0), is_booked) for cents, is_booked in entries for sign in signs]
             sums = sum(size for size, _ in sizes), sum(size for size, is_booked in sizes if is_booked)
-            if reading.aside().cents(stated, None, total) not in sums:
-                return False
-    return True
+            cents = reading.aside().cents(stated, None, total)
+            reading.state_total(f"{total}/Sum", cents, cents if cents in sums else sums[1], day)
+            holds &= cents in sums
+    return holds
 
 
 def _statement(reading: Reading, statement: Element, number: int, entries: list[_Entry]) -> None:
@@ -132,7 +135,12 @@ def _statement(reading: Reading, statement: Element, number: int, entries: list[
     if first_day and start and start[:10] == str(following := first_day + datetime.timedelta(days=1)):
         first_day = following  # Many banks date the opening balance on the day that the last statement closed.
     reading.state_count("NbOfNtries", text(statement, "TxsSummry/TtlNtries/NbOfNtries"), len(entries), last_day)
-    if None in (opening, closing) and not reading.problems and not _summary_holds(reading, statement, entries):
+    # Where there are balances, they decide whether the statement ties, and a wrong sum only warns.
+    if (
+        not _summary_holds(reading, statement, entries, last_day)
+        and None in (opening, closing)
+        and not reading.problems
+    ):
         cause = "the statement does not tie: its entries do not add up to the sums that it states"
         reading.tolerate(line, cause)
     reading.add(

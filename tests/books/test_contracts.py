@@ -272,3 +272,9 @@ def test_a_stated_result_blocks_only_where_a_type_must_be_wrong():
     (mistyped,) = verdict("stated_result", year, types={"6300": "asset"}).findings
     (incomplete,) = verdict("stated_result", year.replace("3000 -100\n", "3000 -900\n")).findings
     assert (mistyped.blocks, incomplete.blocks) == (True, False)
+
+
+@pytest.mark.parametrize(("stated", "expected"), [("1234.50", ([2], [])), ("1234.00", ([], [2]))])
+def test_the_sums_that_camt_states(stated, expected):
+    summary = tags(TxsSummry=tags(TtlDbtNtries=tags(Sum=stated)))
+    assert months("stated_totals", trade(1, 1), camt(ENTRIES).replace("</Acct>", f"</Acct>{summary}")) == expected
