@@ -13,7 +13,10 @@ _STATED = [
     (rb"(?m)^[ \t]*CHARSET: *(1252|ISO-8859-1|8859-1)", "windows-1252"),
     (rb"(?m)^[ \t]*#FORMAT[ \t]+\"?PC8", "cp437"),  # SIE
     (rb"(?mi)^[ \t]*\"?!(HDR|TRNS|ACCNT|CUST|VEND|EMP|OTHERNAME)\b", "windows-1252"),  # IIF
-    (rb"\A\"?(EXTF|DTVF)\b(?![^\n]*\n[^\n]*\xc3)", "windows-1252"),  # DATEV, unless its header is written in UTF-8
+    (
+        rb"\A\"?(EXTF|DTVF)\b(?!(?s:.*)Schl(\xc3\xbc|u\xcc\x88)ssel)",
+        "windows-1252",
+    ),  # DATEV, unless its header is written in UTF-8
     (rb"(?m)^Buchung;[^\n]*;Auftraggeber/Empf\xe4nger;", "windows-1252"),  # ING Germany's table
 ]
 _WESTERN = ("cp1252", "cp437", "cp850", "iso8859-1", "iso8859-15")

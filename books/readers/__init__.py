@@ -79,6 +79,8 @@ def _read(source: SourceFile, options: ReadOptions) -> Export:
         return export
     if is_journal:
         return _read_journal(source, options)
+    if is_text:
+        next(source.blocks())  # A header is not known if it is garbled, and this then says so.
     if cause := _seems_to_be(source, _UNREAD):
         raise source.refuse(cause)
     known = ", ".join(["ledger journals", *(reader.TITLE for reader in readers), f"and {_TABLES}"])

@@ -58,7 +58,7 @@ def _check_totals(rows: Rows, listed: pl.DataFrame, columns: tuple[str, ...]) ->
     is_explained = pl.all_horizontal(adds_up(cents, cents, is_entry) for cents in sides)
     if sides[1:]:
         net = sides[0] - sides[1]
-        is_explained |= (net != 0) & adds_up(net, net, is_entry)
+        is_explained |= (net != 0).fill_null(False) & adds_up(net, net, is_entry)
     check_totals(replace(rows, frame=every.frame), pl.col("total"), is_explained, columns)
 
 

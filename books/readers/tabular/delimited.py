@@ -61,7 +61,7 @@ class _Body:
         short = texts.to_frame().with_row_index().filter((gaps < width - 1) & (gaps > 0))
         text = pl.col("text")
         is_cut = text.str.contains(_DATED) & text.str.contains(rf"\p{{L}}[^{self.separator}]*$")
-        starts = short.filter(text.str.count_matches('"') % 2 == 0, never_short | is_cut)["index"]
+        starts = short.filter(never_short | (is_cut & (text.str.count_matches('"') % 2 == 0)))["index"]
         if starts.is_empty():
             return texts
         pieces, counts = texts.to_list(), gaps.to_list()
@@ -69,7 +69,7 @@ class _Body:
             end, count = start + 1, counts[start]
             while count < width - 1 and end < min(len(pieces), start + _MOST_PIECES):
                 end, count = end + 1, count + counts[end]
-            if count == width - 1 and not any(piece.count('"') % 2 for piece in pieces[start:end]):
+            if count == width - 1 and not sum(piece.count('"') for piece in pieces[start:end]) % 2:
                 pieces[start:end] = [" ".join(pieces[start:end]), *[""] * (end - start - 1)]
         return pl.Series(texts.name, pieces)
 

@@ -55,6 +55,7 @@ def day(number):
     return datetime.date(2024, 1, 13 + number)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TABLES)
 @settings(max_examples=4)
 @given(st.data())
@@ -75,6 +76,7 @@ def test_a_further_row_with_an_amount_is_booked_or_reported_whatever_its_words(n
     assert isinstance(found, str) or 77777 in map(abs, found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TABLES)
 @settings(max_examples=3)
 @given(st.data())
@@ -92,6 +94,7 @@ def test_every_row_of_a_table_is_accounted_for(name, data):
     assert counts.read + counts.reported + len(left_out) == sum(map(any, rows))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in TABLES if name != "trial balance"])
 @pytest.mark.parametrize(("header", "cell"), [("Voided", "Yes"), ("Posting Status", "Draft")])
 def test_no_reader_books_rows_that_a_further_column_takes_back(name, header, cell):

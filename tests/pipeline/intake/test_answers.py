@@ -12,6 +12,8 @@ from tests.books.formats import DAY, VOUCHERS, sie
 from tests.books.readers.test_cases import CASES
 from tests.ledgers import HEADER, SHOP
 
+pytestmark = pytest.mark.slow
+
 NAME = "Zephrine Works"
 
 

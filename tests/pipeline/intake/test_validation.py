@@ -24,8 +24,8 @@ def validated(tieout):
         return VALIDATE.execute(workspace, token)
 
 
-def test_only_three_contracts_can_block():
-    assert [name for name, contract in CONTRACT_BY_NAME.items() if contract.blocking] == ALWAYS
+def test_only_four_contracts_can_block():
+    assert [name for name, contract in CONTRACT_BY_NAME.items() if contract.blocking] == [*ALWAYS, "stated_result"]
 
 
 def test_a_warning_is_its_months_and_stops_nothing(tieout):

@@ -52,7 +52,7 @@ def watched(sheet: Sheet, layout: Layout) -> list[int]:
 def settle(rows: Rows, unread: list[int]) -> None:
     """Adds `unbooked`. The frame holds each unread column under its position, and loses it here."""
     rows.derive(unbooked=pl.lit(False))
-    has_amount = pl.any_horizontal(pl.col("amount", "debit", "credit").is_not_null())
+    has_amount = pl.any_horizontal(pl.col("amount", "debit", "credit", "gross").is_not_null())
     has_status = rows.has("status") and rows.layout.preset.kind in KINDS  # A system's reader knows its own.
     has_type = rows.has("type") and rows.layout.preset.kind == "statement"
     if not (unread or has_status or has_type):
