@@ -19,7 +19,6 @@ from random import Random
 
 from tranches.manifest import file_hashes, mismatches
 
-KILLS = 50
 TRANCHE = "2026-12"
 LIBRARIES = ("dagster", "dagster._core.storage.event_log", "great_expectations", "pyarrow.parquet", "presidio_analyzer")
 HANG_SECONDS = 240
@@ -86,10 +85,10 @@ def prepare(folder):
     return starts, candidate(folder / "old"), candidate(folder / "home")
 
 
-def kills(folder):
+def kills(folder, count):
     starts, old, wanted = prepare(folder)
     random, stages = Random(7), Counter()
-    while stages.total() < KILLS:
+    while stages.total() < int(count):
         start = random.choices(list(starts), weights=(3, 1))[0]
         home = copy(start, folder / "home")
         while (run := build(home, kill_after=random.uniform(0.001, starts[start])).wait()).status == -signal.SIGPROF:
@@ -140,4 +139,4 @@ if __name__ == "__main__":
     gc.freeze()
     with tempfile.TemporaryDirectory() as sys.pycache_prefix:
         sys.dont_write_bytecode = False
-        print(json.dumps(globals()[sys.argv[1]](Path(sys.argv[2]))))
+        print(json.dumps(globals()[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])))

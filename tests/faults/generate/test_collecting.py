@@ -114,7 +114,7 @@ def test_a_batch_gives_the_same_bytes_whatever_ran_before_it(tmp_path):
     [
         (["--kinds", "transposition,typo"], "'typo' is not one of"),
         (["--level", "2=0"], "must be a number above 0"),
-        (["--level", "4"], "'4' is not one of 1, 2, 3"),
+        (["--level", "5"], "'5' is not one of 1, 2, 3, 4"),
         (["--clean-share", "5%"], "a share from 0 to 1"),
     ],
 )

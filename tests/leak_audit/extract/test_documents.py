@@ -33,7 +33,8 @@ def test_a_name_is_found_in_each_hiding_place_and_innocent_text_passes(tmp_path,
 
 @needs("tesseract")
 @pytest.mark.parametrize("place", PICTURES)
-def test_a_name_that_is_drawn_in_a_document_is_flagged(tmp_path, place):
+def test_a_name_that_is_drawn_in_a_document_is_flagged(tmp_path, place, monkeypatch):
+    monkeypatch.setattr("reportlab.rl_config.useA85", 1)  # The renderer turns it off, and an inline image needs it.
     write(tmp_path, PICTURES[place], NAME)
     assert {(f.weight, f.in_picture, f.value) for f in findings(tmp_path, "known_originals")} == {("flag", True, NAME)}
 

@@ -17,7 +17,7 @@ LEAVERS_PARTIES = {"Zqlandlord Estates": "Expenses:Rent", "Zqstationer Paper": "
 
 
 def leavers_books(*months, **options):
-    return books(*months, parties=LEAVERS_PARTIES, **options).replace("payment", "catering for Zqguest")
+    return books(*months, parties=LEAVERS_PARTIES, **options).replace("payment", "plumbing for Zqguest")
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ def test_only_a_released_tranche_is_recalled(built):
 def test_restating_a_released_month_supersedes_its_tasks_and_no_others(delivered):
     tieout, token = delivered
     add(tieout, leavers_books(2, 3, 4, extra_cents=1), name=LEAVER)
-    add(tieout, leavers_books(1).replace("catering", "dinner"), name=LEAVER)
+    add(tieout, leavers_books(1).replace("plumbing", "dinner"), name=LEAVER)
     assert states(tieout)[TRANCHE]["superseded"] == []
     add(tieout, leavers_books(1, extra_cents=1), name=LEAVER)
     records = read_records(tieout.home / "released" / TRANCHE / "graders")
@@ -124,7 +124,7 @@ def test_a_withdrawal_leaves_no_raw_value_anywhere_and_blocks_delivery_for_good(
     released = file_hashes(tieout.home / "released")
     tieout.build(4, tranche="2027-01")
     tieout("review", "2027-01", "--reviewer", "another", "--export", tieout.folder / "open.csv")
-    tieout.review(lambda text: "leak" if "catering" in text else "clear", tranche="2027-01", expect=1)
+    tieout.review(lambda text: "leak" if "plumbing" in text else "clear", tranche="2027-01", expect=1)
     party = pl.read_parquet(tieout.home / "candidates/2027-01/tasks/*/ledger/journal.parquet")["party"].drop_nulls()
     tieout("reveal", *party.unique(), "--reason", "asked by Zqsigner")
     for path in (tieout.home / "intake" / token / "zqfile.csv", tieout.folder / "leaky" / "note.md"):
@@ -141,7 +141,7 @@ def test_a_withdrawal_leaves_no_raw_value_anywhere_and_blocks_delivery_for_good(
     run = tieout("withdraw", LEAVER.upper(), "--json")
     assert (run.json["blocked"], "Zq" in run.out + run.err) == ({TRANCHE: ["lab"]}, False)
     assert holding(tieout.home) == []
-    assert {path.parts[0] for path in holding(tieout.home, ["catering"])} == {"released"}
+    assert {path.parts[0] for path in holding(tieout.home, ["plumbing"])} == {"released"}
     assert file_hashes(tieout.home / "released") == released
 
     tieout.build(2, tranche="2027-01")
