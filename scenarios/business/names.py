@@ -87,7 +87,8 @@ class Names:
         patterns = [each for each in reference_patterns() if of_invoice or each.startswith("#")]
         pattern, first, daily = random.choice(patterns), random.getrandbits(20), random.randint(3, 11)
         lowest = 10 ** (pattern.count("#") - 1)
-        for number in count(first + date.toordinal() * daily):
+        today = Random(f"{issuer.token} {date}").randrange(daily)
+        for number in count(first + date.toordinal() * daily + today):
             digits = iter(str(lowest + number % (9 * lowest)))
             reference = "".join(next(digits) if letter == "#" else letter for letter in pattern)
             if reference not in self.issued:

@@ -49,11 +49,9 @@ class Voice:
         return [(self.say(label), text(span)) for label, span in stated.items() if span]
 
     def greeting(self, recipient: Party) -> Text:
-        if signatory(recipient) == signatory(self.issuer):
-            return self.say("greeting_to_colleagues")
-        if recipient.contact or recipient.is_person:
-            return self.say("greeting", name=signatory(recipient))
-        return self.say("greeting_to_firm")
+        """It names nobody, since people have only an initial and a surname."""
+        is_colleague = signatory(recipient) == signatory(self.issuer)
+        return self.say("greeting_to_colleagues" if is_colleague else "greeting_to_firm")
 
     def signature(self) -> list[str]:
         return list(dict.fromkeys((signatory(self.issuer), self.issuer.name)))

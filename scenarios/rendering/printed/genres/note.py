@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from random import Random
 
+from scenarios.papers.document import Block, Choice
 from scenarios.papers.text import text
 from scenarios.rendering.printed.job import Job
 from scenarios.rendering.printed.parts.blocks import flowing
@@ -26,17 +27,26 @@ def pages(job: Job) -> list[Box]:
     document, width = job.document, _WIDTH - _LEFT - _RIGHT
     writer = signatory(document.issuer)
     hand = Type(Random(writer).choice(HANDS), _SIZE, Pen(writer).colour, leading=_PITCH / _SIZE)
-    job = replace(job, body=hand, accent=hand.colour, muted=hand.colour)
+    form, job = job, replace(job, body=hand, accent=hand.colour, muted=hand.colour)
     title = written(job, document.title, width)
     slices = [
         Slice(apart(job, (text(document.number or ()), text(document.date)), width, hand, hand)),
         Slice(title.plus(line(title.width, 0, hand.colour, 0.8), y=title.height - 2)),
-        *flowing(job, document.blocks, width, "hand", spacing=0),
+        *(
+            each
+            for block in document.blocks
+            for each in flowing(form if _is_printed(block) else job, [block], width, "hand", spacing=0)
+        ),
         Slice(widened(written(job, writer, width - 20), width - 20, RIGHT)),
     ]
     frame = Frame(Box(), _LEFT, _PITCH, width, _MOST_HEIGHT - 2 * _PITCH)
     contents = filled(job, [replace(each, box=_on_the_lines(each.box)) for each in slices], frame)
     return [_pad(job, content.height).plus(content, x=_LEFT, y=_PITCH) for content in contents]
+
+
+def _is_printed(block: Block) -> bool:
+    """Nobody writes out the options that do not apply, so those are printed on the pad."""
+    return isinstance(block, Choice) and block.way is not None
 
 
 def _on_the_lines(box: Box) -> Box:

@@ -12,6 +12,7 @@ from scenarios.rendering.printed.setting.lines import written
 
 Part = Callable[[Job, float, float], Box]
 _NOT_IN_TRADE = ("authority", "bank", "staff")  # They print no tax number and no account to pay into.
+_TAXED_BY_COMPANY_NUMBER = ("FR", "NO", "SE")
 _DOT = " · "
 
 
@@ -30,7 +31,8 @@ def masked(job: Job, phrase: str) -> Text:
     issuer = job.document.issuer
     if issuer.is_person or issuer.trade in _NOT_IN_TRADE:
         return ()
-    return job.say(phrase, digits=str(job.habit(phrase).randint(1000, 9999)))
+    number = "company_number" if job.voice.locale.country in _TAXED_BY_COMPANY_NUMBER else phrase
+    return job.say(phrase, digits=str(job.habit(number).randint(1000, 9999)))
 
 
 def _name(job: Job, width: float, align: float) -> Box:
