@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from harness.schema.dials import Size
 from harness.schema.tables import FAMILIES_WITH_LINKED_TABLES, FAMILIES_WITH_MATCHES, Family
 
 DayRange = tuple[int, int]  # Each policy draws its own limit from these days, both ends included.
-Size = Literal["small", "standard", "large"]
 AuditorName = Literal["close", "billing", "settlements"]
 
 
@@ -86,8 +86,6 @@ class SizeProfile:
     matters: tuple[int, int]  # Each task draws its aim from these.
     fewest_matters: int
     fewest_files: int
-    marked_share: float = 0.06  # Of the documents, in which presentation carries meaning.
-    unstated_share: float = 0.5  # Of the methods that the closed months settle, which the manual leaves to them.
 
     @property
     def most_of_a_kind(self) -> int:

@@ -12,6 +12,7 @@ from scenarios.business.chart import purposes
 from scenarios.business.locale import Locale
 from scenarios.business.names import reference_patterns
 from scenarios.composing import wording
+from scenarios.composing.filing import INBOX
 from scenarios.kinds import KINDS
 from scenarios.manual.principles import PARTS, methods, principles
 from scenarios.papers.phrases import every_phrase_file
@@ -31,7 +32,7 @@ def strings() -> set[str]:
         *(way for ways in get_args(Way) for way in get_args(ways)),
         *(purpose.use for purpose in purposes().values()),
         *(*PARTS, *(principle.heading for principle in principles().values())),
-        *(*wording.LANGUAGES.values(), PERIOD_END.strip("-"), FULL_CLOSE),
+        *(*wording.LANGUAGES.values(), PERIOD_END.strip("-"), FULL_CLOSE, INBOX),
     }
 
 

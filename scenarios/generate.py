@@ -11,14 +11,15 @@ import polars as pl
 from faults.generate.batch import TriedTarget
 from faults.generate.collecting import CollectedTasks
 from faults.generate.plan import OperatorMonth
-from faults.profiles import SIZE_PROFILES, Size
+from faults.profiles import SIZE_PROFILES
 from faults.proof.certify import Rejected
 from faults.randomness import KeyedRandom
+from harness.schema.dials import Dials, Size
 from harness.schema.records import FULL_CLOSE
 from scenarios.business import spine
 from scenarios.business.business import Business
 from scenarios.business.spine import Spine
-from scenarios.composing.casting import Casting
+from scenarios.composing.casting import Casting, Weights
 from scenarios.composing.task import composed
 from scenarios.kinds import KINDS
 from scenarios.manual.parameters import Manual
@@ -34,55 +35,59 @@ class Attempt:
 
     month: Path
     variant: int
-    size: Size
+    dials: Dials
     chance: KeyedRandom
     taken: frozenset[str] = frozenset()  # Words that no display name may have.
     pictures: bool = True
+    weights: Weights | None = None
 
     @property
     def key(self) -> object:
-        return self.chance.digest("unit").hex(), FULL_CLOSE, self.variant, self.size, sorted(self.taken), self.pictures
+        return self.chance.digest("unit").hex(), *self._name, sorted(self.taken), self.pictures
+
+    @property
+    def _name(self) -> tuple[str, ...]:
+        turned = self.dials.model_dump(exclude={"size"}, exclude_defaults=True) | dict(self.weights or {})
+        return FULL_CLOSE, self.dials.size, str(self.variant), *(f"{name}={turned[name]}" for name in sorted(turned))
 
     def run(self, folder: Path) -> list[TriedTarget]:
         """Leaves the task, if it is proved, in `folder` under its id."""
+        if self.dials.months > 1:
+            return [TriedTarget(kind=FULL_CLOSE, rejection="consecutive months cannot be built yet")]
         business = Business.of(Spine.read(self.month), self.chance, self.taken)
-        return [attempted(business, self.variant, self.size, self.chance, folder, self.pictures)]
-
-
-def attempted(
-    business: Business, variant: int, size: Size, chance: KeyedRandom, folder: Path, pictures: bool = True
-) -> TriedTarget:
-    name = business.spine.origin.operator, business.spine.facts.period, FULL_CLOSE, size, str(variant)
-    instance_id = f"TASK_{chance.digest(*name).hex()[:16]}"
-    random, profile = chance.generator(instance_id, "close"), SIZE_PROFILES[size]
-    world = World.of(business, Manual.draw(business.by_purpose, business.unit, random))
-    casting = Casting(world, list(KINDS.values()), profile, random)
-    try:
-        casting.fill()
-        close = composed(world, instance_id, profile, random, pictures)
-    except Rejected as cause:
-        return TriedTarget(kind=FULL_CLOSE, rejection=str(cause))
-    close.write(folder / instance_id)
-    skipped = {kind: f"it needs {lack}" for kind, lack in casting.needs.items() if not casting.counts[kind]}
-    skipped |= {kind: f"it failed its own checks: {fault}" for kind, fault in casting.faults.items()}
-    return TriedTarget(kind=FULL_CLOSE, record=close.record, skipped=skipped)
+        name = business.spine.origin.operator, business.spine.facts.period, *self._name
+        instance_id = f"TASK_{self.chance.digest(*name).hex()[:16]}"
+        random, size = self.chance.generator(instance_id, "close"), SIZE_PROFILES[self.dials.size]
+        world = World.of(business, Manual.draw(business.by_purpose, business.unit, random))
+        casting = Casting(world, list(KINDS.values()), size, random, self.weights)
+        try:
+            casting.fill()
+            close = composed(world, instance_id, size, random, self.pictures, self.dials)
+        except Rejected as cause:
+            return [TriedTarget(kind=FULL_CLOSE, rejection=str(cause))]
+        close.write(folder / instance_id)
+        skipped = {kind: f"it needs {lack}" for kind, lack in casting.needs.items() if not casting.counts[kind]}
+        skipped |= {kind: f"it failed its own checks: {fault}" for kind, fault in casting.faults.items()}
+        return [TriedTarget(kind=FULL_CLOSE, record=close.record, skipped=skipped)]
 
 
 def collect_full_closes(
     months: Mapping[OperatorMonth, Path],
     wanted: int,
-    size: Size,
+    dials: Dials,
     chance: KeyedRandom,
     taken: frozenset[str],
     run: Callable[[Sequence[Attempt]], Iterable[tuple[Path, list[TriedTarget]]]],
     pictures: bool = True,
+    weights: Weights | None = None,
 ) -> CollectedTasks:
     found, failing = CollectedTasks(), Counter[OperatorMonth]()
     skipped = defaultdict[str, dict[str, str]](dict)  # By operator and kind.
-    pending = turns(months, size, chance, failing)
+    pending = turns(months, dials.size, chance, failing)
     while tries := list(islice(pending, wanted - len(found.tasks))):
         attempts = [
-            Attempt(months[month] / spine.FOLDER, variant, size, chance, taken, pictures) for month, variant in tries
+            Attempt(months[month] / spine.FOLDER, variant, dials, chance, taken, pictures, weights)
+            for month, variant in tries
         ]
         for (month, _), (folder, (tried,)) in zip(tries, run(attempts), strict=True):
             failing[month] = 0 if tried.record else failing[month] + 1

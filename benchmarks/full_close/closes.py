@@ -11,7 +11,7 @@ from books.synthetic import write_operators
 from faults.generate.plan import OperatorMonth
 from faults.injector.mix import Mix
 from faults.months.month import Origin, UnusableMonth
-from faults.profiles import Size
+from harness.schema.dials import Dials, Size
 from harness.schema.records import Record
 from scenarios.business import spine
 from scenarios.generate import Attempt, turns
@@ -58,7 +58,7 @@ def cut_synthetic(folder: Path) -> Months:
 def attempt(months: Months, size: Size, count: int, folder: Path) -> Attempts:
     made, failing = Attempts(), Counter[OperatorMonth]()
     for month, variant in islice(turns(months, size, KEYED_RANDOM, failing), count):
-        (tried,) = Attempt(months[month] / spine.FOLDER, variant, size, KEYED_RANDOM).run(folder)
+        (tried,) = Attempt(months[month] / spine.FOLDER, variant, Dials(size=size), KEYED_RANDOM).run(folder)
         failing[month] = 0 if tried.record else failing[month] + 1
         if tried.record:
             made.proved.append(Close(tried.record, folder / tried.record.instance_id, months[month] / spine.FOLDER))

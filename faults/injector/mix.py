@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field, field_validator
 from faults.injector.linked_kinds import LINKED_FAMILIES, LINKED_KINDS
 from faults.kinds import KINDS
 from faults.months.month import MAX_JOURNAL_LINES
-from faults.profiles import FAMILY_PROFILES, LEVEL_PROFILES, Size
+from faults.profiles import FAMILY_PROFILES, LEVEL_PROFILES
+from harness.schema.dials import PRESETS, Dials, Guidance, Months, Preset, RareCues, Scatter, Share, Size
 from harness.schema.tables import Family
 
 LEVELS = tuple(LEVEL_PROFILES)
@@ -27,8 +28,15 @@ class Mix(BaseModel):
     clean_share: Annotated[float, Field(ge=0, le=1)] = CLEAN_SHARE
     max_lines: int = MAX_JOURNAL_LINES
     each_family: bool = False  # Whether one task of each family comes before the shares.
-    size: Size = "standard"  # Of a full close.
     pictures: bool = True  # Whether a full close has scans, photographs, ink and stamps.
+    preset: Preset = "standard"  # The dials of a full close. Each of those below that is set replaces the preset's.
+    size: Size | None = None
+    months: Months | None = None
+    guidance: Guidance | None = None
+    inferred: Share | None = None
+    scatter: Scatter | None = None
+    presentation: Share | None = None
+    rare_cues: RareCues | None = None
 
     @field_validator("kinds")
     @classmethod
@@ -36,6 +44,10 @@ class Mix(BaseModel):
         if unknown := kinds.keys() - KIND_NAMES:
             raise ValueError(f"no such kind: {min(unknown)}")
         return kinds
+
+    @property
+    def dials(self) -> Dials:
+        return PRESETS[self.preset].model_copy(update=self.model_dump(include={*Dials.model_fields}, exclude_none=True))
 
     @property
     def chosen_levels(self) -> dict[int, float]:

@@ -1,13 +1,14 @@
 """The records that a tranche delivers."""
 
-from typing import Literal
+from typing import Final, Literal
 
+from harness.schema.dials import Dials
 from harness.schema.submission import Frozen, Line, Submission
 from harness.schema.tables import Family, Measure
 
 FORMAT_VERSION = 2  # It added the full close, and `score`.
 CLEAN_MONTH = "none"
-FULL_CLOSE = "full_close"
+FULL_CLOSE: Final = "full_close"
 
 
 class Evidence(Frozen):
@@ -159,6 +160,7 @@ class Record(PublicRecord):
     final_state_check: FinalStateCheck
     exposure: Exposure
     certification: Certification = Certification()
+    dials: Dials | None = None  # Null but in a full close.
 
     @property
     def faults(self) -> list[Fault]:

@@ -106,7 +106,8 @@ def _of_every_level(
     mix, chance = stored_request(workspace, tranche).mix, randomness_of(workspace, tranche)
     found, closes = CollectedTasks(), _full_closes(mix, batches.wanted)
     if closes:
-        found = collect_full_closes(months, closes, mix.size, chance, taken_words(workspace), batches.run, mix.pictures)
+        taken = taken_words(workspace)
+        found = collect_full_closes(months, closes, mix.dials, chance, taken, batches.run, mix.pictures)
     if mix.has_faults:
         others = {level: share for level, share in mix.chosen_levels.items() if level not in mix.levels_with_matters}
         rest = mix.model_copy(update={"level": None, "levels": others})

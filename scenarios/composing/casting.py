@@ -1,8 +1,9 @@
 """Chooses a task's matters: first those on real vouchers, and then no more than as many others."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from math import ceil
 from random import Random
 from typing import Any
@@ -15,6 +16,7 @@ from scenarios.matters.kind import Kind
 from scenarios.matters.placing import Unfair, placed
 from scenarios.matters.world import World
 
+Weights = Mapping[str, float]  # By kind. One that is not listed weighs 1, and one of 0 is left out.
 LOOK_ALIKE_SHARE = 0.27
 REAL_SHARE = 0.55
 _CROWDS = (1, 1, 2, 2, 3, 4, 6, 12)  # Matters to one party, while real vouchers are still lacking.
@@ -28,6 +30,7 @@ class Casting:
     kinds: Sequence[Kind[Any]]
     size: SizeProfile
     random: Random
+    weights: Weights | None = None
     needs: dict[str, str] = field(default_factory=dict)  # What each kind lacked, where it could not be placed.
     faults: dict[str, str] = field(default_factory=dict)  # Likewise, where the kind itself was at fault.
     counts: Counter[str] = field(default_factory=Counter)
@@ -46,7 +49,6 @@ class Casting:
         return sum(matter.on_real_vouchers for matter in self.world.matters)
 
     def _rounds(self, goal: int, crowd: int, *, real_only: bool) -> None:
-        """In each round every kind has one turn, the least used first."""
         matters = self.world.matters
 
         def has_room(more: int) -> bool:
@@ -54,7 +56,7 @@ class Casting:
 
         for _ in range(self.size.most_of_a_kind):
             before = len(matters)
-            for kind in sorted(self.kinds, key=lambda kind: (self.counts[kind.name], self.random.random())):
+            for kind in self._turns():
                 if has_room(1) and not self._place(kind, crowd, real_only) and kind.follows and has_room(2):
                     earlier = self.random.choice(kind.follows)
                     if self.counts[kind.name] < self.size.most_of_a_kind and self._place(earlier, crowd, real_only):
@@ -62,8 +64,19 @@ class Casting:
             if len(matters) == before:
                 return
 
+    def _turns(self) -> list[Kind[Any]]:
+        """Of one round. Each kind has one, the least used first; or, by weight, as many as it may still fill."""
+        if not self.weights:
+            return sorted(self.kinds, key=lambda kind: (self.counts[kind.name], self.random.random()))
+        turns = []
+        for kind in self.kinds:
+            if weight := self.weights.get(kind.name, 1):
+                room = self.size.most_of_a_kind - self.counts[kind.name]
+                turns += [(time, kind) for time in accumulate(self.random.expovariate(weight) for _ in range(room))]
+        return [kind for _, kind in sorted(turns, key=lambda turn: turn[0])]
+
     def _place(self, kind: Kind[Any], crowd: int, real_only: bool) -> bool:
-        if self.counts[kind.name] >= self.size.most_of_a_kind:
+        if self.counts[kind.name] >= self.size.most_of_a_kind or (self.weights or {}).get(kind.name) == 0:
             return False
         alike, random = self.random.random() < LOOK_ALIKE_SHARE, Random(self.random.getrandbits(64))
         try:

@@ -11,11 +11,12 @@ from books.store import parquet_bytes
 from faults.profiles import FAMILY_PROFILES, SizeProfile
 from faults.proof.certify import Rejected
 from faults.rows import frame
+from harness.schema.dials import PRESETS, Dials
 from harness.schema.records import Record
 from harness.schema.tables import FAMILIES_WITH_FILES, Measure
 from harness.schema.task import Task
 from scenarios.business.business import Business
-from scenarios.composing.filing import filed
+from scenarios.composing.filing import FILES_BY_SCATTER, filed
 from scenarios.composing.ledger import Ledger
 from scenarios.composing.record import record_of
 from scenarios.composing.wording import in_english, pages
@@ -44,39 +45,45 @@ class FullClose:
             (folder / name).write_bytes(data)
 
 
-def composed(world: World, instance_id: str, size: SizeProfile, random: Random, pictures: bool = True) -> FullClose:
+def composed(
+    world: World,
+    instance_id: str,
+    size: SizeProfile,
+    random: Random,
+    pictures: bool = True,
+    dials: Dials = PRESETS["standard"],
+) -> FullClose:
     """From a world that has its matters. Raises Rejected."""
     business, matters = world.business, world.matters
     if not any(matter.entry for matter in matters):
         raise Rejected("no matter needs an entry")
-    routine = list(routine_documents(world, size.fewest_files, random))
+    routine = list(routine_documents(world, size.fewest_files * FILES_BY_SCATTER[dials.scatter], random))
     ledger = Ledger.of(world, random)
     clues = [clue_to(matter, ledger.ids) for matter in matters]
     consulted = frozenset[str]().union(*(matter.consulted for matter in matters))
-    unstated = _left_to_infer(ledger, consulted, size, random)
+    unstated = _left_to_infer(ledger, consulted, dials.inferred, random)
     principles = [name for matter in matters for name in matter.kind.principles]
     manual = worded(world.manual, principles, consulted, unstated, in_english(business), random)
 
     tables = ledger.tables([*manual.stated.accounts.values(), *(line.account for m in matters for line in m.entry)])
     task = Task({"close": _close(business, instance_id, _measure(tables, business, random)), **tables})
-    filing = filed(ledger, routine, size, random, pictures)
-    files = {path: page.encode() for path, page in pages(business, task.terms, manual, random).items()}
+    filing = filed(ledger, routine, dials, random, pictures)
+    files = {path: page.encode() for path, page in pages(world, task.terms, manual, dials, random).items()}
     files |= {f"ledger/{name}.parquet": parquet_bytes(table) for name, table in task.tables.items()}
     files |= {path: file.rendered.data for path, file in filing.files.items()}
 
     readings = read_back((file.rendered for file in filing.files.values()), business.locale)
     solver = Solver(Lookup(task.tables), business.first_day, business.end)
     solved = solver.solve(clues, readings, manual.stated, unstated)
-    return FullClose(task, certified(task, record_of(task, ledger, filing), *solved), files)
+    record = record_of(task, ledger, filing).model_copy(update={"dials": dials})
+    return FullClose(task, certified(task, record, *solved), files)
 
 
-def _left_to_infer(ledger: Ledger, consulted: frozenset[str], size: SizeProfile, random: Random) -> list[str]:
+def _left_to_infer(ledger: Ledger, consulted: frozenset[str], share: float, random: Random) -> list[str]:
     """Some of the methods that the closed months settle."""
     world = ledger.world
     drawn = [
-        m
-        for m, options in methods().items()
-        if m in consulted and UNSTATED in options and random.random() < size.unstated_share
+        m for m, options in methods().items() if m in consulted and UNSTATED in options and random.random() < share
     ]
     solver = Solver(Lookup(ledger.tables(())), world.business.first_day, world.business.end)
     groups = list(joined([(clue_to(matter, ledger.ids), matter.facts) for matter in world.matters]))

@@ -8,11 +8,14 @@ import jinja2
 
 import faults.pages
 from harness.grading.answer_checks import CITATIONS_PER_FAULT
+from harness.schema.dials import Dials
 from harness.schema.tables import MANUAL
 from harness.schema.task import Terms
 from scenarios.business.business import Business
 from scenarios.business.locale import Locale
 from scenarios.manual.page import Wording
+from scenarios.manual.principles import principles
+from scenarios.matters.world import World
 from scenarios.papers.spelling import Spelling
 from scenarios.papers.text import money
 
@@ -29,8 +32,9 @@ def in_english(business: Business) -> Spelling:
     return Spelling.of(business.own, Locale("en", business.locale.currency))
 
 
-def pages(business: Business, terms: Terms, manual: Wording, random: Random) -> dict[str, str]:
+def pages(world: World, terms: Terms, manual: Wording, dials: Dials, random: Random) -> dict[str, str]:
     """By path."""
+    business = world.business
     facts, spell = business.spine.facts, in_english(business).spell
     slots = {
         "own": business.own,
@@ -48,11 +52,21 @@ def pages(business: Business, terms: Terms, manual: Wording, random: Random) -> 
         "approval_threshold": spell(money(terms.approval_threshold_cents)),
         "parts": manual.parts,
         "accounts": manual.accounts,
+        "dials": dials,
+        "pointers": _pointers(world),
     }
     return {
         path: _environment().get_template(name).render(slots)
         for path, name in (("task.md", "task.md"), (MANUAL, "manual.md"))
     }
+
+
+def _pointers(world: World) -> list[tuple[str, list[str]]]:
+    """For a guided brief: each matter's parties, with the headings in the manual that bear on it."""
+    return sorted(
+        (", ".join(party.name for party in matter.parties), [principles()[p].heading for p in matter.kind.principles])
+        for matter in world.matters
+    )
 
 
 @cache

@@ -9,7 +9,7 @@ from scenarios.papers.document import Document, Genre
 from scenarios.papers.places import Rendered
 from scenarios.papers.text import Way
 from scenarios.rendering.mail import as_eml
-from scenarios.rendering.marks import Copy, marked
+from scenarios.rendering.marks import Copy, cued, marked
 from scenarios.rendering.media import Medium, can_show, choose_media, marks_in, usual_medium, without_pictures
 from scenarios.rendering.printed import TooLong, as_pdf, as_picture, as_scanned_pdf, as_text_pdf
 from scenarios.rendering.word import as_docx
@@ -34,12 +34,17 @@ class File:
 
 
 def render_all(
-    documents: Sequence[Document], locale: Locale, random: Random, marked_share: float = 0.06, pictures: bool = True
+    documents: Sequence[Document],
+    locale: Locale,
+    random: Random,
+    marked_share: float = 0.06,
+    pictures: bool = True,
+    rare_cues: int = 0,
 ) -> Iterator[File]:
     """One file for each document, in order. Without `pictures` none holds an image, and none needs to be seen."""
     media = choose_media(documents)
     copies = list(map(Copy, documents, media if pictures else map(without_pictures, media)))
-    for copy in marked(copies, locale, random, marked_share):
+    for copy in marked(cued(copies, locale, random, rare_cues), locale, random, marked_share):
         rendered = render(
             copy.document, locale, copy.medium, currency_in_format=copy.currency_in_format, pictures=pictures
         )

@@ -1,9 +1,10 @@
-"""Gives a few documents a way in which presentation carries meaning. Nothing here looks at a span's fact."""
+"""Gives a few documents a way in which presentation carries meaning. Only `cued` looks at a span's fact."""
 
 import re
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from random import Random
 from typing import cast, get_args
 
@@ -18,6 +19,7 @@ from scenarios.rendering.voice import Voice
 
 _AMENDMENTS, _VOIDINGS, _SELECTIONS = get_args(Amendment), get_args(Voiding), get_args(Selection)
 _SENT_BY_MAIL = ("invoice", "contract", "letter", "report")
+_TRIES = 4  # For a mark to fall on a needed fact of one document.
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,37 @@ def marked(copies: Sequence[Copy], locale: Locale, random: Random, share: float)
             unmarked.remove(index)
             turns.append(way)
     return result
+
+
+def cued(copies: Sequence[Copy], locale: Locale, random: Random, count: int) -> list[Copy]:
+    """Up to `count` ways are used, each once, and each on a fact that a matter needs."""
+    result = list(copies)
+    if not count:
+        return result
+    ways = [*_AMENDMENTS, *_VOIDINGS, *_SELECTIONS, "currency_format"]
+    plain = [index for index, copy in enumerate(copies) if _has_fact(copy.document)]
+    for way in random.sample(ways, len(ways)):
+        random.shuffle(plain)
+        fitting = (index for index in plain if count and can_take(copies[index], way, locale))
+        tried = ((index, with_mark(copies[index], way, locale, random)) for index in fitting for _ in range(_TRIES))
+        if found := next((each for each in tried if _marks_a_fact(each[1])), None):
+            result[found[0]] = found[1]
+            plain.remove(found[0])
+            count -= 1
+    return result
+
+
+def _marks_a_fact(copy: Copy) -> bool:
+    blocks = copy.document.blocks
+    return (
+        any(_has_fact(span) for span in parts(blocks, Span) if span.way or (copy.currency_in_format and span.currency))
+        or any(_has_fact(choice) for choice in parts(blocks, Choice) if choice.way)
+        or any(_has_fact(right) for wrong, right in pairwise(parts(blocks, Row)) if wrong.voided)
+    )
+
+
+def _has_fact(part: object) -> bool:
+    return any(span.fact is not None for span in parts(part, Span))
 
 
 def can_take(copy: Copy, way: Way, locale: Locale) -> bool:

@@ -17,7 +17,8 @@ from harness.tranche import Tranche
 
 _ORACLE_FIELDS = (name for model in (Oracle, MatterOfClose) for name in model.model_fields if "_" in name)
 _PRIVATE_FIELDS = ("affected_voucher", "also_accepted", *_ORACLE_FIELDS)
-_DOCUMENT = re.compile(rf"files/[a-z][a-z_-]*/[0-9]+\.({'|'.join(FILE_SUFFIXES)})")  # Such a name says nothing.
+# Such a name says nothing.
+_DOCUMENT = re.compile(rf"files/([a-z][a-z_-]*|[0-9]+)/[0-9]+\.({'|'.join(FILE_SUFFIXES)})")
 
 
 def answer_leaks(folder: Path) -> list[str]:

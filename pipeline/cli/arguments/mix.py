@@ -3,10 +3,14 @@
 import argparse
 import math
 from collections.abc import Callable, Iterable
+from typing import get_args
 
+from books.problems import BadInput
 from faults.injector.mix import CLEAN_SHARE, FAMILIES, KIND_NAMES, LEVELS, Mix
 from faults.months.month import MAX_JOURNAL_LINES
-from faults.profiles import SIZE_PROFILES
+from faults.profiles import FAMILY_PROFILES
+from harness.schema.dials import MOST_MONTHS, MOST_RARE_CUES, PRESETS, Dials, Guidance, Scatter, Size
+from harness.schema.records import FULL_CLOSE
 from pipeline.cli.arguments import between
 from pipeline.registers.request_limits import LIMITS
 
@@ -21,13 +25,7 @@ def declare_mix(sub: argparse.ArgumentParser) -> None:
         help="4 for the full close, 1 to 3 for a few faults in tables, or shares such as 3=3,4=1; "
         "default: half level 2 and half level 3, as far as the books allow",
     )
-    sub.add_argument(
-        "--size",
-        type=str.lower,
-        choices=SIZE_PROFILES,
-        default=Mix().size,
-        help="of a full close: about 10, 40 or 300 matters; default: %(default)s",
-    )
+    _declare_dials(sub)
     sub.add_argument(
         "--no-pictures",
         dest="pictures",
@@ -64,15 +62,32 @@ def declare_mix(sub: argparse.ArgumentParser) -> None:
     )
 
 
+def _declare_dials(sub: argparse.ArgumentParser) -> None:
+    add = sub.add_argument_group("how hard a full close is", "Each of these implies --level 4.").add_argument
+    add("--preset", type=str.lower, choices=PRESETS, help="sets all of those below; default: standard")
+    add("--size", type=str.lower, choices=get_args(Size), help="about 10, 40 or 300 matters a month")
+    add("--months", type=between(1, MOST_MONTHS), metavar="N", help="months that one episode closes in turn")
+    add("--guidance", type=str.lower, choices=get_args(Guidance), help="how much the brief and the manual say")
+    add("--inferred", type=_share, metavar="SHARE", help="of the methods, left to be inferred from the closed months")
+    add("--scatter", type=str.lower, choices=get_args(Scatter), help="how far apart a matter's files lie")
+    add("--presentation", type=_share, metavar="SHARE", help="of the files, in which presentation carries meaning")
+    add("--rare-cues", type=between(0, MOST_RARE_CUES), metavar="N", help="needed facts, each shown in its own way")
+
+
 def read_mix(args: argparse.Namespace) -> Mix:
+    dials = {name: value for name in ("preset", *Dials.model_fields) if (value := getattr(args, name)) is not None}
+    levels = {int(level): weight for level, weight in args.level.items()}
+    level = FAMILY_PROFILES[FULL_CLOSE].usual_level
+    if dials and level not in (levels := levels or {level: 1.0}):
+        raise BadInput(f"--{min(dials).replace('_', '-')} is for the full close. Add {level} to --level.")
     return Mix(
-        levels={int(level): weight for level, weight in args.level.items()},
+        levels=levels,
         kinds=args.kinds,
         families=[family for family in FAMILIES if family in args.families],
         clean_share=args.clean_share,
         max_lines=args.max_lines,
-        size=args.size,
         pictures=args.pictures,
+        **dials,
     )
 
 

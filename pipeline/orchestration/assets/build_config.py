@@ -1,14 +1,12 @@
 """What a build is asked for, as typed configuration in Dagster's launchpad."""
 
-from typing import cast
-
 import dagster as dg
 from pydantic import Field, ValidationError
 
 from books.problems import BadInput
 from faults.injector.mix import CLEAN_SHARE, FAMILIES, KIND_NAMES, LEVELS, Mix
 from faults.months.month import MAX_JOURNAL_LINES
-from faults.profiles import Size
+from harness.schema.dials import PRESETS, Dials
 from pipeline.registers.request import Request
 from pipeline.registers.request_limits import DEFAULT_INSTANCES, LIMITS
 
@@ -24,7 +22,14 @@ class BuildConfig(dg.Config):
     levels: dict[str, float] = Field(
         default={}, description='Shares by level, such as {"2": 3, "3": 1}. Empty: half level 2 and half level 3.'
     )
-    size: str = Field(default=Mix().size, description="Of a full close, at level 4: small, standard or large.")
+    preset: str = Field(default=Mix().preset, description=f"How hard a full close is: {', '.join(PRESETS)}.")
+    size: str | None = Field(default=None, description="In place of the preset's: small, standard or large.")
+    months: int | None = Field(default=None, description="Likewise: the months that one episode closes in turn.")
+    guidance: str | None = Field(default=None, description="Likewise: guided, usual or terse.")
+    inferred: float | None = Field(default=None, description="Likewise: the share of methods to be inferred.")
+    scatter: str | None = Field(default=None, description="Likewise: together, apart or buried.")
+    presentation: float | None = Field(default=None, description="Likewise: the share of files that are marked.")
+    rare_cues: int | None = Field(default=None, description="Likewise: needed facts, each shown in its own way.")
     pictures: bool = Field(default=True, description="Whether a full close has scans, photographs, ink and stamps.")
     kinds: dict[str, float] = Field(default={}, description=f"Shares by kind. Empty: all of {', '.join(KIND_NAMES)}.")
     families: list[str] = Field(default=list(FAMILIES), description="The families that tasks may be of.")
@@ -55,7 +60,7 @@ class BuildConfig(dg.Config):
                 raise BadInput(f"{name}: give a number from {low:,} to {high:,}.")
         try:
             mix = Mix(
-                size=cast(Size, self.size),
+                **self.model_dump(include={"preset", *Dials.model_fields}),
                 pictures=self.pictures,
                 levels={level: levels[str(level)] for level in LEVELS if str(level) in levels},
                 kinds={kind: self.kinds[kind] for kind in KIND_NAMES if kind in self.kinds},
