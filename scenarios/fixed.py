@@ -8,12 +8,14 @@ from babel.dates import get_month_names
 
 from books.tables import Language
 from harness.schema.records import FULL_CLOSE
+from harness.schema.tables import CONSECUTIVE_TABLES, LATER
 from scenarios.business.chart import purposes
 from scenarios.business.locale import Locale
 from scenarios.business.names import reference_patterns
 from scenarios.composing import wording
 from scenarios.composing.filing import INBOX
 from scenarios.kinds import KINDS
+from scenarios.kinds.sequels import SEQUELS, payment_run
 from scenarios.manual.principles import PARTS, methods, principles
 from scenarios.papers.phrases import every_phrase_file
 from scenarios.papers.text import Way
@@ -28,11 +30,12 @@ def strings() -> set[str]:
         *(name for purpose in purposes().values() for name in purpose.names.values()),
         *(prefix for pattern in reference_patterns() if (prefix := pattern.strip("#-"))),
         *_month_names(),
-        *(text for kind in KINDS.values() for text in (kind.name, kind.summary)),
+        *(text for kind in (*KINDS.values(), *SEQUELS, payment_run.KIND) for text in (kind.name, kind.summary)),
         *(way for ways in get_args(Way) for way in get_args(ways)),
         *(purpose.use for purpose in purposes().values()),
         *(*PARTS, *(principle.heading for principle in principles().values())),
-        *(*wording.LANGUAGES.values(), PERIOD_END.strip("-"), FULL_CLOSE, INBOX),
+        *(*wording.LANGUAGES.values(), PERIOD_END.strip("-"), FULL_CLOSE, INBOX, LATER),
+        *(text for name, table in CONSECUTIVE_TABLES.items() for text in (name, *table.names())),
     }
 
 

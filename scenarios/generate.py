@@ -33,7 +33,7 @@ _VOUCHERS_PER_MATTER, ENOUGH_MONTHS = 5, 8  # A month whose journal has fewer is
 class Attempt:
     """The unit of work. Its result depends only on the files under `month` and on `key`."""
 
-    month: Path
+    month: Path  # The spine, which was cut for `dials.months`.
     variant: int
     dials: Dials
     chance: KeyedRandom
@@ -52,8 +52,6 @@ class Attempt:
 
     def run(self, folder: Path) -> list[TriedTarget]:
         """Leaves the task, if it is proved, in `folder` under its id."""
-        if self.dials.months > 1:
-            return [TriedTarget(kind=FULL_CLOSE, rejection="consecutive months cannot be built yet")]
         business = Business.of(Spine.read(self.month), self.chance, self.taken)
         name = business.spine.origin.operator, business.spine.facts.period, *self._name
         instance_id = f"TASK_{self.chance.digest(*name).hex()[:16]}"
@@ -83,6 +81,15 @@ def collect_full_closes(
 ) -> CollectedTasks:
     found, failing = CollectedTasks(), Counter[OperatorMonth]()
     skipped = defaultdict[str, dict[str, str]](dict)  # By operator and kind.
+    months = {
+        (operator, period): folder
+        for (operator, period), folder in months.items()
+        if all((operator, each) in months for each in spine.periods_to(period, dials.months))
+    }
+    if not months:
+        found.rejections[
+            f"{FULL_CLOSE} rejected: no {dials.months} months in a row can be used; try fewer --months"
+        ] = 1
     pending = turns(months, dials.size, chance, failing)
     while tries := list(islice(pending, wanted - len(found.tasks))):
         attempts = [
@@ -126,4 +133,4 @@ def _thinness(month: Spine, enough: int) -> tuple[int, int]:
     vouchers, months = month.postings.select(pl.n_unique("voucher"), pl.col("date").dt.truncate("1mo").n_unique()).row(
         0
     )
-    return max(enough - vouchers, 0), max(ENOUGH_MONTHS - months, 0)
+    return max(enough * month.facts.months - vouchers, 0), max(ENOUGH_MONTHS + month.facts.months - 1 - months, 0)

@@ -77,8 +77,8 @@ def _operator_refusals(records: Sequence[Record], operators: Mapping[str, Eligib
             refusals["consent"] = f"{token} is not in this workspace, so it has no consent on record"
         elif record.split in eligibility.no_consent:
             refusals["consent"] = f"{token}: {eligibility.no_consent[record.split]}"
-        elif record.source.period in eligibility.released_months:
-            refusals["not_released_before"] = f"{record.source.period} of {token} is in another released tranche"
+        elif again := [period for period in record.source.periods if period in eligibility.released_months]:
+            refusals["not_released_before"] = f"{again[0]} of {token} is in another released tranche"
         elif eligibility.released_split not in (None, record.split):
             refusals["not_released_before"] = (
                 f"{token} was released as {eligibility.released_split}, and keeps that side"

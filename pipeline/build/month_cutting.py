@@ -48,7 +48,7 @@ class MonthCutter:
     def run(self) -> dict[str, CutMonth]:
         """The periods that it came to."""
         books, cuts = cache(lambda: read_books(self.books)), dict[str, CutMonth]()
-        fewest = ENOUGH_MONTHS if self.mix.levels_with_matters else _FEWEST_MONTHS
+        fewest = ENOUGH_MONTHS + self.mix.dials.months - 1 if self.mix.levels_with_matters else _FEWEST_MONTHS
         for period in self.periods:
             usable = [cut.lines for cut in cuts.values() if not cut.unusable]
             enough = self.enough_lines and sum(usable) >= self.enough_lines and len(usable) >= fewest
@@ -71,7 +71,8 @@ class MonthCutter:
                 if self.mix.has_faults:
                     cut.counts = cut_month(books(), period, self.origin, self.chance, self.mix, folder)
                 if self.mix.levels_with_matters:
-                    month = spine.cut_spine(books(), period, self.origin, self.language, self.mix.max_lines)
+                    limits = self.mix.max_lines, self.mix.dials.months
+                    month = spine.cut_spine(books(), period, self.origin, self.language, *limits)
                     month.write(folder / spine.FOLDER)
             except UnusableMonth as cause:
                 cut.unusable = str(cause)

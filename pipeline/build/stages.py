@@ -88,7 +88,8 @@ def _collect(
         collected = _of_every_level(workspace, tranche, selection.months, batches)
         if len(collected.tasks) >= batches.wanted:
             return selection, collected
-        barren |= selection.months.keys() - {(r.source.operator, r.source.period) for r, _ in collected.tasks}
+        used = {(record.source.operator, period) for record, _ in collected.tasks for period in record.source.periods}
+        barren |= selection.months.keys() - used
         wider = select(workspace, tranche, batches.mapped, barren)
         if wider.months.keys() <= selection.months.keys():
             return wider, collected

@@ -56,7 +56,8 @@ def parts_of(workspace: Workspace, records: Iterable[PublicRecord]) -> dict[str,
     """With the fingerprints of the books as they stand now."""
     tasks = defaultdict[tuple[str, str], defaultdict[str, list[str]]](lambda: defaultdict(list))
     for record in records:
-        tasks[record.source.operator, record.split][record.source.period].append(record.instance_id)
+        for period in record.source.periods:
+            tasks[record.source.operator, record.split][period].append(record.instance_id)
     parts = {}
     for (token, split), periods in sorted(tasks.items()):
         prints = book_months(workspace, stored_operator(workspace, token), periods).fingerprints

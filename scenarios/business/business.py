@@ -17,7 +17,7 @@ from scenarios.business.display import displayed
 from scenarios.business.locale import Locale
 from scenarios.business.names import Names
 from scenarios.business.records import Account, Line, Party, Voucher
-from scenarios.business.spine import Spine
+from scenarios.business.spine import Spine, periods_to
 from scenarios.business.vouchers import is_trade, vouchers_of
 
 UNITS_A_MONTH = 200  # A usual month's costs.
@@ -36,6 +36,7 @@ class Business:
     accounts: tuple[Account, ...]
     opening: tuple[Line, ...]
     vouchers: tuple[Voucher, ...]
+    whole: "Business | None" = None  # Of consecutive months: the same business at the last month end.
 
     @classmethod
     def of(cls, spine: Spine, chance: KeyedRandom, taken: frozenset[str] = frozenset()) -> "Business":
@@ -47,6 +48,18 @@ class Business:
             display.party(f"PARTY_{chance.digest(spine.origin.operator, 'bank').hex()[:16]}", "bank")
         parties = tuple(display.parties.values())
         return cls(spine, names.locale, names, display.own, parties, tuple(accounts.values()), opening, vouchers)
+
+    def by_month(self) -> list["Business"]:
+        """As it stands at each close of the episode."""
+        earlier = []
+        for period in periods_to(self.spine.facts.period, self.spine.facts.months)[:-1]:
+            then = replace(self, spine=replace(self.spine, facts=replace(self.spine.facts, period=period)), whole=self)
+            earlier.append(replace(then, vouchers=tuple(v for v in self.vouchers if v.date <= then.today)))
+        return [*earlier, self]
+
+    def dealings_after(self, party: Party) -> list[Voucher]:
+        """Those that the later months will bring."""
+        return [v for v in self.whole.by_party.get(party, ()) if v.date > self.today] if self.whole else []
 
     @cached_property
     def first_day(self) -> datetime.date:
@@ -94,6 +107,8 @@ class Business:
     @cached_property
     def unit(self) -> int:
         """A round amount, by which thresholds and authored amounts are sized."""
+        if self.whole:
+            return self.whole.unit
         costs = Counter[tuple[int, int]]()
         for voucher in self.vouchers:
             spent = (line.cents for line in voucher.lines if line.account.type == "expense" and line.cents > 0)

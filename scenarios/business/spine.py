@@ -28,8 +28,9 @@ class SpineFacts:
     currency: str
     has_opening_balances: bool
     scopes: int  # Above 1, the books were too long, and the spine has the vouchers of one party in so many.
-    vouchers: int  # Of the whole month.
+    vouchers: int  # Of all that is to be closed.
     unique_vouchers: int
+    months: int = 1  # That are closed in turn. `period` is the last.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +51,10 @@ class Spine:
         return cls(Origin(**head["origin"]), SpineFacts(**head["facts"]), **frames)
 
 
-def cut_spine(books: Books, period: str, origin: Origin, language: Language, max_lines: int) -> Spine:
+def cut_spine(books: Books, period: str, origin: Origin, language: Language, max_lines: int, months: int = 1) -> Spine:
     """To stay within `max_lines`, the history shrinks first, and then whole parties are left out."""
-    start, end = month_bounds(period)
+    end = month_bounds(period)[1]
+    start = month_start(end, 1 - months)
     so_far = books.postings.filter(_date <= end + datetime.timedelta(DAYS_AFTER), pl.col("amount_cents") != 0)
     totals = so_far.filter(_date.is_between(start, end)).group_by("voucher").agg(pl.first("date"), DEBITS)
     begun = month_start(so_far.select(_date.min()).item())
@@ -70,10 +72,16 @@ def cut_spine(books: Books, period: str, origin: Origin, language: Language, max
         scopes=scopes,
         vouchers=totals.height,
         unique_vouchers=int(totals.select("date", "debit_cents").is_unique().sum()),
+        months=months,
     )
     opening = _opening(kept.filter(_date < first), kept.filter(_date >= first))
     accounts = books.accounts.filter(pl.col("account").is_in(kept["account"].unique().implode()))
     return Spine(origin, facts, accounts, opening, kept.filter(_date >= first).select(_COLUMNS))
+
+
+def periods_to(period: str, months: int) -> list[str]:
+    """So many in a row, of which this is the last."""
+    return [f"{month_start(month_bounds(period)[0], back):%Y-%m}" for back in range(1 - months, 1)]
 
 
 def _one_in(scopes: int, postings: pl.DataFrame) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from scenarios.proof.solver import PERIOD_END
 def as_shown(voucher: Voucher, world: World, random: Random) -> Voucher:
     business = world.business
     if not is_trade(voucher):
-        is_period_end = _is_internal(voucher) and voucher.date == month_end(voucher.date) < business.start
+        is_period_end = _is_internal(voucher) and voucher.date == month_end(voucher.date) < world.months[0].start
         return replace(voucher, reference=f"{PERIOD_END}{voucher.date:%y%m}") if is_period_end else voucher
     if voucher.memo and (voucher.key in world.claimed or is_authored(voucher)):
         # The operator's own memo says what was really bought, which the invoice cannot know.

@@ -3,7 +3,7 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 
@@ -11,7 +11,8 @@ import polars as pl
 
 from faults.rows import frame, record_id
 from harness.schema.tables import FULL_CLOSE_TABLES
-from scenarios.business.records import Account, BankLine, Line, Lines, Voucher, netted
+from scenarios.business.business import Business
+from scenarios.business.records import Account, BankLine, Line, Lines, Party, Voucher, netted
 from scenarios.composing.blending import as_shown
 from scenarios.matters.bookkeeping import AUTHORED, is_authored
 from scenarios.matters.kind import Matter
@@ -26,13 +27,16 @@ Statement = tuple[Account, datetime.date, int, list[BankLine]]  # With the month
 @dataclass(frozen=True, eq=False)
 class Ledger:
     world: World
+    business: Business  # At the close that it is for.
     journal: list[Voucher]
     bank_lines: list[BankLine]
     opening: Lines
 
     @classmethod
     def of(cls, world: World, random: Random) -> "Ledger":
-        business, first, last = world.business, world.business.first_day, world.business.today
+        """At the last close."""
+        business = world.months[-1]
+        first, last = business.first_day, business.today
         daily = [as_shown(voucher, world, random) for voucher in world.vouchers.values()]
         entries = [entry for matter in world.matters for entry in period_end_entries(matter, world)]
         journal = _in_order([v for v in daily if first <= v.date <= last], entries, random)
@@ -41,7 +45,14 @@ class Ledger:
         opening = netted(_pooled(line) for line in (*business.opening, *earlier))
         banked = (line for lines in world.bank.values() for line in lines if first <= line.date <= last)
         lines = sorted(banked, key=lambda line: (line.date, line.account, random.random()))
-        return cls(world, journal, lines, sorted(opening, key=lambda line: (line.account, line.party or business.own)))
+        opening.sort(key=lambda line: (line.account, line.party or business.own))
+        return cls(world, business, journal, lines, opening)
+
+    def at(self, business: Business) -> "Ledger":
+        """At an earlier close. Its records have the ids that they keep."""
+        journal = [voucher for voucher in self.journal if voucher.date <= business.today]
+        lines = [line for line in self.bank_lines if line.date <= business.today]
+        return replace(self, business=business, journal=journal, bank_lines=lines)
 
     @cached_property
     def ids(self) -> Mapping[str, str]:
@@ -52,7 +63,7 @@ class Ledger:
     @cached_property
     def statements(self) -> list[Statement]:
         """For each bank account and month. A balance that the books bring in reaches the bank without a line."""
-        world, business = self.world, self.world.business
+        world, business = self.world, self.business
         unbanked = [(datetime.date.min, line) for line in business.opening]
         unbanked += [(v.date, line) for v in business.vouchers if v.kind != "ordinary" for line in v.lines]
         moves = [(date, line.account, line.cents) for date, line in unbanked if line.account.role == "cash"]
@@ -65,12 +76,26 @@ class Ledger:
                 found.append((account, month_start(last), closing - sum(line.cents for line in lines), lines))
         return found
 
-    def tables(self, more_accounts: Iterable[Account]) -> dict[str, pl.DataFrame]:
-        """All but `close`."""
-        business, ids = self.world.business, self.ids
-        used = (line.account for lines in (self.opening, *(v.lines for v in self.journal)) for line in lines)
-        accounts = sorted({*business.accounts, *used, *more_accounts, *(each[0] for each in self.statements)})
-        parties = sorted({business.own, *business.parties, *self.world.invented})
+    @property
+    def _lines(self) -> Iterator[Line]:
+        return (line for lines in (self.opening, *(voucher.lines for voucher in self.journal)) for line in lines)
+
+    @property
+    def accounts(self) -> set[Account]:
+        return {*self.business.accounts, *(line.account for line in self._lines), *(s[0] for s in self.statements)}
+
+    def _parties(self, named: Iterable[Party]) -> set[Party]:
+        """Before the last close, only those that have been met."""
+        every = {self.business.own, *self.business.parties, *self.world.invented}
+        if not self.business.whole:
+            return every
+        met = {self.business.own, *named, *(line.party for line in self._lines), *(b.party for b in self.bank_lines)}
+        return {party for party in every if party in met or party.trade == "bank"}
+
+    def tables(self, more_accounts: Iterable[Account], named: Iterable[Party] = ()) -> dict[str, pl.DataFrame]:
+        """All but `close`. `named` are the parties in the documents so far."""
+        business, ids = self.business, self.ids
+        accounts, parties = sorted({*self.accounts, *more_accounts}), sorted(self._parties(named))
         journal = (
             (ids[v.key], n, v.date, *line.row, business.locale.currency, v.reference, v.memo, v.kind)
             for v in self.journal
@@ -95,8 +120,8 @@ class Ledger:
 
 
 def period_end_entries(matter: Matter, world: World) -> Iterator[Voucher]:
-    memo = matter.kind.phrases.wording("memo", world.business.locale.language, world.business.own.token)
     for date, lines in matter.history.items():
+        memo = matter.kind.phrases.wording("memo", world.business.locale.language, world.business.own.token)
         yield Voucher(
             f"{AUTHORED} {world.matters.index(matter)} {date}", date, tuple(lines), f"{PERIOD_END}{date:%y%m}", memo
         )

@@ -1,8 +1,9 @@
 """Makes and proves one full close. It depends on its arguments alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from functools import reduce
+from pathlib import Path, PurePosixPath
 from random import Random
 
 import polars as pl
@@ -13,17 +14,24 @@ from faults.proof.certify import Rejected
 from faults.rows import frame
 from harness.schema.dials import PRESETS, Dials
 from harness.schema.records import Record
-from harness.schema.tables import FAMILIES_WITH_FILES, Measure
+from harness.schema.tables import FAMILIES_WITH_FILES, MANUAL, Measure, month_folder
 from harness.schema.task import Task
 from scenarios.business.business import Business
-from scenarios.composing.filing import FILES_BY_SCATTER, filed
+from scenarios.business.records import Party
+from scenarios.composing.filing import FILES_BY_SCATTER, Filing, filed
 from scenarios.composing.ledger import Ledger
-from scenarios.composing.record import record_of
+from scenarios.composing.payments import run_at, run_table
+from scenarios.composing.record import Month, record_of
 from scenarios.composing.wording import in_english, pages
+from scenarios.kinds.sequels import payment_run
 from scenarios.manual.page import worded
+from scenarios.manual.parameters import Manual
 from scenarios.manual.principles import UNSTATED, methods
+from scenarios.matters.kind import Matter
 from scenarios.matters.world import World
-from scenarios.proof.certify import certified, read_back
+from scenarios.papers.document import Document, parts
+from scenarios.papers.places import Readings
+from scenarios.proof.certify import Solved, certified, read_back
 from scenarios.proof.clues import clue_to
 from scenarios.proof.lookup import Lookup
 from scenarios.proof.solver import Solver, joined
@@ -37,7 +45,7 @@ _RESULT_WEIGHT = 6  # Against 1 for each other figure that a task may ask for.
 class FullClose:
     task: Task
     record: Record
-    files: Mapping[str, bytes]  # All that the agent sees, by path.
+    files: Mapping[str, bytes]  # All that the agent will see, by path in the task's folder.
 
     def write(self, folder: Path) -> None:
         for name, data in self.files.items():
@@ -54,29 +62,67 @@ def composed(
     dials: Dials = PRESETS["standard"],
 ) -> FullClose:
     """From a world that has its matters. Raises Rejected."""
-    business, matters = world.business, world.matters
-    if not any(matter.entry for matter in matters):
+    matters = world.matters
+    if not any(matter.entry for matter in matters if matter.end == world.months[0].end):
         raise Rejected("no matter needs an entry")
-    routine = list(routine_documents(world, size.fewest_files * FILES_BY_SCATTER[dials.scatter], random))
-    ledger = Ledger.of(world, random)
-    clues = [clue_to(matter, ledger.ids) for matter in matters]
+    fewest = size.fewest_files * FILES_BY_SCATTER[dials.scatter]
+    routine = [list(routine_documents(world, fewest, random)) for _ in _in_turn(world)]
+    whole = Ledger.of(world, random)
+    ledgers = [whole.at(business) for business in world.months]
     consulted = frozenset[str]().union(*(matter.consulted for matter in matters))
-    unstated = _left_to_infer(ledger, consulted, dials.inferred, random)
+    unstated = _left_to_infer(ledgers[0], consulted, dials.inferred, random)
     principles = [name for matter in matters for name in matter.kind.principles]
-    manual = worded(world.manual, principles, consulted, unstated, in_english(business), random)
+    manual = worded(world.manual, principles, consulted, unstated, in_english(whole.business), random)
 
-    tables = ledger.tables([*manual.stated.accounts.values(), *(line.account for m in matters for line in m.entry)])
-    task = Task({"close": _close(business, instance_id, _measure(tables, business, random)), **tables})
-    filing = filed(ledger, routine, dials, random, pictures)
-    files = {path: page.encode() for path, page in pages(world, task.terms, manual, dials, random).items()}
-    files |= {f"ledger/{name}.parquet": parquet_bytes(table) for name, table in task.tables.items()}
-    files |= {path: file.rendered.data for path, file in filing.files.items()}
+    # The chart is the same in every month.
+    due = (line.account for matter in matters for lines in (matter.entry, *matter.later.values()) for line in lines)
+    chart = {*whole.accounts, *manual.stated.accounts.values(), *due}
+    measure = _measure(whole.tables(chart), world, random)
+    months, files, filing, named = list[Month](), dict[str, bytes](), Filing(), set[Party]()
+    for index, business in enumerate(_in_turn(world)):
+        ledger, earlier = ledgers[index], filing
+        named |= _named(world.new_matters, routine[index])
+        task = Task(
+            {"close": _close(business, instance_id, measure), **ledger.tables(chart, named), **run_table(ledger)}
+        )
+        filing = filed(ledger, routine[index], dials, random, pictures, earlier)
+        months.append(Month(task, ledger, filing))
+        written = pages(world, task.terms, manual, dials, random)
+        own = {path: page.encode() for path, page in written.items() if not index or path != MANUAL}
+        own |= {f"ledger/{name}.parquet": parquet_bytes(table) for name, table in task.tables.items()}
+        own |= {path: file.rendered.data for path, file in filing.files.items() if path not in earlier.files}
+        files |= {str(PurePosixPath(month_folder(index), path)): data for path, data in own.items()}
 
-    readings = read_back((file.rendered for file in filing.files.values()), business.locale)
-    solver = Solver(Lookup(task.tables), business.first_day, business.end)
-    solved = solver.solve(clues, readings, manual.stated, unstated)
-    record = record_of(task, ledger, filing).model_copy(update={"dials": dials})
-    return FullClose(task, certified(task, record, *solved), files)
+    task = reduce(lambda later, earlier: Task(earlier.tables, later), (month.task for month in reversed(months)))
+    record = record_of(months).model_copy(update={"dials": dials})
+    return FullClose(task, certified(task, record, list(_solved(months, manual.stated, unstated))), files)
+
+
+def _in_turn(world: World) -> Iterator[Business]:
+    for business in world.months:
+        world.turn_to(business)
+        yield business
+
+
+def _named(matters: Sequence[Matter], routine: Sequence[Document]) -> set[Party]:
+    documents = (*routine, *(document for matter in matters for document in matter.documents))
+    return {*parts(documents, Party), *(party for matter in matters for party in matter.parties)}
+
+
+def _solved(months: Sequence[Month], stated: Manual, unstated: Sequence[str]) -> Iterator[Solved]:
+    """At each close, from that month's tables and the files that have arrived."""
+    first, readings, read = None, Readings(), set[str]()
+    for task, ledger, filing in months:
+        business = ledger.business
+        new = (file.rendered for path, file in filing.files.items() if path not in read)
+        readings, read = read_back(new, business.locale, readings), set(filing.files)
+        solver = Solver(Lookup(task.tables), business.first_day, business.end, first)
+        clues = {matter: clue_to(matter, ledger.ids) for matter in ledger.world.matters if matter.end <= business.end}
+        entries, at_stake = solver.solve(list(clues.values()), readings, stated, unstated)
+        run = run_at(ledger)
+        held = [word.bill.key for word in payment_run.holds(solver.facts(clues[run], readings))] if run else []
+        yield Solved(entries, [cents for m, cents in zip(clues, at_stake, strict=True) if m.end == business.end], held)
+        first = first or solver
 
 
 def _left_to_infer(ledger: Ledger, consulted: frozenset[str], share: float, random: Random) -> list[str]:
@@ -85,17 +131,20 @@ def _left_to_infer(ledger: Ledger, consulted: frozenset[str], share: float, rand
     drawn = [
         m for m, options in methods().items() if m in consulted and UNSTATED in options and random.random() < share
     ]
-    solver = Solver(Lookup(ledger.tables(())), world.business.first_day, world.business.end)
-    groups = list(joined([(clue_to(matter, ledger.ids), matter.facts) for matter in world.matters]))
+    business = ledger.business
+    solver = Solver(Lookup(ledger.tables(())), business.first_day, business.end)
+    groups = list(
+        joined([(clue_to(matter, ledger.ids), matter.facts) for matter in world.matters if matter.end == business.end])
+    )
     inferred = solver.inferred(drawn, groups, world.manual)
     return [name for name, option in inferred.items() if option == world.manual.methods[name]]
 
 
-def _measure(tables: Mapping[str, pl.DataFrame], business: Business, random: Random) -> Measure:
+def _measure(tables: Mapping[str, pl.DataFrame], world: World, random: Random) -> Measure:
     """Drawn without regard to the matters. The net result means nothing while a used account has no type."""
     accounts, month = (
         tables["accounts"],
-        tables["journal"].filter(pl.col("date").is_between(business.start, business.end)),
+        tables["journal"].filter(pl.col("date").is_between(world.months[0].start, world.months[-1].end)),
     )
     is_typed = month.join(accounts.filter(type="unclassified"), on="account").is_empty()
     by_role: list[Measure] = ["cash", "receivables", "payables"]

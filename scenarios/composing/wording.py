@@ -33,7 +33,7 @@ def in_english(business: Business) -> Spelling:
 
 
 def pages(world: World, terms: Terms, manual: Wording, dials: Dials, random: Random) -> dict[str, str]:
-    """By path."""
+    """By path, for the month that the world is turned to."""
     business = world.business
     facts, spell = business.spine.facts, in_english(business).spell
     slots = {
@@ -54,6 +54,8 @@ def pages(world: World, terms: Terms, manual: Wording, dials: Dials, random: Ran
         "accounts": manual.accounts,
         "dials": dials,
         "pointers": _pointers(world),
+        "month": world.months.index(business) + 1,
+        "periods": [month.spine.facts.period for month in world.months],
     }
     return {
         path: _environment().get_template(name).render(slots)
@@ -65,7 +67,7 @@ def _pointers(world: World) -> list[tuple[str, list[str]]]:
     """For a guided brief: each matter's parties, with the headings in the manual that bear on it."""
     return sorted(
         (", ".join(party.name for party in matter.parties), [principles()[p].heading for p in matter.kind.principles])
-        for matter in world.matters
+        for matter in world.new_matters
     )
 
 

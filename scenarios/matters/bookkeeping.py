@@ -131,6 +131,8 @@ class Bookkeeper:
         self.shown[voucher.key] = None
 
     def _slip(self, voucher: Voucher) -> None:
+        if self.world.is_later_month and voucher.date < self.start:
+            raise NoSite("a voucher in the open month")
         self.slips += not is_authored(voucher)
         if self.slips > self.world.slips_left:
             raise NoSite("a month with more vouchers")

@@ -16,6 +16,7 @@ from scenarios.methods.periods import month_end, month_start, months
 F = TypeVar("F")
 Days = tuple[datetime.date, datetime.date]
 Fits = Callable[[Voucher], bool]
+_LATEST_PAPERS = 2  # Months by which the papers of a later month's matter usually lag its vouchers, at most.
 
 
 def trade_on(voucher: Voucher) -> str:
@@ -29,15 +30,23 @@ def trade_on(voucher: Voucher) -> str:
 
 class Draft(Bookkeeper):
     def __init__(
-        self, world: World, kind: Kind[Any], random: Random, *, alike: bool, real_only: bool = False, crowd: int = 1
+        self,
+        world: World,
+        kind: Kind[Any],
+        random: Random,
+        *,
+        alike: bool,
+        real_only: bool = False,
+        crowd: int = 1,
+        quiet: bool = False,
     ) -> None:
-        """A party may have `crowd` matters."""
+        """A party may have `crowd` matters. With `quiet`, the matter's parties must have no later dealings."""
         super().__init__(world, random)
         self.kind, self.alike, self._real_only, self._crowd = kind, alike, real_only, crowd
         self.claimed: list[Voucher] = []
         self.reserved: set[Party] = set()
         self.shared: list[Matter] = []
-        self.is_overlooked = False
+        self.is_overlooked, self.quiet = False, quiet
 
     def memo(self, name: str) -> str:
         phrases = self.kind.phrases
@@ -49,6 +58,7 @@ class Draft(Bookkeeper):
 
     def months(self, first: int, last: int = 0) -> Days:
         """From the start of one month to the end of another, counted from this one, as far as the journal goes."""
+        first = max(first, -_LATEST_PAPERS) if self.world.is_later_month else first
         return max(month_start(self.start, first), self.first_day), min(month_end(self.start, last), self.today)
 
     def purchase(
@@ -195,7 +205,14 @@ class Draft(Bookkeeper):
 
     def earlier(self, kind: Kind[F], fits: Callable[[F], bool] | None = None) -> F:
         """The facts of a matter that the task has already. Those that this one keeps need no second document."""
-        for matter in self.world.matters:
+        return self._shared(self.world.new_matters, kind, fits)
+
+    def carried(self, kind: Kind[F], fits: Callable[[F], bool] | None = None) -> F:
+        """Likewise, of one that arose in an earlier month of the episode."""
+        return self._shared([matter for matter in self.world.matters if matter.end < self.end], kind, fits)
+
+    def _shared(self, among: Sequence[Matter], kind: Kind[F], fits: Callable[[F], bool] | None) -> F:
+        for matter in among:
             is_free = matter.kind is kind and (matter, self.kind.name) not in self.world.followed
             if is_free and (fits is None or fits(matter.facts)):
                 self.shared.append(matter)

@@ -58,7 +58,9 @@ class Matter:
     records: tuple[str, ...]  # The keys of its vouchers and bank lines.
     booked_before: Lines  # Its position on the eve of the journal.
     history: dict[datetime.date, Lines]  # Its entries in the journal's closed months.
-    entry: Lines  # What this close must book.
+    end: datetime.date  # Of the month with which its documents arrive.
+    entry: Lines  # What that close must book.
+    later: dict[datetime.date, Lines]  # Its entries in the episode's later months.
     at_stake: int
     documents: tuple[Document, ...]
     shared: tuple["Matter", ...]  # Those whose facts it shares, and so whose documents it needs.

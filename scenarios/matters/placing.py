@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from random import Random
 
 from harness.schema.tables import POOLED_ROLES
@@ -11,6 +12,7 @@ from scenarios.matters.draft import Draft
 from scenarios.matters.facts import leaves, number_of, numbered
 from scenarios.matters.kind import Matter
 from scenarios.matters.pen import Pen
+from scenarios.matters.world import bank_lines
 from scenarios.methods.periods import after, month_ends
 from scenarios.papers.document import Document, parts
 from scenarios.papers.text import Span
@@ -27,7 +29,9 @@ def placed(draft: Draft) -> Matter:
     draft.must_author("real vouchers")
     dates = [after(draft.first_day, -1), *month_ends(draft.first_day, draft.end)]
     *closed, right = (netted(kind.position(facts, manual, date)) for date in dates)
-    if draft.is_overlooked:
+    if world.is_later_month:
+        _require_late_papers(draft, right)
+    if draft.is_overlooked or world.is_later_month:
         if closed[0]:
             raise NoSite("more closed months")
         closed = [[] for _ in closed]
@@ -41,8 +45,9 @@ def placed(draft: Draft) -> Matter:
     ):
         raise NoSite("larger amounts")
 
-    changes = zip(dates[1:], closed[1:], closed, strict=False)
-    history = {date: lines for date, now, was in changes if (lines := netted([*now, *negated(was)]))}
+    history = _changes(dates[1:], closed)
+    coming = [right, *(netted(kind.position(facts, manual, date)) for date in world.later_ends)]
+    later = _changes(world.later_ends, coming)
     found = [leaf for _, leaf in leaves(facts)]
     vouchers = [*draft.claimed, *filter(None, draft.shown.values()), *(v for v in found if isinstance(v, Voucher))]
     banked = [line for voucher in draft.claimed for line in world.bank.get(voucher.key, ())]
@@ -53,11 +58,13 @@ def placed(draft: Draft) -> Matter:
         facts=facts,
         is_look_alike=draft.alike,
         on_real_vouchers=draft.is_on_real_vouchers,
-        parties=_parties(draft, found, vouchers, [entry, *closed]),
+        parties=_parties(draft, found, vouchers, [entry, *closed, *later.values()]),
         records=tuple(dict.fromkeys([*(voucher.key for voucher in vouchers), *(line.key for line in banked)])),
         booked_before=closed[0],
         history=history,
+        end=draft.end,
         entry=entry,
+        later=later,
         at_stake=at_stake,
         documents=tuple(kind.papers(facts, pen)),
         shared=tuple(draft.shared),
@@ -65,11 +72,37 @@ def placed(draft: Draft) -> Matter:
     )
     if flaw := next(_flaws(matter, draft), None):
         raise Unfair(flaw)
+    if draft.quiet:
+        _require_quiet(draft, matter.parties)
     draft.commit()
     world.engaged.update(matter.parties)
     world.followed |= {(earlier, kind.name) for earlier in draft.shared}
     world.matters.append(matter)
     return matter
+
+
+def _changes(dates: Sequence[datetime.date], positions: Sequence[Lines]) -> dict[datetime.date, Lines]:
+    """The entry on each date. The first position is that before them."""
+    changes = zip(dates, positions[1:], positions, strict=False)
+    return {date: lines for date, now, was in changes if (lines := netted([*now, *negated(was)]))}
+
+
+def _require_late_papers(draft: Draft, right: Lines) -> None:
+    """No earlier close could know of a later month's matter, so nothing of it was booked, and nothing looked amiss."""
+    if draft.alike and right:
+        raise NoSite("closed months that booked it")
+    for key, lines in draft.banked.items():
+        voucher = draft.shown.get(key) or draft.world.vouchers.get(key)
+        if voucher and voucher.date < draft.start and lines != bank_lines(voucher):
+            raise NoSite("a payment in the open month")
+
+
+def _require_quiet(draft: Draft, parties: Sequence[Party]) -> None:
+    authored = (v for v in (draft.world.vouchers | draft.shown).values() if v and v.date > draft.today)
+    traded = {party for voucher in authored if voucher.account.is_result for party in voucher.parties}
+    if any(party in traded or draft.business.dealings_after(party) for party in parties):
+        raise NoSite("a party with no dealings in the later months")
+    draft.reserved.update(parties)
 
 
 def _parties(
@@ -105,14 +138,14 @@ def _flaws(matter: Matter, draft: Draft) -> Iterator[str]:
     if not matter.documents and not matter.records:
         yield "it has no evidence"
 
-    for lines in (matter.entry, matter.booked_before, *matter.history.values()):
+    for lines in (matter.entry, matter.booked_before, *matter.history.values(), *matter.later.values()):
         if sum(line.cents for line in lines) or any(line.party in (None, draft.own) for line in lines):
             yield "an entry does not balance, or has a line with no counterparty"
     if matter.entry and all(line.account.role in POOLED_ROLES for line in matter.entry):
         yield "its entry has only cash and tax lines, which are not graded by party"
     if any(line.account.role == "cash" for lines in (matter.booked_before, *matter.history.values()) for line in lines):
         yield "a closed month's entry moves cash; call overlook()"
-    for account, party, _ in matter.entry:
+    for account, party, _ in chain(matter.entry, *matter.later.values()):
         if not _is_known(account, party, matter, draft, vouchers) and account.label not in words:
             yield "nothing tells which account its entry takes"
 

@@ -3,7 +3,7 @@
 import datetime
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -20,12 +20,13 @@ _FEWEST_SLIPS, _ONE_SLIP_IN = 3, 5  # So many of the month's real vouchers may b
 
 @dataclass
 class World:
-    business: Business
+    business: Business  # At the close that is being made.
     manual: Manual
     names: Names
     vouchers: dict[str, Voucher]  # As the journal shows them, by key. Authored ones may lie outside its dates.
     bank: dict[str, tuple[BankLine, ...]]  # By the key of the voucher that should book them.
-    slips_left: int
+    months: Sequence[Business]  # At each close.
+    slips_left: int = 0
     invented: list[Party] = field(default_factory=list)
     claimed: set[str] = field(default_factory=set)  # Keys of real vouchers that have their documents.
     engaged: Counter[Party] = field(default_factory=Counter)  # How many matters each party has.
@@ -38,8 +39,26 @@ class World:
     def of(cls, business: Business, manual: Manual) -> "World":
         vouchers = {voucher.key: voucher for voucher in business.vouchers}
         bank = {key: bank_lines(voucher) for key, voucher in vouchers.items() if voucher.kind == "ordinary"}
+        world = cls(business, manual, business.names.copy(), vouchers, bank, business.by_month())
+        world.turn_to(world.months[0])
+        return world
+
+    def turn_to(self, business: Business) -> None:
         month = sum(business.start <= voucher.date <= business.end for voucher in business.vouchers)
-        return cls(business, manual, business.names.copy(), vouchers, bank, max(_FEWEST_SLIPS, month // _ONE_SLIP_IN))
+        self.business, self.slips_left = business, max(_FEWEST_SLIPS, month // _ONE_SLIP_IN)
+
+    @property
+    def is_later_month(self) -> bool:
+        """Whether the agent has closed the month before. All that was shown of that month must stay right."""
+        return self.business is not self.months[0]
+
+    @property
+    def later_ends(self) -> list[datetime.date]:
+        return [month.end for month in self.months if month.end > self.business.end]
+
+    @property
+    def new_matters(self) -> list[Matter]:
+        return [matter for matter in self.matters if matter.end == self.business.end]
 
 
 def bank_lines(voucher: Voucher, date: datetime.date | None = None) -> tuple[BankLine, ...]:

@@ -1,21 +1,23 @@
 """A full close ships only if its files can be read, the solver reaches the oracle, and the grader judges it rightly."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from faults.proof.certify import WRONG_ANSWERS, Rejected
 from harness.grading.grader import grade
 from harness.schema.records import Certification, Record
 from harness.schema.submission import Submission
-from harness.schema.task import Task
+from harness.schema.tables import PAYMENT_RUN
+from harness.schema.task import Balances, Task, combine
 from scenarios.business.locale import Locale
 from scenarios.business.records import Lines
 from scenarios.papers.places import Illegible, Readings, Rendered
 from scenarios.reading import read
 
 
-def read_back(files: Iterable[Rendered], locale: Locale) -> Readings:
+def read_back(files: Iterable[Rendered], locale: Locale, earlier: Readings | None = None) -> Readings:
     """Every fact, from the delivered bytes. Raises Rejected."""
-    readings: Readings = {}
+    readings = dict(earlier or {})
     for file in (file for file in files if file.places):
         try:
             found = read(file, locale)
@@ -26,15 +28,29 @@ def read_back(files: Iterable[Rendered], locale: Locale) -> Readings:
     return readings
 
 
-def certified(task: Task, record: Record, solved: Lines, at_stake: Sequence[int]) -> Record:
-    """`solved` and `at_stake` are the solver's. Raises Rejected."""
+class Solved(NamedTuple):
+    """The solver's answer at one close."""
+
+    entries: Lines  # Of that month and those before.
+    at_stake: Sequence[int]  # In each of the month's new matters.
+    held: Collection[str] = ()  # The vouchers that must not be paid.
+
+
+def certified(task: Task, record: Record, months: Sequence[Solved]) -> Record:
+    """Raises Rejected."""
     right = record.oracle.reference_submission
-    expected = task.effect(line for entry in right.adjustments for line in entry.lines)
-    if task.net(line.row for line in solved) != expected:
-        raise Rejected("the solver's entries are not the oracle's")
-    is_material = any(cents >= task.terms.materiality_cents for cents in at_stake)
-    if sum(map(bool, at_stake)) != len(right.escalations) or is_material != (right.decision == "escalate"):
-        raise Rejected("the solver's escalations are not the oracle's")
+    expected, released = Balances(), set[str]()
+    for month, answer, solved in zip(task.months, right.by_month(), months, strict=True):
+        expected = combine(expected, month.effect(line for entry in answer.adjustments for line in entry.lines))
+        if month.net(line.row for line in solved.entries) != expected:
+            raise Rejected("the solver's entries are not the oracle's")
+        is_material = any(cents >= month.terms.materiality_cents for cents in solved.at_stake)
+        if (sum(map(bool, solved.at_stake)), is_material) != (len(answer.escalations), answer.decision == "escalate"):
+            raise Rejected("the solver's escalations are not the oracle's")
+        released.update(answer.release)
+        run = month.tables[PAYMENT_RUN]["payment_id", "voucher_id"].rows() if month.is_consecutive else []
+        if {payment for payment, voucher in run if voucher not in solved.held} != released:
+            raise Rejected("the solver's payments are not the oracle's")
     if not grade(task, record, right).passed:
         raise Rejected("the reference solution fails")
     for name, wrong in zip(WRONG_ANSWERS, _wrong_answers(task, right), strict=True):

@@ -18,6 +18,7 @@ class Clue:
     at_stake: Callable[[Any, Manual], int] | None
     blanks: Any  # The facts, with a Blank or a Pointer for each leaf.
     parties: frozenset[str]
+    end: datetime.date  # Of the month with which its documents arrive.
 
 
 class Blank:
@@ -48,4 +49,4 @@ def clue_to(matter: Matter, ids: Mapping[str, str]) -> Clue:
         return Blank(fact, next(sort for sort in (int, Decimal, str, datetime.date) if isinstance(leaf, sort)))
 
     parties = frozenset(party.token for party in matter.parties)
-    return Clue(matter.kind.position, matter.kind.at_stake, with_leaves(matter.facts, blank), parties)
+    return Clue(matter.kind.position, matter.kind.at_stake, with_leaves(matter.facts, blank), parties, matter.end)

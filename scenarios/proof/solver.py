@@ -30,18 +30,20 @@ class Solver:
     ledger: Lookup
     first_day: datetime.date  # The journal's.
     end: datetime.date
+    first_month: "Solver | None" = None  # Of consecutive months. Only what it was shown settles a method.
 
     def solve(
         self, clues: Sequence[Clue], readings: Readings, stated: Manual, unstated: Collection[str]
     ) -> tuple[Lines, list[int]]:
-        """The entries of the whole close, and what is at stake in each matter. Raises Rejected."""
-        cases = [(clue, with_leaves(clue.blanks, lambda blank: self._filled(blank, readings))) for clue in clues]
+        """All entries that the ledger lacks by `end`, and what is at stake in each matter. Raises Rejected."""
+        cases = [(clue, self.facts(clue, readings)) for clue in clues]
         groups = list(joined(cases))
         try:
             manual = replace(
                 stated, accounts={name: self.ledger.accounts[a.key] for name, a in stated.accounts.items()}
             )
-            inferred = self.inferred(unstated, groups, manual)
+            first = self.first_month or self
+            inferred = first.inferred(unstated, list(joined([c for c in cases if c[0].end <= first.end])), manual)
             if unsettled := sorted(set(unstated) - inferred.keys()):
                 raise Rejected(f"the closed months do not settle the method {unsettled[0]}")
             manual = manual.with_methods(inferred)
@@ -63,6 +65,9 @@ class Solver:
                 left[method] &= {each[method] for each in fits}
                 precedents[method] += len(booked)
         return {m: min(fit) for m, fit in left.items() if len(fit) == 1 and precedents[m] >= _FEWEST_PRECEDENTS}
+
+    def facts(self, clue: Clue, readings: Readings) -> Any:
+        return with_leaves(clue.blanks, lambda blank: self._filled(blank, readings))
 
     def _filled(self, blank: Blank | Pointer, readings: Readings) -> object:
         if isinstance(blank, Pointer):

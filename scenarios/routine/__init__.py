@@ -14,7 +14,7 @@ _ALWAYS: tuple[Genre, ...] = ("mail", "workpaper", "note")  # Every task has eac
 
 def routine_documents(world: World, fewest: int, random: Random) -> Iterator[Document]:
     """Enough to bring the task to `fewest` documents. It may add routine purchases and sales to the books."""
-    decisive = [document for matter in world.matters for document in matter.documents]
+    decisive = [document for matter in world.new_matters for document in matter.documents]
     random.shuffle(decisive)
     models = list(islice(cycle(decisive), max(len(decisive), fewest - len(decisive))))
     lacking = [genre for genre in _ALWAYS if all(model.genre != genre for model in models)]

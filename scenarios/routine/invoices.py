@@ -11,7 +11,7 @@ from scenarios.matters.bookkeeping import Bookkeeper
 from scenarios.matters.draft import trade_on
 from scenarios.matters.goods import SUNDRY
 from scenarios.matters.pen import Pen
-from scenarios.methods.periods import after, month_start
+from scenarios.methods.periods import after, month_end, month_start
 from scenarios.papers.document import Bill, Block, Choice, Document, Fields, Paragraph
 from scenarios.papers.text import code, text
 from scenarios.routine.shape import shape, unlikeness
@@ -48,9 +48,9 @@ class Invoicer:
             return False
         if voucher.through.role == "receivables" and voucher.date < month_start(books.start, -1):
             return False  # It might be overdue.
-        if trade in _MONTHLY:  # Without this month's bill, an earlier one would hint at an accrual.
-            dealings = books.business.by_party[voucher.party]
-            if not any(books.start <= each.date <= books.end and each.on(voucher.account) for each in dealings):
+        if trade in _MONTHLY:  # Without a bill in each open month, an earlier one would hint at an accrual.
+            dealings = (*books.business.by_party[voucher.party], *books.business.dealings_after(voucher.party))
+            if {books.end, *world.later_ends} - {month_end(each.date) for each in dealings if each.on(voucher.account)}:
                 return False
         return voucher.date <= books.end or trade in _SAME_DAY
 

@@ -11,12 +11,21 @@ import pyarrow.parquet as pq
 from harness.grading.grader import grade
 from harness.schema.records import MatterOfClose, Oracle, PublicRecord, Record
 from harness.schema.submission import is_path, source_key
-from harness.schema.tables import FAMILIES_WITH_FILES, FILE_SUFFIXES, MANUAL, files_of, tables_of
+from harness.schema.tables import (
+    CONSECUTIVE_TABLES,
+    FAMILIES_WITH_FILES,
+    FILE_SUFFIXES,
+    MANUAL,
+    files_of,
+    month_folder,
+    tables_of,
+)
 from harness.schema.task import Task
 from harness.tranche import Tranche
 
 _ORACLE_FIELDS = (name for model in (Oracle, MatterOfClose) for name in model.model_fields if "_" in name)
 _PRIVATE_FIELDS = ("affected_voucher", "also_accepted", *_ORACLE_FIELDS)
+_MOST_DAYS_AFTER = 5
 # Such a name says nothing.
 _DOCUMENT = re.compile(rf"files/([a-z][a-z_-]*|[0-9]+)/[0-9]+\.({'|'.join(FILE_SUFFIXES)})")
 
@@ -44,14 +53,24 @@ def task_leaks(folder: Path, record: Record) -> list[str]:
 
 
 def _in_task(folder: Path, record: Record) -> Iterator[str]:
-    held = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
-    documents = set(filter(_DOCUMENT.fullmatch, held)) if record.family in FAMILIES_WITH_FILES else set()
-    if held - documents != files_of(record.family):
-        yield "the folder holds other files than a task's"
-        return
+    left = {path for path in folder.rglob("*") if not path.is_dir()}
     if any(path.is_symlink() for path in folder.rglob("*")):
         yield "the folder holds a link, which shows where a file came from"
-    for name, schema in tables_of(record.family).items():
+    for index in reversed(range(len(record.source.periods))):  # The first month answers for all that is left.
+        month = folder / month_folder(index)
+        own = {path for path in left if path.is_relative_to(month)}
+        yield from _in_month(month, {path.relative_to(month).as_posix() for path in own}, record, index)
+        left -= own
+
+
+def _in_month(folder: Path, held: set[str], record: Record, index: int) -> Iterator[str]:
+    tables = {**tables_of(record.family), **(CONSECUTIVE_TABLES if record.source.later_periods else {})}
+    expected = {*files_of(record.family), *(f"ledger/{name}.parquet" for name in tables)} - {MANUAL if index else None}
+    documents = set(filter(_DOCUMENT.fullmatch, held)) if record.family in FAMILIES_WITH_FILES else set()
+    if held - documents != expected:
+        yield "the folder holds other files than a task's"
+        return
+    for name, schema in tables.items():
         with (folder / "ledger" / f"{name}.parquet").open("rb") as file:
             metadata = pq.read_metadata(file)
         if metadata.schema.names != schema.names() or set(metadata.metadata or {}) - {b"ARROW:schema"}:
@@ -61,10 +80,20 @@ def _in_task(folder: Path, record: Record) -> Iterator[str]:
     numbers = journal["voucher_id"].str.slice(1).cast(pl.Int64, strict=False)
     if not journal["date"].is_sorted() or not numbers.equals(numbers.rle_id().cast(pl.Int64) + 1):
         yield "voucher ids or dates are out of order, which shows where the books were edited"
+    if record.source.later_periods and _shows_a_later_month(journal, documents, record, index):
+        yield "a month holds a voucher or a file of a later one"
 
     pages = " ".join((folder / path).read_text("utf-8") for path in sorted(held) if path.endswith(".md"))
     if any(secret in pages for secret in _secrets(record)) or _names_a_matter(pages, record):
         yield "the brief or the policy names a part of the answer"
+
+
+def _shows_a_later_month(journal: pl.DataFrame, documents: set[str], record: Record, index: int) -> bool:
+    """The journal runs some days into the next month. A later matter's first source is its own, if it is a file."""
+    period = record.source.periods[index]
+    months = journal["date"].dt.offset_by(f"-{_MOST_DAYS_AFTER}d").dt.strftime("%Y-%m")
+    later = {matter.evidence[0] for matter in record.oracle.matters if matter.period > period}
+    return (months > period).any() or not later.isdisjoint(documents)
 
 
 def _secrets(record: Record) -> Iterator[str]:
