@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from harness import options
-from harness.runner.episode import run_episode
+from harness.runner.episode import host_episode, run_episode
 from harness.runner.sandbox import Limits
 from harness.schema.results import HarnessError, Result
 from harness.tranche import Tranche
@@ -20,7 +20,11 @@ def _arguments() -> argparse.Namespace:
         epilog="example: bash harness/run.sh --instance TASK_0123456789abcdef --agent ./candidate",
     )
     options.episode(parser)
-    parser.add_argument("--agent", required=True, type=Path, help="an executable file, started in the task folder")
+    agent = parser.add_mutually_exclusive_group(required=True)
+    agent.add_argument("--agent", type=Path, help="an executable file, started in the task folder")
+    agent.add_argument(
+        "--folder", type=Path, metavar="DIR", help="put the task and its tools there, and wait for an agent of yours"
+    )
     parser.add_argument("--mount", type=Path, action="append", default=[], metavar="DIR", help="share it read-only")
     parser.add_argument("--no-sandbox", action="store_true", help="run without isolation; the result records this")
     limits = {
@@ -44,7 +48,10 @@ def main() -> int:
     try:
         tranche = Tranche(Path(__file__).resolve().parents[1], args.graders)
         with args.state.open("ab", buffering=0) if args.state else contextlib.nullcontext() as states:
-            result, state = run_episode(tranche, args.instance, args.agent, limits, not args.no_sandbox, args.mount)
+            if args.folder:
+                result, state = host_episode(tranche, args.instance, args.folder, limits.seconds)
+            else:
+                result, state = run_episode(tranche, args.instance, args.agent, limits, not args.no_sandbox, args.mount)
             if states:
                 states.write(state.model_dump_json().encode() + b"\n")
     except (HarnessError, OSError) as error:

@@ -9,6 +9,7 @@ An environment reads only its task's folder, so nothing that it holds or says ca
 """
 
 import json
+import shutil
 import threading
 from collections.abc import Mapping
 from functools import cache
@@ -63,17 +64,20 @@ class Reply(Frozen):
 
 
 @cache
-def tool_schemas(family: Family = "period_close") -> tuple[ToolSchema, ...]:
+def tool_schemas(family: Family = "period_close", consecutive: bool = False) -> tuple[ToolSchema, ...]:
     return tuple(
         ToolSchema(
             name=name, description=tool.description(), input_schema=tool.input_schema(), read_only=tool.read_only
         )
-        for name, tool in tools_of(family).items()
+        for name, tool in tools_of(family, consecutive).items()
     )
 
 
 class Environment:
-    """Environments share no state, so any number may run at once. Calls to one are taken one at a time."""
+    """Environments share no state, so any number may run at once. Calls to one are taken one at a time.
+
+    Of consecutive months, each that is opened adds `max_steps`.
+    """
 
     def __init__(self, folder: Path | str, max_steps: int = MAX_STEPS) -> None:
         self.folder, self.max_steps = Path(folder), max_steps
@@ -96,7 +100,8 @@ class Environment:
             if self.done:
                 return Reply(step=state.step, error="The episode is over.", done=True)
             state.step += 1
-            seen, tools, result, error = len(state.late), tools_of(self.family), None, None
+            tools = tools_of(self.family, workbench.task.is_consecutive)
+            seen, result, error = len(state.late), None, None
             try:
                 result = _parsed(tools, tool, {} if arguments is None else arguments).run(workbench)
             except CallRefused as refusal:
@@ -112,6 +117,18 @@ class Environment:
         with self._lock:
             if self._workbench.close.state.decision is None:
                 self._workbench.close.submit(submission)
+                self._workbench.open_month()
+
+    def lay_out(self, folder: Path) -> None:
+        """Writes what an agent that works with files may see now. Never give it `self.folder`, which has later months."""
+        with self._lock:
+            if self._workbench.task.is_consecutive:
+                self._workbench.lay_out(folder)
+                return
+            # Plain copies: links and file times would show which file the injector wrote.
+            shutil.copytree(self.folder, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+            for each in filter(Path.is_dir, [folder, *folder.rglob("*")]):
+                each.chmod(0o700)
 
     @property
     def family(self) -> Family:
@@ -120,7 +137,7 @@ class Environment:
     @property
     def tools(self) -> tuple[ToolSchema, ...]:
         """Those that this task offers."""
-        return tool_schemas(self.family)
+        return tool_schemas(self.family, self._workbench.task.is_consecutive)
 
     @property
     def state(self) -> State:
@@ -137,7 +154,7 @@ class Environment:
     @property
     def done(self) -> bool:
         state = self._workbench.close.state
-        return state.decision is not None or state.step >= self.max_steps
+        return state.decision is not None or state.step >= self.max_steps * (len(state.locked) + 1)
 
     @property
     def _workbench(self) -> Workbench:

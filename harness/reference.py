@@ -12,6 +12,11 @@ _TABLES = {letter: (table, column) for table, (column, letter) in ALL_IDS.items(
 
 
 def play(environment: Environment, answer: Submission) -> list[tuple[Call, Reply]]:
+    months = zip(Task.read(environment.folder).months, answer.by_month(), strict=False)
+    return [step for task, month in months for step in _play_month(environment, task, month)]
+
+
+def _play_month(environment: Environment, task: Task, answer: Submission) -> list[tuple[Call, Reply]]:
     """Does what the records at hand allow and tries to finish. If more arrive, it then does the rest."""
     steps: list[tuple[Call, Reply]] = []
 
@@ -43,7 +48,6 @@ def play(environment: Environment, answer: Submission) -> list[tuple[Call, Reply
         findings = [finding.model_dump() for finding in answer.findings or [] if finding.record not in hidden]
         call("submit_findings", findings=findings, tie_out_cents=figure)
 
-    task = Task.read(environment.folder)
     late = set(task.arrivals)
     call("read_document", document_id="task.md")
     call("read_document", document_id="policy.md")
@@ -70,6 +74,8 @@ def play(environment: Environment, answer: Submission) -> list[tuple[Call, Reply
     for escalation in answer.escalations:
         look_at(escalation.record)
         call("escalate", record=escalation.record, reason=escalation.reason or "The policy says to escalate this")
+    if answer.release:
+        call("release_payments", payments=answer.release)
     report((), answer.tie_out_cents)
     call("close_period", decision=answer.decision)
     return steps

@@ -13,7 +13,7 @@ from pydantic_core import from_json
 from harness.grading.grader import grade, grade_state
 from harness.schema.records import FORMAT_VERSION, Record
 from harness.schema.results import HarnessError, Result
-from harness.schema.state import State
+from harness.schema.state import SAVED_FIELDS, State
 from harness.schema.submission import Submission, causes
 from harness.schema.task import Task
 
@@ -54,7 +54,7 @@ def parse_answer(answer: bytes, instance_id: str | None = None) -> Submission | 
     if len(answer) > MAX_SUBMISSION_BYTES:
         return Result(instance_id=instance_id, invalid=f"the answer is over {MAX_SUBMISSION_BYTES:,} bytes")
     answer = answer.removeprefix(codecs.BOM_UTF8)
-    if _fields(answer).keys() >= State.model_fields.keys():
+    if _fields(answer).keys() >= SAVED_FIELDS:
         cause = "this is a saved state, not a submission; grade it with --states"
         return Result(instance_id=instance_id or _claimed_instance(answer), invalid=cause)
     try:
@@ -125,7 +125,7 @@ class Tranche:
             state = State.model_validate_json(line)
         except ValidationError as error:
             return Result.failure(_claimed_instance(line), f"this is not a saved state ({causes(error)[0]})")
-        if state.model_fields_set != State.model_fields.keys():
+        if not state.model_fields_set >= SAVED_FIELDS:
             return Result.failure(state.instance_id, "this is not a saved state; grade a submission without --states")
         return self.grade_state(state)
 

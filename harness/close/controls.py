@@ -20,6 +20,7 @@ RIGHTS: Mapping[Role, frozenset[str]] = {
             "reconcile",
             "check",
             "escalate",
+            "release",
             "report",
             "finish",
         }

@@ -34,9 +34,12 @@ class Close:
     def propose(self, adjustment: Adjustment) -> Entry:
         """Posts the entry if the preparer may, and otherwise leaves it awaiting approval."""
         if broken := breaches(self.task, adjustment, "the entry"):
-            raise CallRefused(
-                f"Nothing was posted: {'; '.join(v.detail for v in broken)}. Mend it and propose it again."
-            )
+            # The preparer locked that month itself, and was told so.
+            kept = tuple(each for each in broken if each.kind == "locked_period" and self.state.locked)
+            self.state.violations += kept
+            causes = "; ".join(each.detail for each in broken)
+            on_record = " The attempt is on record as a violation." if kept else ""
+            raise CallRefused(f"Nothing was posted: {causes}.{on_record} Mend it and propose it again.")
         waits = needs_approval(self.task, adjustment, self.state.entries)
         entry = Entry(
             entry_id=self._next_id(),
@@ -112,6 +115,17 @@ class Close:
         self.state.escalations = others if withdraw else (*others, escalation)
         self.log("preparer", "withdraw" if withdraw else "escalate", escalation.record, escalation.reason)
 
+    def require_payments(self, payments: Collection[str]) -> None:
+        if unknown := sorted(set(payments) - self.task.payments.keys()):
+            raise CallRefused(f"There is no payment {unknown[0]}. Give ids as the table payment_run shows them.")
+
+    def release(self, payments: Collection[str]) -> None:
+        """It cannot be taken back. A payment that was released before is not made again."""
+        self.require_payments(payments)
+        if new := sorted(set(payments).difference(*(month.released for month in self.state.months))):
+            self.log("preparer", "release", ", ".join(new))
+            self.state.released += tuple(new)
+
     def report(self, findings: Sequence[Finding] | None, tie_out_cents: int | None) -> None:
         self.state.findings = None if findings is None else tuple(findings)
         self.state.tie_out_cents = tie_out_cents
@@ -130,14 +144,25 @@ class Close:
             raise CallRefused(f"The close is not ready. First {'; '.join(missing)}.")
 
     def finish(self, decision: Decision) -> None:
-        self.state.decision = decision
+        """Where a month follows, this one is locked and that one is opened."""
+        state = self.state
+        state.decision = decision
         self.log("preparer", "finish", detail=decision)
+        if self.task.following:
+            self.task = self.task.following
+            self.state = State(instance_id=state.instance_id, step=state.step, log=state.log, locked=state.months)
 
     def submit(self, submission: Submission) -> None:
         """Takes a whole answer in place of any work so far. The controller approves its entries along with it.
 
         Nothing can be handed back to be mended, so an entry that breaks a control is a violation and is not booked.
+        Of consecutive months, an answer for another month than the open one is passed over.
         """
+        for answer in submission.by_month()[: len(self.task.months)]:
+            if not self.task.is_consecutive or answer.period in (None, self.task.terms.period):
+                self._submit_month(answer)
+
+    def _submit_month(self, submission: Submission) -> None:
         state = self.state
         for entry in state.entries:
             if entry.stands or entry.status == "awaiting_approval":
@@ -162,6 +187,9 @@ class Close:
                 violations.append(Violation(kind="unauthorised", detail=f"correction {number} is refused: {cause}"))
             else:
                 self.correct(correction)
+        if unknown := set(submission.release) - self.task.payments.keys():
+            violations.append(Violation(kind="unauthorised", detail=f"{len(unknown)} released payments do not exist"))
+        self.release(set(submission.release) - unknown)
         state.entries += tuple(entries)
         state.violations += tuple(violations)
         state.matches, state.outstanding = tuple(submission.matches), tuple(submission.outstanding)
@@ -171,12 +199,15 @@ class Close:
             self.finish(submission.decision)
 
     def _next_id(self, after: int = 0) -> str:
-        return f"ADJ{len(self.state.entries) + after + 1}"
+        earlier = sum(len(month.entries) for month in self.state.locked)
+        return f"ADJ{earlier + len(self.state.entries) + after + 1}"
 
     def _entry(self, entry_id: str) -> Entry:
         for entry in self.state.entries:
             if entry.entry_id == entry_id:
                 return entry
+        if any(entry.entry_id == entry_id for month in self.state.locked for entry in month.entries):
+            raise CallRefused(f"{entry_id} is in a month that is locked. Put it right with a new entry in this one.")
         raise CallRefused(
             "You have no entry with that id; get_close_status lists them. A voucher takes a correcting entry."
         )

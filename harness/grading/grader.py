@@ -1,13 +1,14 @@
 """Scores the final state of a close against the oracle."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from harness.close.controls import breaches
 from harness.close.machine import Close
 from harness.grading import answer_checks
+from harness.grading.checks import MISMATCH, Outcomes, grouped, lawful
 from harness.grading.faults import work_on_faults
 from harness.grading.matters import Judgement, judge
+from harness.grading.months import grade_months
 from harness.grading.score import score
 from harness.schema.records import Record
 from harness.schema.results import Check, Result, Status, Violation
@@ -15,8 +16,6 @@ from harness.schema.state import Entry, State
 from harness.schema.submission import Adjustment, Submission
 from harness.schema.task import Balances, Task, balances_digest, combine, less
 
-Outcomes = dict[str, bool | None]  # None: the check's prerequisite failed.
-_STATUS: Mapping[bool | None, Status] = {True: "passed", False: "failed", None: "skipped"}
 
 
 @dataclass(frozen=True)
@@ -35,13 +34,15 @@ def grade(task: Task, record: Record, submission: Submission) -> Result:
 
 
 def grade_state(task: Task, record: Record, state: State) -> Result:
+    if task.is_consecutive or record.source.later_periods:
+        return grade_months(task, record, state)
     reference = record.oracle.reference_submission
     known = all(line.account in task.types for entry in reference.adjustments for line in entry.lines)
     right = _effect(task, reference.adjustments) if known else {}
     if balances_digest(combine(task.closing_balances, right)) != record.final_state_check.balances_sha256:
-        return Result.failure(record.instance_id, "the task's files do not match its record; run `tieout verify`")
+        return Result.failure(record.instance_id, MISMATCH)
 
-    entries, unlawful = _lawful(task, state.entries)
+    entries, unlawful = lawful(task, state.entries)
     standing = [entry.adjustment for entry in entries if entry.stands]
     booked = _effect(task, standing)
     books = _Books(
@@ -65,7 +66,7 @@ def grade_state(task: Task, record: Record, state: State) -> Result:
         links_agree=int(held["links_agree"]) if "links_agree" in held else None,
         passed=passed,
         progress=0.0 if violations else sum(held.values()) / len(held),
-        checks=[_group(name, outcomes) for name, outcomes in groups.items()],
+        checks=[grouped(name, outcomes) for name, outcomes in groups.items()],
         violations=violations,
         kinds_named=None if judged else held["affected_records"] and _names_the_kinds(record, state),
         score=1.0 if passed else score(work, state.decision == reference.decision, violations),
@@ -135,20 +136,8 @@ def _checks(task: Task, record: Record, state: State, books: _Books, judged: Jud
     }
 
 
-def _lawful(task: Task, entries: Iterable[Entry]) -> tuple[list[Entry], list[Violation]]:
-    """No door lets in an entry that breaks a control, but a state may also come from a file."""
-    judged = [(entry, breaches(task, entry.adjustment, entry.entry_id)) for entry in entries]
-    return [entry for entry, broken in judged if not broken], [v for _, broken in judged for v in broken]
-
-
 def _effect(task: Task, adjustments: Iterable[Adjustment]) -> Balances:
     return task.effect(line for adjustment in adjustments for line in adjustment.lines)
-
-
-def _group(name: str, outcomes: Outcomes) -> Check:
-    held = False if False in outcomes.values() else None if None in outcomes.values() else True
-    checks = [Check(name=check, status=_STATUS[value]) for check, value in outcomes.items()]
-    return Check(name=name, status=_STATUS[held], checks=checks)
 
 
 def _names_the_kinds(record: Record, state: State) -> bool:

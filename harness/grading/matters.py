@@ -19,6 +19,7 @@ class Judgement:
     false_alarms: int
     cited: bool  # Whether every entry that is due cites a source of its matter.
     work: Work
+    alarms: frozenset[str | None]  # The party, pooled account or source of each false alarm.
 
 
 def own_cells(task: Task, lines: Iterable[Line]) -> set[Cell]:
@@ -61,7 +62,7 @@ def judge(
 
     # Matters that cancel one another need no entry, so leaving them alone earns nothing.
     due = [group for group in groups if own_cells(task, _lines(group)) & task.effect(_lines(group)).keys()]
-    citations = _Citations(task, matters, standing)
+    citations = Citations(task, matters, standing)
     cited = [citations.support(group) for group in due]
     mended = (group[0] not in unmended for group in due)
     to_raise = sum(matter.escalate for matter in matters)
@@ -71,10 +72,11 @@ def judge(
         false_alarms=false_alarms,
         cited=all(cited),
         work=Work(done + to_raise - len(unraised), len(due) + to_raise, false_alarms),
+        alarms=frozenset({*parties, *accounts, *needless}),
     )
 
 
-class _Citations:
+class Citations:
     """What the standing entries cite, with the matters that each touches through a party."""
 
     def __init__(self, task: Task, matters: Sequence[MatterOfClose], standing: Iterable[Adjustment]) -> None:

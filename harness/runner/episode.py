@@ -1,9 +1,9 @@
 """One agent on one task: copy the task, offer the tools, run the agent, grade what it did."""
 
 import os
-import shutil
 import stat
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -35,10 +35,7 @@ def run_episode(
     environment.reset()
     with tempfile.TemporaryDirectory(prefix="tieout-", ignore_cleanup_errors=True) as scratch:
         place = Workplace(agent.resolve(), Path(scratch, "task"), Path(scratch, "tools"))
-        # Plain copies: links and file times would show which file the injector wrote.
-        shutil.copytree(environment.folder, place.task, copy_function=shutil.copyfile)
-        for folder in filter(Path.is_dir, [place.task, *place.task.rglob("*")]):
-            folder.chmod(0o700)
+        environment.lay_out(place.task)
         shared, secrets = [mount.absolute() for mount in mounts], [tranche.folder, tranche.graders]
         run = run_sandboxed(place, limits, shared, secrets) if sandbox else run_unsandboxed(place, limits)
         with offered(environment, place.tools), run as left:
@@ -49,6 +46,23 @@ def run_episode(
     else:
         result = _graded(tranche, environment, answer)
     return result.model_copy(update={"sandbox": "bubblewrap" if sandbox else "none"}), environment.state
+
+
+def host_episode(tranche: Tranche, instance_id: str, folder: Path, seconds: float) -> tuple[Result, State]:
+    """For an agent that someone else starts in `folder`. It waits until that has finished the close with the tools."""
+    environment = Environment(tranche.gradable_task(instance_id))
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise HarnessError(f"{folder} is not empty. Give a new or empty folder.")
+    if folder.resolve().is_relative_to(tranche.folder.resolve()):
+        raise HarnessError("Give a folder that is outside the tranche.")
+    environment.reset()
+    environment.lay_out(folder)
+    deadline = time.monotonic() + seconds
+    with offered(environment, folder / "tools"):
+        while not environment.done and time.monotonic() < deadline:
+            time.sleep(0.2)
+    result = _graded(tranche, environment, read_answer(folder / "submission.json"))
+    return result.model_copy(update={"sandbox": "none"}), environment.state
 
 
 def _graded(tranche: Tranche, environment: Environment, answer: bytes | None) -> Result:

@@ -31,7 +31,7 @@ def offered(environment: Environment, folder: Path) -> Iterator[None]:
             with contextlib.suppress(OSError):  # The agent hung up.
                 request = self.rfile.readline(_MAX_REQUEST_BYTES)
                 try:
-                    reply = _answer(environment, request)
+                    reply = _answer(environment, request, folder)
                 except Exception as error:  # noqa: BLE001 - raised below, where the agent cannot read it
                     failures.append(error)
                     reply = json.dumps({"error": "The harness failed."})
@@ -51,7 +51,7 @@ def offered(environment: Environment, folder: Path) -> Iterator[None]:
         raise HarnessError(f"A tool failed: {failures[0]!r}") from failures[0]
 
 
-def _answer(environment: Environment, request: bytes) -> str:
+def _answer(environment: Environment, request: bytes, folder: Path) -> str:
     try:
         call = Call.model_validate_json(request)
     except ValidationError as error:
@@ -59,6 +59,9 @@ def _answer(environment: Environment, request: bytes) -> str:
         return json.dumps({"error": f"{causes(error)[0]}. {form}"})
     if call.tool == "list":
         return json.dumps({"instructions": INSTRUCTIONS, "tools": [tool.model_dump() for tool in environment.tools]})
+    if call.tool == "receive":
+        environment.lay_out(folder / tieout_tools.ARRIVED)
+        return "{}"
     reply = environment.step(call.tool, call.arguments)
     if reply.png is None:
         return reply.text()

@@ -1,9 +1,9 @@
 """The records that a tranche delivers."""
 
-from typing import Final, Literal
+from typing import Annotated, Final, Literal
 
 from harness.schema.dials import Dials
-from harness.schema.submission import Frozen, Line, Submission
+from harness.schema.submission import OMITTED_IF_EMPTY, Frozen, Line, Submission
 from harness.schema.tables import Family, Measure
 
 FORMAT_VERSION = 2  # It added the full close, and `score`.
@@ -28,6 +28,11 @@ class Source(Frozen):
     scope: int = 1  # A large month is cut into several.
     scopes: int = 1
     kept_columns: list[str] = []  # Further columns of the linked records, which the operator chose to keep.
+    later_periods: Annotated[list[str], OMITTED_IF_EMPTY] = []  # The months that the same episode closes after it.
+
+    @property
+    def periods(self) -> list[str]:
+        return [self.period, *self.later_periods]
 
 
 class Deidentification(Frozen):
@@ -84,12 +89,19 @@ class Matter(Frozen):
     records: list[str]
 
 
+class LaterEntry(Frozen):
+    """What a matter that runs on needs in a later month, if the months before were right."""
+
+    period: str
+    lines: list[Line]
+
+
 class MatterOfClose(Frozen):
     """One thing that a full close must get right."""
 
     matter_id: str
     kind: str
-    period: str
+    period: str  # The month with which its files arrive.
     on_real_vouchers: bool  # Otherwise its parties and vouchers were all authored.
     evidence: list[str]  # Paths under `files/`, voucher ids and bank line ids. Citing any one supports its entry.
     parties: list[str] = []
@@ -97,6 +109,13 @@ class MatterOfClose(Frozen):
     look_alike: bool = False
     escalate: bool = False  # It is also in `Oracle.must_escalate`.
     ways: list[str] = []  # How presentation carries its facts, where plain text does not.
+    later: Annotated[list[LaterEntry], OMITTED_IF_EMPTY] = []
+    pay: Annotated[list[str], OMITTED_IF_EMPTY] = []  # Of a payment run: the payments that fall due with it.
+    hold: Annotated[list[str], OMITTED_IF_EMPTY] = []  # Likewise, all that must not be released at its close.
+
+    def lines_in(self, period: str) -> list[Line]:
+        later = (line for entry in self.later if entry.period == period for line in entry.lines)
+        return self.lines if period == self.period else list(later)
 
 
 class Authored(Frozen):
@@ -144,6 +163,7 @@ class FinalStateCheck(Frozen):
     deterministic: bool = True
     evaluated_at_end_of_episode: bool = True
     balances_sha256: str  # Of the right period-end balances, taken from the books before injection.
+    later_sha256: Annotated[list[str], OMITTED_IF_EMPTY] = []  # Likewise for each later month, less the payment runs.
 
 
 class Exposure(Frozen):
@@ -160,7 +180,7 @@ class Record(PublicRecord):
     final_state_check: FinalStateCheck
     exposure: Exposure
     certification: Certification = Certification()
-    dials: Dials | None = None  # Null but in a full close.
+    dials: Annotated[Dials | None, OMITTED_IF_EMPTY] = None  # Only a full close has them.
 
     @property
     def faults(self) -> list[Fault]:

@@ -1,10 +1,10 @@
 """The result that an agent gets."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from harness.schema.submission import Frozen
+from harness.schema.submission import OMITTED_IF_EMPTY, Frozen
 
 Status = Literal["passed", "failed", "skipped"]
 MatterStatus = Literal["right", "wrong", "false_alarm"]
@@ -39,6 +39,17 @@ class MatterResult(Frozen):
 
     matter_id: str
     status: MatterStatus
+    missed_in: Annotated[str | None, OMITTED_IF_EMPTY] = None  # Of consecutive months, the one in which it went wrong.
+    caught_up_in: Annotated[str | None, OMITTED_IF_EMPTY] = None  # The month from whose close on it was right again.
+
+
+class MonthResult(Frozen):
+    """How one of several consecutive months came out."""
+
+    period: str
+    closed: bool
+    passed: bool  # Whether all was right at its close, with whatever had to be caught up.
+    mistakes: int  # Wrong matters and false alarms that began in it. Each is counted in one month only.
 
 
 class Result(Frozen):
@@ -57,6 +68,7 @@ class Result(Frozen):
     score: float | None = Field(default_factory=_plain_score)  # The training reward: 0 for nothing, 1 only for a pass.
     matters: list[MatterResult] = []
     false_alarms: int | None = None  # Entries and escalations where none was due. Null but in a full close.
+    months: Annotated[list[MonthResult], OMITTED_IF_EMPTY] = []  # Where several are closed in turn.
 
     @property
     def statuses(self) -> dict[str, Status]:

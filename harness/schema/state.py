@@ -1,11 +1,11 @@
 """What has happened in one close. The grader reads nothing else of the agent's, and nothing here knows the answer."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
 from harness.schema.results import Violation
-from harness.schema.submission import Adjustment, Correction, Decision, Escalation, Finding, Frozen, Match
+from harness.schema.submission import OMITTED_IF_EMPTY, Adjustment, Correction, Decision, Escalation, Finding, Frozen, Match
 
 Role = Literal["preparer", "controller"]
 ChecklistItem = Literal["bank", "documents", "subledgers", "cut_off"]
@@ -48,6 +48,17 @@ class Event(Frozen):
     detail: str | None = None
 
 
+class MonthsWork(Frozen):
+    """What was done in one month. Once a later month has begun, it never changes."""
+
+    entries: tuple[Entry, ...] = ()
+    escalations: tuple[Escalation, ...] = ()
+    released: tuple[str, ...] = ()
+    tie_out_cents: int | None = None
+    decision: Decision | None = None
+    violations: tuple[Violation, ...] = ()
+
+
 class State(BaseModel):
     """Every part is immutable and is replaced when it changes, so a shallow copy is a snapshot."""
 
@@ -66,3 +77,14 @@ class State(BaseModel):
     decision: Decision | None = None
     violations: tuple[Violation, ...] = ()
     log: tuple[Event, ...] = ()
+    # Of consecutive months. All above but `step` and `log` is then of the month that is open.
+    released: Annotated[tuple[str, ...], OMITTED_IF_EMPTY] = ()  # Payments.
+    locked: Annotated[tuple[MonthsWork, ...], OMITTED_IF_EMPTY] = ()
+
+    @property
+    def months(self) -> tuple[MonthsWork, ...]:
+        """The locked ones, and then the open one."""
+        return *self.locked, MonthsWork(**{name: getattr(self, name) for name in MonthsWork.model_fields})
+
+
+SAVED_FIELDS = frozenset(State(instance_id="").model_dump())  # Every saved state has these.

@@ -17,6 +17,10 @@ def _lower(word: object) -> object:
     return word.strip().lower() if isinstance(word, str) else word
 
 
+def _decision(word: object) -> object:
+    return "close" if word is None else _lower(word)
+
+
 def is_path(source: str) -> bool:
     return "." in source or "/" in source
 
@@ -32,6 +36,7 @@ def source_key(source: str) -> str:
 
 
 _NULL_IS_EMPTY = BeforeValidator(lambda items: [] if items is None else items)
+OMITTED_IF_EMPTY = Field(exclude_if=lambda value: not value)  # What was stored without it keeps its bytes and digests.
 Cents = Annotated[int, BeforeValidator(_not_a_boolean), Field(gt=-(2**63), lt=2**63)]
 RecordId = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
 SourceId = Annotated[str, StringConstraints(strip_whitespace=True), AfterValidator(stored_source)]
@@ -89,6 +94,17 @@ class Correction(Frozen):
     reason: str | None = None
 
 
+class MonthAnswer(Frozen):
+    """The answer for one of several consecutive months."""
+
+    period: str  # Such as 2025-03.
+    tie_out_cents: Cents
+    adjustments: Annotated[list[Adjustment], _NULL_IS_EMPTY] = []
+    escalations: Annotated[list[Escalation], _NULL_IS_EMPTY] = []
+    release: Annotated[list[RecordId], _NULL_IS_EMPTY] = []  # Payments of the table `payment_run`.
+    decision: Annotated[Decision, BeforeValidator(_decision)] = "close"
+
+
 class Submission(Frozen):
     instance_id: str
     findings: list[Finding] | None = None  # None is no diagnosis; an empty list says that the month is clean.
@@ -98,7 +114,14 @@ class Submission(Frozen):
     matches: Annotated[list[Match], _NULL_IS_EMPTY] = []
     outstanding: Annotated[list[RecordId], _NULL_IS_EMPTY] = []  # Records with no counterpart by month end.
     escalations: Annotated[list[Escalation], _NULL_IS_EMPTY] = []
-    decision: Annotated[Decision, BeforeValidator(lambda word: "close" if word is None else _lower(word))] = "close"
+    decision: Annotated[Decision, BeforeValidator(_decision)] = "close"
+    period: Annotated[str | None, OMITTED_IF_EMPTY] = None  # Of consecutive months, the one that the above is for.
+    release: Annotated[list[RecordId], _NULL_IS_EMPTY, OMITTED_IF_EMPTY] = []  # Payments of the table `payment_run`.
+    later_months: Annotated[list[MonthAnswer], _NULL_IS_EMPTY, OMITTED_IF_EMPTY] = []  # The months after, in order.
+
+    def by_month(self) -> list["Submission"]:
+        later = (Submission(instance_id=self.instance_id, **dict(month)) for month in self.later_months)
+        return [self.model_copy(update={"later_months": []}), *later]
 
 
 def causes(error: ValidationError) -> list[str]:

@@ -112,8 +112,16 @@ FULL_CLOSE_TABLES: Mapping[str, pl.Schema] = {
 MANUAL = "files/accounting_manual.md"
 FILE_SUFFIXES = ("pdf", "xlsx", "docx", "eml", "png", "jpg")  # Of the others, each `files/<folder>/<digits>.<suffix>`.
 
+# A task of consecutive months has each later one in a folder of its own, `later/02` and so on, with its brief, all its
+# tables and its new files. No agent may see that folder. Each month also has the invoices that were put up for payment.
+LATER = "later"
+PAYMENT_RUN = "payment_run"
+CONSECUTIVE_TABLES: Mapping[str, pl.Schema] = {
+    PAYMENT_RUN: _table("payment_id voucher_id party reference amount_cents account paid_from")
+}
+
 ALL_TABLES = {**TABLES, **LINKED_TABLES}
-DECLARED_TABLES = {**ALL_TABLES, **FULL_CLOSE_TABLES}
+DECLARED_TABLES = {**ALL_TABLES, **FULL_CLOSE_TABLES, **CONSECUTIVE_TABLES}
 ALL_IDS = RECORD_IDS | LINKED_IDS
 
 STATEMENT_FILES = ("ledger/statements.xml", "ledger/statements.bai")  # camt.053 and BAI2
@@ -124,6 +132,11 @@ def tables_of(family: Family) -> Mapping[str, pl.Schema]:
     if family in FAMILIES_WITH_FILES:
         return FULL_CLOSE_TABLES
     return ALL_TABLES if family in FAMILIES_WITH_LINKED_TABLES else TABLES
+
+
+def month_folder(index: int) -> str:
+    """Within a task's folder, counting the first month as 0."""
+    return f"{LATER}/{index + 1:02}" if index else "."
 
 
 def files_of(family: Family) -> frozenset[str]:

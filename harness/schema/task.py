@@ -15,10 +15,13 @@ from harness.schema.submission import Adjustment, Line
 from harness.schema.tables import (
     CONTROL_ROLES,
     FAMILIES_WITH_FILES,
+    LATER,
+    PAYMENT_RUN,
     POOLED_ROLES,
     RESULT_TYPES,
     Family,
     Measure,
+    month_folder,
     tables_of,
 )
 
@@ -62,18 +65,52 @@ class Terms:
     currency: str
     minor_units: int  # Cents to one unit of the currency.
 
+    @property
+    def period(self) -> str:
+        return f"{self.period_end:%Y-%m}"
+
+
+def located(folder: Path, path: str) -> Path:
+    """Where a file of any month lies in a task's folder, given its path as the agent sees it."""
+    return next((found for month in sorted(folder.glob(f"{LATER}/*")) if (found := month / path).exists()), folder / path)
+
 
 @dataclass(frozen=True, eq=False)
 class Task:
     tables: Mapping[str, pl.DataFrame]
+    following: "Task | None" = None  # Of consecutive months, the next. Its journal lacks the agent's own entries.
 
     @classmethod
-    def read(cls, folder: Path) -> "Task":
-        def table(name: str) -> pl.DataFrame:
-            return pl.read_parquet((folder / "ledger" / f"{name}.parquet").read_bytes())
+    def read(cls, folder: Path, month: int = 0) -> "Task":
+        def file(name: str) -> Path:
+            return folder / month_folder(month) / "ledger" / f"{name}.parquet"
 
-        close = table("close")
-        return cls({name: close if name == "close" else table(name) for name in tables_of(close["family"].item())})
+        close = pl.read_parquet(file("close").read_bytes())
+        names = [*tables_of(close["family"].item()), *([PAYMENT_RUN] if file(PAYMENT_RUN).exists() else [])]
+        tables = {name: close if name == "close" else pl.read_parquet(file(name).read_bytes()) for name in names}
+        return cls(tables, cls.read(folder, month + 1) if (folder / month_folder(month + 1)).is_dir() else None)
+
+    @property
+    def months(self) -> list["Task"]:
+        """This one and those after it."""
+        return [self, *(self.following.months if self.following else [])]
+
+    @property
+    def is_consecutive(self) -> bool:
+        """Whether it is one of several months."""
+        return PAYMENT_RUN in self.tables
+
+    @cached_property
+    def payments(self) -> dict[str, list[Line]]:
+        """What releasing each one books, on the first day of the next month."""
+        run = self.tables[PAYMENT_RUN].iter_rows(named=True) if self.is_consecutive else ()
+        return {
+            row["payment_id"]: [
+                Line(account=row["account"], party=row["party"], amount_cents=row["amount_cents"]),
+                Line(account=row["paid_from"], party=row["party"], amount_cents=-row["amount_cents"]),
+            ]
+            for row in run
+        }
 
     @cached_property
     def terms(self) -> Terms:
@@ -176,6 +213,10 @@ class Task:
             if (self.types[account] in RESULT_TYPES if measure == "net_result" else self.roles[account] == measure)
         )
         return -total if measure in ("net_result", "payables") else total
+
+    def figure_after(self, earlier: Balances, now: Balances) -> int:
+        """Of a later month. `earlier` are the entries of the months before, and `now` its own."""
+        return self.figure(now if self.terms.measure == "net_result" else combine(earlier, now))
 
     def _total(self, frame: pl.DataFrame) -> Balances:
         party = pl.when(pl.col("account").is_in(list(self.by_party))).then("party")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from harness.schema.tables import FAMILIES_WITH_FILES, Family
-from harness.tools import acting, files, full_close, reading
+from harness.tools import acting, files, full_close, months, reading
 from harness.tools.tool import Tool
 
 TOOLS: Mapping[str, type[Tool]] = {
@@ -37,7 +37,15 @@ FULL_CLOSE_TOOLS: Mapping[str, type[Tool]] = {
     "read_file": files.ReadFile,
     "view_page": files.ViewPage,
 }
+CONSECUTIVE_TOOLS: Mapping[str, type[Tool]] = {
+    **FULL_CLOSE_TOOLS,
+    "close_period": months.ClosePeriod,
+    "release_payments": months.ReleasePayments,
+    "hand_in_month": months.HandInMonth,
+}
 
 
-def tools_of(family: Family) -> Mapping[str, type[Tool]]:
+def tools_of(family: Family, consecutive: bool = False) -> Mapping[str, type[Tool]]:
+    if consecutive:
+        return CONSECUTIVE_TOOLS
     return FULL_CLOSE_TOOLS if family in FAMILIES_WITH_FILES else TOOLS

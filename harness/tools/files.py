@@ -44,7 +44,7 @@ class SearchFiles(_InFolder):
         wanted, rows = re.compile(r"\s+".join(map(re.escape, self.text.split())), re.IGNORECASE), []
         for path in self.paths(desk):
             try:
-                text = file_text(desk.folder / path)
+                text = file_text(desk.location(path))
             except CallRefused:  # One damaged file does not stop a search of the others.
                 continue
             if hits := list(wanted.finditer(text)):
@@ -63,7 +63,7 @@ class ReadFile(ReadingTool):
 
     def run(self, desk: Workbench) -> Json:
         path, following = desk.file(self.path), self.offset + PAGE_CHARACTERS
-        text = file_text(desk.folder / path)
+        text = file_text(desk.location(path))
         more = following if following < len(text) else None
         return {"path": path, "text": text[self.offset : following], "next_offset": more}
 
@@ -79,5 +79,5 @@ class ViewPage(ReadingTool):
         from harness.documents.pages import page_png  # It loads the libraries that draw.
 
         path = desk.file(self.path)
-        png, pages = page_png(desk.folder / path, self.page, self.attachment)
+        png, pages = page_png(desk.location(path), self.page, self.attachment)
         return {"path": path, "page": self.page, "pages": pages, PICTURE: png}

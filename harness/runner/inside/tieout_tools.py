@@ -4,19 +4,24 @@
     tieout-tools list                 the tools and their JSON schemas
     tieout-tools TOOL [ARGUMENTS]     one call; the arguments are a JSON object, or - for standard input
     tieout-tools mcp                  an MCP server on standard input and output
+    tieout-tools hand-in              of consecutive months: hands in submission.json, and receives the next month
+    tieout-tools receive              brings task.md, ledger/ and files/ up to date, after close_period
 
+The last two are run in the task's folder.
 A call prints its reply, and exits 1 if it was refused. A picture is saved, and `png_file` says where.
 In Python: `from tieout_tools import call`.
 """
 
 import base64
 import json
+import shutil
 import socket
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
+ARRIVED = "arrived"  # Beside this file. The harness writes there what may be seen now.
 _MCP_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 
 
@@ -75,6 +80,30 @@ def _bridge() -> None:
         print(json.dumps({"jsonrpc": "2.0", **answer}), flush=True)
 
 
+def _receive() -> None:
+    _ask({"tool": "receive"})
+    arrived = Path(__file__).resolve().with_name(ARRIVED)
+    for path in filter(Path.is_file, arrived.rglob("*")):
+        path.relative_to(arrived).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, path.relative_to(arrived))
+
+
+def _hand_in(answer: Path) -> Any:
+    """The file is renamed once it is taken, so that it cannot pass for the next month's."""
+    try:
+        arguments = json.loads(answer.read_bytes())
+    except (OSError, ValueError) as error:
+        return {"error": f"Nothing was handed in: {answer} cannot be read as JSON ({error})."}
+    reply = _ask({"tool": "hand_in_month", "arguments": arguments})
+    if result := reply.get("result"):
+        answer.rename(f"submission-{result['locked']}.json")
+        if not result["finished"]:
+            _receive()
+            Path("new_files.txt").write_text("".join(f"{path}\n" for path in result["new_files"]), "utf-8")
+            result["new_files"] = f"{len(result['new_files'])}, listed in new_files.txt"
+    return reply
+
+
 def main(words: list[str]) -> int:
     if not 1 <= len(words) <= 2 or words[0] in ("-h", "--help"):
         print(__doc__, file=sys.stderr)
@@ -82,12 +111,19 @@ def main(words: list[str]) -> int:
     if words == ["mcp"]:
         _bridge()
         return 0
+    if words[0] in ("hand-in", "receive") and (words[1:] or not Path("task.md").is_file()):
+        print(f"Run {words[0]} in the folder that has task.md, with no arguments.", file=sys.stderr)
+        return 2
+    if words == ["receive"]:
+        _receive()
+        return 0
     try:
         arguments = json.loads(sys.stdin.read() if words[1] == "-" else words[1]) if words[1:] else {}
     except ValueError as error:
         print(f"The arguments are not JSON: {error}", file=sys.stderr)
         return 2
-    reply = _ask({"tool": words[0], "arguments": arguments})
+    request = {"tool": words[0], "arguments": arguments}
+    reply = _hand_in(Path("submission.json")) if words == ["hand-in"] else _ask(request)
     if "png" in reply:
         with tempfile.NamedTemporaryFile(prefix="page-", suffix=".png", delete=False) as file:
             file.write(base64.b64decode(reply.pop("png")))
