@@ -1,8 +1,8 @@
 """The settings that say which tasks a tranche holds."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
 from faults.injector.linked_kinds import LINKED_FAMILIES, LINKED_KINDS
 from faults.kinds import KINDS
@@ -44,6 +44,12 @@ class Mix(BaseModel):
         if unknown := kinds.keys() - KIND_NAMES:
             raise ValueError(f"no such kind: {min(unknown)}")
         return kinds
+
+    @model_validator(mode="after")
+    def _dials_apply(self) -> Self:
+        if self.dials != Dials() and not self.levels_with_matters:
+            raise ValueError("a preset or a dial is for the full close, so set level = 4")
+        return self
 
     @property
     def dials(self) -> Dials:

@@ -17,7 +17,7 @@ from harness.schema.records import MatterOfClose, Record
 from harness.schema.results import MatterResult, MatterStatus, MonthResult, Result, Violation
 from harness.schema.state import MonthsWork, State
 from harness.schema.submission import Adjustment, Submission
-from harness.schema.task import Balances, Task, balances_digest, combine, less
+from harness.schema.task import Balances, Cell, Task, balances_digest, combine, less
 
 REVERSED = 0.5  # What a false alarm weighs once a later month has reversed it.
 
@@ -29,6 +29,7 @@ class _Close:
     period: str
     work: MonthsWork
     standing: list[Adjustment]  # The month's own.
+    moved: Balances  # By them alone.
     booked: Balances
     right: Balances
     misstated: Balances
@@ -133,6 +134,7 @@ def _judged(task: Task, record: Record, work: MonthsWork, reference: Submission,
         period=period,
         work=work,
         standing=standing,
+        moved=_effect(task, standing),
         booked=booked,
         right=right,
         misstated=misstated,
@@ -151,12 +153,13 @@ def _judged(task: Task, record: Record, work: MonthsWork, reference: Submission,
 
 
 def _credits(task: Task, matters: Sequence[MatterOfClose], closes: Sequence[_Close]) -> tuple[list[float], bool]:
-    """What each unit of work earned, from 0 to 1, and whether each that needs an entry cited a source."""
+    """What each unit of work earned, from 0 to 1, and whether each month's entries for it cited a source."""
     citations = [Citations(task, matters, close.standing) for close in closes]
     credits, cited = list[float](), True
     for group in graded_together(task, matters):
         if shares := _rightness(task, group, closes):
-            is_cited = any(month.support(group) for month in citations)
+            worked = [month for month, close in zip(citations, closes, strict=True) if _moves(task, group, close)]
+            is_cited = bool(worked) and all(month.support(group) for month in worked)
             credits.append(fmean(shares) * (1 if is_cited else UNCITED))
             cited &= is_cited
     for matter in matters:
@@ -166,9 +169,17 @@ def _credits(task: Task, matters: Sequence[MatterOfClose], closes: Sequence[_Clo
     return credits, cited
 
 
+def _cells(task: Task, group: Group) -> set[Cell]:
+    return own_cells(task, (line for matter in group for line in matter.lines))
+
+
+def _moves(task: Task, group: Group, close: _Close) -> bool:
+    return not _cells(task, group).isdisjoint(close.moved)
+
+
 def _rightness(task: Task, group: Group, closes: Iterable[_Close]) -> list[bool]:
     """At each month end. One at which nothing is due and nothing is booked earns nothing."""
-    cells = own_cells(task, (line for matter in group for line in matter.lines))
+    cells = _cells(task, group)
     own = [close for close in closes if group[0].matter_id in close.statuses]
     if all(cells.isdisjoint(close.right) for close in own):
         return []

@@ -51,7 +51,7 @@ class Casting:
         if world.is_later_month:
             running = sum(world.business.end in matter.later for matter in matters)
             wanted, fewest = len(matters) + max(wanted - running, wanted // 2), len(matters) + ceil(fewest * _NEW_SHARE)
-            for kind in (kind for kind in SEQUELS for _ in range(self.size.most_of_a_kind)):
+            for kind in (kind for kind in SEQUELS for _ in range(ceil(self.size.most_of_a_kind / 2))):
                 self._place(kind, 1, real_only=False)
         if len(world.months) > 1:
             placed(Draft(world, payment_run.KIND, Random(self.random.getrandbits(64)), alike=True))

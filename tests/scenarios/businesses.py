@@ -62,13 +62,13 @@ def books(currency="USD"):
 
 
 @cache
-def spine(language="en", period="2025-11"):
-    return cut_spine(books(LANGUAGES[language]), period, ORIGIN, language, 5000)
+def spine(language="en", period="2025-11", months=1):
+    return cut_spine(books(LANGUAGES[language]), period, ORIGIN, language, 5000, months)
 
 
 @cache
-def business(language="en", period="2025-11"):
-    return Business.of(spine(language, period), CHANCE)
+def business(language="en", period="2025-11", months=1):
+    return Business.of(spine(language, period, months), CHANCE)
 
 
 ACCOUNT = accounts_by_purpose(Counter(), "en")

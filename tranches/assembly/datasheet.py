@@ -70,6 +70,8 @@ def _full_closes(records: Sequence[Record]) -> dict[str, object] | None:
         return None
     return {
         "tasks": len(records),
+        "consecutive": sum(bool(record.source.later_periods) for record in records),
+        "most_months": max(len(record.source.periods) for record in records),
         "authored": {part: sum(getattr(r.oracle.authored, part) for r in records) for part in Authored.model_fields},
         "on_real_vouchers": round(100 * fmean(matter.on_real_vouchers for matter in matters)),
         "kinds": sorted({matter.kind for matter in matters}),
@@ -83,8 +85,9 @@ def _operators(records: Sequence[Record]) -> Iterator[dict[str, object]]:
         owned[record.source.operator].append(record)
     for _, own in sorted(owned.items()):
         months = {record.source.period: record.exposure for record in own}.values()
+        periods = {period for record in own for period in record.source.periods}
         unique = sum(month.unique_vouchers for month in months) / sum(month.vouchers for month in months)
-        yield {"record": own[0], "tasks": len(own), "months": len(months), "unique": round(100 * unique)}
+        yield {"record": own[0], "tasks": len(own), "months": len(periods), "unique": round(100 * unique)}
 
 
 def _models(difficulty: Difficulty) -> Iterator[dict[str, object]]:

@@ -9,11 +9,16 @@ from pathlib import Path
 import jinja2
 
 from harness.schema.records import Record
+from harness.schema.results import HarnessError
 from harness.schema.tables import FAMILIES_WITH_FILES
 from tranches.files import link, link_folder
 from tranches.manifest import NAME, read_manifest
 
 _TEMPLATES = Path(__file__).parents[1] / "templates" / "harbor"
+NO_LATER_MONTHS = (
+    "Harbor gives an agent all its files at once, so it cannot run a task of consecutive months. "
+    "Run these with harness/run.sh or harness/serve.sh, or build a tranche with --months 1."
+)
 _ABOUT = "README.md"
 _ANSWER = "solution/submission.json"
 _PACKAGES = "environment/requirements.txt"
@@ -36,6 +41,8 @@ def pages() -> list[str]:
 
 
 def write(tranche: Path, label: str, records: Sequence[Record], out: Path) -> None:
+    if any(record.source.later_periods for record in records):
+        raise HarnessError(NO_LATER_MONTHS)
     jinja = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     templates = {path: jinja.from_string(source) for path, source in _sources().items()}
     # The verifier is the tranche's own harness, which may be older than this code.

@@ -77,9 +77,9 @@ def _declare_dials(sub: argparse.ArgumentParser) -> None:
 def read_mix(args: argparse.Namespace) -> Mix:
     dials = {name: value for name in ("preset", *Dials.model_fields) if (value := getattr(args, name)) is not None}
     levels = {int(level): weight for level, weight in args.level.items()}
-    level = FAMILY_PROFILES[FULL_CLOSE].usual_level
-    if dials and level not in (levels := levels or {level: 1.0}):
-        raise BadInput(f"--{min(dials).replace('_', '-')} is for the full close. Add {level} to --level.")
+    level, flag = FAMILY_PROFILES[FULL_CLOSE].usual_level, f"--{min(dials, default='').replace('_', '-')}"
+    if dials and (level not in (levels := levels or {level: 1.0}) or FULL_CLOSE not in args.families):
+        raise BadInput(f"{flag} is for the full close, which --level or --families leaves out.")
     return Mix(
         levels=levels,
         kinds=args.kinds,

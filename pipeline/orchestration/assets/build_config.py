@@ -69,6 +69,6 @@ class BuildConfig(dg.Config):
                 max_lines=self.max_lines,
             )
         except ValidationError as error:
-            raise BadInput("; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())) from None
+            raise BadInput("; ".join(f"{(*each['loc'], 'mix')[0]}: {each['msg']}" for each in error.errors())) from None
         plain = self.model_dump(include={"seed", "trajectories", "months_per_operator"})
         return Request(instances=self.instances or DEFAULT_INSTANCES, mix=mix, **plain)
