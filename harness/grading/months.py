@@ -45,8 +45,8 @@ def grade_months(task: Task, record: Record, state: State) -> Result:
         return Result.failure(record.instance_id, MISMATCH)
     closes: list[_Close] = []
     works, references = chain(state.months, repeat(MonthsWork())), record.oracle.reference_submission.by_month()
-    for month, work, reference in zip(task.months, works, references, strict=False):
-        closes.append(_judged(month, record, work, reference, closes))
+    for month, done, reference in zip(task.months, works, references, strict=False):
+        closes.append(_judged(month, record, done, reference, closes))
 
     last, whole = task.months[-1], _as_of(record, closes[-1].period).oracle.matters
     credits, cited = _credits(last, whole, closes)

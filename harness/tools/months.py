@@ -44,7 +44,7 @@ class HandInMonth(Tool, MonthAnswer):
         if self.period != terms.period or self.instance_id not in (None, terms.instance_id):
             raise CallRefused(f"Nothing was handed in: the open month is {terms.period} of {terms.instance_id}.")
         desk.close.require_payments(self.release)
-        desk.close.submit(Submission(**dict(self) | {"instance_id": terms.instance_id}))
+        desk.close.submit(Submission.model_validate(dict(self) | {"instance_id": terms.instance_id}))
         violations = [violation.detail for violation in desk.close.state.months[month].violations]
         return _next_month(desk, self.period) | ({"violations": violations} if violations else {})
 

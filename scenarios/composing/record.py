@@ -44,7 +44,7 @@ def record_of(months: Sequence[Month]) -> Record:
         paid = combine(paid, task.effect(line for payment in answer.release for line in task.payments[payment]))
         digests.append(balances_digest(combine(task.closing_balances, booked)))
     first, *later = answers
-    given = dict(first) | {"period": first.period if later else None}
+    given = first.model_dump(exclude=None if later else {"period"})
     reference = Submission(instance_id=terms.instance_id, findings=[], later_months=later, **given)
     return Record(
         instance_id=terms.instance_id,

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.business.records import Line, Lines, Party, Voucher
-from scenarios.kinds.choosing import one_off_purchase, part_of
+from scenarios.kinds.amounts import part_of
+from scenarios.kinds.choosing import one_off_purchase
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.kind import Kind
@@ -49,7 +50,7 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
     about = pen.say("about", supplier=bill.party, invoice=code(bill.reference))
     answer = pen.paragraph("answer", line=pen.say(trade), use=pen.option(facts.use, USES))
     if pen.random.random() < 0.45:
-        yield pen.note(date, about, pen.fields(employee=facts.person), answer)
+        yield pen.note(date, about, pen.fields(employee=facts.person), answer, by=facts.person)
     else:
         question = pen.mail(pen.own, facts.person, date, about, pen.paragraph("question"))
         yield pen.mail(facts.person, pen.own, date, about, answer, replies_to=question)
@@ -63,4 +64,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("private_costs",),
+    not_on=("lodging", "fuel", "advertising"),
 )

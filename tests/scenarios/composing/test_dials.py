@@ -29,9 +29,10 @@ def marks(made):
 
 def test_a_dial_replaces_that_of_the_preset():
     assert Mix().dials == Dials()
-    assert Mix(preset="easy", inferred=1).dials == PRESETS["easy"].model_copy(update={"inferred": 1})
+    assert Mix(level=4, preset="easy", inferred=1).dials == PRESETS["easy"].model_copy(update={"inferred": 1})
 
 
+@pytest.mark.slow
 def test_the_easy_rung_says_where_to_look_and_keeps_a_matters_papers_together(tmp_path):
     made, usual = close_of(business(), **PRESETS["easy"].model_dump(exclude={"size"})), close()
     names = dict(made.task.tables["parties"].rows())
@@ -47,6 +48,7 @@ def test_the_easy_rung_says_where_to_look_and_keeps_a_matters_papers_together(tm
     assert task_leaks(tmp_path, made.record) == []
 
 
+@pytest.mark.slow
 def test_the_hard_rung_says_less_buries_the_files_and_uses_each_cue_once():
     made, usual = close_of(business(), **PRESETS["hard"].model_dump(exclude={"size"})), close()
     for page, hint in (("task.md", b"extracted text"), (MANUAL, b"a struck line")):

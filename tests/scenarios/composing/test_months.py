@@ -4,6 +4,7 @@ import copy
 import datetime
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -34,9 +35,16 @@ PERIODS = ["2025-09", "2025-10", "2025-11"]
 HANDED_IN = {"instance_id", "period", "tie_out_cents", "adjustments", "escalations", "release", "decision"}
 
 
+def has_lone_matters(world):
+    """One that runs on and one that does not, as `lone_matter` looks for them."""
+    first = (m for m in world.matters if m.end == world.months[0].end and m.entry)
+    return len({bool(m.later) for m in first if all(world.engaged[party] == 1 for party in m.parties)}) == 2
+
+
 @pytest.fixture(scope="module")
 def tranche(tmp_path_factory):
-    folder, made = tmp_path_factory.mktemp("months"), close_of(business(months=3), seed=1, months=3)
+    seed = next(seed for seed in range(40) if has_lone_matters(cast(business(months=3), seed=seed).world))
+    folder, made = tmp_path_factory.mktemp("months"), close_of(business(months=3), seed=seed, months=3)
     made.write(folder / "task")
     assemble(folder / "tranche", "2026-12", [made.record], {INSTANCE: folder / "task"})
     return Tranche(folder / "tranche")
@@ -206,11 +214,12 @@ def test_what_an_earlier_month_showed_never_changes(tranche):
     assert later[-1].tables["journal"].filter(made_later).is_empty()
 
 
+@pytest.mark.slow
 @needs("bwrap")
 def test_an_agent_in_the_sandbox_hands_in_each_month_and_only_then_has_the_next(tranche, answers, tmp_path):
     steps = [
         f"find /task /start/task /tools -path '*/files/*' -type f -printf '%f\\n' | sort -u | wc -l\n"
-        f"echo '{json.dumps(month)}' > submission.json\ntieout-tools hand-in > /dev/null"
+        f"printf %s {shlex.quote(json.dumps(month))} > submission.json\ntieout-tools hand-in > /dev/null"
         for month in answers
     ]
     (agent := tmp_path / "agent").write_text("\n".join(["#!/bin/sh", "set -e", *steps, ""]))
