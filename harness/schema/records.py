@@ -1,9 +1,9 @@
 """The records that a tranche delivers."""
 
-from typing import Annotated, Final, Literal
+from typing import Final, Literal
 
 from harness.schema.dials import Dials
-from harness.schema.submission import OMITTED_IF_EMPTY, Frozen, Line, Submission
+from harness.schema.submission import Frozen, Line, Submission
 from harness.schema.tables import Family, Measure
 
 FORMAT_VERSION = 2  # It added the full close, and `score`.
@@ -28,7 +28,7 @@ class Source(Frozen):
     scope: int = 1  # A large month is cut into several.
     scopes: int = 1
     kept_columns: list[str] = []  # Further columns of the linked records, which the operator chose to keep.
-    later_periods: Annotated[list[str], OMITTED_IF_EMPTY] = []  # The months that the same episode closes after it.
+    later_periods: list[str] = []  # The months that the same episode closes after it.
 
     @property
     def periods(self) -> list[str]:
@@ -109,9 +109,9 @@ class MatterOfClose(Frozen):
     look_alike: bool = False
     escalate: bool = False  # It is also in `Oracle.must_escalate`.
     ways: list[str] = []  # How presentation carries its facts, where plain text does not.
-    later: Annotated[list[LaterEntry], OMITTED_IF_EMPTY] = []
-    pay: Annotated[list[str], OMITTED_IF_EMPTY] = []  # Of a payment run: the payments that fall due with it.
-    hold: Annotated[list[str], OMITTED_IF_EMPTY] = []  # Likewise, all that must not be released at its close.
+    later: list[LaterEntry] = []
+    pay: list[str] = []  # Of a payment run: the payments that fall due with it.
+    hold: list[str] = []  # Likewise, all that must not be released at its close.
 
     def lines_in(self, period: str) -> list[Line]:
         later = (line for entry in self.later if entry.period == period for line in entry.lines)
@@ -163,7 +163,7 @@ class FinalStateCheck(Frozen):
     deterministic: bool = True
     evaluated_at_end_of_episode: bool = True
     balances_sha256: str  # Of the right period-end balances, taken from the books before injection.
-    later_sha256: Annotated[list[str], OMITTED_IF_EMPTY] = []  # Likewise for each later month, less the payment runs.
+    later_sha256: list[str] = []  # Likewise for each later month, less the payment runs.
 
 
 class Exposure(Frozen):
@@ -180,7 +180,7 @@ class Record(PublicRecord):
     final_state_check: FinalStateCheck
     exposure: Exposure
     certification: Certification = Certification()
-    dials: Annotated[Dials | None, OMITTED_IF_EMPTY] = None  # Only a full close has them.
+    dials: Dials | None = None  # Only a full close has them.
 
     @property
     def faults(self) -> list[Fault]:

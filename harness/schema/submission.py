@@ -115,9 +115,9 @@ class Submission(Frozen):
     outstanding: Annotated[list[RecordId], _NULL_IS_EMPTY] = []  # Records with no counterpart by month end.
     escalations: Annotated[list[Escalation], _NULL_IS_EMPTY] = []
     decision: Annotated[Decision, BeforeValidator(_decision)] = "close"
-    period: Annotated[str | None, OMITTED_IF_EMPTY] = None  # Of consecutive months, the one that the above is for.
-    release: Annotated[list[RecordId], _NULL_IS_EMPTY, OMITTED_IF_EMPTY] = []  # Payments of the table `payment_run`.
-    later_months: Annotated[list[MonthAnswer], _NULL_IS_EMPTY, OMITTED_IF_EMPTY] = []  # The months after, in order.
+    period: str | None = None  # Of consecutive months, the one that the above is for.
+    release: Annotated[list[RecordId], _NULL_IS_EMPTY] = []  # Payments of the table `payment_run`.
+    later_months: Annotated[list[MonthAnswer], _NULL_IS_EMPTY] = []  # The months after, in order.
 
     def by_month(self) -> list["Submission"]:
         later = (Submission(instance_id=self.instance_id, **dict(month)) for month in self.later_months)

@@ -96,7 +96,7 @@ class Business:
     def accrued_on(self) -> frozenset[tuple[Account, Party | None]]:
         """The costs and incomes that the operator's own vouchers accrue, defer or carry as an asset."""
         found = set[tuple[Account, Party | None]]()
-        for voucher in self.vouchers:
+        for voucher in (self.whole or self).vouchers:
             others = [line.account for line in voucher.lines if not line.account.is_result]
             is_carried = any(each.type == "asset" or each.trade == "accruals" for each in others)
             if voucher.kind == "ordinary" and is_carried and not any(each.role for each in others):

@@ -21,7 +21,11 @@ from tranches.files import link_folder
 
 RENDERINGS = INDEXES | {f"graders/{TRAIN_ANSWERS}", manifest.NAME, croissant.NAME, "README.md"}
 UNMEASURED = Difficulty()
-_LATER_FIELDS = {"matters": [], "authored": Authored().model_dump()}  # Of an oracle. Format version 1 lacks them.
+# With their defaults, at any depth of a record. Format version 1 lacks them.
+_LATER_FIELDS: dict[str, object] = {
+    **{name: [] for name in ("matters", "later_periods", "later_months", "later_sha256", "release")},
+    "authored": Authored().model_dump(), "dials": None, "period": None,
+}
 
 
 def harness_files() -> dict[str, Path]:
@@ -81,9 +85,14 @@ def content_digest(folder: Path) -> str:
     records = [json.loads(line) for line in (folder / "graders" / "instances.jsonl").read_bytes().splitlines()]
     for record in records:
         del record["difficulty_gate"], record["deidentification"]["leak_audit"]
-        # A release writes their defaults into an older candidate's records, whose digest must stay as it was signed.
-        record["oracle"] = {k: v for k, v in record["oracle"].items() if (k, v) not in _LATER_FIELDS.items()}
-    return hashlib.sha256(json.dumps([payload, records], sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([payload, [*map(_as_signed, records)]], sort_keys=True).encode()).hexdigest()
+
+
+def _as_signed(part: object) -> object:
+    """A release writes the later fields into an older candidate's records, whose digest must stay as it was signed."""
+    if not isinstance(part, dict):
+        return part
+    return {name: _as_signed(value) for name, value in part.items() if (name, value) not in _LATER_FIELDS.items()}
 
 
 def stamp_released(folder: Path, tranche: str, difficulty: Difficulty = UNMEASURED) -> None:
