@@ -24,7 +24,9 @@ UNMEASURED = Difficulty()
 # With their defaults, at any depth of a record. Format version 1 lacks them.
 _LATER_FIELDS: dict[str, object] = {
     **{name: [] for name in ("matters", "later_periods", "later_months", "later_sha256", "release")},
-    "authored": Authored().model_dump(), "dials": None, "period": None,
+    "authored": Authored().model_dump(),
+    "dials": None,
+    "period": None,
 }
 
 

@@ -8,6 +8,10 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -16,6 +20,7 @@ from faults.injector.mix import Mix
 from harness.environment import Environment
 from harness.grading.grader import grade
 from harness.reference import play
+from harness.runner.episode import host_episode
 from harness.schema.dials import Dials
 from harness.schema.results import HarnessError
 from harness.schema.submission import Submission
@@ -231,6 +236,22 @@ def test_an_agent_in_the_sandbox_hands_in_each_month_and_only_then_has_the_next(
     new = [len(list((task / month / "files").rglob("*.*"))) for month in (".", "later/02", "later/03")]
     assert [int(count) for count in done.stderr.split()] == [new[0], sum(new[:2]), sum(new)]
     assert json.loads(done.stdout)["score"] == 1
+
+
+@pytest.mark.slow
+def test_an_agent_that_someone_else_starts_hands_in_from_a_folder(tranche, answers):
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as threads:  # A socket's path must be short.
+        desk = Path(scratch)
+        episode = threads.submit(host_episode, tranche, INSTANCE, desk, 60)
+        while not (desk / "tools/socket").exists() and not episode.done():
+            time.sleep(0.05)
+        for month in answers:
+            assert month["period"] in (desk / "task.md").read_text().splitlines()[0]
+            assert not (desk / "later").exists()
+            (desk / "submission.json").write_text(json.dumps(month))
+            subprocess.run([sys.executable, "tools/tieout-tools", "hand-in"], cwd=desk, check=True)
+        assert episode.result()[0].score == 1
+        assert "ADJ1" in pl.read_parquet(desk / "ledger/journal.parquet")["voucher_id"]
 
 
 @pytest.mark.parametrize(
