@@ -88,7 +88,8 @@ def _collect(
         collected = _of_every_level(workspace, tranche, selection.months, batches)
         if len(collected.tasks) >= batches.wanted:
             return selection, collected
-        barren |= selection.months.keys() - {(r.source.operator, r.source.period) for r, _ in collected.tasks}
+        used = {(record.source.operator, period) for record, _ in collected.tasks for period in record.source.periods}
+        barren |= selection.months.keys() - used
         wider = select(workspace, tranche, batches.mapped, barren)
         if wider.months.keys() <= selection.months.keys():
             return wider, collected
@@ -106,7 +107,8 @@ def _of_every_level(
     mix, chance = stored_request(workspace, tranche).mix, randomness_of(workspace, tranche)
     found, closes = CollectedTasks(), _full_closes(mix, batches.wanted)
     if closes:
-        found = collect_full_closes(months, closes, mix.size, chance, taken_words(workspace), batches.run, mix.pictures)
+        taken = taken_words(workspace)
+        found = collect_full_closes(months, closes, mix.dials, chance, taken, batches.run, mix.pictures)
     if mix.has_faults:
         others = {level: share for level, share in mix.chosen_levels.items() if level not in mix.levels_with_matters}
         rest = mix.model_copy(update={"level": None, "levels": others})
