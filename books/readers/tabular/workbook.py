@@ -61,8 +61,8 @@ def _archive(source: SourceFile) -> Iterator[zipfile.ZipFile]:
             raise source.refuse(f"unpacked, the file is over the limit of {MAX_UNPACKED_BYTES // 2**30} GiB")
         for name in archive.namelist():
             if name.endswith((".xml", ".rels")):
-                markup.check_start(source, archive.open(name))
                 _check_lengths(source, archive.open(name))
+                markup.check_start(source, archive.open(name))
         yield archive
 
 

@@ -69,7 +69,7 @@ def run(args: Namespace, workspace: Workspace) -> Output:
     text += [f"Account  {printable(number)}" for number in _bank_accounts(export)]
     text += [*_rows_text(rows), *export.notes, *_listed(problems)]
     if export.refusals:
-        return Output(data, text, f"{len(problems):,} problems. Answer them or mend the file, and inspect it again.", 1)
+        return Output(data, text, f"{counted(len(problems), 'problems')}. Answer or mend each, and inspect again.", 1)
     add = suggest(workspace, "add", "NAME", "FILE", "--consent", "TEXT")
     if problems:
         advice = f"{len(problems):,} problems. The file can be added, but months that do not tie will not be used"
