@@ -1,4 +1,7 @@
-PYTHON ?= python3
+# Dagster, Presidio and Great Expectations need a Python from 3.11 to 3.14. Take the first that fits.
+FITS := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))'
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 \
+	"$$(uv python find '>=3.11,<3.15' 2>/dev/null)"; do "$$name" $(FITS) 2>/dev/null && echo "$$name" && break; done)
 BIN := .venv/bin
 READY := .venv/installed
 
@@ -7,8 +10,9 @@ READY := .venv/installed
 install: $(READY)
 
 $(READY): pyproject.toml requirements.lock
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "tieout needs Python 3.11 or later: make PYTHON=...")'
-	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install --quiet uv; }
+	@test -x $(BIN)/uv && $(BIN)/python $(FITS) || { $(or $(PYTHON),false) $(FITS) && $(or $(PYTHON),false) -m venv --clear .venv; } || { \
+		echo 'tieout needs Python 3.11 to 3.14, with venv. Install one (`uv python install 3.14`), or name it: make PYTHON=...' >&2; exit 1; }
+	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements.lock --editable .
 	touch $@
 

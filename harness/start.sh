@@ -23,13 +23,13 @@ fail() {
 python=${TIEOUT_HARNESS_PYTHON:-}
 if [ -z "$python" ]; then
   base=
-  for name in python3 python3.14 python3.13 python3.12 python3.11; do
-    if "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+  for name in python3 python3.14 python3.13 python3.12 python3.11 "$(uv python find '>=3.11,<3.15' 2>/dev/null)"; do
+    if "$name" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null; then
       base=$name
       break
     fi
   done
-  [ -n "$base" ] || fail "The harness needs Python 3.11 or later on PATH."
+  [ -n "$base" ] || fail "The harness needs Python 3.11 to 3.14 on PATH. Install one, or set TIEOUT_HARNESS_PYTHON to a Python that has its packages."
 
   version=$({ cat "$harness"/requirements*.txt "${requirements[@]}"; "$base" -VV; } | cksum | cut -d' ' -f1)
   environment=${XDG_CACHE_HOME:-$HOME/.cache}/tieout/harness-$version

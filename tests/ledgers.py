@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 import textwrap
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from faults.injector.targets import FaultTarget
 from faults.months.month import Origin
 from faults.months.scopes import scopes
 from faults.randomness import KeyedRandom
+from harness.runner import sandbox
 
 ROOT = Path(__file__).parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
@@ -26,7 +28,11 @@ KEYED_RANDOM = KeyedRandom(b"test")
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the public test data is not beside this checkout")
 
 
+@cache
 def needs(program):
+    if program == "bwrap":
+        remedy = sandbox.obstacle()
+        return pytest.mark.skipif(remedy is not None, reason=str(remedy))
     return pytest.mark.skipif(shutil.which(program) is None, reason=f"{program} is not installed")
 
 

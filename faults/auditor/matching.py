@@ -8,7 +8,8 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations, combinations_with_replacement, product
+from math import comb, prod
 
 from faults.auditor.items import Expectation, Item, Piece
 
@@ -99,16 +100,31 @@ def _batch_options(expectations: list[Expectation], free: list[int], pieces: lis
 
 
 def subsets(amounts: Sequence[int], size: int, total: int, budget: Budget) -> Iterator[tuple[int, ...]]:
-    """The positions of each `size` amounts that add up to `total`. The last two are looked up, not searched for."""
+    """The positions of each `size` amounts that add up to `total`, in order.
+
+    Equal amounts are searched as one, and each way to choose among them is paid for before any is listed.
+    """
+    places = defaultdict[int, list[int]](list)
+    for at, amount in enumerate(amounts):
+        places[amount].append(at)
+    fits = [Counter(chosen).items() for chosen in _sums(sorted(places), size, total, budget)]
+    budget.spend(sum(prod(comb(len(places[amount]), times) for amount, times in fit) for fit in fits))
+    ways = (way for fit in fits for way in product(*(combinations(places[amount], times) for amount, times in fit)))
+    yield from sorted(tuple(sorted(chain(*way))) for way in ways)
+
+
+def _sums(amounts: list[int], size: int, total: int, budget: Budget) -> Iterator[tuple[int, ...]]:
+    """Of distinct amounts in rising order, each as often as it takes. The last two are looked up, not searched for."""
     tails = defaultdict[int, list[tuple[int, ...]]](list)
-    for tail in combinations(range(len(amounts)), min(size, 2)):
-        tails[amounts[tail[0]] + amounts[tail[1]] if size > 1 else amounts[tail[0]]].append(tail)
-    budget.spend(len(tails))
-    for head in combinations(range(len(amounts)), max(size - 2, 0)):
-        for tail in tails.get(total - sum(map(amounts.__getitem__, head)), ()):
-            budget.spend()
-            if not head or head[-1] < tail[0]:
+    budget.spend(comb(len(amounts), min(size, 2)))
+    for tail in combinations_with_replacement(amounts, min(size, 2)):
+        tails[sum(tail)].append(tail)
+    for head in combinations_with_replacement(amounts, max(size - 2, 0)):
+        for tail in tails.get(total - sum(head), ()):
+            if not head or head[-1] <= tail[0]:
                 yield head + tail
+            else:
+                budget.spend()
 
 
 def _clusters(options: Options) -> list[list[int]]:

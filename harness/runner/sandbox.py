@@ -18,7 +18,13 @@ from harness.schema.results import HarnessError
 _PROGRAM_FOLDERS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "pyvenv.cfg")
 _SYSTEM = ("/usr/share", "/etc/alternatives", "/etc/ld.so.cache")
 _DRAWING = ("/etc/fonts", "/usr/local/share/fonts", "/var/cache/fontconfig", "/etc/libreoffice")  # For a task's files.
-_NO_SANDBOX = "Install bubblewrap, or pass --no-sandbox to run an agent that you trust with the answers."
+_NO_SANDBOX = "Or pass --no-sandbox to run an agent that you trust with the answers."
+APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_APPARMOR = (
+    "AppArmor refuses bubblewrap its namespaces. As root, load the profile that allows them: "
+    "`apt-get install apparmor-profiles && cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict "
+    "/etc/apparmor.d/ && apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict`."
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,17 @@ class Workplace:
     tools: Path  # The socket and its client.
 
 
+def obstacle() -> str | None:
+    """What to do before the sandbox can start here. Some systems have the program, and forbid what it needs."""
+    if (bwrap := shutil.which("bwrap")) is None:
+        return "Install bubblewrap: `apt-get install bubblewrap`."
+    if not subprocess.run([bwrap, "--unshare-all", "--ro-bind", "/", "/", "true"], capture_output=True).returncode:
+        return None
+    if APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1":
+        return _APPARMOR
+    return "This system or container refuses bubblewrap its namespaces. Allow unprivileged user namespaces."
+
+
 @contextlib.contextmanager
 def run_sandboxed(
     place: Workplace, limits: Limits, mounts: Sequence[Path], secrets: Sequence[Path]
@@ -49,7 +66,8 @@ def run_sandboxed(
     environment = {"PATH": path, "PYTHONPATH": "/tools", "HOME": "/tmp", "LANG": "C.UTF-8"}
     probe = subprocess.run([*jail, "true"], env=environment, capture_output=True, text=True)
     if probe.returncode:
-        raise HarnessError(f"The sandbox does not start here ({probe.stderr.strip()}). {_NO_SANDBOX}")
+        remedy = obstacle() or "Mend that."
+        raise HarnessError(f"The sandbox does not start here ({probe.stderr.strip()}). {remedy} {_NO_SANDBOX}")
 
     ours, theirs = socket.socketpair()
     with ours, contextlib.ExitStack() as held:
@@ -92,7 +110,7 @@ def _shared(mounts: Sequence[Path], secrets: Sequence[Path]) -> list[Path]:
 def _jail(place: Workplace, limits: Limits, shared: Sequence[Path]) -> list[str]:
     bwrap = shutil.which("bwrap")
     if bwrap is None:
-        raise HarnessError(f"There is no sandbox here: bwrap was not found. {_NO_SANDBOX}")
+        raise HarnessError(f"There is no sandbox here: bwrap was not found. {obstacle()} {_NO_SANDBOX}")
     jail = [bwrap, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     jail += ["--proc", "/proc", "--dev", "/dev"]
     sizes = b"--size" in subprocess.run([bwrap, "--help"], capture_output=True).stdout  # From bubblewrap 0.7.

@@ -1,6 +1,5 @@
 """Presidio's pattern recognisers and checksums. No model is loaded, and nothing is fetched."""
 
-import os
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -12,7 +11,6 @@ from leak_audit.layers.hit import Hit
 _RECOGNISERS = (
     "CreditCardRecognizer",
     "CryptoRecognizer",
-    "EmailRecognizer",
     "IbanRecognizer",
     "IpRecognizer",
     "NhsRecognizer",
@@ -46,10 +44,18 @@ class Presidio:
 
 @cache
 def _analyser() -> Any:
-    # The email recogniser would fetch the public suffix list. With no address, it uses the copy that it ships.
-    os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
     from presidio_analyzer import AnalyzerEngine, RecognizerRegistry, predefined_recognizers
     from presidio_analyzer.nlp_engine import NoOpNlpEngine
+    from tldextract import TLDExtract
 
-    registry = RecognizerRegistry([getattr(predefined_recognizers, name)() for name in _RECOGNISERS])
+    shipped_suffixes = TLDExtract(suffix_list_urls=(), cache_dir=None)
+
+    class EmailRecognizer(predefined_recognizers.EmailRecognizer):
+        """Presidio's own would fetch the public suffix list."""
+
+        def validate_result(self, pattern_text: str) -> bool:
+            return bool(shipped_suffixes(pattern_text).fqdn)
+
+    others = (getattr(predefined_recognizers, name)() for name in _RECOGNISERS)
+    registry = RecognizerRegistry([EmailRecognizer(), *others])
     return AnalyzerEngine(registry=registry, nlp_engine=NoOpNlpEngine([{"lang_code": "en", "model_name": ""}]))

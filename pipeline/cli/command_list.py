@@ -59,7 +59,7 @@ PRIVACY = CommandGroup(
 DELIVERY = CommandGroup(
     {
         "deliver": "send a released tranche to a customer's folder or S3 prefix",
-        "customers": "list the customers and what each was sent",
+        "customers": "list the customers and what each was sent, or add one",
         "public-key": "print the key that this workspace's manifests are signed with",
         "verify": "check a tranche or a bundle against its manifest",
     }

@@ -14,7 +14,7 @@ from pipeline.registers.results import failures, stored_result
 from pipeline.registers.review_log import ReviewLog
 from pipeline.registers.roster import no_consent, setback, withdrawals
 from pipeline.release.recalling import recipients
-from pipeline.workspace.home import Workspace
+from pipeline.workspace.home import Workspace, suggest
 from tranches.assembly.writer import content_digest
 
 
@@ -46,8 +46,11 @@ class TrancheState:
 
 def operator_states(workspace: Workspace) -> list[OperatorState]:
     present = [_operator(workspace, operator) for operator in stored_operators(workspace)]
-    gone = withdrawals(workspace).keys() - {each.operator for each in present}
-    return present + [OperatorState(token, state="withdrawn") for token in sorted(gone)]
+    withdrawn, unfinished = withdrawals(workspace), "run `tieout withdraw` again to finish erasing it"
+    return present + [
+        OperatorState(token, state="withdrawn", notes=[] if withdrawn[token].erased else [unfinished])
+        for token in sorted(withdrawn.keys() - {each.operator for each in present})
+    ]
 
 
 def _operator(workspace: Workspace, operator: StoredOperator) -> OperatorState:
@@ -67,7 +70,7 @@ def _operator(workspace: Workspace, operator: StoredOperator) -> OperatorState:
         found.state, found.notes = "no consent", [why]
 
     released = releases(workspace)
-    shipped = {month for r in released.values() if token in r.operators for month in r.operators[token].months}
+    shipped = {month for r in released.values() if token in r.operators for month in r.operators[token].months_in_use}
     parts = [contents(workspace, label).get(token) for label in candidates(workspace) if label not in released]
     in_review = {month for part in parts if part for month in part.months} - shipped
     closed = set(settings.closed(periods))
@@ -97,6 +100,14 @@ def _released(workspace: Workspace, tranche: str, release: Release, superseded: 
         found.notes.append(f"recalled on {release.recall.at:%Y-%m-%d}; its revision is {found.revision}")
     elif why := undeliverable(workspace, release):
         found.state, found.notes = "blocked", [why]
+    elif not workspace.released(tranche).is_dir():
+        found.state = "released" if found.recipients else "unfinished"
+        again = suggest(workspace, "release", tranche)
+        found.notes = [
+            f"its folder is missing: the release was stopped, or the folder moved. To make it again: {again}"
+        ]
+    if release.recalled_tasks:
+        found.notes.append(f"{len(release.recalled_tasks):,} superseded tasks are recalled, and their months freed")
     for each in superseded:
         if each.tranche == tranche:
             found.superseded += each.tasks

@@ -1,5 +1,10 @@
 # Runs and events are kept in SQLite beside this file. For Postgres, install tieout[cluster], delete this block, and
 # take the comment marks off the next one.
+run_storage:
+  module: pipeline.orchestration.internals
+  class: RunStorage
+  config:
+    base_dir: {env: DAGSTER_HOME}
 event_log_storage:
   module: pipeline.orchestration.internals
   class: EventLog

@@ -22,7 +22,7 @@ from books.problems import SHOWN, BadInput
 from deid.tokens import normalise, operator_token
 from pipeline.intake.incoming import Incoming, currency_of, is_by_number, read_incoming
 from pipeline.registers.operators import Exports, StoredExport, StoredOperator, stored_operator
-from pipeline.workspace.atomic import new_folder, write_private
+from pipeline.workspace.atomic import more_files, sweep, write_private
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stored import write_stored
@@ -55,25 +55,30 @@ class Addition:
             workspace.intake(self.stored.token).mkdir(0o700, parents=True, exist_ok=True)
 
     def _write(self) -> None:
-        for layer in self.new:
-            self._copy(layer)
+        sweep(self.stored.folder, 2)
+        copies = {layer.export_id: self._copy(layer) for layer in self.new}
         if self.new or self.settings != self.stored.settings:
             write_private(self.stored.settings_file, self.settings_text)
         if self.new:
             write_stored(self.stored.exports_file, Exports(exports=self.exports))
         entries = {entry.export_id: entry for entry in self.exports}
         for layer in self.new:
+            for path in set(self.stored.raw(layer.export_id).rglob("*")) - copies[layer.export_id]:
+                if path.is_file():  # The same export, under the name that it was first added with.
+                    path.unlink()
             self.stored.keep_parsed(entries[layer.export_id], layer.export, self.settings.currency)
 
-    def _copy(self, layer: Layer) -> None:
-        files = layer.export.files
-        with new_folder(self.stored.raw(layer.export_id)) as folder:
+    def _copy(self, layer: Layer) -> set[Path]:
+        """An export that is added again is already in use, so its files must be there at every moment."""
+        files, raw = layer.export.files, self.stored.raw(layer.export_id)
+        with more_files(raw) as folder:
             copies = [folder / os.path.relpath(path, files[0].parent) for path in files]
             for path, copy in zip(files, copies, strict=True):
                 write_private(copy, b"")
                 shutil.copyfile(path, copy)
             if export_id(replace(layer.export, files=copies)) != layer.export_id:
                 raise Refused("A file changed while it was being read. Run the command again.")
+        return {raw / copy.relative_to(folder) for copy in copies}
 
 
 def plan_addition(

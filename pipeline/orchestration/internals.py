@@ -8,12 +8,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 import sqlalchemy
 from dagster._core.definitions import data_version
 from dagster._core.definitions.asset_checks.asset_check_evaluation import AssetCheckEvaluationTargetMaterializationData
 from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage
+from dagster._core.storage.event_log.sqlite import consolidated_sqlite_event_log
+from dagster._core.storage.runs.sqlite import sqlite_run_storage
+from dagster._core.storage.schedules.sqlite import sqlite_schedule_storage
 
 DAEMON_MODULE = "dagster._daemon"  # What the `dagster-daemon` script runs. That script need not be on the PATH.
 _BUSY_SECONDS = 60
@@ -59,6 +63,23 @@ def backfill_daemon(instance: dg.DagsterInstance, module: str, attribute: str, f
         log_level="warning",
     ):
         yield
+
+
+def _database_url(base_dir: str, db_name: str) -> str:
+    """Dagster puts a path into a URL as it is, so a folder with `?` or `%20` in its name would mean another file."""
+    return sqlalchemy.URL.create("sqlite", database=str(Path(base_dir, f"{db_name}.db").absolute())).render_as_string()
+
+
+for _storage in (consolidated_sqlite_event_log, sqlite_run_storage, sqlite_schedule_storage):
+    vars(_storage)["create_db_conn_string"] = _database_url
+
+
+class RunStorage(sqlite_run_storage.SqliteRunStorage):
+    """Dagster's own, in its usual folder. It is opened first, so naming it brings `_database_url` to every process."""
+
+    @classmethod
+    def from_config_value(cls, inst_data: Any, config_value: Any) -> "RunStorage":
+        return cls.from_local(str(Path(config_value["base_dir"], "history")), inst_data)
 
 
 class EventLog(ConsolidatedSqliteEventLogStorage):

@@ -1,15 +1,17 @@
 """Who receives tranches, and where. Each is a `[customers.NAME]` table in the workspace's settings."""
 
 import re
+import tomllib
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import tomlkit
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from books.problems import BadInput
+from pipeline.workspace.atomic import write_private
 from pipeline.workspace.errors import Refused
-from pipeline.workspace.home import Workspace
+from pipeline.workspace.home import Workspace, suggest
 from pipeline.workspace.settings import read_table
 from tranches.delivery.bundles import WHOLE, Bundle, covered
 from tranches.delivery.destinations import Destination, Folder, Prefix
@@ -49,7 +51,31 @@ def read_customers(workspace: Workspace) -> dict[str, Customer]:
 
 def how_to_add(workspace: Workspace, name: str) -> str:
     table = tomlkit.dumps({"customers": {name: {"to": f"deliveries/{name}"}}})
-    return f"add this to {workspace.settings_file}, with a folder or an s3://bucket/prefix:\n\n{table}"
+    command = suggest(workspace, "customers", "--add", name, "--to", "PLACE")
+    return f"`{command}`, with a folder or an s3://bucket/prefix. Or add this to {workspace.settings_file}:\n\n{table}"
+
+
+def add_customer(workspace: Workspace, name: str, given: Mapping[str, object]) -> Customer:
+    """The rest of the settings file stays as it was written. Adding the same customer again changes nothing."""
+    try:
+        customer = Customer.model_validate(given)
+    except ValidationError as error:
+        raise BadInput("; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())) from None
+    with workspace.locked():
+        customers, file = read_customers(workspace), workspace.settings_file
+        if name in customers:
+            if customers[name] != customer:
+                raise BadInput(f"{name} is a customer already, with other settings. Change them in {file}.")
+            return customer
+        own_destination(name, {**customers, name: customer}, workspace)
+        table = tomlkit.dumps({"customers": {name: customer.model_dump(exclude_unset=True)}})
+        text = f"{file.read_text('utf-8-sig') if file.exists() else ''}\n{table}"
+        try:
+            tomllib.loads(text)
+        except ValueError:
+            raise BadInput(f"{file} lists its customers on one line. Add {name} there.") from None
+        write_private(file, text)
+    return customer
 
 
 def refuse_withheld(name: str, customer: Customer, bundles: Collection[Bundle]) -> None:

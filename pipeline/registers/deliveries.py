@@ -26,10 +26,11 @@ class Delivery(BaseModel):
     by: str  # The account that ran the command.
     sent: dict[Bundle, Sent] = {}  # A bundle that is missing here was not confirmed, and may have arrived.
     links_expire: datetime.datetime | None = None
+    unconfirmed: dict[Bundle, list[str]] = {}  # For each such bundle: its place, and then where a part of it may lie.
 
 
 class _Log(BaseModel):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     deliveries: list[Delivery] = []
 
 
@@ -40,7 +41,8 @@ def new_delivery(workspace: Workspace, tranche: str, customer: str, bundles: lis
 
 def deliveries(workspace: Workspace) -> list[Delivery]:
     """Oldest first."""
-    return (read_stored(workspace.home / "deliveries.json", _Log) or _Log()).deliveries
+    way_out = "restore it from a backup, or move it away to start a log that names no earlier recipient"
+    return (read_stored(workspace.home / "deliveries.json", _Log, way_out) or _Log()).deliveries
 
 
 def log_delivery(workspace: Workspace, delivery: Delivery) -> None:

@@ -81,7 +81,11 @@ class StoredOperator:
 
     @cached_property
     def exports(self) -> list[StoredExport]:
-        stored = read_stored(self.exports_file, Exports) or Exports()
+        way_out = "restore it from a backup, or move it away and `tieout add` the files in raw/ again, oldest first"
+        if (stored := read_stored(self.exports_file, Exports, way_out)) is None:
+            return []
+        if not stored.exports:
+            raise BadInput(f"{self.exports_file} is damaged; {way_out}. It lists no export.")
         return [*map(self._migrated, stored.exports)] if stored.format_version == 1 else stored.exports
 
     def _migrated(self, stored: StoredExport) -> StoredExport:

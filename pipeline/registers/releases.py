@@ -19,6 +19,11 @@ from tranches.release import Eligibility
 class ReleasedOperator(Part):
     consent: str
     withdrawn: bool = False  # It stays so, even if the operator is added again.
+    recalled_months: list[str] = []  # Restated, and taken back on their own, so another tranche may use them.
+
+    @property
+    def months_in_use(self) -> set[str]:
+        return self.months.keys() - set(self.recalled_months)
 
 
 class Recall(BaseModel):
@@ -36,9 +41,15 @@ class Release(BaseModel):
     def tasks(self) -> list[str]:
         return sorted(task for part in self.operators.values() for task in part.tasks)
 
+    @property
+    def recalled_tasks(self) -> list[str]:
+        """Those that were taken back while the rest stayed in use."""
+        months = (part.months[period] for part in self.operators.values() for period in part.recalled_months)
+        return sorted({task for month in months for task in month.tasks})
+
 
 class _Releases(BaseModel):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     tranches: dict[str, Release] = {}
 
 
@@ -76,13 +87,16 @@ def replaced(workspace: Workspace, tranche: str) -> dict[str, Release]:
 def eligibilities(workspace: Workspace, tranche: str) -> dict[str, Eligibility]:
     """Each operator's consent today, and its part in the released tranches other than this one."""
     others = {label: release for label, release in releases(workspace).items() if label != tranche}
-    freed = replaced(workspace, tranche)
+    freed, own = replaced(workspace, tranche), releases(workspace).get(tranche)
     found = {}
     for operator in stored_operators(workspace):
         parts = {label: r.operators[operator.token] for label, r in others.items() if operator.token in r.operators}
+        used = {month for label, part in parts.items() if label not in freed for month in part.months_in_use}
+        if own and operator.token in own.operators:  # It had them first, so it can still be released again.
+            used -= set(own.operators[operator.token].recalled_months)
         found[operator.token] = Eligibility(
             no_consent={split: why for split in ("train", "eval") if (why := no_consent(workspace, operator, split))},
-            released_months=frozenset(m for label, part in parts.items() if label not in freed for m in part.months),
+            released_months=frozenset(used),
             released_split=next((part.split for part in parts.values()), None),
         )
     return found

@@ -12,6 +12,7 @@ from typing import Annotated, Literal
 
 import tomlkit
 from pydantic import BaseModel, Field, TypeAdapter
+from pydantic_core import from_json
 
 from books.export import SourceFile
 from books.problems import BadInput
@@ -183,20 +184,27 @@ class ReviewLog:
         self._log.parent.mkdir(0o700, exist_ok=True)
         with os.fdopen(os.open(self._log, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600), "r+b") as file:
             if (size := file.seek(0, os.SEEK_END)) and os.pread(file.fileno(), 1, size - 1) != b"\n":
-                file.truncate(self._log.read_bytes().rfind(b"\n") + 1)  # A write that a crash cut short.
+                whole, end, last = self._log.read_bytes().rpartition(b"\n")
+                if _is_cut_short(last):
+                    file.truncate(len(whole + end))
+                else:
+                    file.write(b"\n")
             file.write(_lines(entries))
             file.flush()
             os.fsync(file.fileno())
 
     def forget(self, operator: StoredOperator) -> None:
-        """Takes out all that came from an operator's books. A reported phrase stays if another's exports hold it."""
+        """Takes out all that came from an operator's books. A reported phrase stays if another's exports hold it.
+
+        A line that cannot be read stays as it is, and is named once the rest is done.
+        """
         token, phrases = operator.token, self.reported()
-        gone = _held(operator, phrases)
+        gone = _held(operator, phrases) if operator.exports_file.exists() else set()
         for other in stored_operators(self.workspace):
             if other.token != token and gone:
                 gone -= _held(other, gone)
-        entries = self._entries()
-        for entry in entries:
+        lines = [(line, _parsed(line)) for line in self._read_lines()]
+        for entry in filter(None, (entry for _, entry in lines)):
             entry.restored.pop(token, None)
             if isinstance(entry, Decision):
                 entry.reported = [phrase for phrase in entry.reported if phrase in phrases and phrase not in gone]
@@ -204,10 +212,11 @@ class ReviewLog:
                     entry.cleared, entry.words = [], []
             elif token in entry.operators:
                 entry.leak_text = ""
-        if entries:
-            write_private(self._log, _lines(entries))
+        if lines:
+            write_private(self._log, b"".join(_lines([entry]) if entry else line + b"\n" for line, entry in lines))
         if gone:
             self._write_leaks(phrase for phrase in phrases if phrase not in gone)
+        self._entries()
 
     def _write_leaks(self, phrases: Iterable[str]) -> None:
         document = tomlkit.document().add(tomlkit.comment(_LEAKS_COMMENT))
@@ -217,12 +226,20 @@ class ReviewLog:
         write_private(self.leaks_file, tomlkit.dumps(document))
 
     def _entries(self, holding: str = "") -> list[ItemAnswer | Decision]:
-        """A line counts once its end is written."""
-        lines = self._log.read_bytes().split(b"\n")[:-1] if self._log.exists() else []
-        try:
-            return [_ENTRY.validate_json(x) for x in lines if holding.encode() in x or not x.endswith(b"}")]
-        except ValueError:
-            raise BadInput(f"{self._log} is damaged, or was written by a newer tieout.") from None
+        entries = []
+        for number, line in enumerate(self._read_lines(), 1):
+            if line.strip() and (holding.encode() in line or not line.endswith(b"}")):
+                if (entry := _parsed(line)) is None:
+                    raise BadInput(
+                        f"{self._log}, line {number} is damaged, or was written by a newer tieout. It may be a report "
+                        "of a leak, so restore it from a backup if you can, and otherwise delete that line."
+                    )
+                entries.append(entry)
+        return entries
+
+    def _read_lines(self) -> list[bytes]:
+        *lines, last = (self._log.read_bytes() if self._log.exists() else b"").split(b"\n")
+        return lines if _is_cut_short(last) else [*lines, last]
 
     @property
     def _log(self) -> Path:
@@ -231,6 +248,22 @@ class ReviewLog:
     @property
     def _folder(self) -> Path:
         return self.workspace.home / "review"
+
+
+def _parsed(line: bytes) -> ItemAnswer | Decision | None:
+    try:
+        return _ENTRY.validate_json(line)
+    except ValueError:
+        return None
+
+
+def _is_cut_short(last_line: bytes) -> bool:
+    """As by a crash. A line that only lacks its newline, as an editor may leave it, is whole."""
+    try:
+        from_json(last_line)
+    except ValueError:
+        return True
+    return False
 
 
 def _lines(entries: Iterable[ItemAnswer | Decision]) -> bytes:

@@ -3,6 +3,7 @@
 import datetime
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -10,6 +11,7 @@ from typing import Literal
 import polars as pl
 from pydantic import BaseModel
 
+from books.problems import BadInput
 from deid.tokens import Vault
 from pipeline.registers.operators import stored_operator, stored_operators
 from pipeline.workspace.atomic import write_private
@@ -70,11 +72,18 @@ def forget_reasons(workspace: Workspace, token: str) -> None:
     """When an operator withdraws, the looks into its vault stay logged. Their reasons go, since they may name it."""
     if not (log := reveal_log(workspace)).exists():
         return
-    looks = [_Look.model_validate_json(line) for line in log.read_text().splitlines()]
-    times = {look.at for look in looks if look.operator == token}
-    write_private(
-        log, _lines([look.model_copy(update={"reason": None}) if look.at in times else look for look in looks])
-    )
+    lines, looks = log.read_bytes().splitlines(), {}
+    for number, line in enumerate(lines):
+        with suppress(ValueError):
+            looks[number] = _Look.model_validate_json(line)
+    times = {look.at for look in looks.values() if look.operator == token}
+    for number, look in looks.items():
+        if look.at in times:
+            lines[number] = _lines([look.model_copy(update={"reason": None})]).encode().rstrip()
+    write_private(log, b"".join(line + b"\n" for line in lines))
+    for number, line in enumerate(lines):
+        if line.strip() and number not in looks:
+            raise BadInput(f"{log}, line {number + 1} is damaged. Mend or delete that line.")
 
 
 def _lines(looks: Sequence[_Look]) -> str:

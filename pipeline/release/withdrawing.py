@@ -11,7 +11,7 @@ from pipeline.registers.review_log import ReviewLog
 from pipeline.registers.roster import Withdrawal, record_withdrawal, withdrawals
 from pipeline.registers.vaults import forget_reasons
 from pipeline.workspace.atomic import discard, sweep
-from pipeline.workspace.home import Workspace
+from pipeline.workspace.home import Workspace, suggest
 
 
 def find_operator(workspace: Workspace, name_or_token: str) -> str:
@@ -30,15 +30,22 @@ def candidates_with(workspace: Workspace, token: str) -> list[str]:
 
 
 def withdraw(workspace: Workspace, token: str) -> None:
-    """Call it with the lock held. Released tranches stay, since they hold no raw value, and cannot be delivered."""
-    withdrawal = Withdrawal(at=datetime.datetime.now(datetime.UTC).replace(microsecond=0))
+    """Call it with the lock held. Released tranches stay, since they hold no raw value, and cannot be delivered.
+
+    A damaged record stops no erasing: it is named at the end, and the withdrawal stays unfinished.
+    """
+    withdrawal = withdrawals(workspace).get(token)
+    if withdrawal is None or withdrawal.erased:
+        withdrawal = Withdrawal(at=datetime.datetime.now(datetime.UTC).replace(microsecond=0))
     record_withdrawal(workspace, token, withdrawal)
-    record_releases(workspace, {k: _without(r, token) for k, r in releases(workspace).items() if token in r.operators})
 
     operator, log, review = stored_operator(workspace, token), ReviewLog(workspace), workspace.home / "review"
-    if operator.exports_file.exists():
-        log.forget(operator)
-    forget_reasons(workspace, token)
+    damaged = []
+    for forget in (_block_releases, _forget_reviews, forget_reasons):
+        try:
+            forget(workspace, token)
+        except BadInput as error:
+            damaged.append(str(error))
     for label in candidates_with(workspace, token):
         for path in (
             review / label,
@@ -48,7 +55,7 @@ def withdraw(workspace: Workspace, token: str) -> None:
         ):
             discard(path)
     for label in {queue.parent.name for queue in review.glob("*/queue-*")}:
-        if log.objection(label):  # A leak that is marked in an open queue must still stand against the sign-off.
+        if _is_in_doubt(log, label):
             discard(log.sign_off_file(label))
     # Scans and reviews mix every operator's values in their caches and queues, so all of those go.
     shared = [*workspace.home.glob("work/*"), *review.glob("*/queue-*"), workspace.problems]
@@ -56,7 +63,27 @@ def withdraw(workspace: Workspace, token: str) -> None:
         discard(path)
     for folder in (review, workspace.home):
         sweep(folder, 2)
+    if damaged:
+        erased = f"The exports, settings, vault and candidates of {token} are erased, but these may still quote it:"
+        again = f"Next: mend them, take out what names the operator, and run `{suggest(workspace, 'withdraw', token)}`."
+        raise BadInput("\n".join([erased, *damaged, again]))
     record_withdrawal(workspace, token, withdrawal.model_copy(update={"erased": True}))
+
+
+def _block_releases(workspace: Workspace, token: str) -> None:
+    record_releases(workspace, {k: _without(r, token) for k, r in releases(workspace).items() if token in r.operators})
+
+
+def _forget_reviews(workspace: Workspace, token: str) -> None:
+    ReviewLog(workspace).forget(stored_operator(workspace, token))
+
+
+def _is_in_doubt(log: ReviewLog, tranche: str) -> bool:
+    """A leak that is marked in an open queue must still stand against the sign-off once that queue is gone."""
+    try:
+        return bool(log.objection(tranche))
+    except BadInput:
+        return True
 
 
 def _without(release: Release, token: str) -> Release:

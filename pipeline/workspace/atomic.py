@@ -29,7 +29,10 @@ def write_private(path: Path, content: str | bytes) -> None:
 
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
-    """An empty folder to fill, which replaces `path` if the block ends without an error."""
+    """An empty folder to fill, which replaces `path` if the block ends without an error.
+
+    A kill between its two renames leaves neither folder, so it is only for what can be made again.
+    """
     partial, old = _beside(path), _beside(path)
     partial.mkdir(parents=True)
     try:
@@ -43,6 +46,23 @@ def new_folder(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
+def more_files(path: Path) -> Iterator[Path]:
+    """An empty folder to fill, whose files move into `path` if the block ends without an error. None is ever absent."""
+    partial = _beside(path)
+    partial.mkdir(parents=True)
+    try:
+        yield partial
+        for file in [each for each in partial.rglob("*") if each.is_file()]:
+            target = path / file.relative_to(partial)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with file.open("rb") as written:
+                os.fsync(written.fileno())
+            file.replace(target)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+@contextmanager
 def salvaged(path: Path) -> Iterator[Path]:
     """Hides a folder that is being replaced, so that parts can be moved out of it. What is left is deleted."""
     hidden = _beside(path)
@@ -52,6 +72,10 @@ def salvaged(path: Path) -> Iterator[Path]:
         yield hidden
     finally:
         shutil.rmtree(hidden, ignore_errors=True)
+
+
+def is_leftover(path: Path) -> bool:
+    return path.name.startswith(".") and path.name.endswith(_SUFFIX)
 
 
 def discard(path: Path) -> None:

@@ -20,7 +20,7 @@ from pydantic import BaseModel
 
 from books.problems import BadInput, Problem
 from deid.key import Key
-from pipeline.workspace.atomic import write_private
+from pipeline.workspace.atomic import is_leftover, write_private
 from pipeline.workspace.errors import KeyChanged, is_full_disk
 from pipeline.workspace.stored import read_stored, write_stored
 
@@ -76,7 +76,8 @@ class Workspace:
                 raise KeyChanged("Another command made this workspace first. Run this one again.")
             if self.exists:
                 return
-            if {path.name for path in self.home.iterdir()} <= {"demo", "lock"}:  # One with other uses is left as it is.
+            held = {path.name for path in self.home.iterdir() if not is_leftover(path)}
+            if held <= {"demo", "lock"}:  # A folder with other uses is left as it is.
                 self.home.chmod(0o700)
                 write_private(self.home / ".gitignore", "*\n")
             if not os.environ.get("TIEOUT_KEY"):

@@ -133,7 +133,6 @@ def at_once(folder):
 
 
 if __name__ == "__main__":
-    os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""  # As tieout sets it before it imports Presidio.
     for library in LIBRARIES:
         importlib.import_module(library)
     gc.freeze()

@@ -23,6 +23,10 @@ class Folder:
     def place(self, name: str) -> str:
         return str(self.path / name)
 
+    def traces(self, name: str) -> list[str]:
+        """Where a file may lie if its sending was cut short: whole, or in part."""
+        return [self.place(name), str(_partial(self.path / name))]
+
     def check(self) -> None:
         try:
             self.path.mkdir(0o750, parents=True, exist_ok=True)
@@ -31,7 +35,7 @@ class Folder:
 
     def put(self, file: Path, name: str) -> None:
         target = self.path / name
-        partial = target.with_name(f".{target.name}.partial")
+        partial = _partial(target)
         try:
             target.parent.mkdir(exist_ok=True)
             shutil.copyfile(file, partial)
@@ -62,6 +66,10 @@ class Prefix:
     def place(self, name: str) -> str:
         return f"s3://{self.bucket}/{self.prefix}{name}"
 
+    def traces(self, name: str) -> list[str]:
+        """Nobody can read the parts of an unfinished upload."""
+        return [self.place(name)]
+
     def check(self) -> None:
         self._bucket_region()
 
@@ -72,7 +80,7 @@ class Prefix:
     def link(self, name: str, seconds: int) -> str:
         """An upload follows a redirect to the bucket's region. A link cannot, so it names that region and its host."""
         with self._s3() as client:
-            addressing = "virtual" if client.meta.endpoint_url.endswith(".amazonaws.com") else "auto"
+            addressing = "virtual" if _is_aws(client) else "auto"
             signer = self._connect(self._bucket_region(), s3={"addressing_style": addressing})
             where = {"Bucket": self.bucket, "Key": self.prefix + name}
             return str(signer.generate_presigned_url("get_object", Params=where, ExpiresIn=seconds))
@@ -109,7 +117,12 @@ class Prefix:
 
     @cached_property
     def _client(self) -> Any:
-        return self._connect(self.region)
+        """Several other stores refuse the checksums that boto3 adds. A profile may also name such a store."""
+        if _is_aws(client := self._connect(self.region)):
+            return client
+        return self._connect(
+            self.region, request_checksum_calculation="when_required", response_checksum_validation="when_required"
+        )
 
     def _connect(self, region: str | None, **options: object) -> Any:
         import boto3
@@ -121,6 +134,14 @@ class Prefix:
 
 
 Destination = Folder | Prefix
+
+
+def _is_aws(client: Any) -> bool:
+    return bool(client.meta.endpoint_url.endswith(".amazonaws.com"))
+
+
+def _partial(target: Path) -> Path:
+    return target.with_name(f".{target.name}.partial")
 
 
 def _nested(one: tuple[str, ...], other: tuple[str, ...]) -> bool:

@@ -15,7 +15,7 @@ from pipeline.cli.arguments import label
 from pipeline.cli.commands import Output
 from pipeline.registers.customers import own_destination, read_customers, refuse_withheld
 from pipeline.workspace.errors import Refused
-from pipeline.workspace.home import Workspace, progress
+from pipeline.workspace.home import Workspace, progress, suggest
 from tranches.delivery.bundles import Bundle, ChangedTranche, bundles_in, write_bundle
 from tranches.delivery.destinations import Destination, Unreachable
 from tranches.delivery.signing import public_key
@@ -29,7 +29,7 @@ EXAMPLE = "2026-12 --to example-lab"
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("tranche", type=label)
-    parser.add_argument("--to", required=True, metavar="CUSTOMER", help="a [customers.NAME] table in settings.toml")
+    parser.add_argument("--to", required=True, metavar="CUSTOMER", help="one that `tieout customers` lists")
     parser.add_argument(
         "--bundle",
         action="append",
@@ -41,6 +41,7 @@ def declare(parser: ArgumentParser) -> None:
 def run(args: Namespace, workspace: Workspace) -> Output:
     from pipeline.registers.deliveries import log_delivery, new_delivery
     from pipeline.registers.releases import refuse_if_undeliverable
+    from pipeline.release.recalling import tasks_to_drop
 
     customers = read_customers(workspace.require())
     destination, customer = own_destination(args.to, customers, workspace), customers[args.to]
@@ -53,6 +54,7 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         bundles = [b for b in bundles_in(workspace.released(args.tranche)) if b in (args.bundle or customer.bundles)]
         if not bundles:
             raise BadInput(f"{args.tranche} has no task in the bundles asked for.")
+        superseded = tasks_to_drop(workspace, args.tranche)
         delivery = new_delivery(workspace, args.tranche, args.to, bundles)
         try:
             destination.check()
@@ -70,7 +72,14 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         text += filter(None, [f"{bundle:15}{sent.place} ({sent.bytes / 1e6:,.1f} MB)", links[bundle]])
     if delivery.links_expire:
         text.append(f"Anyone with a link can use it until {delivery.links_expire:%Y-%m-%d %H:%M} UTC.")
-    data = delivery.model_dump(mode="json") | {"links": links, "public_key": key}
+    if superseded:
+        progress.warning(
+            "Warning: the books were restated after %d of these tasks were cut. To replace them: %s",
+            len(superseded),
+            suggest(workspace, "recall", args.tranche, "--superseded"),
+        )
+        text += ["Tell the customer that these tasks are superseded:", *(f"  {task}" for task in superseded)]
+    data = delivery.model_dump(mode="json") | {"links": links, "public_key": key, "superseded": superseded}
     advice = f"Next: the customer runs `tieout verify BUNDLE --public-key {key}`."
     return Output(data, text, f"{advice} Without tieout, the README.md in each bundle says how to verify it.")
 
@@ -87,6 +96,7 @@ def _refuse_if_changed(folder: Path, tranche: str, key: str) -> None:
 def _send(workspace: Workspace, delivery: Delivery, destination: Destination) -> None:
     from pipeline.registers.deliveries import Sent, log_delivery
 
+    delivery.unconfirmed = {each: destination.traces(_name(delivery.tranche, each)) for each in delivery.bundles}
     log_delivery(workspace, delivery)
     with tempfile.TemporaryDirectory(".partial", ".", workspace.home / "work") as scratch:  # Swept after a kill.
         archive = Path(scratch, "bundle")
@@ -98,6 +108,7 @@ def _send(workspace: Workspace, delivery: Delivery, destination: Destination) ->
             with archive.open("rb") as file:
                 sha256 = hashlib.file_digest(file, "sha256").hexdigest()
             delivery.sent[bundle] = Sent(place=destination.place(name), sha256=sha256, bytes=archive.stat().st_size)
+            del delivery.unconfirmed[bundle]
             log_delivery(workspace, delivery)
 
 

@@ -2,7 +2,6 @@
 
 import shlex
 import shutil
-import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from importlib.metadata import requires
 from importlib.util import find_spec
 
 from books.problems import BadInput
+from harness.runner import sandbox
 from harness.screens.driver.chromium import PROGRAMS, NoBrowser, find_chromium
 from leak_audit.layers import ner
 from pipeline.cli.commands import Output
@@ -28,9 +28,9 @@ class OptionalPart:
 
 
 def _sandbox() -> bool:
-    """Some systems have the program and forbid the namespaces that it needs."""
-    trial = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"]
-    return bool(shutil.which("bwrap")) and subprocess.run(trial, capture_output=True).returncode == 0
+    if remedy := sandbox.obstacle():
+        raise BadInput(remedy)
+    return True
 
 
 def _chromium() -> object:
@@ -87,7 +87,9 @@ def run(args: Namespace, workspace: Workspace) -> Output:
             found, cause = bool(part.find()), None
         except (BadInput, NoBrowser) as error:
             found, cause = False, str(error)
-        parts.append({"name": part.name, "found": found, "needed_for": part.needed_for, "remedy": part.remedy})
+        parts.append(
+            {"name": part.name, "found": found, "needed_for": part.needed_for, "remedy": part.remedy, "cause": cause}
+        )
         text.append(f"{'ok' if found else 'missing':9}{part.name:19}for {part.needed_for}")
         if not found:
             text.append(f"{'':9}{cause or part.remedy}")

@@ -45,8 +45,11 @@ def run(args: Namespace, workspace: Workspace) -> Output:
 
 def _next(workspace: Workspace, operators: Sequence[OperatorState], tranches: Sequence[TrancheState]) -> str:
     """The step that is nearest to a delivery."""
+    for operator in operators:
+        if operator.state == "withdrawn" and operator.notes:
+            return suggest(workspace, "withdraw", operator.operator)
     for tranche in tranches:
-        if tranche.state == "signed":
+        if tranche.state in ("signed", "unfinished"):
             return suggest(workspace, "release", tranche.tranche)
     for tranche in tranches:
         if tranche.state == "in review":

@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from books.problems import BadInput
 from pipeline.cli.arguments import words
 from pipeline.cli.commands import Output
 from pipeline.workspace.errors import Refused
@@ -33,7 +34,11 @@ def run(args: Namespace, workspace: Workspace) -> Output:
             withdraw(workspace, token)
 
     released = {label: release for label, release in releases(workspace).items() if token in release.operators}
-    blocked = {label: [each.customer for each in recipients(workspace, label)] for label in released}
+    try:
+        blocked = {label: [each.customer for each in recipients(workspace, label)] for label in released}
+    except BadInput as error:
+        done = "" if args.dry_run else f"{token} is erased. "
+        raise BadInput(f"{done}Who has its tasks cannot be listed: {error} Then run this again.") from None
     erased, blocks = ("Would erase", "Would block") if args.dry_run else ("Erased", "Blocked")
     text = [
         f"{erased} {token}: its exports, settings, vault and intake folder, and every cache and open review queue",

@@ -1,9 +1,11 @@
 """What the daemon tells people: a line in its log, and a JSON object posted to the webhook."""
 
+import base64
 import datetime
 import http.client
 import json
 import time
+import urllib.parse
 import urllib.request
 import uuid
 
@@ -36,10 +38,29 @@ def notify(workspace: Workspace, event: str, text: str, **details: object) -> No
     for pause in PAUSES:
         time.sleep(pause)
         try:
-            request = urllib.request.Request(str(webhook), body, {"Content-Type": "application/json"})
-            urllib.request.urlopen(request, timeout=_TIMEOUT_SECONDS).close()
+            _post(webhook, body)
         except (OSError, ValueError, http.client.HTTPException) as error:
             cause = getattr(error, "code", type(error).__name__)  # Not its text: the address is a secret.
         else:
             return
-    progress.warning("The webhook did not take that notice (%s). `tieout status` shows where things stand.", cause)
+    moved = " It has moved: put its new address in settings.toml." if cause in range(300, 400) else ""
+    progress.warning(
+        "The webhook did not take that notice (%s).%s `tieout status` shows where things stand.", cause, moved
+    )
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """urllib would follow one with a GET that has no body, and take the password along."""
+
+    def redirect_request(self, *_: object, **__: object) -> None:
+        return None
+
+
+def _post(webhook: HttpUrl, body: bytes) -> None:
+    address, headers = urllib.parse.urlsplit(str(webhook)), {"Content-Type": "application/json"}
+    if "@" in address.netloc:
+        login = urllib.parse.unquote_to_bytes(f"{address.username}:{address.password or ''}")
+        headers["Authorization"] = f"Basic {base64.b64encode(login).decode()}"
+    url = address._replace(netloc=address.netloc.rpartition("@")[2]).geturl()
+    request = urllib.request.Request(url, body, headers)
+    urllib.request.build_opener(_NoRedirects).open(request, timeout=_TIMEOUT_SECONDS).close()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from faults.auditor import OutOfSteps, audit
 from faults.auditor.items import Expectation, OnAccount, Piece
-from faults.auditor.matching import Budget, match
+from faults.auditor.matching import Budget, match, subsets
 from faults.auditor.sources import divided
 from faults.proof.certify import Rejected, certified, proved
 from harness.schema.tables import TABLES
@@ -144,3 +144,16 @@ def test_division_rounds_as_the_policy_says(amount, divisor):
     exact = Fraction(amount, divisor)
     found = [divided(amount, divisor, rounding) for rounding in ("down", "nearest", "up")]
     assert found == [floor(exact), floor(exact + Fraction(1, 2)), ceil(exact)]
+
+
+@given(st.lists(st.integers(-2, 5), max_size=8), st.integers(1, 5), st.integers(0, 12))
+def test_subsets_are_all_those_with_the_total(amounts, size, total):
+    every = [found for found in combinations(range(len(amounts)), size) if sum(amounts[at] for at in found) == total]
+    assert list(subsets(amounts, size, total, Budget(10**6))) == every
+
+
+def test_equal_amounts_are_searched_as_one_and_too_many_ways_are_refused_before_any_is_listed():
+    dues = [2500] * 300
+    assert list(subsets([*dues, 1, 20, 300, 4000, 50_000], 5, 54_321, Budget(100))) == [(300, 301, 302, 303, 304)]
+    with pytest.raises(OutOfSteps):
+        next(subsets(dues, 5, 5 * 2500, Budget(10**6)))

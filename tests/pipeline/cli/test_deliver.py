@@ -160,3 +160,18 @@ def test_on_s3_a_customer_reads_its_own_prefix_and_no_other_and_links_expire(rel
         error = deliver(released, expect=1)["error"]
         assert "Not delivered" in error and "not-the-secret" not in error
     assert "Signature" not in (released.home / "deliveries.json").read_text()
+
+
+def test_a_command_adds_a_customer_and_leaves_the_other_settings_as_they_are(released, monkeypatch):
+    monkeypatch.chdir(released.folder)
+    file, adding = released.home / "settings.toml", ["customers", "--add", 'New "Lab"', "--bundle", "train", "--to"]
+    for place, cause in (("out/lab/inner", "overlap"), ("ftp://host/a", "give a folder"), ("home/x", "private")):
+        assert cause in released(*adding, place, expect=2).err
+    assert "needs both" in released("customers", "--add", "lab-three", expect=2).err
+    assert file.read_text() == TWO_FOLDERS
+    for _ in range(2):
+        released(*adding, "new")
+    assert "a customer already" in released(*adding, "other", expect=2).err
+    assert file.read_text().startswith(TWO_FOLDERS)
+    assert list(deliver(released, 'New "Lab"')["sent"]) == ["train"]
+    assert (released.folder / "new" / TRANCHE).is_dir()

@@ -1,5 +1,6 @@
 import sys
 
+from harness.runner import sandbox
 from tests.ledgers import needs
 
 
@@ -24,3 +25,14 @@ def test_the_remedy_for_an_extra_needs_no_checkout(tieout):
     remedies = {part["name"]: part["remedy"] for part in tieout("doctor", "--json").json["parts"]}
     assert remedies["extra `s3`"].startswith(f"{sys.executable} -m pip install 'boto3>=")
     assert "playwright" not in remedies["extra `s3`"]
+
+
+def test_where_apparmor_refuses_the_sandbox_doctor_names_the_profile_and_tests_skip(tieout, monkeypatch):
+    tieout.file("#!/bin/sh\nexit 1\n", "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tieout.folder))
+    monkeypatch.setattr(sandbox, "APPARMOR_SWITCH", tieout.file("1\n", "switch"))
+    said = tieout("doctor").out
+    assert "bwrap-userns-restrict" in said and "install bubblewrap" not in said
+    assert needs.__wrapped__("bwrap").args == (True,)
+    tieout.file("0\n", "switch")
+    assert "Allow unprivileged user namespaces" in tieout("doctor").out

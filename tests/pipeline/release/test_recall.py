@@ -174,3 +174,75 @@ def test_a_withdrawal_needs_a_known_operator_and_at_a_terminal_a_yes(built, monk
     monkeypatch.setattr("sys.stdin", terminal)
     assert "Nothing was erased" in built("withdraw", "Zephrine Works", expect=1).err
     assert built.state() == before
+
+
+@pytest.mark.parametrize("name", ["review/decisions.jsonl", "reveals.jsonl"])
+def test_a_bad_line_in_a_log_is_named_and_stops_no_erasing(delivered, name):
+    tieout, token = delivered
+    tieout("reveal", token, "--reason", "asked by Zqsigner")
+    log = tieout.home / name
+    log.write_text("not a record\n" + log.read_text())
+    assert f"{log}, line 1 is damaged" in tieout("withdraw", token, expect=2).err
+    assert holding(tieout.home) == []
+    log.write_text(log.read_text().removeprefix("not a record\n"))
+    assert f"withdraw {token}" in tieout("status").err
+    tieout("withdraw", token)
+    assert "finish erasing" not in tieout("status").out
+
+
+def test_a_recall_says_that_it_is_recorded_though_the_log_of_deliveries_is_damaged(delivered):
+    tieout, _ = delivered
+    log = tieout.home / "deliveries.json"
+    log.write_bytes(log.read_bytes()[:100])
+    said = tieout("recall", TRANCHE, expect=2).err
+    assert all(part in said for part in ("recall is recorded", str(log), "EOF while parsing", "move it away"))
+    log.unlink()
+    assert states(tieout)[TRANCHE]["state"] == "recalled"
+
+
+def test_status_says_to_release_again_if_the_folder_never_appeared(released):
+    discard(released.home / "released" / TRANCHE)
+    assert states(released)[TRANCHE]["state"] == "unfinished"
+    assert f"Next: tieout release {TRANCHE}" in released("status").err
+
+
+def test_a_recall_lists_what_a_stopped_delivery_may_have_left(released, monkeypatch):
+    def stop(source, target):
+        target.write_bytes(b"a part")
+        raise KeyboardInterrupt
+
+    def unconfirmed():
+        return released("recall", TRANCHE, "--dry-run", "--json").json["recipients"][0]["unconfirmed"]
+
+    released("customers", "--add", "lab", "--to", released.folder / "lab")
+    with monkeypatch.context() as patch:
+        patch.setattr("shutil.copyfile", stop)
+        released("deliver", TRANCHE, "--to", "lab", expect=130)
+    (part,) = (released.folder / "lab" / TRANCHE).iterdir()
+    assert {str(part), str(part.with_name(f"{TRANCHE}-train.tar.gz"))} < set(unconfirmed())
+    assert f"{part} (not confirmed" in released("recall", TRANCHE, "--dry-run").out
+    released("deliver", TRANCHE, "--to", "lab")
+    assert (unconfirmed(), part.exists()) == ([], False)
+
+
+@pytest.mark.slow
+def test_superseded_tasks_are_named_at_delivery_and_replaced_without_the_rest(delivered):
+    tieout, token = delivered
+    assert "none of its tasks is superseded" in tieout("recall", TRANCHE, "--superseded", expect=2).err
+    add(tieout, leavers_books(1, extra_cents=1), name=LEAVER)
+    records = read_records(tieout.home / "released" / TRANCHE / "graders")
+    own = sorted(record.instance_id for record in records if record.source.operator == token)
+    run = tieout("deliver", TRANCHE, "--to", "lab")
+    assert [record.instance_id in run.out for record in records] == [record.instance_id in own for record in records]
+    assert "Warning" in run.err and "--superseded" in run.err
+
+    assert tieout("recall", TRANCHE, "--superseded", "--json").json["tasks"] == own
+    tieout.build(4, "--months-per-operator", 1, tranche="2027-01")
+    months = {operator == token: period for operator, period in sources(tieout.home / "candidates" / "2027-01")}
+    assert months == {True: "2024-01", False: "2024-02"}
+    tieout.review(tranche="2027-01")
+    tieout("release", "2027-01")
+    discard(tieout.home / "released" / TRANCHE)
+    tieout("release", TRANCHE)
+    assert tieout("deliver", TRANCHE, "--to", "lab", "--json").json["superseded"] == own
+    assert tieout("deliver", "2027-01", "--to", "lab", "--json").json["superseded"] == []

@@ -119,7 +119,7 @@ def postgres():
 def test_dagster_keeps_its_runs_in_postgres_after_the_edit_that_its_settings_describe(built, monkeypatch):
     before, workspace = file_hashes(built.candidate), Workspace(built.home)
     settings = dagster_home(workspace) / "dagster.yaml"
-    head, _, rest = settings.read_text().partition("event_log_storage:")
+    head, _, rest = settings.read_text().partition("run_storage:")
     storage, _, tail = rest.partition("\n\n")[2].partition("\n\n")
     settings.write_text("\n".join([head, storage.replace("# ", ""), tail]))
     shutil.rmtree(built.candidate)

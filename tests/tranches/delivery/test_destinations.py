@@ -25,3 +25,11 @@ def test_a_link_is_for_the_region_that_the_bucket_says_it_is_in(endpoint, start,
         link = prefix.link("a", 60)
     assert link.startswith(start)
     assert parse_qs(urlsplit(link).query)["X-Amz-Credential"][0].split("/")[2] == "eu-north-1"
+
+
+@pytest.mark.parametrize(("endpoint", "when"), [(None, "when_supported"), ("http://localhost:9000", "when_required")])
+def test_only_aws_gets_the_checksums_that_other_stores_refuse(endpoint, when, monkeypatch):
+    for name, value in credentials("admin").items():
+        monkeypatch.setenv(name.upper(), value)
+    config = Prefix("deliveries", "lab/", endpoint, region="us-east-1")._client.meta.config
+    assert (config.request_checksum_calculation, config.response_checksum_validation) == (when, when)
