@@ -29,18 +29,8 @@ def account_names(accounts: pl.DataFrame, rewriter: Rewriter) -> dict[str, str]:
 
     Two accounts never become one: where they would, all but the first carry a token of the whole key.
     """
-    known, width = rewriter.known, _usual_width(accounts)
-    numbered = accounts.filter(pl.col("account").str.contains("^[0-9]")).height * 2 > accounts.height
-    parts: dict[str, list[_Part]] = {}
-    for key, label, kind, role in accounts.select("account", "name", "type", "role").iter_rows():
-        personal = ":" not in key and any(parties_in_account(label or key, kind, role, known))
-        holds_number = role in ("cash", "receivables", "payables") or HOLDS_BANKS.search(label or key)
-        widest = 0 if personal and role in ("receivables", "payables") else width if holds_number else None
-        for text in filter(None, (key, label)):
-            digits = max(width, MAX_CODE_DIGITS) if widest is None else widest
-            parts.setdefault(text, _parts(text, digits, known, numbered=numbered and text == key))
-
-    texts = pl.Series([" : ".join(part.text for part in each) for each in parts.values()], dtype=pl.String)
+    parts = _divided(accounts, rewriter.known)
+    texts = pl.Series(map(_text, parts.values()), dtype=pl.String)
     rewritten = rewriter.rewrite(texts, accounts=True).fill_null("")
     names = {name: _coded(each, text) for (name, each), text in zip(parts.items(), rewritten, strict=True)}
     taken = set[str]()
@@ -51,6 +41,29 @@ def account_names(accounts: pl.DataFrame, rewriter: Rewriter) -> dict[str, str]:
             names[key] = f"{names[key]} {suffix}".strip()
         taken.add(names[key])
     return names
+
+
+def account_texts(accounts: pl.DataFrame, known: Vocabulary) -> dict[str, str]:
+    """The text of each key and label that is rewritten, without its codes."""
+    return {name: _text(parts) for name, parts in _divided(accounts, known).items()}
+
+
+def _text(parts: list[_Part]) -> str:
+    return " : ".join(part.text for part in parts)
+
+
+def _divided(accounts: pl.DataFrame, known: Vocabulary) -> dict[str, list[_Part]]:
+    width = _usual_width(accounts)
+    numbered = accounts.filter(pl.col("account").str.contains("^[0-9]")).height * 2 > accounts.height
+    parts: dict[str, list[_Part]] = {}
+    for key, label, kind, role in accounts.select("account", "name", "type", "role").iter_rows():
+        personal = ":" not in key and any(parties_in_account(label or key, kind, role, known))
+        holds_number = role in ("cash", "receivables", "payables") or HOLDS_BANKS.search(label or key)
+        widest = 0 if personal and role in ("receivables", "payables") else width if holds_number else None
+        for text in filter(None, (key, label)):
+            digits = max(width, MAX_CODE_DIGITS) if widest is None else widest
+            parts.setdefault(text, _parts(text, digits, known, numbered=numbered and text == key))
+    return parts
 
 
 def _coded(parts: list[_Part], rewritten: str) -> str:

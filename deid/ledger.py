@@ -1,7 +1,8 @@
 """De-identifies an operator's books, table by table and column by column."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 import polars as pl
 
@@ -17,34 +18,57 @@ from deid.text.rewriter import Rewriter
 from deid.tokens import Vault, mapped
 
 
-def deidentify(
+@dataclass(frozen=True)
+class Rules:
+    """All that decides what one operator's books become."""
+
+    parties: Parties
+    references: pl.Series
+    cited: pl.Series  # The token of each reference.
+    text: Rewriter
+    labels: Rewriter
+    accounts: dict[str, str]  # What each key and label of the chart becomes.
+    name_words: set[str]  # No approval keeps these.
+    private: pl.Series  # Whether each posting's memo is withheld.
+    memos: pl.Series  # Each posting's text, before it is rewritten.
+
+
+def rules_for(
     books: Books, operator: Operator, vault: Vault, reported: Sequence[str] = (), restored: Sequence[str] = ()
-) -> Books:
-    """`reported` are phrases that a reviewer has called leaks, and `restored` words that one has called harmless."""
+) -> Rules:
     known, parties = vocabulary(operator.language), _parties(books, operator, vault)
     references = _values(books, "reference")
     cited = vault.tokens("REF", references)
 
     in_accounts, in_text = _names(books, parties, reported, known)
+    name_words = _naming_words(in_text, known)
     if extra := {word for text in [*operator.words, *restored] for word in words_of(text)}:
-        known = vocabulary(operator.language, extra - _words_in(in_text))
+        known = vocabulary(operator.language, extra - name_words)
     citable = _can_be_cited(references, known)
     names = known_names(in_text, known)
     years = books.postings["date"].unique().dt.year().unique().sort().to_list()
-    rewriter = Rewriter(known, names.with_references(references.filter(citable), cited.filter(citable)), vault, years)
-    if len(in_accounts) != len(in_text):
-        names = known_names(in_accounts, known)
-    accounts = account_names(_in_order_of_use(books), replace(rewriter, names=names))
+    text = Rewriter(known, names.with_references(references.filter(citable), cited.filter(citable)), vault, years)
+    labels = replace(text, names=names if len(in_accounts) == len(in_text) else known_names(in_accounts, known))
+    accounts = account_names(_in_order_of_use(books), labels)
 
     private = sensitive_postings(books, sensitive_accounts(books, operator))
     postings = books.postings.with_columns(memo=pl.when(~private).then(_described_memo(parties, known)))
-    source = replace(books, postings=postings)
+    text = text.having_read(_values(replace(books, postings=postings), "text"))
+    return Rules(parties, references, cited, text, labels, accounts, name_words, private, postings["memo"])
+
+
+def deidentify(
+    books: Books, operator: Operator, vault: Vault, reported: Sequence[str] = (), restored: Sequence[str] = ()
+) -> Books:
+    """`reported` are phrases that a reviewer has called leaks, and `restored` words that one has called harmless."""
+    rules = rules_for(books, operator, vault, reported, restored)
+    source = replace(books, postings=books.postings.with_columns(rules.memos))
     treatments: dict[str, Callable[[pl.Series], pl.Series]] = {
         "keep": lambda column: column,
-        "identity": lambda column: _looked_up(column, parties.tokens),
-        "reference": lambda column: mapped(column, references, cited),
-        "text": rewriter.having_read(_values(source, "text")).rewrite,
-        "account": lambda column: _looked_up(column, accounts),
+        "identity": lambda column: _looked_up(column, rules.parties.tokens),
+        "reference": lambda column: mapped(column, rules.references, rules.cited),
+        "text": rules.text.rewrite,
+        "account": lambda column: _looked_up(column, rules.accounts),
     }
 
     def treat(frame: pl.DataFrame, table: Mapping[str, Column]) -> pl.DataFrame:
@@ -54,7 +78,7 @@ def deidentify(
 
     after = Books(**{name: treat(getattr(source, name), table) for name, table in BOOK_TABLES.items()})
     who_and_which = pl.col("description").str.extract_all(r"(OP|PARTY|REF)_\w+").list.join(" ").replace("", None)
-    description = pl.when(sensitive_bank_lines(books, private)).then(who_and_which)
+    description = pl.when(sensitive_bank_lines(books, rules.private)).then(who_and_which)
     lines = after.statement_lines.with_columns(description=description.otherwise("description"))
     vault.entries()  # A collision fails here.
     return replace(after, accounts=after.accounts.sort("account"), statement_lines=lines)
@@ -62,12 +86,15 @@ def deidentify(
 
 def identity_words(books: Books, operator: Operator, vault: Vault, reported: Sequence[str] = ()) -> set[str]:
     """The words that neither the operator nor a reviewer can add to the vocabulary."""
-    return _words_in(_names(books, _parties(books, operator, vault), reported, vocabulary(operator.language))[1])
+    known = vocabulary(operator.language)
+    return _naming_words(_names(books, _parties(books, operator, vault), reported, known)[1], known)
 
 
-def _words_in(names: Iterable[str]) -> set[str]:
-    """With the spellings that a bank gives them."""
-    return set(spellings(word for name in names for word in words_of(name)))
+def _naming_words(names: Iterable[str], known: Vocabulary) -> set[str]:
+    """With the spellings that a bank gives them. "Paper" does not name Quillon Paper, unless it is all of a name."""
+    each = [words_of(name) for name in names]
+    whole = {words[0] for words in each if len(words) == 1}
+    return set(spellings(whole | set(filterfalse(known.stands_alone, set().union(*each)))))
 
 
 def _parties(books: Books, operator: Operator, vault: Vault) -> Parties:

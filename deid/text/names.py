@@ -10,6 +10,7 @@ from books.vocabulary import SPELLED_OUT, Vocabulary, words_of
 from deid.text.pieces import cleaned, solid
 
 NOBODY = ""  # The token of a name that must go, but stands for no one party.
+GUESSED = "?"  # The same for words that only look like a name, so an approval keeps them.
 _SHORTEST_CUT, _SHORTEST_CUT_WORD = 8, 10  # Fewer letters would often begin somebody else's name too.
 _NEVER_CUT = 2**31 - 1
 _SPELLINGS = pl.Schema({"spelling": pl.String, "token": pl.String, "cut": pl.Int32})
@@ -22,8 +23,8 @@ class Names:
     parts: frozenset[str]  # Everyday words that are part of somebody's name here, and so do not stay on their own.
 
     def with_denied(self, names: pl.Series) -> "Names":
-        """With further names that must go, and stand for no party."""
-        denied = _keys(names).to_frame().with_columns(token=pl.lit(NOBODY), cut=pl.lit(_NEVER_CUT))
+        """With further words that were written as a name, and stand for no party."""
+        denied = _keys(names).to_frame().with_columns(token=pl.lit(GUESSED), cut=pl.lit(_NEVER_CUT))
         return Names(_ordered(pl.concat([self.keys, denied])), self.parts)
 
     def with_references(self, references: pl.Series, tokens: pl.Series) -> "Names":

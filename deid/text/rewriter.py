@@ -1,5 +1,6 @@
 """Rewrites free text: known names become their tokens, allowed pieces stay, and all else becomes a stable token."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -30,9 +31,14 @@ class Rewriter:
         distinct = texts.drop_nulls().unique(maintain_order=True)
         if distinct.is_empty():
             return texts
-        judged = (self._judged(batch, accounts) for batch in _batches(distinct))
-        rewritten = pl.concat([_joined(_with_tokens(frame, self.vault)) for frame in judged])
+        rewritten = pl.concat([written for written, _ in self.with_pieces(distinct, accounts=accounts)])
         return mapped(texts, distinct, rewritten.replace("", None))
+
+    def with_pieces(self, texts: pl.Series, *, accounts: bool = False) -> Iterator[tuple[pl.Series, pl.DataFrame]]:
+        """Batch by batch, what the texts become, and each of their pieces with its verdict."""
+        for batch in _batches(texts):
+            frame = self._judged(batch, accounts)
+            yield _joined(_with_tokens(frame, self.vault)), frame
 
     def having_read(self, texts: pl.Series) -> "Rewriter":
         """Two ordinary words that one of these texts writes as a name then go in every casing."""

@@ -97,6 +97,7 @@ def _lexicon(known: Vocabulary) -> pl.DataFrame:
         "listed": known.standalone,
         "term": known.generic | known.currencies,
         "thing": known.things | known.extra,
+        "approved": known.extra,
         "grammar": known.grammar,
         "guarded": known.guarded,
         "month": known.months | known.named_months,

@@ -6,7 +6,7 @@ from books.vocabulary import Vocabulary
 from deid.text.context import PiecesInOrder
 from deid.text.mentions import phrase_rows
 from deid.text.name_rules.suspects import named_like_somebody
-from deid.text.names import NOBODY
+from deid.text.names import GUESSED, NOBODY
 from deid.text.neighbours import rest_of_a_denial
 
 MAX_ROUNDS = 12  # A text that has not settled by then is no sentence, and goes whole.
@@ -14,12 +14,16 @@ _REACH = 5  # "Born on the 3rd of March"
 
 
 def with_verdicts(frame: pl.DataFrame, known: Vocabulary, *, accounts: bool) -> pl.DataFrame:
-    """Adds `named` to each piece that a known name's token replaces, and `denied` to each other that may not stay."""
-    phrases, named = phrase_rows(frame, known), frame["token"].fill_null(NOBODY) != NOBODY
+    """Adds `named` to each piece that a known name's token replaces, and `denied` to each other that may not stay.
+
+    An approved word overrides every guess, and yields only to a known name or a reported leak.
+    """
+    phrases, named = phrase_rows(frame, known), ~frame["token"].fill_null(NOBODY).is_in([NOBODY, GUESSED])
+    settled = named | (frame["approved"] & (frame["token"].fill_null(GUESSED) == GUESSED))
     frame = frame.with_columns(named=named, phrased=_marked(frame, phrases))
     p = PiecesInOrder(frame.with_columns(alone=_allowed_alone(PiecesInOrder(frame))))
     suspect = _spaced_number(p) | _glued(p) | _birth_date(p) | named_like_somebody(p, known.language, accounts=accounts)
-    denied = ~named & (p["token"].is_not_null() | suspect)
+    denied = ~settled & (p["token"].is_not_null() | suspect)
 
     # A name-like word needs a phrase or a day to vouch for it, and they do so only while they stay themselves.
     for _ in range(MAX_ROUNDS):
@@ -27,11 +31,11 @@ def with_verdicts(frame: pl.DataFrame, known: Vocabulary, *, accounts: bool) -> 
         phrases = phrases.with_columns(gone=gone.gather(phrases["row"]))
         phrases = phrases.filter(~pl.col("gone").any().over("start", "length"))
         dated = p["named_month"] & p.beside((p["day"] | p["year"]) & ~gone, "in_date")
-        denied = denied | ~(named | p["alone"] | _marked(frame, phrases) | dated)
-        denied = denied | (~named & rest_of_a_denial(p, denied))
+        denied = denied | ~(settled | p["alone"] | _marked(frame, phrases) | dated)
+        denied = denied | (~settled & rest_of_a_denial(p, denied))
         if denied.equals(earlier):
             return frame.with_columns(denied=denied)
-    return frame.with_columns(denied=denied | (p.in_text(denied != earlier) & ~named & ~p["end"]))
+    return frame.with_columns(denied=denied | (p.in_text(denied != earlier) & ~settled & ~p["end"]))
 
 
 def _marked(frame: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:

@@ -1,11 +1,8 @@
-import importlib
-import pkgutil
-from functools import cache
 from typing import get_args
 
-import faker.providers.person
 import pytest
 
+from books.name_lists import personal_names
 from books.tables import Language
 from books.vocabulary import vocabulary
 
@@ -13,31 +10,18 @@ KNOWN = vocabulary()
 each_language = pytest.mark.parametrize("language", get_args(Language))
 
 
-@cache
-def fakers_names(language=""):
-    names = set()
-    for module in pkgutil.iter_modules(faker.providers.person.__path__):
-        if module.name.startswith(language):
-            provider = importlib.import_module(f"faker.providers.person.{module.name}").Provider
-            lists = [
-                each for key, each in vars(provider).items() if "names" in key and isinstance(each, tuple | list | dict)
-            ]
-            names.update(name.lower() for values in lists for name in values if isinstance(name, str))
-    return names
-
-
 @each_language
 def test_a_word_or_compound_that_is_a_name_in_any_of_fakers_locales_is_guarded(language):
     known = vocabulary(language)
-    assert len(fakers_names()) > 30_000
-    assert set(filter(known.stands_alone, fakers_names())) - known.guarded - known.months == set()
+    assert len(personal_names()) > 30_000
+    assert set(filter(known.stands_alone, personal_names())) - known.guarded - known.months == set()
 
 
 @pytest.mark.parametrize("language", get_args(Language)[1:])
 def test_a_name_in_the_languages_own_locales_stays_only_if_it_is_an_accounting_term(language):
     known = vocabulary(language)
-    assert len(fakers_names(language)) > 200
-    assert set(filter(known.stands_alone, fakers_names(language))) - known.generic == set()
+    assert len(personal_names(language)) > 200
+    assert set(filter(known.stands_alone, personal_names(language))) - known.generic == set()
 
 
 def test_common_names_that_are_words_do_not_stand_alone():
