@@ -98,9 +98,9 @@ class Pen:
         """Something that is bought or sold in a trade."""
         return goods.description(trade, self.business.locale.language, self.random)
 
-    def items(self, trade: str, cents: int) -> tuple[Item, ...]:
+    def items(self, trade: str, cents: int, account_name: str = "") -> tuple[Item, ...]:
         """Everyday lines that add up to an amount, and call for no treatment."""
-        return goods.items(trade, int(cents), self.business, self.random)
+        return goods.items(trade, int(cents), self.business, self.random, account_name)
 
     def invoice(
         self, voucher: Voucher, *blocks: Block, items: Sequence[Item] = (), title: Said | None = None
@@ -108,7 +108,7 @@ class Pen:
         """The invoice that a purchase or sale books, to the cent."""
         is_sale = voucher.on(voucher.account) < 0
         issuer, recipient = (self.own, voucher.party) if is_sale else (voucher.party, self.own)
-        listed = items or self.items(trade_on(voucher), voucher.net)
+        listed = items or self.items(trade_on(voucher), voucher.net, voucher.account.name)
         assert sum(_cents(item) for item in listed) == voucher.net, "the items must add up to the voucher"
         is_paid = voucher.through.role not in ("payables", "receivables")
         title = title or ("donation_receipt" if trade_on(voucher) == "donations" and not items else None)
@@ -169,8 +169,8 @@ class Pen:
     def workpaper(self, date: datetime.date, title: Said, *blocks: Block) -> Document:
         return self.paper("workpaper", self.own, self.own, date, title, blocks)
 
-    def note(self, date: datetime.date, title: Said, *blocks: Block) -> Document:
-        return self.paper("note", self.own, self.own, date, title, blocks)
+    def note(self, date: datetime.date, title: Said, *blocks: Block, by: Party | None = None) -> Document:
+        return self.paper("note", by or self.own, self.own, date, title, blocks)
 
     def mail(
         self,
@@ -182,7 +182,11 @@ class Pen:
         attachments: Sequence[Document] = (),
         replies_to: Document | None = None,
     ) -> Document:
-        """Mail from and to `own` is between colleagues."""
+        """Mail from `own` to `own` is the manager's to the bookkeeper, and a reply goes the other way."""
+        if issuer == recipient:
+            issuer, recipient = self.business.manager, self.own
+            if replies_to and replies_to.issuer == replies_to.recipient:
+                issuer, recipient = replies_to.recipient, replies_to.issuer
         sent = self.paper("mail", issuer, recipient, date, subject, blocks)
         return replace(sent, attachments=tuple(attachments), replies_to=replies_to)
 
