@@ -10,12 +10,12 @@ from books.operator import Operator
 from books.tables import Books
 from deid.accounts import account_texts
 from deid.ledger import Rules, rules_for
+from deid.proposals import CANDIDATES, EXAMPLES, candidates, proposed_aliases, proposed_parties
 from deid.sensitive import sensitive_bank_lines
 from deid.text.names import GUESSED
 from deid.text.rewriter import Rewriter
 from deid.tokens import Vault
 
-EXAMPLES = 3
 PARTIES_SHOWN = 5
 _WORDS = pl.Schema({"text": pl.UInt32, "word": pl.String, "hidden": pl.Boolean})
 _c = pl.col
@@ -33,6 +33,9 @@ class WordLoss:
     words: pl.DataFrame
     kept: int  # Occurrences of words, line by line. Known names and withheld texts are not counted.
     total: int
+    # Commonest first, each `name` that may be a party (its `kind`) or an alias of the party `same_as`, with its `count`
+    # of lines and `examples`. `deid.proposals.accepted` turns those that a person accepts into settings.
+    proposals: pl.DataFrame
 
     @property
     def share_kept(self) -> float:
@@ -50,7 +53,7 @@ def word_loss(
     texts = texts.with_row_index("text")
 
     shown, is_label = texts.filter(~_c("withheld")), _c("kind") == "label"
-    memos, memo_words = _judged(shown.filter(~is_label), rules.text, accounts=False)
+    memos, memo_words, unnamed = _judged(shown.filter(~is_label), rules.text, accounts=False)
     labels = shown.filter(is_label).with_columns(
         _c("source").replace(account_texts(books.accounts, rules.labels.known))
     )
@@ -70,6 +73,7 @@ def word_loss(
         _hidden(words.filter("hidden"), texts, uses, rules),
         kept=int(words.filter(~_c("hidden"))["count"].sum()),
         total=int(words["count"].sum()),
+        proposals=_proposals(books, texts.join(unnamed, on="text"), uses, rules),
     )
 
 
@@ -92,16 +96,28 @@ def _uses(books: Books, rules: Rules) -> pl.DataFrame:
     )
 
 
-def _judged(texts: pl.DataFrame, rewriter: Rewriter, *, accounts: bool) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """What each text becomes, and its words outside known names."""
+def _judged(texts: pl.DataFrame, rewriter: Rewriter, *, accounts: bool) -> tuple[pl.DataFrame, ...]:
+    """What each text becomes, its words outside known names, and those that may name a party."""
+    unnamed = [CANDIDATES.to_frame()]
     delivered, words, done = [pl.Series(dtype=pl.String)], [_WORDS.to_frame()], 0
     for written, pieces in rewriter.with_pieces(texts["source"], accounts=accounts):
         found = pieces.select("text", "word", "token", "lower", "denied")
         found = found.filter(_c("word") & (_c("token").fill_null(GUESSED) == GUESSED))
         words.append(found.select(text=texts["text"].gather(found["text"] + done), word="lower", hidden="denied"))
+        naming = candidates(pieces)
+        unnamed.append(naming.with_columns(text=texts["text"].gather(naming["text"] + done)))
         delivered.append(written)
         done += written.len()
-    return texts.select("text", delivered=pl.concat(delivered)), pl.concat(words)
+    return texts.select("text", delivered=pl.concat(delivered)), pl.concat(words), pl.concat(unnamed)
+
+
+def _proposals(books: Books, texts: pl.DataFrame, uses: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    nobodys = uses.filter(_c("party").is_null() | _c("party").is_in(list(rules.parties.descriptions)))
+    texts = texts.drop("count").join(nobodys, on=["kind", "source", "withheld"])
+    parties = proposed_parties(texts.group_by("source").agg(_c("words").first(), _c("count").sum()))
+    lines = pl.concat([table["party"] for table in (books.postings, books.statement_lines, books.invoices)])
+    aliases = proposed_aliases(rules.parties, dict(lines.drop_nulls().value_counts().rows()), rules.text.known)
+    return pl.concat([parties, aliases]).sort("count", "name", descending=[True, False])
 
 
 def _hidden(words: pl.DataFrame, texts: pl.DataFrame, uses: pl.DataFrame, rules: Rules) -> pl.DataFrame:
