@@ -14,7 +14,7 @@ _HOLDS_PARTIES = re.compile(r"(?i)receivable|payable|debtor|creditor|reimburs|cu
 
 def named_parties(postings: pl.DataFrame, accounts: pl.DataFrame, known: Vocabulary | None = None) -> list[str]:
     """In order of first appearance, so that a later name never takes over an earlier one's mentions."""
-    known = known or vocabulary()
+    known = (known or vocabulary()).core
     payees = postings["party"].drop_nulls().unique(maintain_order=True)
     names = [payee for payee in payees if not known.is_description(payee)]
     for label, kind, role in accounts.select("name", "type", "role").iter_rows():
@@ -24,7 +24,7 @@ def named_parties(postings: pl.DataFrame, accounts: pl.DataFrame, known: Vocabul
 
 def parties_in_account(label: str, kind: str, role: str | None, known: Vocabulary) -> Iterator[str]:
     """Below a parent such as Receivable, any part is a party. Elsewhere on the balance sheet, an unknown one is."""
-    parts = [without_code(part) for part in label.split(":")]
+    known, parts = known.core, [without_code(part) for part in label.split(":")]
     if len(parts) == 1 and role in ("receivables", "payables") and _names_somebody(parts[0], known):
         yield parts[0]
     on_balance_sheet = kind in ("asset", "liability", "equity")

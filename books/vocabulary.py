@@ -12,7 +12,7 @@ from itertools import product
 from books.tables import Language
 
 MAX_WORD_LETTERS = 48
-_SHORTEST_PART, _SHORTEST_INFLECTED = 3, 6  # Shorter words would make names by chance.
+_SHORTEST_PART, _SHORTEST_FURTHER_PART, _SHORTEST_INFLECTED = 3, 4, 6  # Shorter words would make names by chance.
 SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe"})
 _STANDING = ("terms", "words", "grammar", "currencies")
 FOR = frozenset({"for", "für", "pour", "voor", "för"})
@@ -66,6 +66,11 @@ class Vocabulary:
     extra: frozenset[str]  # An operator's own words, and those that its reviewers restored.
 
     @cached_property
+    def core(self) -> "Vocabulary":
+        """Without the further lists. It decides who is a party, so that a new word never changes a party's token."""
+        return replace(_combined(self.language, further=False), extra=self.extra)
+
+    @cached_property
     def standalone(self) -> frozenset[str]:
         """The listed words that need no phrase or number beside them."""
         return self.terms | self.words | self.grammar | self.months | self.currencies | self.extra
@@ -112,7 +117,7 @@ class Vocabulary:
         """Whether a name says what was paid for and not who was paid, as "Bank" and "Payroll tax 2" do."""
         words = words_of(name)
         like_a_firm = len(words) > 1 and words[-1] not in self.heads and not self.firm_words.isdisjoint(words)
-        return all(map(self.is_term, words)) and not like_a_firm
+        return all(map(self.core.is_term, words)) and not like_a_firm
 
     def is_description(self, payee: str) -> bool:
         """Whether a payee says what happened, as "Rent for March" or "Paid Acme for toner" is."""
@@ -141,15 +146,15 @@ def vocabulary(language: Language = "en", extra_words: Iterable[str] = ()) -> Vo
 
 @lru_cache(maxsize=32)
 def _extended(language: Language, extra: frozenset[str]) -> Vocabulary:
-    return replace(_combined(language), extra=extra)
+    return replace(_combined(language, further=True), extra=extra)
 
 
 @cache
-def _combined(language: Language) -> Vocabulary:
+def _combined(language: Language, *, further: bool) -> Vocabulary:
     english, own = _lists("en"), _lists(language)
     stems = own["terms"] | own["words"] | own["abbreviations"]
     for name in ("terms", "words"):
-        own[name] |= {w + end for w in own[name] if len(w) >= _SHORTEST_INFLECTED for end in own["inflections"]}
+        own[name] = _inflected(own[name], own["inflections"])
     own["terms"] |= own["abbreviations"]
     if language != "en":
         own["things"] = own["words"]
@@ -158,10 +163,31 @@ def _combined(language: Language) -> Vocabulary:
         own["stems"] |= {word for word in stems if len(word) >= _SHORTEST_PART}
         own["endings"] = frozenset(word for word in endings if len(word) >= _SHORTEST_PART or word == "nr")
         own["endings"] -= own["firm_endings"] | english["firm_endings"]
+    if further:
+        english, own = _with_further(english, "en"), _with_further(own, language)
     lists = {name: english[name] | own[name] for name in english}
     lists |= {name: lists[name] - own["names"] for name in _STANDING}
     lists["phrases"] |= _monthly(english) | _monthly(own)
     return Vocabulary(language, **lists)
+
+
+def _with_further(core: dict[str, frozenset[str]], language: Language) -> dict[str, frozenset[str]]:
+    """`data/vocabulary/further/en.toml` explains these lists."""
+    more = _lists(f"further/{language}")
+    if core["links"]:
+        more["stems"] |= {word for word in more["terms"] | more["words"] if len(word) >= _SHORTEST_FURTHER_PART}
+    more["terms"] = _inflected(more["terms"], core["inflections"])
+    more["words"] = more["things"] = _inflected(more["words"], more["inflections"])
+    if core["links"]:
+        endings = {word for word in more["terms"] if len(word) >= _SHORTEST_FURTHER_PART}
+        endings |= {word for word in more["words"] if len(word) >= _SHORTEST_INFLECTED}
+        more["endings"] = frozenset(endings) - _inflected(more["firm_endings"], core["inflections"])
+    more["terms"] |= more["abbreviations"]
+    return {name: core[name] | more[name] for name in core}
+
+
+def _inflected(words: frozenset[str], endings: frozenset[str]) -> frozenset[str]:
+    return words | {word + end for word in words if len(word) >= _SHORTEST_INFLECTED for end in endings}
 
 
 def _monthly(lists: dict[str, frozenset[str]]) -> set[str]:
@@ -169,8 +195,8 @@ def _monthly(lists: dict[str, frozenset[str]]) -> set[str]:
     return {form.format(*pair) for form in forms for pair in product(lists["periodic"], lists["named_months"])}
 
 
-def _lists(language: Language) -> dict[str, frozenset[str]]:
-    stored = tomllib.loads(files("books").joinpath(f"data/vocabulary/{language}.toml").read_text("utf-8"))
+def _lists(file: str) -> dict[str, frozenset[str]]:
+    stored = tomllib.loads(files("books").joinpath(f"data/vocabulary/{file}.toml").read_text("utf-8"))
     listed = {field.name: stored.get(field.name, "") for field in fields(Vocabulary)[1:]}
     return {name: spellings(value.split() if isinstance(value, str) else value) for name, value in listed.items()}
 

@@ -101,7 +101,7 @@ def _parties(books: Books, operator: Operator, vault: Vault) -> Parties:
     elsewhere = _values(replace(books, postings=books.postings.clear()), "identity").to_list()
     on_sensitive = books.postings["account"].is_in(sensitive_accounts(books, operator) if operator.pool_parties else [])
     pooled = books.postings["party"].filter(on_sensitive).drop_nulls().unique()
-    return party_tokens(books, elsewhere, pooled, operator, vocabulary(operator.language), vault)
+    return party_tokens(books, elsewhere, pooled, operator, vocabulary(operator.language).core, vault)
 
 
 def _values(books: Books, treatment: ColumnClass) -> pl.Series:
