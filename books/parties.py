@@ -22,6 +22,31 @@ def named_parties(postings: pl.DataFrame, accounts: pl.DataFrame, known: Vocabul
     return list(dict.fromkeys(names))
 
 
+def is_booking_text(payee: str, known: Vocabulary) -> bool:
+    """Whether it says what happened even in a column of parties, as "Overseas Transaction Fee" does."""
+    words = words_of(payee)
+    if known.events.isdisjoint(words):
+        return False
+    opens = words[0] in known.events and len(words) > 2 and all(map(known.stands_alone, words))
+    return words[-1] in known.events or opens or all(map(known.is_term, words))
+
+
+def reads_as_memo(payee: str, known: Vocabulary) -> bool:
+    """Whether the only text of a line is more than a name: a bank's text, or a name with what was bought."""
+    written = re.findall(r"[^\W\d_]+", payee)
+    words = [word.lower() for word in written]
+    if len(words) < 2:
+        return False
+    banks = {words[0], words[-1]} if payee.isupper() and len(words) > 2 else set()
+    banks |= set(words) if re.search("[0-9]{3}", payee) else set()
+    like_a_firm = any(words[-1] in listed for listed in (known.legal_forms, known.firm_endings, known.firm_words))
+    if like_a_firm and words[0] not in known.events and words[0] not in known.channels & banks:
+        return False
+    bought = (word for word in written[1:] if word.islower() and word not in known.grammar and known.stands_alone(word))
+    event = len(words) > 2 and not known.events.isdisjoint(words)
+    return event or not known.channels.isdisjoint(banks) or (not payee.islower() and any(bought))
+
+
 def parties_in_account(label: str, kind: str, role: str | None, known: Vocabulary) -> Iterator[str]:
     """Below a parent such as Receivable, any part is a party. Elsewhere on the balance sheet, an unknown one is."""
     known, parts = known.core, [without_code(part) for part in label.split(":")]

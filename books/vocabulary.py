@@ -13,6 +13,7 @@ from books.tables import Language
 
 MAX_WORD_LETTERS = 48
 _SHORTEST_PART, _SHORTEST_FURTHER_PART, _SHORTEST_INFLECTED = 3, 4, 6  # Shorter words would make names by chance.
+_SHORTEST_CUT = 6
 SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe"})
 _STANDING = ("terms", "words", "grammar", "currencies")
 FOR = frozenset({"for", "für", "pour", "voor", "för"})
@@ -64,6 +65,12 @@ class Vocabulary:
     inflections: frozenset[str]
     endings: frozenset[str]  # What a compound may end in. It comes from the other lists.
     extra: frozenset[str]  # An operator's own words, and those that its reviewers restored.
+    events: frozenset[str] = frozenset()
+    catch_alls: frozenset[str] = frozenset()
+    codes: frozenset[str] = frozenset()
+    articles: frozenset[str] = frozenset()
+    leading_forms: frozenset[str] = frozenset()
+    slashed: frozenset[str] = frozenset()
 
     @cached_property
     def core(self) -> "Vocabulary":
@@ -78,9 +85,8 @@ class Vocabulary:
     @cached_property
     def anywhere(self) -> frozenset[str]:
         """The listed runs of letters that stay in some context, with those of possessives, ordinals and quarters."""
-        return frozenset(
-            words_of(" ".join([*self.standalone, *self.named_months, *self.phrases, "'s 1st 2nd 3rd 4th Q1 H1"]))
-        )
+        listed = [*self.standalone, *self.named_months, *self.phrases, *self.slashed]
+        return frozenset(words_of(" ".join([*listed, "'s 1st 2nd 3rd 4th Q1 H1"])))
 
     @cached_property
     def generic(self) -> frozenset[str]:
@@ -99,13 +105,13 @@ class Vocabulary:
 
     def is_compound(self, word: str) -> bool:
         """Whether a word is a chain of stems that closes with an ending, as "Fahrzeugleasingkosten" is."""
-        if not self.endings or len(word) > MAX_WORD_LETTERS or word in self.names:
+        if not self.endings or len(word) > MAX_WORD_LETTERS:
             return False
         starts = {0}
-        for cut in range(2, len(word) - 2):
+        for cut in range(2, len(word) - 1):
             if any(word[start:cut] in self._linked_stems for start in starts):
                 if word[cut:] in self.endings:
-                    return True
+                    return self.names.isdisjoint(spellings([word]))
                 starts.add(cut)
         return False
 
@@ -161,7 +167,7 @@ def _combined(language: Language, *, further: bool) -> Vocabulary:
     if own["links"]:
         endings = own["terms"] | own["labels"] | {word for word in own["words"] if len(word) >= _SHORTEST_INFLECTED}
         own["stems"] |= {word for word in stems if len(word) >= _SHORTEST_PART}
-        own["endings"] = frozenset(word for word in endings if len(word) >= _SHORTEST_PART or word == "nr")
+        own["endings"] = frozenset(word for word in endings if len(word) >= _SHORTEST_PART)
         own["endings"] -= own["firm_endings"] | english["firm_endings"]
     if further:
         english, own = _with_further(english, "en"), _with_further(own, language)
@@ -181,9 +187,17 @@ def _with_further(core: dict[str, frozenset[str]], language: Language) -> dict[s
     if core["links"]:
         endings = {word for word in more["terms"] if len(word) >= _SHORTEST_FURTHER_PART}
         endings |= {word for word in more["words"] if len(word) >= _SHORTEST_INFLECTED}
-        more["endings"] = frozenset(endings) - _inflected(more["firm_endings"], core["inflections"])
+        more["endings"] = frozenset({*endings, "nr"}) - _inflected(more["firm_endings"], core["inflections"])
+    if language != "en":
+        more["words"] = more["things"] = more["words"] | _cut_short(core["terms"] | more["terms"])
     more["terms"] |= more["abbreviations"]
     return {name: core[name] | more[name] for name in core}
+
+
+def _cut_short(terms: frozenset[str]) -> frozenset[str]:
+    """Books shorten a term after a consonant, as in "immobilis.", and a narrow field cuts it anywhere."""
+    starts = {term[:end] for term in terms for end in range(_SHORTEST_CUT, len(term))}
+    return frozenset(s for s in starts if len(s) >= _SHORTEST_CUT + 2 or s[-1] in "bcdfghjklmnpqrstvwxz") - terms
 
 
 def _inflected(words: frozenset[str], endings: frozenset[str]) -> frozenset[str]:

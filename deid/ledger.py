@@ -45,10 +45,12 @@ def rules_for(
     if extra := {word for text in [*operator.words, *restored] for word in words_of(text)}:
         known = vocabulary(operator.language, extra - name_words)
     citable = _can_be_cited(references, known)
-    names = known_names(in_text, known)
+    names = known_names(in_text, known).with_short_names(in_text, known)
     years = books.postings["date"].unique().dt.year().unique().sort().to_list()
     text = Rewriter(known, names.with_references(references.filter(citable), cited.filter(citable)), vault, years)
-    labels = replace(text, names=names if len(in_accounts) == len(in_text) else known_names(in_accounts, known))
+    if len(in_accounts) < len(in_text):
+        names = known_names(in_accounts, known).with_short_names(in_accounts, known)
+    labels = replace(text, names=names)
     accounts = account_names(_in_order_of_use(books), labels)
 
     private = sensitive_postings(books, sensitive_accounts(books, operator))
@@ -101,7 +103,7 @@ def _parties(books: Books, operator: Operator, vault: Vault) -> Parties:
     elsewhere = _values(replace(books, postings=books.postings.clear()), "identity").to_list()
     on_sensitive = books.postings["account"].is_in(sensitive_accounts(books, operator) if operator.pool_parties else [])
     pooled = books.postings["party"].filter(on_sensitive).drop_nulls().unique()
-    return party_tokens(books, elsewhere, pooled, operator, vocabulary(operator.language).core, vault)
+    return party_tokens(books, elsewhere, pooled, operator, vocabulary(operator.language), vault)
 
 
 def _values(books: Books, treatment: ColumnClass) -> pl.Series:
@@ -139,7 +141,8 @@ def _names(
     ]
     certain = {name: token for name, token in named.items() if name in parties.declared or not known.is_generic(name)}
     certain |= {text: named.get(text, NOBODY) for text in denied if text not in certain}
-    doubtful = {name: token for name, token in named.items() if name not in certain and len(words_of(name)) > 1}
+    doubtful = {name: token for name, token in named.items() if name not in certain}
+    doubtful = {name: token for name, token in doubtful.items() if len(words_of(name)) > 1 or name in parties.traders}
     return certain, certain | doubtful
 
 

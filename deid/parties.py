@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from books.operator import Operator
-from books.parties import named_parties
+from books.parties import is_booking_text, named_parties, reads_as_memo
 from books.tables import Books
-from books.vocabulary import Vocabulary
+from books.vocabulary import Vocabulary, words_of
 from deid.text.names import NOBODY, known_names, without_legal_form
 from deid.text.pieces import cleaned, solid
 from deid.tokens import Vault, normalise
@@ -22,12 +22,14 @@ class Parties:
     tokens: dict[str, str]  # Every spelling of a party, in order of precedence.
     declared: frozenset[str]  # Those that a person listed, and the business's own.
     descriptions: frozenset[str]  # Payees that say what happened, and are no names.
+    traders: frozenset[str] = frozenset()  # Accounting terms that are somebody's name here.
 
 
 def party_tokens(
     books: Books, elsewhere: list[str], pooled: Iterable[str], operator: Operator, known: Vocabulary, vault: Vault
 ) -> Parties:
     """`elsewhere` are the parties of the tables other than the ledger, and `pooled` those that share one token."""
+    every_word, known = known, known.core
     stated = {kind: books.identities.filter(kind=kind)["value"].drop_nulls().to_list() for kind in ("own", "party")}
     own = [operator.name, *operator.other_names, *stated["own"]]
     listed = [*operator.identities, *operator.aliases.values(), *operator.aliases]
@@ -48,8 +50,24 @@ def party_tokens(
         for (name, whom), token in zip(meant.items(), issued, strict=True)
     }
     declared = frozenset([operator.name, *operator.other_names, *listed])
+    # What follows decides only how text is rewritten, and no party's token.
+    traders = _named_like_terms(books, every_word)
     descriptions = {*payees, *filter(known.is_description, others)} - {*own, *listed, *named}
-    return Parties(tokens, declared, frozenset(descriptions))
+    bare = set(books.postings.filter(pl.col("memo").is_null())["party"].drop_nulls().unique())
+    telling = {name for name in [*payees, *others] if is_booking_text(name, every_word)}
+    telling |= {name for name in bare - {*others} if reads_as_memo(name, every_word)}
+    in_chart = named_parties(books.postings.clear(), books.accounts, known)
+    descriptions = (descriptions | (telling - {*own, *listed, *in_chart})) - traders
+    return Parties(tokens, declared, frozenset(descriptions), traders)
+
+
+def _named_like_terms(books: Books, known: Vocabulary) -> frozenset[str]:
+    """The customers and suppliers that are called by a term, as "Ledger" is. A memo gives them by that name alone."""
+    control = books.accounts.filter(pl.col("role").is_in(["receivables", "payables"]))["account"]
+    lines = books.postings.filter(pl.col("account").is_in(control.implode())).select("party", "memo").unique()
+    names = lines.filter(pl.col("party").str.to_lowercase() == pl.col("memo").str.to_lowercase())["party"]
+    nobodys = known.catch_alls | known.roles | known.events | known.channels | known.periodic
+    return frozenset(name for name in names if known.is_generic(name) and nobodys.isdisjoint(words_of(name)))
 
 
 def _followed(name: str, aliases: Mapping[str, str]) -> str:

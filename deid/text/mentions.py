@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from books.vocabulary import Vocabulary
+from deid.text.context import PiecesInOrder
 from deid.text.names import NOBODY, Names
 from deid.tokens import Vault
 
@@ -41,10 +42,21 @@ def with_mentions(frame: pl.DataFrame, names: Names) -> pl.DataFrame:
         .unique("row", keep="first")
     )
     empty = pl.repeat(None, frame.height, dtype=pl.String, eager=True)
-    return frame.with_columns(
+    frame = frame.with_columns(
         token=empty.scatter(longest["row"], longest["token"]).fill_null(frame["glued"]),
         mention=empty.clear(frame.height).cast(pl.Int64).scatter(longest["row"], longest["start"]),
     )
+    return _with_legal_forms(frame)
+
+
+def _with_legal_forms(frame: pl.DataFrame) -> pl.DataFrame:
+    """A legal form beside a party's name is part of the mention, also if the party is listed without it."""
+    p = PiecesInOrder(frame)
+    party = p["mention"].is_not_null() & p["token"].str.contains("^(PARTY|OP)_").fill_null(False)
+    form = p["legal_form"] & ~p["listed"] & p["token"].is_null()
+    follows, leads = form & p.before(party, "in_clause"), form & p["leading_form"] & p.after(party, "in_clause")
+    both = pl.col("token", "mention")
+    return frame.with_columns(pl.when(leads).then(both.shift(-1)).when(follows).then(both.shift(1)).otherwise(both))
 
 
 def phrase_rows(frame: pl.DataFrame, known: Vocabulary) -> pl.DataFrame:

@@ -1,17 +1,21 @@
 """Known names and references, in every spelling by which they are found again."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 
 import polars as pl
 
+from books.name_lists import personal_names
 from books.vocabulary import SPELLED_OUT, Vocabulary, words_of
 from deid.text.pieces import cleaned, solid
 
 NOBODY = ""  # The token of a name that must go, but stands for no one party.
 GUESSED = "?"  # The same for words that only look like a name, so an approval keeps them.
 _SHORTEST_CUT, _SHORTEST_CUT_WORD = 8, 10  # Fewer letters would often begin somebody else's name too.
+_SHORTEST_NAME = 5
 _NEVER_CUT = 2**31 - 1
 _SPELLINGS = pl.Schema({"spelling": pl.String, "token": pl.String, "cut": pl.Int32})
 
@@ -27,6 +31,18 @@ class Names:
         denied = _keys(names).to_frame().with_columns(token=pl.lit(GUESSED), cut=pl.lit(_NEVER_CUT))
         return Names(_ordered(pl.concat([self.keys, denied])), self.parts)
 
+    def with_short_names(self, tokens: Mapping[str, str], known: Vocabulary) -> "Names":
+        """With what each firm is called for short, as Vrellmo Sverige AB is "Vrellmo", if no other name has that."""
+        bearers = defaultdict[str, set[str]](set)
+        for name, token in tokens.items():
+            for word in words_of(name):
+                bearers[word].add(token)
+        short = [(_short_name(name, known), token) for name, token in tokens.items() if token]
+        rows = [(" ".join(words), token) for words, token in short if words and bearers[words[0]] == {token}]
+        frame = pl.DataFrame(rows, {"name": pl.String, "token": pl.String}, orient="row")
+        frame = frame.select(_keys(frame["name"]), "token", cut=pl.lit(_NEVER_CUT))
+        return Names(_ordered(pl.concat([self.keys, frame])), self.parts)
+
     def with_references(self, references: pl.Series, tokens: pl.Series) -> "Names":
         cited = pl.DataFrame({"key": solid(cleaned(references)), "token": tokens})
         return Names(_ordered(pl.concat([self.keys, cited.with_columns(cut=pl.lit(_NEVER_CUT))])), self.parts)
@@ -38,7 +54,10 @@ def known_names(tokens: Mapping[str, str], known: Vocabulary) -> Names:
     for name, token in tokens.items():
         words = words_of(name)
         if token.startswith("OP_") or (token and _like_a_persons(words, known)):
-            parts.update(word for word in words if word in known.words)
+            further = [word for word in words if word in known.words and word not in known.core.words]
+            # "Brindle Pizza" takes no pizza from the memos, and "Oscar Pizza" does.
+            somebody = token.startswith("OP_") or (further and not personal_names().isdisjoint(words))
+            parts.update(known.core.words.intersection(words), further if somebody else ())
         whole.append((name, token, _shortest_cut(name, token)))
         varied += [(spelling, token, _shortest_cut(spelling, token)) for spelling in _variants(name, known)]
     somebody_first = sorted(whole + varied, key=lambda spelling: spelling[1] == NOBODY)
@@ -53,10 +72,22 @@ def without_legal_form(name: str, known: Vocabulary) -> str:
     return " ".join(words[1:] if words and words[0].lower() == "the" else words)
 
 
+def _short_name(name: str, known: Vocabulary) -> list[str]:
+    """The unknown words that open a firm's name. A surname alone may be anybody's."""
+    every = words_of(name.partition("(")[0])
+    words = list(dropwhile(known.leading_forms.__contains__, every))
+    short = list(takewhile(lambda word: not known.may_stay(word) and word not in known.legal_forms, words))
+    rest = words[len(short) :]
+    styled = bool(rest) and all(word in known.firm_endings or word in known.firm_words for word in rest)
+    firm = styled or "(" in name or not known.legal_forms.isdisjoint(every)
+    telling = len("".join(short)) >= _SHORTEST_NAME and not re.search("[0-9]", name.partition("(")[0])
+    return short if firm and telling and (len(short) > 1 or short[0] not in personal_names()) else []
+
+
 def _like_a_persons(words: list[str], known: Vocabulary) -> bool:
     """A person is called by one word of their name. "Books by Oddleif" is not called "Books"."""
     no_firm = all(listed.isdisjoint(words) for listed in (known.legal_forms, known.firm_endings, known.prepositions))
-    return len(words) <= 4 and no_firm and not all(map(known.stands_alone, words))
+    return len(words) <= 4 and no_firm and not all(map(known.core.stands_alone, words))
 
 
 def _variants(name: str, known: Vocabulary) -> Iterator[str]:
@@ -66,7 +97,7 @@ def _variants(name: str, known: Vocabulary) -> Iterator[str]:
         spelled = form.lower().translate(SPELLED_OUT)
         yield from dict.fromkeys([form, spelled, spelled.replace("&", " and "), spelled.replace(" and ", " ")])
     first, *rest = core.split(",") if "," in core else core.split(" ")
-    if len(rest) == 1 and not all(map(known.stands_alone, words_of(core))):
+    if len(rest) == 1 and not all(map(known.core.stands_alone, words_of(core))):
         yield f"{rest[0]} {first}"
 
 

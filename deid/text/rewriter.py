@@ -80,9 +80,10 @@ def _name_pairs(frame: pl.DataFrame) -> pl.Series:
 
 
 def _spaced(texts: pl.Series, known: Vocabulary) -> pl.Series:
-    """ "USD12.50" is no code, and "Lev.fakt" no domain."""
+    """ "USD12.50" and "TVA20%" are no codes, and "Lev.fakt" is no domain."""
     currencies, abbreviations = ("|".join(sorted(words)) for words in (known.currencies, known.abbreviations))
     texts = texts.str.replace_all(rf"(?i-u)\b({currencies})([0-9]+[.,][0-9]{{2}})\b", "$1 $2")
+    texts = texts.str.replace_all(r"(\p{L})([0-9]{1,2}(?:[.,][0-9]{1,2})? ?%)", "$1 $2")
     if not abbreviations:
         return texts
     return texts.str.replace_all(rf"(?i)(^|[ (/])((?:{abbreviations})\.)(\p{{L}}{{3,}}(?:$|[ .,]))", "$1$2 $3")
@@ -106,6 +107,11 @@ def _with_tokens(frame: pl.DataFrame, vault: Vault) -> pl.DataFrame:
     figure, numeric = p["numeric"] & ~p["denied"] & ~p["named"], _c("numeric")
     shown = pl.when(figure & p.before(figure, "tight")).then(_c("shown") + " ").otherwise("shown").alias("shown")
     frame = frame.with_columns(shown, starts=~continues, run=(~continues).cum_sum())
+    # A bracket that opens inside a name closes with it.
+    opened = continues & p["named"] & p["bracket"]
+    if opened.any():
+        after = (_c("run") - 1).is_in(frame["run"].filter(opened).implode()) & _c("starts")
+        frame = frame.with_columns(shown=pl.when(after).then(_c("shown").str.replace(r"^\.?\)", "")).otherwise("shown"))
     written = pl.when("starts").then("piece").otherwise(_c("gap") + _c("piece"))
     runs = (
         frame.select("run", written.alias("written"), numeric)

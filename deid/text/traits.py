@@ -23,6 +23,7 @@ _GAPS = {
     "tight": r"^[^ ]+$",
     "breaks": r"[,;:.()?!]| [-/] ",
     "aside": r" - |\(",
+    "bracket": r"\(",
     "comma": r"^, *$",
     "colon": r"^ *: *$",
     "quoted": r'(^| )"$',
@@ -30,6 +31,8 @@ _GAPS = {
     "dotted": r"^\.",
     "starred": r"^ ?\* ?$",
     "percent": r"^ ?%",
+    "slash": r"^/",
+    "spelling": r"^[ .-]+$",
     "hyphen": r"^-$",
     "touching": r"^$",
     "numbering": r"[#*] ?$",
@@ -45,6 +48,9 @@ def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[
     frame = described(distinct).join(_lexicon(known), on="lower", how="left", maintain_order="left")
     unlisted = frame.filter(_shape == "word", ~pl.col("listed").fill_null(False))["lower"]
     compound = _lower.is_in(list(filter(known.is_compound, unlisted)) if known.endings else [])
+    # "Leverantörsfaktura" is no more a name than "faktura" is.
+    ends = "|".join(sorted({"nr", *(word for word in known.never_names if word in known.endings)}))
+    booking_word = (compound | pl.col("term")) & _lower.str.contains(f".(?:{ends})$") & pl.lit(bool(known.endings))
     short_year = _lower.str.extract(r"^[0-9]+[/.][0-9]+[/.]([0-9]{2})$").cast(pl.Int64) + 2000
     year = pl.coalesce(_lower.str.extract("([0-9]{4})").cast(pl.Int64), short_year)
     count = _lower.str.contains(r"^[0-9]{1,3}$|^[0-9]{1,2}(st|nd|rd|th|[.,][0-9])$")
@@ -52,6 +58,8 @@ def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[
     return frame.with_columns(pl.col(pl.Boolean).fill_null(False)).with_columns(
         listed=pl.col("listed") | compound,
         term=pl.col("term") | compound,
+        head=pl.col("head") | booking_word,
+        never_name=pl.col("never_name") | booking_word,
         name_part=_lower.is_in(list(name_parts)),
         end=_shape == "end",
         possessive=_shape == "possessive",
@@ -59,6 +67,8 @@ def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[
         address=_shape == "address",
         numeric=_shape.is_in(["number", "code", "amount", "date"]),
         amount=_shape == "amount",
+        signed=_piece.str.contains("^[$€£¥₹]"),
+        short_date=(_shape == "date") & short_year.is_not_null(),
         round_sum=_lower.str.contains(r"^[1-9][0-9]{0,5}$|^[1-9][0-9]{0,2}\.[0-9]{3}$"),
         group=_lower.str.contains(r"^\p{N}{1,4}$|^[a-z]{2}[0-9]{2}$"),  # As in a spaced phone number or IBAN.
         date=(_shape == "date") & year.is_in(years).fill_null(True),
@@ -67,7 +77,7 @@ def piece_traits(distinct: pl.Series, known: Vocabulary, name_parts: Collection[
         house_number=_lower.str.contains(r"^[1-9][0-9]{1,4}$"),
         day=_lower.str.contains(r"^[0-3]?[0-9](st|nd|rd|th)?$"),
         other_year=_lower.str.contains("^[0-9]{2}$") & ~_lower.is_in([f"{each % 100:02}" for each in years]),
-        rate=_lower.str.contains(r"^[0-9]{1,2}[.,][0-9]{1,3}$"),
+        rate=_lower.str.contains(r"^(?:[0-9]{1,2}|100)(?:[.,][0-9]{1,3})?$"),
         day_and_month=_lower.str.contains(r"^[0-3]?[0-9]\.(0[1-9]|1[0-2])$|^[0-9]{1,2}/[0-9]{1,2}$"),
         quarter=_lower.str.contains(r"^[qh][1-4]$"),
         capitalised=_piece != _lower,
@@ -128,6 +138,10 @@ def _lexicon(known: Vocabulary) -> pl.DataFrame:
         "currency": known.currencies,
         "preposition": known.prepositions,
         "verb": known.verbs,
+        "code": known.codes,
+        "article": known.articles,
+        "leading_form": known.leading_forms,
+        "slashed": known.slashed,
     }
     words = pl.DataFrame({"lower": list(frozenset().union(*lists.values()))})
     return words.with_columns(**{name: _lower.is_in(list(each)) for name, each in lists.items()})

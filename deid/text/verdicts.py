@@ -10,20 +10,21 @@ from deid.text.names import GUESSED, NOBODY
 from deid.text.neighbours import rest_of_a_denial
 
 MAX_ROUNDS = 12  # A text that has not settled by then is no sentence, and goes whole.
-_REACH = 5  # "Born on the 3rd of March"
+_REACH = 7  # "Balance after the last card payment is 12.00"
 
 
 def with_verdicts(frame: pl.DataFrame, known: Vocabulary, *, accounts: bool) -> pl.DataFrame:
     """Adds `named` to each piece that a known name's token replaces, and `denied` to each other that may not stay.
 
-    An approved word overrides every guess, and yields only to a known name or a reported leak.
+    An approved word or a percentage overrides every guess, and yields only to a known name or a reported leak.
     """
     phrases, named = phrase_rows(frame, known), ~frame["token"].fill_null(NOBODY).is_in([NOBODY, GUESSED])
-    settled = named | (frame["approved"] & (frame["token"].fill_null(GUESSED) == GUESSED))
     frame = frame.with_columns(named=named, phrased=_marked(frame, phrases))
     p = PiecesInOrder(frame.with_columns(alone=_allowed_alone(PiecesInOrder(frame))))
+    certain = (p["approved"] & ~_spelled_out(p)) | (p["rate"] & p["percent"].shift(-1, fill_value=False))
+    settled = named | (certain & (frame["token"].fill_null(GUESSED) == GUESSED))
     suspect = _spaced_number(p) | _glued(p) | _birth_date(p) | named_like_somebody(p, known.language, accounts=accounts)
-    denied = ~settled & (p["token"].is_not_null() | suspect)
+    denied = ~settled & (p["token"].is_not_null() | suspect | _spelled_out(p))
 
     # A name-like word needs a phrase or a day to vouch for it, and they do so only while they stay themselves.
     for _ in range(MAX_ROUNDS):
@@ -47,11 +48,15 @@ def _allowed_alone(p: PiecesInOrder) -> pl.Series:
     label = p["label"] | (p["grammar"] & p.before(p["lower"].is_in(["ending", "ends"]), "in_clause"))
     priced = p["round_sum"] & p.beside(p["currency"], "in_label") & ~p.beside(p["numeric"], "in_number")
     number = (p["small"] | priced) & ~p.before(label, "in_label") & ~p["numbering"]
-    rate = p["rate"] & p["percent"].shift(-1, fill_value=False)
-    when = p["date"] | (number & (p["year"] | (p["day"] & p.beside(p["month"], "in_date"))))
+    number &= ~p.before(p["role"], "in_clause") | p["year"] | priced | p.after(p["month"], "in_date")  # "patient 482"
+    # An invoice's or an account's number may be written as an amount is, and a sort code as a date.
+    amount = p["amount"] & (p["signed"] | p.beside(p["currency"], "in_label") | ~p.before(label, "in_label"))
+    date = p["date"] & ~(p["short_date"] & p.before(p["code"], "in_label"))
+    when = date | (number & (p["year"] | (p["day"] & p.beside(p["month"], "in_date"))))
     # A running balance would give a fault away.
-    figure = when | ((p["amount"] | number | rate) & ~_soon_after(p, p["balance"]))
+    figure = when | ((amount | number) & ~_soon_after(p, p["balance"]))
     word = p["listed"] & ~p["name_part"] & ~p["humped"]
+    word |= p["slashed"] & p.after(p["listed"], "slash")  # "TVA s/ achats"
     return word | p["end"] | p["possessive"] | p["quarter"] | figure
 
 
@@ -63,11 +68,19 @@ def _birth_date(p: PiecesInOrder) -> pl.Series:
 
 
 def _soon_after(p: PiecesInOrder, word: pl.Series) -> pl.Series:
-    """Up to the next accounting term, which starts another subject."""
+    """Up to the next accounting term, which starts another subject, unless it is one as in "balance after payment"."""
     reached, passed_over = p.before(word), ~p["term"] | p["currency"] | p["month"]
+    passed_over |= p.forwards(p["grammar"] & p.before(word, "in_clause"), p["word"])
     for _ in range(_REACH - 1):
         reached = p.before(word | (reached & passed_over))
     return reached
+
+
+def _spelled_out(p: PiecesInOrder) -> pl.Series:
+    """Three lone letters in a row may spell a name, whatever each means alone."""
+    letter = p["word"] & p["letter"]
+    inner = letter & p.before(letter, "spelling") & p.after(letter, "spelling")
+    return inner | (letter & p.beside(inner, "spelling"))
 
 
 def _spaced_number(p: PiecesInOrder) -> pl.Series:

@@ -8,7 +8,7 @@ import polars as pl
 from books.contents import contents
 from books.export import Export
 from books.operator import Operator
-from books.parties import named_parties
+from books.parties import is_booking_text, named_parties
 from books.vocabulary import Vocabulary
 from leak_audit.known.words import Words, folded
 
@@ -34,6 +34,7 @@ def of_operator(operator: Operator, known: Vocabulary, exports: Iterable[Export]
             *details.filter(details.str.contains(r"\p{L}{3}.* .*\p{L}{3}")),
         }
         named = [name for name in names if not known.is_generic(name) and not known.is_description(name)]
+        named = [name for name in named if not is_booking_text(name, known)]
         found.append(_originals(pl.Series(named, dtype=pl.String), "name"))
         found.append(_originals(_telling(pl.concat([held.references, details]), words), "other"))
         found += [_originals(_unknown_words(piece, words), "other") for piece in held.raw_text()]
@@ -44,7 +45,7 @@ def _telling(texts: pl.Series, words: Words) -> pl.Series:
     """A reference such as "7" or "Cash" would match text that does not mean it."""
     frame = texts.to_frame("text").with_columns(run=folded(pl.col("text")).str.extract_all(r"\p{L}+")).explode("run")
     strange = pl.col("run").is_in(words.strangers(frame["run"].drop_nulls()).implode())
-    return frame.filter(strange | (pl.col("text").str.count_matches("[0-9]") >= 7))["text"]
+    return frame.filter(strange | pl.col("text").str.contains(r"(?:[0-9][^0-9]*){7}|^[A-Z][0-9]{5,6}$"))["text"]
 
 
 def _unknown_words(text: str, words: Words) -> pl.Series:

@@ -48,7 +48,7 @@ class Words:
 
     def may_stay(self, word: str) -> bool:
         """Whether a run of letters, folded or only in lower case, stays in any context."""
-        return word in self._extra or any(known.may_stay(word) for known in self.each)
+        return word in self._folded or any(known.may_stay(word) for known in self.each)
 
     def is_generic(self, name: str) -> bool:
         return any(known.is_generic(name) for known in self.each)
@@ -78,8 +78,10 @@ class Words:
         return self.wording.words.union(self.wording.coined.issued, *(known.anywhere for known in self.each))
 
     @cached_property
-    def _extra(self) -> frozenset[str]:
-        return frozenset(folded_words(" ".join(word for known in self.each for word in known.extra)))
+    def _folded(self) -> frozenset[str]:
+        """An allowed word is no stranger for reading as a name without its accents, as "förs" does."""
+        accented = (word for known in self.each for word in known.anywhere if not word.isascii())
+        return frozenset(folded_words(" ".join(accented)))
 
 
 def failing(words: pl.Series, test: Callable[[str], bool]) -> pl.Series:

@@ -13,15 +13,32 @@ from deid.text.name_rules.people import surnames
 def named_like_somebody(p: PiecesInOrder, language: Language, *, accounts: bool) -> pl.Series:
     """An account's name is a bare title by its nature, and German gives every noun a capital."""
     german = language == "de"
-    found = _street(p) | surnames(p, german=german) | brand_word(p, accounts=accounts)
+    found = _after_a_legal_form(p) | _street(p) | surnames(p, german=german) | brand_word(p, accounts=accounts)
     firm = _firm(p) if german else _firm(p) | numbered_name(p) | _institution(p)
     if accounts:
         return found | holders(p, firm, german=german)
-    found |= firm | payees(p) | after_a_banks_prefix(p) | _bare_clause(p) | _shouted(p)
+    found |= firm | payees(p) | after_a_banks_prefix(p) | _bare_clause(p) | _shouted(p) | _shop_sign(p)
     if german:
         return found | _german_address(p)
     found |= _proper_noun(p) | _person(p)
     return found | _english_address(p) if language == "en" else found
+
+
+def _after_a_legal_form(p: PiecesInOrder) -> pl.Series:
+    """Where the form comes first, any words at all follow it: "SARL A VOTRE ENTRETIEN"."""
+    form = p["leading_form"] & ~p["named"] & ~p.before(p["word"] & ~p["listed"], "in_clause")
+    first = p["word"] & ~p["named"] & p.before(form, "in_clause")
+    return first | p.forwards(first, p["word"] & ~p["named"] & ~p["never_name"], words=NAME_WORDS + 1)
+
+
+def _shop_sign(p: PiecesInOrder) -> pl.Series:
+    """As shops are called outside English: "LA DROGUERIE", "Pharmacie du Marché"."""
+    article = p["article"] & p["capitalised"] & ~p.before(p["word"] & ~p.spending & ~p["channel"], "in_clause")
+    trade = p.free & p["firm_opening"] & p["firm_ending"]
+    links = p.forwards(trade, p["name_particle"] | p["article"], words=2)
+    first = p.free & p["capitalised"] & ~p.spending & p.before(article | links, "in_name")
+    name = first | p.forwards(first, p.free & p["capitalised"] & ~p.spending)
+    return name | p.backwards(first, links | trade)
 
 
 def _proper_noun(p: PiecesInOrder) -> pl.Series:
