@@ -12,8 +12,8 @@ from itertools import product
 from books.tables import Language
 
 MAX_WORD_LETTERS = 48
-_SHORTEST_PART, _SHORTEST_FURTHER_PART, _SHORTEST_INFLECTED = 3, 4, 6  # Shorter words would make names by chance.
-_SHORTEST_CUT = 6
+_SHORTEST_PART, _SHORTEST_INFLECTED = 3, 6  # Shorter words would make names by chance.
+_SHORTEST_FURTHER_STEM, _SHORTEST_FURTHER_END, _SHORTEST_CUT = 4, 5, 6
 SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe"})
 _STANDING = ("terms", "words", "grammar", "currencies")
 FOR = frozenset({"for", "für", "pour", "voor", "för"})
@@ -71,6 +71,7 @@ class Vocabulary:
     articles: frozenset[str] = frozenset()
     leading_forms: frozenset[str] = frozenset()
     slashed: frozenset[str] = frozenset()
+    further_stems: frozenset[str] = frozenset()
 
     @cached_property
     def core(self) -> "Vocabulary":
@@ -107,17 +108,16 @@ class Vocabulary:
         """Whether a word is a chain of stems that closes with an ending, as "Fahrzeugleasingkosten" is."""
         if not self.endings or len(word) > MAX_WORD_LETTERS:
             return False
-        starts = {0}
-        for cut in range(2, len(word) - 1):
-            if any(word[start:cut] in self._linked_stems for start in starts):
-                if word[cut:] in self.endings:
-                    return self.names.isdisjoint(spellings([word]))
-                starts.add(cut)
-        return False
+        chained = any(_is_chain(word, stems, endings) for stems, endings in self._chains)
+        return chained and self.names.isdisjoint(spellings([word]))
 
     @cached_property
-    def _linked_stems(self) -> frozenset[str]:
-        return frozenset(stem + link for stem in self.stems for link in ("", *self.links))
+    def _chains(self) -> list[tuple[frozenset[str], frozenset[str]]]:
+        """Stems with their links, and what may close them. After any of thousands, "ink" would close a surname."""
+        telling = self.heads | self.never_names | {"nr"}
+        long = frozenset(end for end in self.endings if len(end) >= _SHORTEST_FURTHER_END or end in telling)
+        pairs = [(self.stems, self.endings), *([(self.stems | self.further_stems, long)] if self.further_stems else [])]
+        return [(frozenset(stem + link for stem in stems for link in ("", *self.links)), ends) for stems, ends in pairs]
 
     def is_generic(self, name: str) -> bool:
         """Whether a name says what was paid for and not who was paid, as "Bank" and "Payroll tax 2" do."""
@@ -139,6 +139,16 @@ class Vocabulary:
         linked = not (self.prepositions.isdisjoint(in_lower_case) and self.months.isdisjoint(words))
         acts = words[0] in self.verbs and (len(words) == 1 or bool(in_lower_case))
         return acts or (opens and linked) or (sentence_case and (opens or all(map(self.stands_alone, words))))
+
+
+def _is_chain(word: str, stems: frozenset[str], endings: frozenset[str]) -> bool:
+    starts = {0}
+    for cut in range(2, len(word) - 1):
+        if any(word[start:cut] in stems for start in starts):
+            if word[cut:] in endings:
+                return True
+            starts.add(cut)
+    return False
 
 
 def words_of(text: str) -> list[str]:
@@ -181,11 +191,11 @@ def _with_further(core: dict[str, frozenset[str]], language: Language) -> dict[s
     """`data/vocabulary/further/en.toml` explains these lists."""
     more = _lists(f"further/{language}")
     if core["links"]:
-        more["stems"] |= {word for word in more["terms"] | more["words"] if len(word) >= _SHORTEST_FURTHER_PART}
+        more["further_stems"] |= {word for word in more["terms"] | more["words"] if len(word) >= _SHORTEST_FURTHER_STEM}
     more["terms"] = _inflected(more["terms"], core["inflections"])
     more["words"] = more["things"] = _inflected(more["words"], more["inflections"])
     if core["links"]:
-        endings = {word for word in more["terms"] if len(word) >= _SHORTEST_FURTHER_PART}
+        endings = {word for word in more["terms"] if len(word) >= _SHORTEST_FURTHER_END}
         endings |= {word for word in more["words"] if len(word) >= _SHORTEST_INFLECTED}
         more["endings"] = frozenset({*endings, "nr"}) - _inflected(more["firm_endings"], core["inflections"])
     if language != "en":

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from benchmarks.privacy import unseen
 from benchmarks.privacy.presidio import presidio
 from benchmarks.privacy.trials import Birmingham, HackClub, People, tieout
 
@@ -12,10 +13,17 @@ DICTIONARIES = [Path("/usr/share/dict", name) for name in ("american-english", "
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.privacy", description=__doc__)
-    parser.add_argument("--corpus", type=Path, required=True, help="holds hackclub/, birmingham/ and names/")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--corpus", type=Path, help="holds hackclub/, birmingham/ and names/")
+    source.add_argument("--books", type=Path, nargs="+", metavar="DIR", help="each holds exports and their names.txt")
     parser.add_argument("--spacy-model", type=Path, metavar="DIR", help="the folder with the model's config.cfg")
     parser.add_argument("--development", action="store_true", help="use the halves that are not held out")
     args = parser.parse_args()
+    if args.books:
+        for folder in args.books:
+            for name, (part, whole) in unseen.figures(folder).items():
+                print(f"{name:<60}{f'{part:,} of {whole:,} {part / max(whole, 1):8.2%}':>28}", flush=True)
+        return
     if not all(path.exists() for path in DICTIONARIES):
         sys.exit("An ordinary word is one that a dictionary lists in lower case. Install wamerican and wbritish.")
     if args.spacy_model and not (args.spacy_model / "config.cfg").exists():

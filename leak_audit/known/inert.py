@@ -8,7 +8,7 @@ import polars as pl
 BARRIER, NUMBER = "\u2016", "\u00a6"
 MARKS = BARRIER + NUMBER
 TOKEN = re.compile(r"\b(?:OP|PARTY|REF|TEXT|TASK)_[0-9a-f]{16}\b")
-_IDS = rf"{TOKEN.pattern}|\b[A-Z]0[0-9]{{4}}\b|\b[0-9a-f]{{64}}\b"  # Also a record's id, and a SHA-256.
+_IDS = rf"{TOKEN.pattern}|\b[A-Z][0-9]{{5,6}}\b|\b[0-9a-f]{{64}}\b"  # Also a record's id, and a SHA-256.
 _YEAR, _DAY = "(?:19|20|21)[0-9]{2}", "(?:0?[1-9]|[12][0-9]|3[01])"
 _FIGURE = "|".join(
     [

@@ -11,6 +11,7 @@ from leak_audit.known.inert import masked
 from leak_audit.known.wording import Wording
 from leak_audit.known.words import PAGE_KINDS
 from leak_audit.layers.hit import Hit, ScanLayer
+from leak_audit.layers.known_originals import KnownOriginals
 
 _DEPTH = 4  # Of documents inside strings. What lies deeper is read as plain text.
 _KEY, _FORM = ["value", "kind"], ["masked", "kind"]
@@ -26,6 +27,8 @@ class Judge:
     def __init__(self, layers: Sequence[ScanLayer], fixed: FixedText, wording: Wording | None = None) -> None:
         self._layers, self.wording = layers, wording or Wording()
         self._fixed = wording.added_to(fixed) if wording else fixed
+        known = [layer.like_record_ids for layer in layers if isinstance(layer, KnownOriginals)]
+        self._references = {reference.upper(): reference for each in known for reference in each}
         self._seen = _SEEN.to_frame()
         self.judged = _JUDGED.to_frame()  # One line for each masked form, with the `text` that the layers were given.
         self.hits: dict[int, dict[tuple[str, Hit], None]] = defaultdict(dict)  # By row of `judged`.
@@ -38,7 +41,8 @@ class Judge:
         self._judge(_unseen(lines.with_columns(masked=self.forms(lines["value"])), self.judged, _FORM))
 
     def forms(self, values: pl.Series) -> pl.Series:
-        """With all that is inert or coined masked."""
+        """With all that is inert or coined masked. In lower case, a known reference is not taken for a record's id."""
+        values = values.str.replace_many(self._references, leftmost=True) if self._references else values
         return self.wording.coined.masked(pl.select(masked(pl.lit(values))).to_series())
 
     def take_recalled(self, lines: pl.DataFrame) -> None:

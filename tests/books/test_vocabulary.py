@@ -3,6 +3,7 @@ from typing import get_args
 import pytest
 
 from books.name_lists import personal_names
+from books.parties import parties_in_account
 from books.tables import Language
 from books.vocabulary import vocabulary
 
@@ -51,6 +52,24 @@ def test_guarded_words_are_listed_elsewhere():
 def test_compounds_inflections_and_a_banks_spellings(language, stay, go):
     known = vocabulary(language)
     assert list(filter(known.stands_alone, f"{stay} {go}".split())) == stay.split()
+
+
+@pytest.mark.parametrize(
+    ("language", "stay", "go"),
+    [
+        ("fr", "parvenues immobilis entret semences", "marchand garant parkin"),
+        ("sv", "momsrapport journalnr tågbiljetter", "webbink sportlaan kontorsgrossisten verktygslådan"),
+        ("nl", "tuinaanleg vraagpost", "tijdink drieborg"),
+        ("de", "weihnachtsgeschenke rücklastschriftgebühr", "getränkehändler"),
+    ],
+)
+def test_further_words_make_compounds_and_short_forms_but_no_names(language, stay, go):
+    assert list(filter(vocabulary(language).stands_alone, f"{stay} {go}".split())) == stay.split()
+
+
+def test_further_words_do_not_decide_who_is_a_party():
+    assert KNOWN.is_term("cashbook") and not KNOWN.is_generic("Cashbook")
+    assert list(parties_in_account("Assets:Savings:Zundra Cashbook", "asset", None, KNOWN)) == ["Zundra Cashbook"]
 
 
 def test_an_operators_own_words_are_its_own():

@@ -7,7 +7,7 @@ import pytest
 from books.chart import Classification
 from deid.differences import differences
 from tests.deid.rewriting import DAY, books_of, cleaned, party, reference, shape
-from tests.ledgers import OPERATOR, SHOP, intake_of
+from tests.ledgers import OPERATOR, SHOP, intake_of, read
 
 CLAIM = """
 2024-03-05 Quillon Paper | Zephrine Works owes Ysolde Brandvik for Clean Kitchen, bank fee on ysolde-taxi.pdf
@@ -81,6 +81,49 @@ def test_a_payee_that_is_a_description_keeps_its_words_and_a_name_does_not():
     after = cleaned(books_of([{"party": payee} for payee in expected])).postings
     assert list(map(shape, after["memo"])) == list(expected.values())
     assert set(map(shape, after["party"])) == {"PARTY"}
+
+
+def test_so_does_a_journals_description_also_when_it_is_a_banks_text():
+    expected = {
+        "Overseas Transaction Fee": "Overseas Transaction Fee",
+        "Volunteer Reimbursement (Catering)": "Volunteer Reimbursement (Catering)",
+        "Expenses Claim": "Expenses Claim",
+        "Zundra domain registration": "TEXT domain registration",
+        "DEBIT CARD PURCHASE 4242 BRINDLE PIZZA": "DEBIT CARD PURCHASE REF PARTY",
+        "TAVISH ORLO MEMBERSHIP BGC": "TEXT MEMBERSHIP TEXT",
+        **dict.fromkeys(["Brindle Pizza", "Zundra Payment Solutions"]),
+    }
+    after = cleaned(books_of([{"party": payee} for payee in expected])).postings
+    assert list(map(shape, after["memo"])) == list(expected.values())
+    assert after["party"].to_list() == list(map(party, expected))
+
+
+def test_a_supplier_that_is_called_by_a_term_takes_its_token_and_a_catch_all_does_not():
+    lines = [{"account": "Suppliers", "party": name, "memo": name} for name in ("LEDGER", "SUNDRY")]
+    chart = [{"account": "Suppliers", "type": "liability", "role": "payables"}]
+    after = cleaned(books_of([*lines, {"account": "Ledger fees", "memo": "Invoice LEDGER"}], chart)).postings
+    assert after["memo"].to_list() == [party("LEDGER"), "SUNDRY", f"Invoice {party('LEDGER')}"]
+    assert after["account"][2] == "Ledger fees"
+
+
+def test_a_firm_is_known_by_its_short_name_unless_another_party_or_many_people_bear_it():
+    firms = ["VRELLAN GESTION", "Martin SARL Conseil", "Orsolt Groupe", "Orsolt Conseil"]
+    memos = ["SAS VRELLAN", "Martin", "Orsolt", None]
+    books = books_of([{"party": firm, "memo": memo} for firm, memo in zip(firms, memos, strict=True)])
+    after = cleaned(books, language="fr").postings["memo"]
+    assert (after[0], shape(after[1]), shape(after[2])) == (party(firms[0]), "TEXT", "TEXT")
+
+
+def test_a_supplier_that_only_the_bank_lists_has_one_token_and_a_fee_keeps_its_text():
+    names = ["ZUNDRA AB (WEBBUTIK)", "VRELLMO SVERIGE AB", "AVGIFT ENL SPEC"]
+    rows = "".join(f"2024-03-05;-1,00;{name};{name};SEK\n" for name in names)
+    statement = read(f"Bokföringsdag;Belopp;Namn;Rubrik;Valuta\n{rows}", "bank.csv").statement_lines
+    lines = [BANK_LINE | row for row in statement.select("party", "description").to_dicts()]
+    books = books_of([{"memo": "Köp Zundra pennor"}, {"memo": "Vrellmo Faktura"}], statement_lines=lines)
+    after, (zundra, vrellmo) = cleaned(books, language="sv"), map(party, names[:2])
+    assert after.postings["memo"].to_list() == [f"Köp {zundra} pennor", f"{vrellmo} Faktura"]
+    assert after.statement_lines["description"].to_list() == [zundra, vrellmo, "AVGIFT ENL SPEC"]
+    assert after.statement_lines["party"].to_list()[:2] == [zundra, vrellmo]
 
 
 def test_an_operators_words_and_restored_ones_stay_unless_they_name_somebody_or_were_reported():

@@ -46,6 +46,7 @@ def _proper_noun(p: PiecesInOrder) -> pl.Series:
     capitalised = p["word"] & p["capitalised"]
     in_a_sentence = p.in_text(p.plain & (~p["grammar"] | p["preposition"]))
     in_a_run = p["titled"] & p.beside(capitalised & ~p["grammar"] & ~p["verb"], "in_title") & in_a_sentence
+    in_a_run &= p.before(~p["end"]) | ~p.after(p["named"], "in_clause")  # The capital that opens "Order Quillon toner".
     leads = p.plain & (p["preposition"] | (p["lower"] == "in"))
     led = p.before(leads, "in_clause") & p.everyday & ~p["initials"]
     an_account = p["phrased"] & p.before(p["toward"] & p.before(p["booking"]))  # "Transfer to Petty Cash"

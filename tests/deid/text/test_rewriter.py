@@ -90,6 +90,12 @@ REPLACED = {
         "sort code 12-03-24 acct 123": "sort code REF acct REF",
         "tax id 12-3456789, VAT GB123456789, 850303-1234": "tax id REF, VAT REF, REF",
         "Paid USD12.50": "Paid USD 12.50",
+        "Hosting 82.132.248.70": "Hosting REF",
+        "invoice 123,456, account 123456.78, invoice $123.45": "invoice REF, account REF, invoice $123.45",
+        "sort code 20.03.24, invoice 20.03.24": "sort code REF, invoice 20.03.24",
+        "patient 482": "patient REF",
+        "Payment x-x-x-x 1234": "Payment TEXT REF",
+        "Oddleif 20 %, VAT5,5%, invoice 100%": "TEXT 20 %, VAT 5,5%, invoice 100%",
     },
     "birth dates and balances": {
         "birthday 3 March 1985, or 1985-03-03, or 14/03/87": "birthday REF, or REF, or REF",
@@ -98,6 +104,7 @@ REPLACED = {
         "born on the 3rd of March": "TEXT on the REF TEXT",
         "d.o.b. 03/04/2023": "TEXT. REF",
         "fee 5.00, balance 1,234.56": "fee 5.00, balance REF",
+        "balance after payment is 1,250.00": "balance after payment is REF",
         "balance is now $500": "balance is now REF",
     },
 }
@@ -111,12 +118,16 @@ IN_OTHER_LANGUAGES = {
     "fr": {
         "Règlement facture d'électricité, janvier 2024": None,
         "REGLEMENT LOYER": None,
+        **dict.fromkeys(["TVA S/ ACHATS ABS 20 %", "TENUE DE COMPTE", "FACTURES NON PARVENUES", "Congés payés"]),
+        "ACHAT DE FARINE ET BEURRE": None,
         "Loyer, 12 rue de la Banque": "Loyer, REF TEXT",
         "Virement à Madame Prime": "Virement à TEXT",
     },
     "nl": {"Afschrijvingskosten inventaris maart 2024": None, "Betaling aan Tavish van de Kas": "Betaling aan TEXT"},
     "sv": {
         "Lokalhyra och bankavgifter, 500 kr": None,
+        "Momsrapport": None,
+        "Leverantörsfaktura Zundra AB": "Leverantörsfaktura TEXT",
         "Lunch med Per": "Lunch med TEXT",
         "Lev.fakt hyra maj": "Lev. fakt hyra maj",
     },
