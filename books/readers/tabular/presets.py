@@ -41,6 +41,8 @@ class Preset:
     refusal: str | None = None
     labels: str = ""
     shapes: Mapping[str, str] = field(default_factory=dict)
+    details: str = ""
+    alone: bool = False
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,10 @@ class Layout:
         return ways[0] if len(ways) == 1 else [*cells[:width], *filter(None, cells)]
 
 
-def layout_of(sheet: Sheet, maps: ColumnMaps) -> Layout | None:
+def layout_of(sheet: Sheet, maps: ColumnMaps, *, systems: bool = True) -> Layout | None:
     """The first row that a preset fits is the header. A list of names fits too easily to go before any other table."""
     presets, rows = [*_mapped(maps), *_presets()], sheet.head[:HEADER_WITHIN]
+    presets = [preset for preset in presets if systems or preset.kind != "system"]
     candidates = [(index, *_header(row)) for index, row in enumerate(rows) if len(row[1]) > 1]
     # A header that did not fit the rows below it must not fit where it is repeated, above the last of them.
     candidates = sorted({tuple(candidate[1]): candidate for candidate in reversed(candidates)}.values())
@@ -125,9 +128,9 @@ def all_fields() -> list[str]:
     return sorted({"heading", *SIDE_FIELDS, *(name for fields in named for name in fields)})
 
 
-def identity_kind(key: str) -> str | None:
-    """What an unread column with this header holds."""
-    if re.search(_data()["details"], key):
+def identity_kind(key: str, details: str = "") -> str | None:
+    """What an unread column with this header holds. `details` is a preset's own pattern."""
+    if (details and re.search(details, key)) or re.search(_data()["details"], key):
         return "detail"
     return "party" if re.search(_data()["names"], key) and not re.search(_data()["things"], key) else None
 
@@ -161,7 +164,7 @@ def _is_list(preset: Preset, fields: dict[str, int], rows: list[list[str]]) -> b
 def _header(row: Row) -> tuple[list[str], str | None]:
     keys, currency = [], None
     for cell in row[1]:
-        coded = re.fullmatch(r"(.{2,40}?)[ _(]+(?:in )?([A-Z]{3}|[$€£])\)?", cell.strip())
+        coded = re.fullmatch(r"(.{2,40}?)[ _(\uff08]+(?:in )?([A-Z]{3}|[$€£])[)\uff09]?", cell.strip())
         if coded and (coded[2] in DECIMALS or not coded[2].isalpha()) and header_key(coded[1]) in _money_keys():
             cell, currency = coded[1], currency or coded[2]
         keys.append(header_key(cell))
@@ -199,7 +202,9 @@ def _money_keys() -> set[str]:
 
 @cache
 def _presets() -> list[Preset]:
-    return [Preset(**preset) for preset in _data()["presets"]]
+    systems = tomllib.loads(files("books").joinpath("data/systems.toml").read_text("utf-8"))["presets"]
+    each = [{**preset, "kind": "system", "marks": marks} for preset in systems for marks in preset["marks"]]
+    return [Preset(**preset) for preset in (*each, *_data()["presets"])]
 
 
 @cache
