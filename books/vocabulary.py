@@ -70,6 +70,7 @@ class Vocabulary:
     codes: frozenset[str] = frozenset()
     articles: frozenset[str] = frozenset()
     leading_forms: frozenset[str] = frozenset()
+    lenders: frozenset[str] = frozenset()
     slashed: frozenset[str] = frozenset()
     further_stems: frozenset[str] = frozenset()
 

@@ -141,6 +141,7 @@ def _lexicon(known: Vocabulary) -> pl.DataFrame:
         "code": known.codes,
         "article": known.articles,
         "leading_form": known.leading_forms,
+        "lender": known.lenders,
         "slashed": known.slashed,
     }
     words = pl.DataFrame({"lower": list(frozenset().union(*lists.values()))})

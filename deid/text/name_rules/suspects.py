@@ -13,7 +13,9 @@ from deid.text.name_rules.people import surnames
 def named_like_somebody(p: PiecesInOrder, language: Language, *, accounts: bool) -> pl.Series:
     """An account's name is a bare title by its nature, and German gives every noun a capital."""
     german = language == "de"
-    found = _after_a_legal_form(p) | _street(p) | surnames(p, german=german) | brand_word(p, accounts=accounts)
+    found = (
+        _after_a_legal_form(p) | _lender(p) | _street(p) | surnames(p, german=german) | brand_word(p, accounts=accounts)
+    )
     firm = _firm(p) if german else _firm(p) | numbered_name(p) | _institution(p)
     if accounts:
         return found | holders(p, firm, german=german)
@@ -29,6 +31,13 @@ def _after_a_legal_form(p: PiecesInOrder) -> pl.Series:
     form = p["leading_form"] & ~p["named"] & ~p.before(p["word"] & ~p["listed"], "in_clause")
     first = p["word"] & ~p["named"] & p.before(form, "in_clause")
     return first | p.forwards(first, p["word"] & ~p["named"] & ~p["never_name"], words=NAME_WORDS + 1)
+
+
+def _lender(p: PiecesInOrder) -> pl.Series:
+    """Outside English a bank's name opens with its kind: "Crédit Maritime", but not "Crédit d'impôt"."""
+    links = p.forwards(p["lender"], p["name_particle"] | p["article"] | p["letter"], words=2)
+    first = p.free & p.everyday & p["capitalised"] & p.before(p["lender"] | links, "in_name")
+    return first | p.backwards(first, links | p["lender"])
 
 
 def _shop_sign(p: PiecesInOrder) -> pl.Series:

@@ -137,6 +137,8 @@ ACCOUNTS = {
     ("en", "Class A Shares"): "Class A Shares",
     ("en", "Depreciation - Office Equipment"): "Depreciation - Office Equipment",
     ("sv", "Skuld till Tavish Hyra"): "Skuld till TEXT",
+    ("fr", "Compte Crédit Horticole"): "Compte TEXT",
+    ("fr", "Crédit de TVA"): "Crédit de TVA",
     ("fr", "Carburant Total"): "Carburant TEXT",
     ("de", "Forderungen a. Lieferungen u. Leistungen"): "Forderungen a. Lieferungen u. Leistungen",
 }
