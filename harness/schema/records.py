@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from harness.schema.submission import Frozen, Line, Submission
 from harness.schema.tables import Family, Measure
 
@@ -34,6 +36,8 @@ class Deidentification(Frozen):
     business: Literal["opaque token"] = "opaque token"
     amounts_dates_structure: Literal["preserved"] = "preserved"
     leak_audit: Literal["pending", "passed"] = "pending"
+    # Of the words in the operator's books. An older record has none, and must be written again as it was signed.
+    words_kept_percent: int | None = Field(default=None, exclude_if=lambda percent: percent is None)
 
 
 class Measurement(Frozen):

@@ -2,9 +2,10 @@
 
 import io
 import re
+import struct
 from collections.abc import Iterator
 
-from PIL import ExifTags, Image, ImageSequence
+from PIL import ExifTags, Image, ImageSequence, PngImagePlugin
 
 from leak_audit.extract.piece import Member, Picture, Piece, Texts, Unreadable, raw_runs
 
@@ -28,7 +29,22 @@ def read_image(data: bytes) -> Iterator[Piece]:
             # Loading it also reads the chunks that follow the pixels.
             yield Picture(frame.copy(), f"frame {number}", image.format == "JPEG")
             yield from _metadata(frame)
+    if data.startswith(b"\x89PNG"):
+        yield Texts([*_png_texts(data)], "metadata")
     yield raw_runs(data)
+
+
+def _png_texts(data: bytes) -> Iterator[str]:
+    """Chunk by chunk, also past the image's end. Pillow keeps only the last text under each keyword."""
+    at = len(b"\x89PNG\r\n\x1a\n")
+    while at + 12 <= len(data):
+        length, kind = struct.unpack_from(">I4s", data, at)
+        if kind in (b"tEXt", b"zTXt", b"iTXt"):
+            stream = PngImagePlugin.PngStream(io.BytesIO(data[at + 8 : at + 8 + length]))
+            stream.call(kind, 0, length)
+            for keyword, text in stream.im_text.items():
+                yield from filter(None, [keyword, str(text), getattr(text, "tkey", None)])
+        at += length + 12
 
 
 def _metadata(image: Image.Image) -> Iterator[Piece]:
@@ -37,7 +53,7 @@ def _metadata(image: Image.Image) -> Iterator[Piece]:
         raise Unreadable("the image records where it was taken")
     values = [*exif.values(), *exif.get_ifd(ExifTags.IFD.Exif).values()]
     values += [value for key, value in image.info.items() if key not in _BINARY]
-    yield Texts([*getattr(image, "text", {}), *(text for value in values for text in _texts(value))], "metadata")
+    yield Texts([text for value in values for text in _texts(value)], "metadata")
     if isinstance(profile := image.info.get("icc_profile"), bytes):
         yield raw_runs(profile)
     if start := exif.get_ifd(ExifTags.IFD.IFD1).get(ExifTags.Base.JpegIFOffset):

@@ -19,11 +19,19 @@ def read_parquet(data: bytes) -> Iterator[Piece]:
     yield Texts([*described, *(name for path in columns for name in path.split("."))], "metadata")
 
     # Reading as dictionaries brings out values that a dictionary page holds and no row uses.
-    file = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=columns, pre_buffer=False)
-    for number, column in enumerate(file.reader.read_all(use_threads=False).columns, 1):
-        for chunk in column.chunks:
-            yield from _values(chunk, f"column {number}")
+    for group in range(metadata.num_row_groups):
+        chunks = map(metadata.row_group(group).column, range(metadata.num_columns))
+        coded = [chunk.path_in_schema for chunk in chunks if not _is_delta_encoded(chunk)]
+        file = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=coded, pre_buffer=False)
+        for number, column in enumerate(file.reader.read_row_group(group, use_threads=False).columns, 1):
+            for chunk in column.chunks:
+                yield from _values(chunk, f"column {number}")
     yield raw_runs(data)
+
+
+def _is_delta_encoded(chunk: Any) -> bool:
+    """Arrow cannot read delta-encoded text as a dictionary."""
+    return any(encoding.startswith("DELTA_") for encoding in chunk.encodings)
 
 
 @lru_cache(maxsize=256)

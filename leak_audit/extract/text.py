@@ -110,6 +110,10 @@ class _Html(HTMLParser):
         if data.lower() != "doctype html":
             self.found.append(data)
 
+    def parse_marked_section(self, i: int, report: int = 1) -> int:
+        """Python raises AssertionError on one that it does not know, where a browser reads a comment."""
+        return self.parse_bogus_comment(i)
+
     handle_endtag = handle_comment = handle_decl = handle_pi = unknown_decl = handle_data  # type: ignore[assignment]
 
 
@@ -117,7 +121,7 @@ def _html(text: str) -> list[str]:
     parser = _Html()
     parser.feed(text)
     parser.close()
-    return parser.found
+    return [*parser.found, *filter(None, [parser.rawdata])]  # Some Pythons leave an unclosed script unread.
 
 
 def _bai2(text: str) -> list[str]:

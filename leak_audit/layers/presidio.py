@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from leak_audit.layers.drawn_numbers import drawn_numbers
 from leak_audit.layers.hit import Hit
 
 _RECOGNISERS = (
@@ -36,6 +37,8 @@ class Presidio:
         text, kind = pl.col("text"), pl.col("kind")
         worth = pl.when(kind.is_in(_DRAWN)).then(text.str.contains(_WORTH_ASKING_OF_OCR))
         asked = texts.filter(kind != "raw", worth.otherwise(text.str.contains(_WORTH_ASKING)))
+        for row, value in texts.filter(kind.is_in(_DRAWN)).select("row", "text").iter_rows():
+            yield from ((row, Hit(f"looks like {entity}", "flag")) for entity in drawn_numbers(value))
         for row, value, sort in asked.select("row", "text", "kind").iter_rows():
             for found in _analyser().analyze(value, language="en", score_threshold=_FLAG_SCORE):
                 if sort == "paper" and found.score < _BLOCK_SCORE:  # Misread figures often make a phone number.

@@ -6,7 +6,8 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby, pairwise
+from dataclasses import dataclass
+from itertools import chain, groupby, pairwise, repeat
 
 import numpy as np
 from PIL import Image
@@ -28,9 +29,17 @@ _SURE = 85  # Of 100.
 _PAGE = "page "  # Opens the key of a page.
 
 
+@dataclass(frozen=True)
+class Readings(Cache):
+    """A cache of what was read in English and in these `languages`, by Tesseract's names."""
+
+    languages: tuple[str, ...] = ()
+
+
 class Ocr:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
+        self._languages = ("-l", "+".join([*(cache.languages if isinstance(cache, Readings) else ()), "eng"]))
         self._waiting: dict[str, Pixels] = {}
         self.waiting_bytes = self.regions_read = 0
 
@@ -53,9 +62,9 @@ class Ocr:
         count = min(len(whole), cores * (1 + len(whole) // (cores * _PAGES_AT_ONCE)))
         bundles = [{key: waiting.pop(key) for key in whole[first::count]} for first in range(count)]
         with ThreadPoolExecutor(cores) as pool:
-            for results in (pool.map(_read_pages, bundles), pool.map(_read, list(_sheets(waiting)))):
-                for texts in results:
-                    self._cache.add(texts)
+            of_pages = pool.map(_read_pages, bundles, repeat(self._languages))
+            for texts in chain(of_pages, pool.map(_read, list(_sheets(waiting)), repeat(self._languages))):
+                self._cache.add(texts)
 
     def text(self, key: str) -> str:
         text = self._cache.results[key]
@@ -69,11 +78,11 @@ class Ocr:
         return key
 
 
-def _read_pages(bundle: dict[str, Pixels]) -> dict[str, str]:
+def _read_pages(bundle: dict[str, Pixels], languages: tuple[str, ...]) -> dict[str, str]:
     first, *others = map(Image.fromarray, bundle.values())
     first.save(buffer := io.BytesIO(), "TIFF", save_all=True, append_images=others)
-    lines = defaultdict(list)
-    for (page, _), words in groupby(words_in(buffer.getvalue(), _AS_PAGES), lambda word: (word.page, word.line)):
+    lines, found = defaultdict(list), words_in(buffer.getvalue(), (*languages, *_AS_PAGES))
+    for (page, _), words in groupby(found, lambda word: (word.page, word.line)):
         lines[page].append(_line(list(words)))
     return {key: "\n".join(run_on("\n".join(lines[page]))) for page, key in enumerate(bundle)}
 
@@ -99,7 +108,7 @@ def _sheets(waiting: dict[str, Pixels]) -> Iterator[dict[str, Pixels]]:
         yield sheet
 
 
-def _read(sheet: dict[str, Pixels]) -> dict[str, str]:
+def _read(sheet: dict[str, Pixels], languages: tuple[str, ...]) -> dict[str, str]:
     """Lays the regions one under another, and gives each the words that Tesseract finds at its height."""
     tops = np.cumsum([_MARGIN, *(len(region) + _MARGIN for region in sheet.values())])
     page = np.full((tops[-1], max(region.shape[1] for region in sheet.values()) + 2 * _MARGIN), 255, np.uint8)
@@ -109,7 +118,7 @@ def _read(sheet: dict[str, Pixels]) -> dict[str, str]:
     size = (max(1, int(page.shape[1] * scale)), max(1, int(page.shape[0] * scale)))
     Image.fromarray(page).resize(size, Image.Resampling.BICUBIC).save(buffer := io.BytesIO(), "PNG", compress_level=1)
     words = defaultdict(list)
-    for word in words_in(buffer.getvalue(), _AS_A_COLUMN):
+    for word in words_in(buffer.getvalue(), (*languages, *_AS_A_COLUMN)):
         middle = (word.top + word.height / 2) / scale + _MARGIN / 2
         words[min(max(int(np.searchsorted(tops, middle)) - 1, 0), len(sheet) - 1)].append(word.text)
     return {key: " ".join(words[number]) for number, key in enumerate(sheet)}

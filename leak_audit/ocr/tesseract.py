@@ -3,13 +3,14 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from leak_audit.extract.piece import Unreadable
 
 _SECONDS = 300
+_DATA = {"de": "deu", "fr": "fra", "nl": "nld", "no": "nor", "sv": "swe"}  # Debian has each as tesseract-ocr-NAME.
 
 
 class Word(NamedTuple):
@@ -27,6 +28,17 @@ def tesseract_version() -> str:
     """Changes when Tesseract does, and is empty without it."""
     program = shutil.which("tesseract")
     return f"{program} {Path(program).stat().st_mtime_ns}" if program else ""
+
+
+def language_data(languages: Iterable[str]) -> tuple[str, ...]:
+    """Tesseract's names for those of the books' languages, other than English, that it has data for."""
+    if not (wanted := {_DATA[language] for language in languages if language in _DATA}):
+        return ()
+    try:
+        listed = subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True, timeout=_SECONDS).stdout
+    except (OSError, subprocess.SubprocessError):
+        return ()
+    return tuple(sorted(wanted.intersection(listed.split())))
 
 
 def words_in(picture: bytes, options: Sequence[str]) -> list[Word]:

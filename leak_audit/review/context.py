@@ -16,6 +16,7 @@ from leak_audit.ocr.reader import Ocr
 from leak_audit.review.pages import pages
 from leak_audit.review.queue import Item
 
+BESIDE = ("account", "party", "amount_cents")
 _AROUND = 2
 _MOST_CHARS = 400
 
@@ -47,6 +48,13 @@ def context(folder: Path, item: Item, coined: Coined | None = None, ocr: Cache |
     shown = [ShownPage(p.caption, p.rows, bool(p.draw)) for p in pages(path.name, data)] if item.is_in_document else []
     said = _all_text(item.path, data, Ocr(ocr or Cache())) if coined.issued else ()
     return Context([], [], pages=shown, display_names=coined.words_in(said))
+
+
+def cells_beside(folder: Path, item: Item) -> dict[str, object]:
+    """Those of BESIDE that the item's row has, where it stands in a table."""
+    near = _neighbours(folder, item) if item.path.endswith(".parquet") else Context([], [])
+    cells = dict(zip(near.columns, near.rows[near.row], strict=True)) if near.columns else {}
+    return {name: int(cell) if name.endswith("_cents") else cell for name in BESIDE if (cell := cells.get(name))}
 
 
 def _all_text(name: str, data: bytes, ocr: Ocr) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 
 import jinja2
@@ -42,6 +43,7 @@ def render_report(result: BuildResult) -> str:
         kinds=_bars(_largest(tallies.get("kinds", {}))),
         levels=_bars({f"level {level}": count for level, count in tallies.get("levels", {}).items()}),
         operators=_bars(_largest(tallies.get("operators", {}))),
+        words_kept=[Bar(token, kept, kept) for token, kept in sorted(result.words_kept.items(), key=itemgetter(1))],
         rejections=_bars(_largest(tallies.get("rejections", {}))),
         scan=scan,
         scan_checks=CANDIDATE_CHECKS,

@@ -10,7 +10,8 @@ from books.store import stored_months
 from faults.months.month import Origin
 from faults.randomness import KeyedRandom
 from pipeline.build.month_cutting import CutMonth, MonthCutter
-from pipeline.intake.stages import DEIDENTIFY, INGEST, SCAN_BOOKS
+from pipeline.intake.stages import DEIDENTIFY, INGEST, REFUSED_MONTH, SCAN_BOOKS, scanned_books, words_kept
+from pipeline.intake.words_kept import below_floor
 from pipeline.registers.operators import StoredOperator, stored_operators
 from pipeline.registers.releases import eligibilities, replaced
 from pipeline.registers.request import Request, stored_request
@@ -45,6 +46,8 @@ def taking_part(workspace: Workspace, tranche: str) -> tuple[list[StoredOperator
             causes.append(f"{operator.token} every month: {why}")
         elif side not in (None, operator.settings.split):
             causes.append(f"{operator.token} was released as {side}. Set `split` back in its operator.toml.")
+        elif why := below_floor(workspace, operator.token, words_kept(workspace, operator.token)):
+            causes.append(f"{operator.token} every month: {why}")
         else:
             SCAN_BOOKS.passed(workspace, operator.token)
             operators.append(operator)
@@ -55,7 +58,7 @@ def selection_inputs(workspace: Workspace, tranche: str) -> object:
     today, books = eligibilities(workspace, tranche), {}
     for operator in taking_part(workspace, tranche)[0]:
         books[operator.token] = (
-            [stage.passed(workspace, operator.token) for stage in (INGEST, DEIDENTIFY)],
+            [stage.passed(workspace, operator.token) for stage in (INGEST, DEIDENTIFY, SCAN_BOOKS)],
             operator.settings.model_dump(include={"split", "synthetic", "closed_through", "months_per_tranche"}),
             sorted(today[operator.token].released_months),
         )
@@ -79,6 +82,7 @@ def select(
     for operator in operators:
         token, months = operator.token, stored_months(DEIDENTIFY.folder(workspace, operator.token))
         skipped = json.loads((INGEST.folder(workspace, token) / "unusable.json").read_text())
+        skipped |= dict.fromkeys(scanned_books(workspace, token)[1], REFUSED_MONTH)
         skipped |= {period: "it gives no fair task" for owner, period in barren or () if owner == token}
         skipped |= dict.fromkeys(request.held.get(token, ()), "in another candidate")
         if recalled and barren is None:
@@ -106,10 +110,11 @@ def _cutter(
 ) -> MonthCutter:
     token, settings, chance = operator.token, operator.settings, randomness_of(workspace, tranche)
     origin = Origin(token, settings.split, settings.synthetic)
-    inputs = DEIDENTIFY.passed(workspace, token), origin, request.mix.model_dump(), request.seed, settings.language
+    made = [stage.passed(workspace, token) for stage in (DEIDENTIFY, SCAN_BOOKS)]
+    inputs = made, origin, request.mix.model_dump(), request.seed, settings.language
     quota = settings.months_per_tranche or request.months_per_operator
     cache = place_for(workspace.work(tranche) / "months", *inputs)
-    books = DEIDENTIFY.folder(workspace, token)
+    books, _ = scanned_books(workspace, token)
     return MonthCutter(books, periods, origin, chance, request.mix, quota, enough_lines, cache, settings.language)
 
 

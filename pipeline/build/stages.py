@@ -14,8 +14,11 @@ from pipeline.build.canaries import CANDIDATE_CHECKS, scan_candidate
 from pipeline.build.selection import OperatorMonth, Selection, randomness_of, select, selection_inputs
 from pipeline.build.task_batches import BatchRunner
 from pipeline.intake.book_months import parts_of
+from pipeline.intake.stages import words_kept
 from pipeline.registers.contents import record_contents
 from pipeline.registers.request import stored_request
+from pipeline.registers.results import WORDS_KEPT
+from pipeline.registers.review_log import ReviewLog
 from pipeline.scans.display_names import taken_words
 from pipeline.scans.fixed_text import remember_fixed_text
 from pipeline.workspace.atomic import salvaged
@@ -26,7 +29,7 @@ from pipeline.workspace.stage import Stage, StageOutcome
 from scenarios.generate import collect_full_closes
 from tranches.assembly.answer_leaks import index_leaks
 from tranches.assembly.indexes import write_lines
-from tranches.assembly.writer import assemble
+from tranches.assembly.writer import assemble, content_digest
 
 # For less work than any of these, starting processes takes longer than the work.
 POOL_FROM = 150  # tasks
@@ -54,7 +57,7 @@ def _tasks(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
         batches = BatchRunner(workspace.work(tranche) / "batches", mapped, wanted)
         selection, collected = _collect(workspace, tranche, selection, batches)
     batches.prune()
-    records = [record for record, _ in collected.tasks]
+    records = _with_words_kept(workspace, [record for record, _ in collected.tasks])
     write_lines(folder / "instances.jsonl", records)
     places = {record.instance_id: path.relative_to(batches.cache).as_posix() for record, path in collected.tasks}
     (folder / "places.json").write_text(json.dumps(places))
@@ -93,6 +96,13 @@ def _collect(
         if wider.months.keys() <= selection.months.keys():
             return wider, collected
         selection = wider
+
+
+def _with_words_kept(workspace: Workspace, records: Sequence[Record]) -> list[Record]:
+    """For the datasheet, which is rendered from the records alone."""
+    kept = {token: words_kept(workspace, token) for token in {record.source.operator for record in records}}
+    stamps = (r.deidentification.model_copy(update={WORDS_KEPT: kept[r.source.operator]}) for r in records)
+    return [r.model_copy(update={"deidentification": stamp}) for r, stamp in zip(records, stamps, strict=True)]
 
 
 def _full_closes(mix: Mix, wanted: int) -> int:
@@ -149,6 +159,7 @@ def _assemble(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
     records, tasks = _certified(workspace, tranche)
     remember_fixed_text(workspace)
     trajectories.place_episodes(workspace, tranche, EPISODES.folder(workspace, tranche), folder)
+    ReviewLog(workspace).write_audit(tranche, None)  # The content that was signed is about to go.
     with salvaged(workspace.candidate(tranche)) as last:
         assemble(folder, tranche, records, tasks, spare=last, known=KNOWN_HASHES)
     splits, leaks = Counter(record.split for record in records), index_leaks(folder, tasks)
@@ -162,6 +173,8 @@ def _scan(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
     with (candidate / "tasks" / "instances.jsonl").open("rb") as lines:
         record_contents(workspace, tranche, parts_of(workspace, map(PublicRecord.model_validate_json, lines)))
     keep_hashes(workspace.work(tranche))
+    if (log := ReviewLog(workspace)).sign_off_file(tranche).exists():
+        log.write_audit(tranche, content_digest(candidate))
     return scan_candidate(workspace, tranche)
 
 

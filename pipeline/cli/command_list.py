@@ -51,6 +51,8 @@ BUILDING = CommandGroup(
 )
 PRIVACY = CommandGroup(
     {
+        "words": "read an operator's hidden words, and approve the harmless ones",
+        "preview": "write an operator's text beside what is delivered, for the key holder",
         "review": "read a candidate for leaks, and sign off",
         "scan": "scan a folder for leaks of this workspace's operators",
         "reveal": "show the key holder what a token stands for, and log that",

@@ -7,6 +7,7 @@ from harness.tranche import ANSWERS
 from pipeline.intake.arrivals import rejected, waiting
 from pipeline.intake.book_months import book_months
 from pipeline.intake.superseded import Superseded
+from pipeline.intake.words_kept import below_floor, noted_percent
 from pipeline.registers.contents import candidates, contents
 from pipeline.registers.operators import StoredOperator, stored_operators
 from pipeline.registers.releases import Release, latest_revision, releases, undeliverable
@@ -29,6 +30,7 @@ class OperatorState:
     files_waiting: int = 0
     files_rejected: int = 0
     notes: list[str] = field(default_factory=list)
+    words_kept_percent: int | None = None  # None until `add`, `words` or a build has measured today's books.
 
 
 @dataclass
@@ -61,10 +63,13 @@ def _operator(workspace: Workspace, operator: StoredOperator) -> OperatorState:
         return found
     found.split = settings.split
     found.consent_expires = settings.consent_expires.isoformat() if settings.consent_expires else None
+    found.words_kept_percent = noted_percent(workspace, token)
     if failed := setback(workspace, operator):
         found.state, found.notes = "failed", failed.causes
     elif why := no_consent(workspace, operator):
         found.state, found.notes = "no consent", [why]
+    elif why := below_floor(workspace, token, found.words_kept_percent):
+        found.state, found.notes = "held back", [why]
 
     released = releases(workspace)
     shipped = {month for r in released.values() if token in r.operators for month in r.operators[token].months}

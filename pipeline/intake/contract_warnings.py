@@ -1,4 +1,4 @@
-"""The private values behind the contracts' warnings. They last as long as the validation that found them."""
+"""The private values behind the warnings of the contracts and scans. They last as long as the stage that found them."""
 
 import json
 from collections.abc import Sequence

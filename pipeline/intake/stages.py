@@ -8,21 +8,27 @@ import polars as pl
 from books.contracts import CONTRACTS
 from books.store import parquet_bytes, read_books, stored_months, write_books
 from books.tables import DEBITS, POSTINGS, Books
-from books.vocabulary import vocabulary, words_of
 from deid.differences import differences
 from deid.ledger import deidentify, identity_words
 from deid.tokens import TokenCollision, Vault
+from pipeline.intake.contract_warnings import keep_warnings
 from pipeline.intake.month_versions import month_versions
+from pipeline.intake.refused_text import explained, without_leaks
+from pipeline.intake.rules import deidentification_rules as deidentification_rules
+from pipeline.intake.rules import hiding_rules
 from pipeline.intake.validation import validate, validation_inputs
+from pipeline.intake.words_kept import note_percent, percent_kept
 from pipeline.registers.operators import stored_operator
-from pipeline.registers.review_log import ReviewLog
-from pipeline.registers.roster import readable_operators
+from pipeline.registers.results import WORDS_KEPT
 from pipeline.registers.vaults import store_vault, stored_vault
-from pipeline.scans.scanning import SCAN_CHECKS, scan_folder, scan_outcome
+from pipeline.scans.scanning import SCAN_CHECKS, scan_outcome, scanner
 from pipeline.workspace.digests import folder_digest
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stage import MonthOutcome, Stage, StageOutcome
+
+REFUSED_MONTH = "the scans refuse some of its text; `tieout inspect` names the words and the way out"
+_CLEANED, _REFUSED = "books", "refused.json"  # What the scan stage leaves, where it found a leak.
 
 
 def _ingest(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
@@ -75,11 +81,19 @@ def _deidentify(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
     before, vault = _deliverable(workspace, token), stored_vault(workspace, token)
     after = rewritten(workspace, token, before, vault)
     changed, tokens = differences(before, after), store_vault(workspace, vault)
+    kept = note_percent(workspace, token, percent_kept(workspace, token, before))
     del before, vault
     write_books(after, folder)
     counts = {"lines": after.postings.height, "parties": after.postings["party"].drop_nulls().n_unique()}
     failures = {"amounts_dates_structure": "; ".join(changed)} if changed else {}
-    return StageOutcome(counts={**counts, "tokens": tokens}, failures=failures, months=month_versions(workspace, after))
+    counts |= {"tokens": tokens, WORDS_KEPT: kept}
+    return StageOutcome(counts=counts, failures=failures, months=month_versions(workspace, after))
+
+
+def words_kept(workspace: Workspace, token: str) -> int | None:
+    """The percentage in the de-identified books, if those are made for today's inputs."""
+    outcome = DEIDENTIFY.cached_outcome(workspace, token)
+    return outcome.counts[WORDS_KEPT] if outcome else None
 
 
 def _deliverable(workspace: Workspace, token: str) -> Books:
@@ -88,38 +102,26 @@ def _deliverable(workspace: Workspace, token: str) -> Books:
     return read_books(INGEST.folder(workspace, token), columns)
 
 
+def current_books(workspace: Workspace, token: str) -> Books:
+    """The books as they would be ingested now. It takes no lock, and runs no stage."""
+    if INGEST.cached_outcome(workspace, token):
+        return _deliverable(workspace, token)
+    return stored_operator(workspace, token).intake().books
+
+
 def rewritten(workspace: Workspace, token: str, books: Books, vault: Vault | None = None) -> Books:
     """These books as this operator's would be delivered. It writes nothing."""
-    settings, vault = stored_operator(workspace, token).settings, vault or Vault(workspace.key, token)
+    settings, reported, restored = hiding_rules(workspace, token)
     try:
-        return deidentify(books, settings, vault, *_reviewed(workspace, token))
+        return deidentify(books, settings, vault or Vault(workspace.key, token), reported, restored)
     except TokenCollision as error:
         raise Refused(f"Cannot de-identify {token}: {error}.") from None
 
 
 def unrestorable_words(workspace: Workspace, token: str) -> set[str]:
     """The words of this operator's known identities, which stay tokens whatever a reviewer says."""
-    books, settings = _deliverable(workspace, token), stored_operator(workspace, token).settings
-    return identity_words(books, settings, Vault(workspace.key, token), _reviewed(workspace, token)[0])
-
-
-def _reviewed(workspace: Workspace, token: str) -> tuple[list[str], list[str]]:
-    """What must go, and the words that reviewers restored.
-
-    Reported leaks must go, and those of the other operators' listed names that this one's words would let through.
-    """
-    log, settings = ReviewLog(workspace), stored_operator(workspace, token).settings
-    restored = sorted(log.restored(token))
-    known = vocabulary(settings.language, [*settings.words, *restored])
-    others = [other.settings for other in readable_operators(workspace) if other.token != token]
-    names = [name for other in others for name in other.listed_names]
-    return log.reported() + [name for name in names if all(map(known.may_stay, words_of(name)))], restored
-
-
-def deidentification_rules(workspace: Workspace, token: str) -> object:
-    """All that decides what is hidden, besides the books."""
-    names = {"name", "other_names", "identities", "aliases", "language", "words", "pool_parties"}
-    return stored_operator(workspace, token).settings.model_dump(include=names), _reviewed(workspace, token)
+    settings, reported, _ = hiding_rules(workspace, token)
+    return identity_words(current_books(workspace, token), settings, Vault(workspace.key, token), reported)
 
 
 def _deidentify_inputs(workspace: Workspace, token: str) -> object:
@@ -127,10 +129,32 @@ def _deidentify_inputs(workspace: Workspace, token: str) -> object:
 
 
 def _scan(workspace: Workspace, token: str, folder: Path) -> StageOutcome:
-    """Scans the de-identified books against this operator's raw exports."""
-    return scan_outcome(
-        scan_folder(workspace, DEIDENTIFY.folder(workspace, token), [stored_operator(workspace, token)])
-    )
+    """Scans the de-identified books against this operator's raw exports. A leak costs the months that hold it."""
+    scans, source = scanner(workspace, [stored_operator(workspace, token)]), DEIDENTIFY.folder(workspace, token)
+    outcome = scan_outcome(report := scans.scan(source))
+    if not report.leaks:
+        return outcome
+    books, months = without_leaks(read_books(source), report.leaks)
+    left = report.leaks
+    if months and not set(months) >= set(stored_months(source)):
+        write_books(books, folder / _CLEANED)
+        left = scans.scan(folder / _CLEANED, afresh=True).leaks
+    problems = explained(scans, left or report.leaks)
+    workspace.keep_problems(problems)
+    if left:
+        return outcome
+    keep_warnings(folder, problems)
+    (folder / _REFUSED).write_text(json.dumps(months))
+    cause = f"{token} {', '.join(months)}: not used, since {REFUSED_MONTH}"
+    return StageOutcome(counts=outcome.counts | {"months_refused": len(months)}, causes=[cause])
+
+
+def scanned_books(workspace: Workspace, token: str) -> tuple[Path, list[str]]:
+    """The folder of the books that passed the scans, and the months that cannot be used for a leak."""
+    folder = SCAN_BOOKS.folder(workspace, token)
+    if (folder / _REFUSED).exists():
+        return folder / _CLEANED, json.loads((folder / _REFUSED).read_text())
+    return DEIDENTIFY.folder(workspace, token), []
 
 
 INGEST = Stage("ingested_books", ("has_amounts",), _ingest, inputs=_ingest_inputs)

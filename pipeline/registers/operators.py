@@ -21,6 +21,7 @@ from books.parsed import read_parsed, relative, write_parsed
 from books.problems import BadInput, Problem
 from books.readers import read_export
 from books.readers.tabular import linked
+from deid.tokens import operator_token
 from pipeline.workspace.digests import code_version, digest, folder_digest
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stored import read_stored
@@ -140,3 +141,11 @@ def stored_operator(workspace: Workspace, token: str) -> StoredOperator:
 
 def stored_operators(workspace: Workspace) -> list[StoredOperator]:
     return [StoredOperator(path.parent) for path in sorted((workspace.home / "operators").glob("OP_*/exports.json"))]
+
+
+def named_operator(workspace: Workspace, name_or_token: str) -> StoredOperator:
+    tokens = (name_or_token.strip(), operator_token(workspace.key, name_or_token))
+    for operator in stored_operators(workspace):
+        if operator.token in tokens:
+            return operator
+    raise BadInput("No operator has that name or token. `tieout status --names` lists them.")

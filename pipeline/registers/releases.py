@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from books.problems import BadInput
 from pipeline.registers.contents import Part
 from pipeline.registers.operators import stored_operators
+from pipeline.registers.review_log import ReviewLog
 from pipeline.registers.roster import no_consent
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace
@@ -91,6 +92,9 @@ def eligibilities(workspace: Workspace, tranche: str) -> dict[str, Eligibility]:
 def undeliverable(workspace: Workspace, release: Release) -> str | None:
     if release.recall:
         return "it is recalled"
+    labels = [label for label, each in releases(workspace).items() if each.digest == release.digest]
+    for label in filter(ReviewLog(workspace).leak_against, labels):
+        return f"a reviewer has reported a leak in it; take it back from its recipients with `tieout recall {label}`"
     operators = {operator.token: operator for operator in stored_operators(workspace)}
     for token, part in release.operators.items():
         if part.withdrawn or token not in operators:

@@ -10,6 +10,8 @@ from pipeline.workspace.home import Workspace
 from pipeline.workspace.stage import StageOutcome
 from pipeline.workspace.stored import read_stored
 
+WORDS_KEPT = "words_kept_percent"  # One of the counts of an operator's de-identified books.
+
 
 class BuildResult(BaseModel):
     format_version: Literal[1] = 1
@@ -39,10 +41,17 @@ class BuildResult(BaseModel):
         return seconds
 
     @property
+    def words_kept(self) -> dict[str, int]:
+        """The percentage, by operator."""
+        made = {token: outcomes.get("deidentified_books", StageOutcome()) for token, outcomes in self.operators.items()}
+        return {token: outcome.counts[WORDS_KEPT] for token, outcome in made.items() if WORDS_KEPT in outcome.counts}
+
+    @property
     def warnings(self) -> list[str]:
-        """From the contracts on the operators' books. They stop nothing."""
-        validated = (outcomes.get("validated_books", StageOutcome()) for outcomes in self.operators.values())
-        return [cause for outcome in validated for cause in outcome.causes]
+        """From the contracts and the scans on the operators' books. They stop no build."""
+        checks = ("validated_books", "scanned_books")
+        checked = (outcomes.get(name, StageOutcome()) for outcomes in self.operators.values() for name in checks)
+        return [cause for outcome in checked for cause in outcome.causes]
 
     @property
     def why_unfinished(self) -> list[str]:

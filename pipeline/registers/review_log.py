@@ -2,10 +2,11 @@
 
 import datetime
 import hashlib
+import json
 import os
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -18,10 +19,12 @@ from books.problems import BadInput
 from books.vocabulary import words_of
 from leak_audit.known.inert import mask_all
 from leak_audit.known.originals import phrases_held
+from leak_audit.review.audit_report import audit_report
 from leak_audit.review.queue import Past, Queue
 from leak_audit.review.signoff import SignOff
 from leak_audit.review.verdicts import Verdict
 from pipeline.registers.operators import StoredOperator, stored_operators
+from pipeline.registers.word_log import word_log
 from pipeline.workspace.atomic import write_private
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.settings import Section
@@ -34,6 +37,7 @@ class ReviewSettings(Section):
     table = "review"
 
     reviewers: Literal[1, 2] = 1
+    min_words_kept_percent: int = Field(default=0, ge=0, le=100)
 
 
 class _Entry(BaseModel):
@@ -122,18 +126,52 @@ class ReviewLog:
         """Why a sign-off that exists does not count."""
         if (sign_off := read_stored(self.sign_off_file(tranche), SignOff)) is None:
             return None
-        if self.has_leak(sign_off.digest):
-            return "nobody has signed off on this tranche since a leak was reported in it"
-        for queue in self.open_queues(tranche):
-            if any(verdict.is_leak and verdict.item.reason != "decoy" for verdict in self.verdicts(queue).values()):
-                return "a reviewer has marked a leak, and has not finished"
+        if leak := self.leak_against(tranche):
+            return leak
         if (signed := len(sign_off.signatures)) < self.required:
             return f"{signed} of the {self.required} reviewers that settings.toml asks for has signed"
         return None
 
+    def leak_against(self, tranche: str) -> str | None:
+        """A leak that stands against the content that was signed."""
+        if (sign_off := read_stored(self.sign_off_file(tranche), SignOff)) is None:
+            return None
+        if self.has_leak(sign_off.digest):
+            return "nobody has signed off on this tranche since a leak was reported in it"
+        for queue in self.open_queues(tranche):
+            marked = (verdict.is_leak and verdict.item.reason != "decoy" for verdict in self.verdicts(queue).values())
+            if any(marked) and not self.decision_on(queue):
+                return "a reviewer has marked a leak, and has not finished"
+        return None
+
     def has_leak(self, digest: str) -> bool:
-        standing = set(self.reported())
-        return any(standing.intersection(d.reported) for d in self.decisions() if d.digest == digest)
+        return bool(self.reported_in(digest))
+
+    def reported_in(self, digest: str, reviewer: str | None = None) -> set[str]:
+        """The phrases that were reported in this content and still stand; if a `reviewer` is given, by them alone."""
+        decisions = self.decisions()
+        others = [d for d in decisions if reviewer is not None and person(d.reviewer) != person(reviewer)]
+        phrases = {phrase for d in decisions if d.digest == digest for phrase in d.reported}
+        return phrases.intersection(self.reported()).difference(*(d.reported for d in others))
+
+    def take_back(self, phrases: Collection[str]) -> None:
+        self._write_leaks(phrase for phrase in self.reported() if phrase not in phrases)
+
+    def write_audit(self, tranche: str, digest: str | None) -> None:
+        """Makes the audit report say what holds for a candidate with this digest, or for none."""
+        if sign_off := read_stored(self.sign_off_file(tranche), SignOff):
+            void = None if sign_off.digest == digest else "the tranche has been built again since"
+            void = "a leak has been reported in this content" if self.has_leak(sign_off.digest) else void
+            for name, text in audit_report(sign_off, self.required, void).items():
+                write_private(self.report_file(tranche).with_name(name), text)
+
+    def void_cause(self, tranche: str) -> str | None:
+        """As the audit report has it, which spares reading the candidate."""
+        report = self.report_file(tranche).with_suffix(".json")
+        return json.loads(report.read_bytes()).get("void") if report.exists() else None
+
+    def decision_on(self, queue: Queue) -> Decision | None:
+        return next((entry for entry in self._entries(queue.attempt) if isinstance(entry, Decision)), None)
 
     def cleared(self) -> set[str]:
         """The strings, masked, that enough reviewers have cleared."""
@@ -152,8 +190,16 @@ class ReviewLog:
         return {text for text, count in votes.items() if count >= required} | by_person[person(reviewer or "")]
 
     def restored(self, operator_token: str) -> list[str]:
-        """The words, in lower case, that reviewers found harmless in this operator's books, unless reported since."""
-        words = {word for decision in self.decisions() for word in decision.restored.get(operator_token, ())}
+        """The words, in lower case, that reviewers approved in this operator's word queue or at the desk.
+
+        The latest answer on a word counts, and a reported leak outranks it.
+        """
+        answers = word_log(self.workspace, operator_token)
+        hidden = {answer.row.word: answer.at for answer in answers.given("hide")}
+        words = {answer.row.word for answer in answers.given("keep")}
+        for decision in self.decisions():
+            chosen = decision.restored.get(operator_token, ())
+            words.update(word for word in chosen if word not in hidden or hidden[word] < decision.at)
         return sorted(words.difference(*map(words_of, self.reported())))
 
     def reported(self) -> list[str]:

@@ -10,6 +10,7 @@ from pipeline.registers.releases import Release, record_releases, releases
 from pipeline.registers.review_log import ReviewLog
 from pipeline.registers.roster import Withdrawal, record_withdrawal, withdrawals
 from pipeline.registers.vaults import forget_reasons
+from pipeline.registers.word_log import word_log_file
 from pipeline.workspace.atomic import discard, sweep
 from pipeline.workspace.home import Workspace
 
@@ -52,7 +53,7 @@ def withdraw(workspace: Workspace, token: str) -> None:
             discard(log.sign_off_file(label))
     # Scans and reviews mix every operator's values in their caches and queues, so all of those go.
     shared = [*workspace.home.glob("work/*"), *review.glob("*/queue-*"), workspace.problems]
-    for path in (*shared, workspace.intake(token), operator.folder):
+    for path in (*shared, word_log_file(workspace, token), workspace.intake(token), operator.folder):
         discard(path)
     for folder in (review, workspace.home):
         sweep(folder, 2)

@@ -1,38 +1,41 @@
 """Runs the review desk: serves each reviewer, and does the slow work (scan, sign, rebuild) one job at a time."""
 
 import secrets
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from queue import Empty, SimpleQueue
 
-from werkzeug.serving import WSGIRequestHandler, make_server
-
 from books.problems import BadInput
-from leak_audit.review.desk import HOST, create_app
+from leak_audit.review.desk import create_app
 from leak_audit.review.signoff import Judgement
+from pipeline.registers.releases import releases
 from pipeline.registers.request import stored_request
 from pipeline.registers.review_log import ReviewLog, person
 from pipeline.review.reviewer_session import DeskPage, Job, ReviewerSession, problems
 from pipeline.review.reviewing import (
+    LeakStands,
     ScansFail,
     abandon,
+    after_signing,
     current_queue,
     finish,
     open_queue,
     reviewable_digest,
     signatures,
+    take_back,
 )
+from pipeline.review.serving import serving
 from pipeline.workspace.errors import Refused
-from pipeline.workspace.home import Workspace, progress, suggest
+from pipeline.workspace.home import Workspace, progress
 
-_WORK = {"finish": "Checking your answers", "again": "Scanning the tranche", "rebuild": "Building the tranche again"}
+_WORK = {
+    "finish": "Checking your answers",
+    "again": "Scanning the tranche",
+    "rebuild": "Building the tranche again",
+    "take_back": "Taking the report back",
+}
 _WHY_REBUILT = "The words that were reported are taken out first. That takes about as long as the last build did."
-
-
-class _Silent(WSGIRequestHandler):
-    def log(self, *args: object) -> None:
-        """A logged request would show the link's secret."""
 
 
 class ReviewDesk:
@@ -53,17 +56,8 @@ class ReviewDesk:
     @contextmanager
     def serving(self, port: int) -> Iterator[dict[str, str]]:
         """Yields each reviewer's link."""
-        try:
-            server = make_server(HOST, port, create_app(self.sessions), threaded=True, request_handler=_Silent)
-        except SystemExit:  # Werkzeug's answer to a port that it cannot have.
-            raise BadInput(f"Port {port} cannot be used. Name another with --port, or leave that out.") from None
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield {
-                session.reviewer: f"http://{HOST}:{server.port}/{secret}/" for secret, session in self.sessions.items()
-            }
-        finally:
-            server.shutdown()
+        with serving(create_app(self.sessions), port) as address:
+            yield {session.reviewer: f"{address}/{secret}/" for secret, session in self.sessions.items()}
 
     def work(self) -> None:
         """Until `close`. A build wants the main thread, where Ctrl-C reaches it."""
@@ -71,6 +65,7 @@ class ReviewDesk:
             "finish": self._finish,
             "again": self._open,
             "rebuild": self._rebuild,
+            "take_back": self._take_back,
         }
         while asked := self._next():
             session, job = asked
@@ -96,6 +91,9 @@ class ReviewDesk:
             yield
         except ScansFail as error:
             session.page = DeskPage("refused", "The scans find leaks", str(error), problems=problems(self._workspace))
+        except LeakStands as error:
+            is_theirs = bool(self._log.reported_in(error.digest, session.reviewer))
+            session.page = DeskPage("refused", "A leak is reported", str(error), can_take_back=is_theirs)
         except (Refused, BadInput) as error:
             session.page = DeskPage("refused", "The review cannot go on", str(error))
         except Exception as error:  # noqa: BLE001 - its text may quote the books
@@ -113,6 +111,8 @@ class ReviewDesk:
     def _finish(self, session: ReviewerSession) -> None:
         queue = current_queue(self._workspace, self._tranche, session.reviewer)
         judgement = finish(self._workspace, self._tranche, queue, "desk")
+        if judgement.leaks and self._tranche in releases(self._workspace):
+            raise LeakStands(self._workspace, self._tranche, queue.digest)
         if judgement.leaks:
             self._rebuild(session, _voided(judgement))
         elif judgement.missed_decoys:
@@ -123,11 +123,12 @@ class ReviewDesk:
             session.page = self._signed(f"You caught all {judgement.decoys} invented leaks, and found no other.{later}")
             progress.info("%s has signed off on %s", session.reviewer, self._tranche)
 
+    def _take_back(self, session: ReviewerSession) -> None:
+        take_back(self._workspace, self._tranche, session.reviewer)
+        self._open(session, "The report is taken back.")
+
     def _signed(self, message: str) -> DeskPage:
-        if waiting := self._log.objection(self._tranche):
-            following = f"It cannot be released yet: {waiting}."
-        else:
-            following = f"It can now be released: {suggest(self._workspace, 'release', self._tranche)}"
+        following = after_signing(self._workspace, self._tranche)
         return DeskPage("signed", "Signed", f"{message}\n{following}\nYou are done, and can close this page.")
 
     def _rebuild(self, asker: ReviewerSession, voided: str = "") -> None:
@@ -145,13 +146,21 @@ class ReviewDesk:
                 asker.page = DeskPage("refused", "The build failed", causes, problems=problems(self._workspace))
         failed = asker.page if asker.page.phase == "refused" else None
         for session in self.sessions.values():
-            notice = "The tranche was built again, without the reported words."
             more = voided if voided and session is asker else "You will see what changed, among a few other items."
             with self._reporting(session):
                 if failed:
                     session.page = failed
                 else:
-                    self._open(session, f"{notice} {more}")
+                    self._open(session, f"The tranche was built again. {more}")
+                    self._warn_of_unchanged(session)
+
+    def _warn_of_unchanged(self, session: ReviewerSession) -> None:
+        """Other words than the leak's may have been reported."""
+        reported = {key for d in self._log.decisions() if d.tranche == self._tranche for key in d.leaks}
+        items = session.queue.items if session.queue and session.page.phase == "reading" else []
+        if unchanged := sum(item.key in reported for item in items):
+            warning = f"Reported items that did not change, and come back: {unchanged}."
+            session.page = replace(session.page, notice=f"{session.page.notice} {warning}")
 
 
 def _voided(judgement: Judgement) -> str:

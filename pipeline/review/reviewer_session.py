@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from books.name_lists import personal_names
 from books.problems import BadInput
 from books.vocabulary import words_of
 from leak_audit.cache import Cache
@@ -16,15 +17,16 @@ from leak_audit.review.context import Context, context
 from leak_audit.review.desk import ReviewerAction, Stale
 from leak_audit.review.pages import pages
 from leak_audit.review.queue import Item, Queue
+from leak_audit.review.signoff import judge
 from leak_audit.review.verdicts import Verdict
 from pipeline.intake.stages import unrestorable_words
 from pipeline.registers.review_log import ItemAnswer, ReviewLog
 from pipeline.registers.vaults import reveal
-from pipeline.review.reviewing import entry
+from pipeline.review.reviewing import entry, refuse_idle_reports, released_notice
 from pipeline.scans.scanning import scanner
 from pipeline.workspace.home import Workspace
 
-Job = Literal["finish", "again", "rebuild"]
+Job = Literal["finish", "again", "rebuild", "take_back"]
 _SHOWN = {"item_id", "text", "shown_as", "causes", "path", "picture", "flagged"}  # Nothing that tells a decoy.
 _MOST_PROBLEMS = 200
 
@@ -36,6 +38,7 @@ class DeskPage:
     message: str = ""
     notice: str = ""
     problems: list[list[str]] = field(default_factory=list)
+    can_take_back: bool = False
 
 
 def problems(workspace: Workspace) -> list[list[str]]:
@@ -63,11 +66,14 @@ class ReviewerSession:
         self.queue, self.coined, self.ocr = queue, wording.coined if wording else None, scans.ocr_cache
 
     def state(self) -> Mapping[str, Any]:
+        log = ReviewLog(self.workspace)
+        if self.page.phase == "signed" and (cause := log.void_cause(self.tranche)):
+            self.page = DeskPage("void", "Void", f"Your sign-off no longer counts: {cause}.")
         page, queue = self.page, self.queue
         state = {**asdict(page), "tranche": self.tranche, "reviewer": self.reviewer, "items": []}
+        state["released"] = released_notice(self.workspace, self.tranche)
         if page.phase != "reading" or queue is None:
             return state
-        log = ReviewLog(self.workspace)
         unmarked: dict[str, Any] = {"verdict": None, "leak_text": "", "restored": []}
         shown = {item.item_id: item.model_dump(include=_SHOWN) | unmarked for item in queue.items}
         for step in log.steps(queue):
@@ -99,8 +105,11 @@ class ReviewerSession:
     def act(self, action: ReviewerAction) -> Mapping[str, Any]:
         match action.action:
             case "clear" | "leak":
-                if fault := Verdict(self._item(action.item_id), action.action == "leak", action.leak_text).fault():
+                verdict = Verdict(self._item(action.item_id), action.action == "leak", action.leak_text)
+                if fault := verdict.fault():
                     raise BadInput(f"{fault.capitalize()}.")
+                if verdict.is_leak and verdict.item.picture:  # Text waits for the finish, or this would tell a decoy.
+                    refuse_idle_reports(self.workspace, [verdict], lambda item: "this picture")
                 self._record(action=action.action, item_id=action.item_id, leak_text=action.leak_text)
             case "reveal":
                 return {"words": list(self._reveal(self._item(action.item_id)))}
@@ -108,26 +117,28 @@ class ReviewerSession:
                 self._restore(self._item(action.item_id), action.words)
             case "finish":
                 queue = self._open_queue()
-                if left := len(queue.items) - len(ReviewLog(self.workspace).verdicts(queue)):
+                verdicts = ReviewLog(self.workspace).verdicts(queue)
+                if left := len(queue.items) - len(verdicts):
                     raise BadInput(f"{left:,} items have no answer yet.")
                 if not action.accepts_risk:
                     raise BadInput("Tick the box to accept the risk. Nothing is signed without that.")
+                refuse_idle_reports(self.workspace, judge([*verdicts.values()]).leaks, lambda item: f"“{item.text}”")
                 self.ask(self, "finish")
-            case "again" | "rebuild":
+            case "again" | "rebuild" | "take_back":
                 if self.page.phase not in ("void", "refused"):
                     raise Stale
                 self.ask(self, action.action)
         return {}
 
     def _reveal(self, item: Item) -> dict[str, set[str]]:
-        """The words behind the item's TEXT tokens, less those of known identities. The vault logs the look."""
+        """The words behind the item's TEXT tokens, less those that are names. The vault logs the look."""
         offered = defaultdict(set)
         tokens = list(dict.fromkeys(re.findall(r"\bTEXT_[0-9a-f]{16}\b", item.text)))
         for found in reveal(self.workspace, tokens, f"the review desk, for {self.reviewer}"):
             if found.operator not in self._names:
                 self._names[found.operator] = unrestorable_words(self.workspace, found.operator)
             for word in words_of(found.original):
-                if len(word) > 1 and word not in self._names[found.operator]:
+                if len(word) > 1 and word not in self._names[found.operator] and word not in personal_names():
                     offered[word].add(found.operator)
         self._offered[item.item_id] = offered
         return offered

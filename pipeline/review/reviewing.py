@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import SystemRandom
@@ -11,20 +12,23 @@ from typing import Any
 from books.problems import BadInput
 from books.vocabulary import words_of
 from harness.tranche import read_records
+from leak_audit.known.originals import phrases_held
 from leak_audit.known.wording import Wording
 from leak_audit.layers.ner import installed_model, model_name
-from leak_audit.review.audit_report import audit_report, risk_statement
+from leak_audit.review.audit_report import risk_statement
 from leak_audit.review.length import bundled, sample_size
-from leak_audit.review.queue import Coverage, Draw, Queue, real_items, with_decoys
+from leak_audit.review.queue import Coverage, Draw, Item, Queue, real_items, with_decoys
 from leak_audit.review.sheet import read_sheet
 from leak_audit.review.signoff import Judgement, Signature, SignOff, Way, judge, leak_rate_bound
+from leak_audit.review.verdicts import Verdict
 from pipeline.build.canaries import output_canaries
 from pipeline.registers.contents import existing_candidate
+from pipeline.registers.releases import releases
 from pipeline.registers.review_log import Decision, ItemAnswer, ReviewLog, person
+from pipeline.registers.roster import readable_operators
 from pipeline.scans.scanning import scan_outcome, scanner
-from pipeline.workspace.atomic import write_private
 from pipeline.workspace.errors import Refused
-from pipeline.workspace.home import Workspace, progress
+from pipeline.workspace.home import Workspace, progress, suggest
 from pipeline.workspace.stored import read_stored, write_stored
 from tranches.assembly.writer import content_digest
 from tranches.release import damage
@@ -36,14 +40,72 @@ class ScansFail(Refused):
     """The values are in the private problems file."""
 
 
+class LeakStands(Refused):
+    """Against the candidate as it is."""
+
+    def __init__(self, workspace: Workspace, tranche: str, digest: str) -> None:
+        super().__init__(after_leak(workspace, tranche))
+        self.digest = digest
+
+
 def reviewable_digest(workspace: Workspace, tranche: str) -> str:
     candidate = existing_candidate(workspace, tranche)
     if cause := damage(candidate):
         raise Refused(f"{tranche} cannot be reviewed: {cause}.")
     digest = content_digest(candidate)
     if ReviewLog(workspace).has_leak(digest):
-        raise Refused(f"A leak was reported in {tranche}. Run `tieout build` again, which replaces it.")
+        raise LeakStands(workspace, tranche, digest)
     return digest
+
+
+def released_notice(workspace: Workspace, tranche: str) -> str:
+    if tranche not in releases(workspace):
+        return ""
+    return f"{tranche} is released already, and never changes. A leak that you report stops its delivery."
+
+
+def after_leak(workspace: Workspace, tranche: str) -> str:
+    if tranche in releases(workspace):
+        recall = suggest(workspace, "recall", tranche, "--reason", "TEXT")
+        way_out = f"It is released, so it can no longer be delivered. Take it back from its recipients: {recall}"
+    else:
+        way_out = "Run `tieout build` again, which replaces it."
+    mistake = suggest(workspace, "review", tranche, "--reviewer", "NAME", "--take-back")
+    return f"A leak was reported in {tranche}. {way_out}\nIf the report was a mistake: {mistake}"
+
+
+def after_signing(workspace: Workspace, tranche: str) -> str:
+    if tranche in releases(workspace):
+        return "It is released already."
+    if waiting := ReviewLog(workspace).objection(tranche):
+        return f"It cannot be released yet: {waiting}."
+    return f"Next: {suggest(workspace, 'release', tranche)}"
+
+
+def take_back(workspace: Workspace, tranche: str, reviewer: str) -> int:
+    """Withdraws the phrases that this reviewer reported in the candidate as it stands, and gives their number."""
+    log, digest = ReviewLog(workspace), content_digest(existing_candidate(workspace, tranche))
+    if not (phrases := log.reported_in(digest, reviewer)):
+        raise BadInput(
+            f"This reviewer has no report that stands against {tranche} as it is now. Only whoever made a report can "
+            f"take it back. Reports on earlier builds are in {log.leaks_file}."
+        )
+    log.take_back(phrases)
+    log.write_audit(tranche, digest)
+    return len(phrases)
+
+
+def refuse_idle_reports(workspace: Workspace, leaks: Sequence[Verdict], named: Callable[[Item], str]) -> None:
+    """A build takes reported words out of the books. If no export holds them, the item would come back unchanged."""
+    phrases = [phrase for verdict in leaks for phrase in verdict.phrases()]
+    exports = (layer.export for operator in readable_operators(workspace) for layer in operator.layers())
+    held = phrases_held(exports, phrases) if phrases else set()
+    for verdict in leaks:
+        if not (all if verdict.leak_text else any)(phrase in held for phrase in verdict.phrases()):
+            raise BadInput(
+                f"No operator's books hold the words that you reported in {named(verdict.item)}, so no build could "
+                "take them out. Mend their spelling, or clear the item if they are tieout's own."
+            )
 
 
 def entry(tranche: str, queue: Queue) -> dict[str, Any]:
@@ -67,10 +129,14 @@ def abandon(log: ReviewLog, tranche: str, queue: Queue) -> None:
     judgement = judge(list(log.verdicts(queue).values()))
     if judgement.decoys < _FEWEST_DECOYS_MET:
         judgement = replace(judgement, cleared=[])
-    _end(log, tranche, queue, judgement, signed=False)
+    _decide(log, tranche, queue, judgement, signed=False)
+    log.queue_file(tranche, queue.reviewer).unlink()
 
 
-def _end(log: ReviewLog, tranche: str, queue: Queue, judgement: Judgement, *, signed: bool) -> Decision:
+def _decide(log: ReviewLog, tranche: str, queue: Queue, judgement: Judgement, *, signed: bool) -> Decision:
+    """Once for each attempt, though a command that was cut short comes here again."""
+    if earlier := log.decision_on(queue):
+        return earlier
     cleared, restored = [verdict.item for verdict in judgement.cleared], defaultdict(set)
     latest = {step.item_id: step.restored for step in log.steps(queue) if step.action == "restore"}
     for token, words in (pair for chosen in latest.values() for pair in chosen.items()):
@@ -87,7 +153,6 @@ def _end(log: ReviewLog, tranche: str, queue: Queue, judgement: Judgement, *, si
         restored={token: sorted(words) for token, words in restored.items()} if cleared else {},
     )
     log.record(decision)
-    log.queue_file(tranche, queue.reviewer).unlink()
     return decision
 
 
@@ -146,6 +211,10 @@ def current_queue(workspace: Workspace, tranche: str, reviewer: str) -> Queue:
 
 def take_sheet(workspace: Workspace, tranche: str, reviewer: str, sheet: Path) -> Judgement:
     queue = current_queue(workspace, tranche, reviewer)
+    if ReviewLog(workspace).decision_on(queue):  # An import was cut short, and its verdicts stand.
+        return finish(workspace, tranche, queue, "file")
+    verdicts = read_sheet(sheet, queue)
+    refuse_idle_reports(workspace, judge(verdicts).leaks, lambda item: item.item_id)
     steps = [
         ItemAnswer(
             **entry(tranche, queue),
@@ -153,7 +222,7 @@ def take_sheet(workspace: Workspace, tranche: str, reviewer: str, sheet: Path) -
             item_id=v.item.item_id,
             leak_text=v.leak_text,
         )
-        for v in read_sheet(sheet, queue)
+        for v in verdicts
     ]
     ReviewLog(workspace).record(*steps)
     return finish(workspace, tranche, queue, "file")
@@ -166,12 +235,11 @@ def finish(workspace: Workspace, tranche: str, queue: Queue, way: Way) -> Judgem
     if left := len(queue.items) - len(verdicts):
         raise BadInput(f"{left:,} items have no verdict yet.")
     judgement = judge(list(verdicts.values()))
-    decision = _end(log, tranche, queue, judgement, signed=judgement.signs)
+    decision = _decide(log, tranche, queue, judgement, signed=judgement.signs)
     if judgement.signs:
         _sign(log, queue, judgement, decision, way)
-    elif judgement.leaks:  # It would still say that the content is signed off.
-        for suffix in (".html", ".json"):
-            log.report_file(tranche).with_suffix(suffix).unlink(missing_ok=True)
+    log.write_audit(tranche, queue.digest)
+    log.queue_file(tranche, queue.reviewer).unlink()  # Last, so that the same command can go on after a crash.
     return judgement
 
 
@@ -183,7 +251,11 @@ def signatures(log: ReviewLog, tranche: str, digest: str) -> list[Signature]:
 def _sign(log: ReviewLog, queue: Queue, judgement: Judgement, decision: Decision, way: Way) -> None:
     tranche, signer = decision.tranche, person(queue.reviewer)
     history = [earlier for earlier in log.decisions() if earlier.tranche == tranche]
-    leaks = {key: sampled for earlier in history for key, sampled in earlier.leaks.items()}
+    leaks, standing = dict[str, bool](), set(log.reported())
+    for earlier in history:  # A report that was taken back is no leak.
+        leaks |= earlier.leaks if standing.intersection(earlier.reported) else {}
+    for verdict in judgement.cleared:  # Nor is one whose item came back unchanged, and is now called clear.
+        leaks.pop(verdict.item.key, None)
     signature = Signature(
         reviewer=queue.reviewer,
         signed_at=decision.at,
@@ -202,6 +274,4 @@ def _sign(log: ReviewLog, queue: Queue, judgement: Judgement, decision: Decision
         leak_rate_bound=leak_rate_bound(queue.coverage, sum(leaks.values())),
         signatures=[*others, signature],
     ).sealed(log.secret)
-    for name, text in audit_report(sign_off, log.required).items():
-        write_private(log.report_file(tranche).with_name(name), text)
     write_stored(log.sign_off_file(tranche), sign_off)

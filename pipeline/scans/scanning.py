@@ -19,7 +19,8 @@ from leak_audit.layers import LAYER_NAMES, layers
 from leak_audit.layers.hit import ScanLayer
 from leak_audit.layers.ner import Ner, installed_model, model_name
 from leak_audit.layers.presidio import Presidio
-from leak_audit.ocr.reader import tesseract_version
+from leak_audit.ocr.reader import Readings
+from leak_audit.ocr.tesseract import language_data, tesseract_version
 from leak_audit.scanning.report import Report
 from leak_audit.scanning.scan import READER, holds_documents, scan
 from pipeline.registers.operators import StoredOperator
@@ -71,7 +72,8 @@ class Scanner:
     @cached_property
     def ocr_cache(self) -> Cache:
         folder = self.workspace.work("ocr") if self.workspace.exists else None
-        return Cache(folder, digest(code_version(), tesseract_version()))
+        languages = language_data(operator.settings.language for operator in self.operators)
+        return Readings(folder, digest(code_version(), tesseract_version(), languages), languages)
 
     def layers(self, more: pl.DataFrame | None = None, wording: Wording | None = None) -> list[ScanLayer]:
         known = self.originals if more is None else pl.concat([self.originals, more])

@@ -9,6 +9,7 @@ from harness.screens.driver.tree import Tree
 from harness.screens.office.menu import heading
 from harness.screens.trajectories.trajectory import Episode, Step
 from tranches.assembly.episodes import PLACES
+from tranches.assembly.writer import harness_files
 from tranches.fixed import schema_strings
 
 # What the back office's elements are, in an accessibility tree.
@@ -17,6 +18,7 @@ alert article banner blockquote button cell checkbox code columnheader combobox 
 heading link list listbox listitem main navigation note option paragraph row rowgroup search searchbox separator status
 table term text textbox
 """
+_MOST_FORM_LINES = 99
 _MARKS = re.compile(r"`|\*\*|^((?:\s*\{%.*?%\})*)\s*(?:#+|[-*>]|[0-9]+\.) ", re.MULTILINE)
 _CELL_BORDER = re.compile(r"\|(?![^{]*[}%]\})")  # A bar inside {{ }} or {% %} is a filter.
 
@@ -26,9 +28,17 @@ def strings() -> set[str]:
     return {
         *_ROLES.split(),
         *PLACES.values(),
+        *_numbered_labels(),
         *(text for model in (Episode, Step, Tree, State) for text in schema_strings(model.model_json_schema())),
         *(heading(name) for table, columns in ALL_TABLES.items() for name in (table, *columns)),
     }
+
+
+def _numbered_labels() -> set[str]:
+    """A form's fields, as "Party 1". They are listed whole, since a template "Party ..." would fit the books' text."""
+    pages = (path.read_text("utf-8") for name, path in harness_files().items() if name.endswith(".html"))
+    labels = {label for page in pages for label in re.findall(r'"(\w+ )" ~ number', page)}
+    return {f"{label}{number}" for label in labels for number in range(1, _MOST_FORM_LINES + 1)}
 
 
 def pages() -> list[str]:

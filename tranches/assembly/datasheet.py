@@ -84,7 +84,9 @@ def _operators(records: Sequence[Record]) -> Iterator[dict[str, object]]:
     for _, own in sorted(owned.items()):
         months = {record.source.period: record.exposure for record in own}.values()
         unique = sum(month.unique_vouchers for month in months) / sum(month.vouchers for month in months)
-        yield {"record": own[0], "tasks": len(own), "months": len(months), "unique": round(100 * unique)}
+        kept = own[0].deidentification.words_kept_percent
+        shares = {"unique": round(100 * unique), "kept": "-" if kept is None else f"{kept}%"}
+        yield {"record": own[0], "tasks": len(own), "months": len(months), **shares}
 
 
 def _models(difficulty: Difficulty) -> Iterator[dict[str, object]]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pipeline.registers.labels import LABEL_RULE, is_label
 
 TRANCHE = "a tranche's folder, or its label in the workspace"
+OPERATOR = "its name, or its token"
 
 
 def label(text: str) -> str:
@@ -27,3 +28,10 @@ def words(text: str) -> str:
     if not text.strip():
         raise argparse.ArgumentTypeError("this cannot be empty")
     return text.strip()
+
+
+def declare_page(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--port", type=between(1, 65535), default=0, help="the page's port on this computer; default: a free one"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="only print the link")

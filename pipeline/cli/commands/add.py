@@ -49,6 +49,7 @@ def _day(text: str) -> datetime.date:
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from pipeline.intake.words_kept import below_floor, note_percent, percent_kept
     from pipeline.registers.releases import releases
 
     try:
@@ -62,27 +63,34 @@ def run(args: Namespace, workspace: Workspace) -> Output:
     closed = [month for month in settings.closed(months) if month not in unusable]
     roles = Counter(account.role for account in settings.accounts.values() if account.role)
     notes = [*addition.notes, *_warnings(addition, closed)]
+    token = addition.stored.token
+    kept = percent_kept(workspace, token, books, settings)
+    if not args.dry_run:
+        note_percent(workspace, token, kept)
+    if why := below_floor(workspace, token, kept):
+        notes.append(f"Builds will leave this operator out: {why}.")
     if addition.new and not args.dry_run and releases(workspace):
         from pipeline.intake.superseded import superseded  # Slower still, and seldom needed.
 
-        notes += [f"{each}." for each in superseded(workspace, addition.stored.token)]
+        notes += [f"{each}." for each in superseded(workspace, token)]
 
     vouchers, debits, balances = postings["voucher"].n_unique(), postings.select(DEBITS).item(), _balances(books)
-    data = {"operator": addition.stored.token, "settings": addition.stored.settings_file, **asdict(changes)}
+    data = {"operator": token, "settings": addition.stored.settings_file, **asdict(changes)}
     data |= {"vouchers": vouchers, "debit_cents": debits, "currency": settings.currency, "language": settings.language}
     data |= {"balances_cents": {kind: cents for kind, (_, cents) in balances.items()}}
     data |= {"statement_lines": books.statement_lines.height, "invoices": books.invoices.height}
-    data |= {"closed_months": closed, "unusable_months": unusable, "notes": notes}
+    data |= {"closed_months": closed, "unusable_months": unusable, "notes": notes, "words_kept_percent": kept}
     data |= {"linked": _linked(books), "orphans": [*map(asdict, addition.intake.orphans)]}
     chart = f", {chart_title(addition.chart)} chart" if addition.chart else ""
     text = [
-        f"Operator  {addition.stored.token} ({settings.split}, {settings.currency}, {settings.language}{chart})",
+        f"Operator  {token} ({settings.split}, {settings.currency}, {settings.language}{chart})",
         f"Vouchers  {changes.added:,} added, {changes.changed:,} changed, {changes.removed:,} removed",
         f"Books     {counted(vouchers, 'vouchers')} from {months[0]} to {months[-1]}, "
         f"debits {money(debits, settings.currency)}",
         f"Months    {len(closed)} of {len(months)} closed and usable",
         *_evidence(books),
         f"Roles     {', '.join(f'{count} {role}' for role, count in sorted(roles.items())) or 'none'}",
+        f"Words     {kept}% kept{'' if kept == 100 else '; `tieout words` brings back harmless ones'}",
         f"Balances  at {postings['date'].max()!s}",
         *(
             f"  {kind:<12} {counted(count, 'accounts'):>14} {money(cents, settings.currency):>24}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from pipeline.cli.arguments import between, label
@@ -66,6 +67,7 @@ def build(workspace: Workspace, tranche: str, request: Request, causes_shown: in
     report = report_file(workspace, tranche)
     data: dict[str, object] = {"tranche": tranche, "path": None, "instances": counts.get("tasks", 0), "kinds": kinds}
     data |= {"status": result.status, "left_out": result.left_out, "report": report}
+    data |= {"words_kept_percent": result.words_kept}
     if result.status != "pending":
         failed = [*result.setbacks, *failures(result.stages)]
         advice = (
@@ -83,6 +85,7 @@ def build(workspace: Workspace, tranche: str, request: Request, causes_shown: in
         f"Kinds   {_commonest(kinds)}",
         *([f"Screens {episodes:,} scripted episodes"] if episodes else []),
         f"Scans   {scan['files']:,} files, no leak, {scan['flags']} flags for the reviewer",
+        *([f"Words   {_kept(result.words_kept.values())}"] if result.words_kept else []),
         f"Report  {report}",
         *(f"Passed over: {cause}" for cause in result.tasks.causes[:causes_shown]),
     ]
@@ -96,6 +99,12 @@ def build(workspace: Workspace, tranche: str, request: Request, causes_shown: in
     ]
     review = suggest(workspace, "review", tranche, "--reviewer", "NAME")
     return Output(data | {"path": path, "causes": result.causes}, text, "\n".join([*warnings, f"Next: {review}"]))
+
+
+def _kept(percentages: Collection[int]) -> str:
+    least, most = min(percentages), max(percentages)
+    share = f"{least}%" if least == most else f"{least}% to {most}%"
+    return f"{share} kept{'' if least == 100 else '; `tieout words` brings back more'}"
 
 
 def _commonest(kinds: dict[str, int]) -> str:

@@ -88,8 +88,9 @@ def _last_failure(workspace: Workspace) -> Output:
     kept = json.loads(workspace.problems.read_text()) if workspace.problems.exists() else {"at": None, "problems": []}
     problems, warnings = [Problem(**problem) for problem in kept["problems"]], kept_warnings(workspace)
     data = kept | {"warnings": [*map(asdict, warnings)]}
+    problems = [problem for problem in problems if problem not in warnings]
     text = [f"Recorded at {kept['at']}:", *_listed(problems)] if problems else ["No failure is on record."]
-    text += ["Warnings from the last validation of the books:", *_listed(warnings)] if warnings else []
+    text += ["Warnings from the last validation and scan of the books:", *_listed(warnings)] if warnings else []
     if not problems and not warnings:
         return Output(data, text, "Next: name a file to inspect it.")
     return Output(data, text, "These values are private. Mend the cause, and run the command again.")

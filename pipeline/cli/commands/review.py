@@ -7,7 +7,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from books.problems import BadInput
-from pipeline.cli.arguments import between, label, words
+from pipeline.cli.arguments import declare_page, label, words
+from pipeline.cli.arguments.private_file import check_place
 from pipeline.cli.commands import Output
 from pipeline.registers.contents import existing_candidate
 from pipeline.workspace.home import Workspace, progress, suggest
@@ -25,22 +26,26 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--reviewer", type=words, required=True, action="append", metavar="NAME", help="repeat it for a second link"
     )
-    parser.add_argument(
-        "--port", type=between(1, 65535), default=0, help="the desk's port on this computer; default: a free one"
-    )
-    parser.add_argument("--no-browser", action="store_true", help="only print the link")
+    declare_page(parser)
     way = parser.add_mutually_exclusive_group()
     way.add_argument("--export", type=Path, metavar="F.csv", help="write the queue, and open no desk")
     way.add_argument(
         "--import", type=Path, metavar="F.csv", dest="verdicts", help="take the verdicts, accept the risk, and sign"
     )
+    way.add_argument("--take-back", action="store_true", help="withdraw the leaks that you reported by mistake")
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:
     from pipeline.registers.review_log import person
+    from pipeline.review.reviewing import released_notice
 
     existing_candidate(workspace.require(), args.tranche)
     reviewers = list({person(name): name for name in args.reviewer}.values())
+    if notice := released_notice(workspace, args.tranche):
+        progress.info("%s", notice)
+    if args.take_back:
+        with workspace.locked():
+            return _take_back(workspace, args.tranche, reviewers[0])
     if not args.export and not args.verdicts:
         return _desk(workspace, args.tranche, reviewers, args.port, not args.no_browser)
     if len(reviewers) > 1:
@@ -51,9 +56,17 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         return _import(workspace, args.tranche, reviewers[0], args.verdicts)
 
 
+def _take_back(workspace: Workspace, tranche: str, reviewer: str) -> Output:
+    from pipeline.review.reviewing import take_back
+
+    count, following = take_back(workspace, tranche, reviewer), suggest(workspace, "status")
+    return Output({"taken_back": count}, [f"Reported phrases taken back: {count:,}."], f"Next: {following}")
+
+
 def _desk(workspace: Workspace, tranche: str, reviewers: list[str], port: int, browser: bool) -> Output:
     from pipeline.registers.review_log import ReviewLog
     from pipeline.review.desk import ReviewDesk
+    from pipeline.review.reviewing import after_signing
     from tranches.assembly.writer import content_digest
 
     desk = ReviewDesk(workspace, tranche, reviewers)
@@ -66,22 +79,19 @@ def _desk(workspace: Workspace, tranche: str, reviewers: list[str], port: int, b
         desk.work()
     sign_off = ReviewLog(workspace).sign_off(tranche)
     if sign_off and sign_off.digest == content_digest(workspace.candidate(tranche)):
-        return Output(
-            {"signed": True}, [f"{tranche} is signed off."], f"Next: {suggest(workspace, 'release', tranche)}"
-        )
+        return Output({"signed": True}, [f"{tranche} is signed off."], after_signing(workspace, tranche))
     return Output({"signed": False}, [], "The desk is closed, and every answer is saved. Run this again to go on.")
 
 
 def _export(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Output:
+    from leak_audit.review.context import cells_beside
     from leak_audit.review.sheet import render_sheet
     from pipeline.review.reviewing import open_queue
 
-    if path.is_dir() or not path.parent.is_dir():
-        raise BadInput(f"{path} cannot be written: name a file in a folder that exists.")
-    if path.resolve().is_relative_to(workspace.candidate(tranche).resolve()):
-        raise BadInput("Write the queue outside the candidate, which must not change.")
+    check_place(workspace, path)
     queue = open_queue(workspace, tranche, reviewer)
-    sheet = render_sheet(queue).encode()
+    beside = {item.item_id: cells_beside(workspace.candidate(tranche), item) for item in queue.items}
+    sheet = render_sheet(queue, beside).encode()
     if path.is_file() and (old := path.read_bytes()) != sheet and queue.items[0].item_id.encode() in old:
         raise BadInput(f"{path} holds this queue with edits, which would be lost. Import it, or name another file.")
     path.write_bytes(sheet)
@@ -94,8 +104,9 @@ def _export(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Ou
 
 
 def _import(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Output:
+    from pipeline.registers.releases import releases
     from pipeline.registers.review_log import ReviewLog
-    from pipeline.review.reviewing import take_sheet
+    from pipeline.review.reviewing import after_leak, after_signing, take_sheet
 
     judgement, log = take_sheet(workspace, tranche, reviewer, path), ReviewLog(workspace)
     data = {"signed": judgement.signs, "leaks": len(judgement.leaks), "missed_decoys": judgement.missed_decoys}
@@ -106,11 +117,8 @@ def _import(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Ou
             " and the risk of re-identification accepted.",
             f"Audit report  {report}",
         ]
-        advice = (
-            f"It cannot be released yet: {waiting}." if waiting else f"Next: {suggest(workspace, 'release', tranche)}"
-        )
         more = {"digest": log.decisions()[-1].digest, "report": report, "complete": not waiting}
-        return Output(data | more, text, advice)
+        return Output(data | more, text, after_signing(workspace, tranche))
 
     lines = ["Not signed."]
     if judgement.missed_decoys:
@@ -120,5 +128,7 @@ def _import(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Ou
     again = suggest(workspace, "review", tranche, "--reviewer", reviewer, "--export", path)
     if judgement.leaks:
         lines.append(f"{len(judgement.leaks)} reported leaks are now rules in {log.leaks_file}.")
+        if tranche in releases(workspace):
+            return Output(data, [], "\n".join([*lines, after_leak(workspace, tranche)]), 1)
         again = f"run the same `tieout build` again, then {again}"
     return Output(data, [], "\n".join([*lines, f"Next: {again}"]), 1)

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from pipeline.cli.overview import OperatorState, TrancheState
 
 EXAMPLE = "--names"
-_OPERATORS = ("Operator", "Split", "State", "Consent to", "Available", "In review", "Released", "Open", "Intake")
+_MONTHS = {"available": "Available", "in_review": "In review", "released": "Released", "open": "Open"}
+_OPERATORS = ("Operator", "Split", "State", "Consent to", *_MONTHS.values(), "Intake", "Words kept")
 _TRANCHES = ("Tranche", "State", "Tasks", "Operators", "Open queues", "Superseded", "Delivered to")
 
 
@@ -64,16 +65,20 @@ def _next(workspace: Workspace, operators: Sequence[OperatorState], tranches: Se
     if any(each.months["available"] for each in ready):
         return suggest(workspace, "build", "--tranche", "YYYY-MM", "--instances", "N")
     for operator in operators:
+        if operator.state == "held back":
+            return suggest(workspace, "words", operator.operator)
         if operator.notes:
             return f"mend what is noted above. Its settings are in {workspace.operator(operator.operator)}."
     return suggest(workspace, "add", "NAME", "FILE", "--consent", "TEXT")
 
 
 def _operator(state: OperatorState) -> list[str]:
-    months = [_months(state.months.get(name, [])) for name in ("available", "in_review", "released", "open")]
+    months = [_months(state.months.get(name, [])) for name in _MONTHS]
     files = {"waiting": state.files_waiting, "rejected": state.files_rejected}
     intake = ", ".join(f"{count} {what}" for what, count in files.items() if count)
-    return [state.operator, state.split or "-", state.state, state.consent_expires or "-", *months, intake or "-"]
+    kept = "" if state.words_kept_percent is None else f"{state.words_kept_percent}%"
+    cells = [state.operator, state.split, state.state, state.consent_expires, *months, intake, kept]
+    return [cell or "-" for cell in cells]
 
 
 def _months(periods: list[str]) -> str:

@@ -110,7 +110,7 @@ def test_a_decoy_has_the_shape_of_a_display_name_and_is_not_listed_as_one():
     decoys = [item for item in items if item.reason == "decoy"]
     assert [bool(re.fullmatch("Rent [A-Z]+ Supplies Ltd", d.text)) and d.display_names for d in decoys] == [[]] * 5
     sheet = render_sheet(queue_of(["Rent"]).model_copy(update={"items": items}))
-    assert "Rent BRENWICK Supplies Ltd,,,Brenwick\n" in sheet
+    assert "Rent BRENWICK Supplies Ltd,,,,,,Brenwick\n" in sheet
 
 
 @pytest.mark.parametrize("language", ["en", "de", "fr", "nl", "sv", "no"])

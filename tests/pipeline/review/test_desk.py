@@ -3,7 +3,6 @@
 import contextlib
 import json
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,34 +10,26 @@ import threading
 
 import polars as pl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from leak_audit.known.inert import BARRIER
 from leak_audit.review.desk import create_app
 from leak_audit.review.queue import Queue
 from leak_audit.scanning.document_canaries import WRITTEN, mail
 from pipeline.registers.review_log import ReviewLog
 from pipeline.review.desk import ReviewDesk
+from pipeline.review.reviewing import open_queue
+from pipeline.scans.fixed_text import fixed_text
+from pipeline.scans.scanning import scan_folder
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stored import read_stored, write_stored
 from tests.conftest import TRANCHE
 from tests.leak_audit.documents import ON_A_PAGE, write
 from tests.leak_audit.ocr.test_ocr import screen, written
+from tests.leak_audit.scans import MODEL_FOLDER, needs_model
 from tests.ledgers import SHOP, needs
+from tests.pipeline.review.keyboard import press
 from tranches.manifest import write_manifest
-
-expect.set_options(timeout=90_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context() as context:
-        yield context.new_page()
 
 
 @contextlib.contextmanager
@@ -56,13 +47,6 @@ def desk(tieout, *reviewers):
 
 def queue_file(tieout, reviewer="script"):
     return ReviewLog(Workspace(tieout.home)).queue_file(TRANCHE, reviewer)
-
-
-def press(page, *keys):
-    for key in keys:
-        page.wait_for_selector("body[aria-busy=false]", timeout=90_000)
-        page.keyboard.press(key)
-    page.wait_for_selector("body[aria-busy=false]", timeout=90_000)
 
 
 def read(page, tieout, keys=lambda item: None, reviewer="script", most=None):
@@ -133,6 +117,11 @@ def test_a_leak_is_rebuilt_away_and_a_restored_word_comes_back(tieout, page, cap
     with desk(tieout, "script", "second script") as (link, second):
         page.goto(link)
         read(page, tieout, keys)
+        expect(page.locator("#restored button")).to_contain_text("→ xylophone")
+        page.click("#restored button")
+        press(page, "r")
+        expect(page.locator("#words button").first).to_have_attribute("aria-pressed", "true")
+        press(page, "Enter", "c")
         press(page, "a", "Enter")
         expect(page.locator("#notice")).to_contain_text("built again")
         memos = set(pl.read_parquet(tieout.candidate / "tasks/*/ledger/journal.parquet")["memo"].drop_nulls())
@@ -156,7 +145,7 @@ def test_a_leak_is_rebuilt_away_and_a_restored_word_comes_back(tieout, page, cap
 @needs("chromium")
 @needs("tesseract")
 def test_text_stays_text_and_a_screenshot_is_shown(built, page):
-    written(screen(), "Oddleif Brandvig").save(built.candidate / "000.png")
+    written(screen(), "Oddleif Brandvig").resize((1280, 800)).save(built.candidate / "000.png")
     write_manifest(built.candidate, TRANCHE, "pending")
     built("review", TRANCHE, "--reviewer", "script", "--export", built.folder / "queue.csv")
     queue, markup = read_stored(queue_file(built), Queue), "<img src=x onerror=\"document.title='run'\"><b>rent</b>"
@@ -166,10 +155,23 @@ def test_text_stays_text_and_a_screenshot_is_shown(built, page):
         page.goto(link)
         press(page, "Enter")
         expect(page.locator("#text")).to_contain_text("Oddleif")
-        expect(page.locator("#picture")).to_have_js_property("naturalWidth", 900)
-        press(page, "l", *"Oddleif", "Enter", "l")
+        expect(page.locator("#why")).to_have_text("Flagged by a scan")
+        expect(page.locator("#picture")).to_have_js_property("naturalWidth", 1280)
+        for width, height in ((1280, 720), (390, 800)):
+            page.set_viewport_size({"width": width, "height": height})
+            for part in ("#picture", "#clear", "#leak", "#zoom"):
+                expect(page.locator(part)).to_be_in_viewport(ratio=1)
+            press(page, "z")
+            assert page.locator("#picture").bounding_box()["width"] >= 1280
+            page.locator("#frame").evaluate("frame => frame.scrollTo(9999, 9999)")
+            expect(page.locator("#clear")).to_be_in_viewport(ratio=1)
+            press(page, "z")
+        press(page, "l", *"Vnatrell", "Enter")
+        expect(page.locator("#error")).to_contain_text("Mend their spelling")
+        page.fill("#typed", "Vantrell")
+        press(page, "Enter", "l")
         assert (page.text_content("#text"), page.locator("#reading b, #text img").count()) == (markup, 0)
-    assert [v.leak_text for v in ReviewLog(Workspace(built.home)).verdicts(queue).values()] == ["Oddleif"]
+    assert [v.leak_text for v in ReviewLog(Workspace(built.home)).verdicts(queue).values()] == ["Vantrell"]
 
 
 @pytest.mark.slow
@@ -195,6 +197,136 @@ def test_a_documents_pages_are_shown_with_their_invented_names(built, page):
         expect(page.locator(".paper .coined")).to_have_text("Brenwick")
         expect(page.locator("#pages img")).to_have_js_property("naturalWidth", 953)
     assert queue.coverage.canaries == 7 + len(WRITTEN)
+
+
+def decoys_first(tieout, reviewer="script", keep=lambda item: True):
+    """Opens a short queue: its decoys, and then the real items that are wanted."""
+    queue = open_queue(Workspace(tieout.home), TRANCHE, reviewer)
+    real = [item for item in queue.items if item.reason != "decoy" and keep(item)]
+    queue.items = [item for item in queue.items if item.reason == "decoy"] + real
+    write_stored(queue_file(tieout, reviewer), queue)
+    return queue
+
+
+def is_catering(item):
+    return item.text == "Invoice for catering"
+
+
+def report(item):
+    return ["l", "Enter"]
+
+
+@pytest.mark.slow
+@needs("chromium")
+def test_a_double_click_answers_once_and_the_instructions_and_every_report_can_be_seen(built, page):
+    queue = decoys_first(built)
+    with desk(built) as (link,):
+        page.goto(link)
+        press(page, "Enter")
+        page.dblclick("#clear", delay=150)
+        press(page, "?")
+        assert len(ReviewLog(Workspace(built.home)).verdicts(queue)) == 1
+        expect(page.locator("#welcome")).to_contain_text("Restore")
+        press(page, "Enter")
+        expect(page.locator("#text")).to_have_text(queue.items[1].text)
+        read(page, built, lambda item: report(item) if item in queue.items[:8] else None)
+        expect(page.locator("#reported button")).to_have_count(7)
+        for button in page.locator("#reported button").all():
+            expect(button).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.slow
+@needs("chromium")
+def test_a_report_of_tieouts_own_words_is_refused_before_anything_is_recorded(built, page):
+    queue = decoys_first(built, keep=is_catering)
+    queue.items[-1] = queue.items[-1].model_copy(update={"text": "Party 1", "rest": "Party 1"})
+    write_stored(queue_file(built), queue)
+    with desk(built) as (link,):
+        page.goto(link)
+        read(page, built, report)
+        press(page, "a", "Enter")
+        expect(page.locator("#error")).to_contain_text("you reported in “Party 1”")
+        page.locator("#reported button").last.click()
+        press(page, "c", "a", "Enter")
+        expect(page.locator("#headline")).to_have_text("Signed")
+    assert ReviewLog(Workspace(built.home)).reported() == []
+    left = fixed_text(Workspace(built.home)).rest(pl.Series(["Party 1", "Party hire"]))
+    assert left.to_list() == [BARRIER, "Party hire"]
+
+
+@pytest.mark.slow
+@needs("chromium")
+def test_a_leak_in_a_released_tranche_stops_its_delivery_until_it_is_taken_back(released, page):
+    audit, to = released.home / "review" / TRANCHE / "audit.html", released.folder / "lab"
+    with (released.home / "settings.toml").open("a") as settings:
+        settings.write(f'[customers.lab]\nto = "{to}"\n')
+    decoys_first(released, "second script", is_catering)
+    with desk(released, "second script") as (link,):
+        page.goto(link)
+        expect(page.locator("#released")).to_contain_text("is released already")
+        read(page, released, report, "second script")
+        press(page, "a", "Enter")
+        expect(page.locator("#message")).to_contain_text(f"tieout recall {TRANCHE}")
+        expect(page.locator("#rebuild")).to_be_hidden()
+        assert "tieout recall" in released("deliver", TRANCHE, "--to", "lab", expect=1).err
+        assert "Void:" in audit.read_text() and not to.exists()
+        assert "Only whoever" in released("review", TRANCHE, "--reviewer", "script", "--take-back", expect=2).err
+        press(page, "t")
+        expect(page.locator("#notice")).to_have_text("The report is taken back.")
+    assert "Signed off:" in audit.read_text()
+    released("deliver", TRANCHE, "--to", "lab")
+
+
+@pytest.mark.slow
+@needs("chromium")
+def test_a_sign_off_says_that_it_is_void_on_its_open_page_and_in_its_report(built, page):
+    built.review()
+    with desk(built) as (link,):
+        page.goto(link)
+        expect(page.locator("#headline")).to_have_text("Signed")
+        built.review(lambda text: "leak" if "catering" in text else "clear", reviewer="second script", expect=1)
+        expect(page.locator("#headline")).to_have_text("Void")
+        assert page.request.get(f"{link}audit.json").json()["complete"] is False
+        page.goto(f"{link}audit.html")
+        expect(page.locator("body")).to_contain_text("Void: a leak has been reported")
+
+
+@pytest.mark.slow
+@needs("chromium")
+def test_a_reported_item_that_a_rebuild_leaves_unchanged_is_not_called_removed(built, page):
+    queue = decoys_first(built, keep=is_catering)
+    queue.items[-1] = queue.items[-1].model_copy(update={"rest": "Rent for February"})  # So other words are reported.
+    write_stored(queue_file(built), queue)
+    with desk(built) as (link,):
+        page.goto(link)
+        read(page, built, report)
+        press(page, "a", "Enter")
+        expect(page.locator("#notice")).to_contain_text("did not change, and come back: 1.")
+    built.review()
+    assert ReviewLog(Workspace(built.home)).sign_off(TRANCHE).leaks_reported == 0
+
+
+@pytest.mark.slow
+@needs("chromium")
+@needs_model
+def test_flagged_text_and_a_models_hint_are_shown_with_their_causes(built, page, monkeypatch):
+    monkeypatch.setenv("TIEOUT_NER_MODEL", MODEL_FOLDER)
+    built.add(SHOP.replace("Orsolt Estates", "Clean Kitchen"))
+    (built.candidate / "note.md").write_text("a clean kitchen\nPaid to General Insurance Company\n")
+    write_manifest(built.candidate, TRANCHE, "pending")
+    found = scan_folder(Workspace(built.home), built.candidate)
+    causes = {finding.value: finding.cause for finding in (found.flags[0], found.hints[0])}
+    decoys_first(built, keep=lambda item: item.text in causes)
+
+    def keys(item):
+        if item.reason != "decoy":
+            expect(page.locator("#why")).to_have_text("Flagged by a scan")
+            expect(page.locator("#causes")).to_contain_text(causes.pop(item.text))
+
+    with desk(built) as (link,):
+        page.goto(link)
+        read(page, built, keys)
+    assert causes == {}
 
 
 @pytest.fixture

@@ -1,4 +1,6 @@
+import errno
 import json
+from unittest.mock import Mock
 
 import polars as pl
 import pytest
@@ -56,6 +58,39 @@ def test_signing_yields_a_report_that_holds_no_text_from_the_books(built, log):
     assert report["coverage"]["layers"] == ["known_originals", "vocabulary", "presidio"]
     assert (signature["voided_attempts"], signature["decoys"], signature["way"]) == (1, 5, "file")
     assert "unique on date and amount" in signature["risk_accepted"]
+
+
+@pytest.mark.parametrize("write", ["review.reviewing.write_stored", "registers.review_log.write_private"])
+def test_an_import_that_meets_a_full_disk_goes_on_when_it_is_run_again(built, workspace, log, monkeypatch, write):
+    queue, sheet = open_queue(workspace, TRANCHE, "script"), built.folder / "verdicts.csv"
+    rows = [(item.item_id, "leak" if item.reason == "decoy" else "clear") for item in queue.items]
+    pl.DataFrame(rows, ["item_id", "verdict"], orient="row").write_csv(sheet)
+    command = ("review", TRANCHE, "--reviewer", "script", "--import", sheet)
+    with monkeypatch.context() as patch:
+        patch.setattr(f"pipeline.{write}", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        assert "disk is full" in built(*command, expect=1).err
+    built(*command)
+    assert log.sign_off(TRANCHE) and log.report_file(TRANCHE).exists() and len(log.decisions()) == 1
+
+
+def test_the_file_shows_each_items_account_and_amount_and_a_decoys_too(built, workspace):
+    built("review", TRANCHE, "--reviewer", "script", "--export", built.folder / "queue.csv")
+    rows = pl.read_csv(built.folder / "queue.csv")
+    account, party, cents = rows.filter(text="Rent for February").select("account", "party", "amount_cents").row(0)
+    assert account in ("Expenses:Rent", "Assets:Bank") and (party[:6], abs(cents)) == ("PARTY_", 85000)
+    beside, items = dict(rows.select("item_id", "account").rows()), open_queue(workspace, TRANCHE, "script").items
+    hosts = {item.text: beside[item.item_id] for item in items}
+    assert all(beside[item.item_id] == hosts[item.host] for item in items if item.reason == "decoy")
+
+
+@pytest.mark.slow
+def test_the_audit_report_is_void_once_other_content_is_built(built, log):
+    built.review()
+    built.build(7)
+    report = json.loads(log.report_file(TRANCHE).with_suffix(".json").read_text())
+    assert (report["complete"], report["void"]) == (False, "the tranche has been built again since")
+    built.build()
+    assert "Signed off:" in log.report_file(TRANCHE).read_text()
 
 
 def test_a_leak_that_is_marked_and_left_holds_up_the_release_and_becomes_a_rule(built, workspace, log):

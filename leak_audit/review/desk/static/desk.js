@@ -1,46 +1,18 @@
 // What each key and button does. The server holds the review: an answer counts once it says so.
 
+import { asker, guarded, listen } from "./controls.js";
 import * as view from "./view.js";
 const { $, TOKEN } = view;
 
 const POLL_MS = 500;
+const WATCH_MS = 2000;
 const FIRST_GUESS_SECONDS = 3;
 const PACE_ITEMS = 25;
-let state, at, shownSince, confirm;
-let busy = false;
+const ask = asker("tieout review", load);
+let state, at, shownSince, confirm, resume;
 const seconds = [];
 
-async function ask(path, body) {
-  const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(path, options).catch(() => null);
-  if (!response || response.status === 404) {
-    throw new Error("The desk has been closed. Your earlier answers are saved: run tieout review again, and open its new link.");
-  }
-  if (response.status === 409) await load();
-  const answer = await response.json().catch(() => ({ error: "The desk failed. Nothing was recorded." }));
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
-
 const act = (action, more = {}) => ask("actions", { action, item_id: state.items[at]?.item_id ?? "", ...more });
-
-// One thing at a time, so that a key can never answer for an item that is not yet on the screen.
-function guarded(work) {
-  return async () => {
-    if (busy) return;
-    busy = true;
-    document.body.ariaBusy = "true";
-    view.say("error", "");
-    try {
-      await work();
-    } catch (error) {
-      view.say("error", error.message);
-    }
-    document.activeElement.closest("button")?.blur();
-    busy = false;
-    document.body.ariaBusy = "false";
-  };
-}
 
 async function load() {
   while ((state = await ask("state")).phase === "working") {
@@ -53,9 +25,18 @@ async function load() {
   }
   $("who").textContent = `${state.tranche} · ${state.reviewer}`;
   view.say("notice", state.notice);
+  view.say("released", state.released);
   showPace();
   if (state.phase !== "reading") return ended();
-  return state.items.some((item) => item.verdict) || state.notice ? unread(0) : view.show("welcome");
+  resume = () => unread(0);
+  return state.items.some((item) => item.verdict) || state.notice ? resume() : view.show("welcome");
+}
+
+// A sign-off can become void while its page is open.
+async function watch() {
+  if (document.body.dataset.page !== "ended" || state.phase !== "signed") return;
+  const now = await ask("state").catch(() => state);
+  if (now.phase !== "signed") await guarded(load)();
 }
 
 function showPace() {
@@ -71,6 +52,7 @@ async function open(index) {
   view.choosing(false);
   $("back").disabled = at === 0;
   shownSince = performance.now();
+  resume = () => open(index);
 }
 
 function unread(from) {
@@ -80,9 +62,14 @@ function unread(from) {
   const leaks = state.items.filter((item) => item.verdict === "leak");
   const check = leaks.length ? " Choose any that you reported by mistake, and clear it." : "";
   $("summary").textContent = `You cleared ${state.items.length - leaks.length} items and reported ${leaks.length}.${check}`;
-  view.reported(leaks, (item) => guarded(() => open(state.items.indexOf(item))));
+  const reopen = (item) => guarded(() => open(state.items.indexOf(item)));
+  const restoring = state.items.filter((item) => item.restored.length);
+  view.listed("reported", leaks, (item) => item.leak_text.split("\n"), reopen);
+  view.listed("restored", restoring, (item) => item.restored, reopen);
+  $("restoring").hidden = !restoring.length;
   $("risk").textContent = state.risk;
   $("accept").checked = false;
+  resume = () => unread(from);
   view.show("signing");
 }
 
@@ -117,7 +104,7 @@ function leak() {
 async function restore() {
   const { words } = await act("reveal");
   if (!words.length) throw new Error("Nothing here can be restored: these tokens hide names, or words that stay elsewhere.");
-  view.choices("These words were hidden here. Which are harmless, and could never be a name?", words, false);
+  view.choices("These words were hidden here. Which are harmless, and could never be a name?", words, false, state.items[at].restored);
   confirm = async () => {
     const restored = words.filter((_, index) => view.chosen()[index]);
     await act("restore", { words: restored });
@@ -132,7 +119,8 @@ function ended() {
   view.table("problems", { columns: ["Where", "Why", "Text"], rows: state.problems });
   $("report").hidden = state.phase !== "signed";
   $("again").hidden = state.phase === "signed";
-  $("rebuild").hidden = state.phase !== "refused";
+  $("rebuild").hidden = state.phase !== "refused" || Boolean(state.released);
+  $("take-back").hidden = !state.can_take_back;
   view.show("ended");
 }
 
@@ -140,8 +128,10 @@ const then = (action) => async () => {
   await act(action, { accepts_risk: $("accept").checked });
   await load();
 };
-const buttons = {
-  start: () => unread(0),
+listen({
+  start: () => resume(),
+  help: () => view.show("welcome"),
+  zoom: view.zoom,
   clear: () => answer("clear"),
   leak,
   restore,
@@ -153,18 +143,8 @@ const buttons = {
   finish: then("finish"),
   again: then("again"),
   rebuild: then("rebuild"),
-};
-for (const [id, work] of Object.entries(buttons)) $(id).onclick = guarded(work);
-
-document.addEventListener("keydown", (event) => {
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const typing = event.target === $("typed") && key !== "Enter" && key !== "Escape";
-  const pressing = key === "Enter" && event.target.closest("button:not([aria-pressed]), a");
-  if (typing || pressing || event.ctrlKey || event.metaKey || event.altKey) return;
-  const target = [...document.querySelectorAll("[data-key]")].find((node) => node.dataset.key === key && node.offsetParent);
-  if (!target) return;
-  event.preventDefault();
-  if (!event.repeat) target.click(); // A key that is held down reads nothing.
+  "take-back": then("take_back"),
 });
-
+$("picture").onclick = $("pages").onclick = (event) => event.target.matches("img") && view.zoom();
+setInterval(watch, WATCH_MS);
 guarded(load)();

@@ -8,7 +8,7 @@ const SHORT_CELL = 60;
 const HEX_DIGITS_HIDDEN = 12; // In a table, where the room is needed for words.
 let coined = new Set(); // The display names of the item that is shown, in lower case.
 
-function element(tag, children, className = "") {
+export function element(tag, children, className = "") {
   const node = document.createElement(tag);
   node.append(...children);
   node.className = className;
@@ -82,11 +82,16 @@ export function item(shown, context) {
   const names = withTokens(context.display_names.toSorted().join(", "));
   $("coined").replaceChildren("Invented names here: ", ...names, ". Any that the scan misread in a picture are not listed.");
   pages(shown.item_id, context.pages);
-  $("zoom").hidden = !shown.picture || isDocument;
-  if (!$("zoom").hidden) $("picture").src = $("zoom").href = `items/${shown.item_id}/picture`;
+  $("picture").hidden = !shown.picture || isDocument;
+  if (!$("picture").hidden) $("picture").src = `items/${shown.item_id}/picture`;
+  $("zoom").hidden = $("picture").hidden && !context.pages.some((page) => page.is_picture);
+  $("zoom").ariaPressed = "false";
+  document.body.dataset.picture = $("picture").hidden ? "" : "alone";
+  document.body.classList.remove("zoomed");
   $("restore").disabled = shown.picture || !/\bTEXT_[0-9a-f]{16}/.test(shown.text);
   table("context", context);
   show("reading");
+  scrollTo(0, 0);
   const here = $("context").querySelector("tr.here td.here");
   const frame = $("context").parentElement;
   frame.scrollLeft = here ? here.offsetLeft + here.offsetWidth - frame.clientWidth : 0;
@@ -97,25 +102,30 @@ export function lastAnswer({ verdict, text }) {
   $("last").replaceChildren(`You just ${verdict === "leak" ? "reported" : "cleared"}: `, ...withTokens(text, true));
 }
 
-// One button for each item that was called a leak, to open it again.
-export function reported(items, reopen) {
+// A picture fits the window, or is shown at full size and scrolls.
+export function zoom() {
+  $("zoom").ariaPressed = String(document.body.classList.toggle("zoomed"));
+}
+
+// One button for each of these items, with the words that were chosen in it, to open it again.
+export function listed(id, items, wordsOf, reopen) {
   const row = (shown) => {
-    const words = shown.leak_text ? [" → ", element("strong", [shown.leak_text.replaceAll("\n", " · ")])] : [];
-    const button = element("button", [...withTokens(shown.text, true), ...words]);
+    const words = wordsOf(shown).join(" · ");
+    const button = element("button", [...withTokens(shown.text, true), ...(words ? [" → ", element("strong", [words])] : [])]);
     button.onclick = reopen(shown);
     return element("li", [button]);
   };
-  $("reported").replaceChildren(...items.map(row));
+  $(id).replaceChildren(...items.map(row));
 }
 
 // One toggle for each word. The first nine answer to their digit, and all to Tab and Space.
-export function choices(question, words, typed) {
+export function choices(question, words, typed, already = []) {
   $("question").textContent = question;
   $("words").replaceChildren(
     ...words.map((word, at) => {
       const button = element("button", at < 9 ? [word, element("kbd", [at + 1])] : [word]);
       button.dataset.key = at < 9 ? at + 1 : "";
-      button.ariaPressed = "false";
+      button.ariaPressed = String(already.includes(word));
       button.onclick = () => (button.ariaPressed = String(button.ariaPressed !== "true"));
       return button;
     }),
