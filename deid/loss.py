@@ -1,7 +1,8 @@
 """What de-identification costs one operator: each text beside what it becomes, and the words that it hides."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -28,14 +29,28 @@ class WordLoss:
     # Each distinct `source` of a `kind` (memo, description, statement, invoice or label), what is `delivered` for it,
     # and its `count` of lines, commonest first. Where a sensitive account's text is `withheld`, no word is delivered.
     texts: pl.DataFrame
-    # Each hidden `word` that an approval would keep, in lower case and commonest first: its hidden `count`, source
-    # `examples`, its commonest `parties` out of `party_count`, and whether it `is_name` or stands `in_party_name`.
-    words: pl.DataFrame
     kept: int  # Occurrences of words, line by line. Known names and withheld texts are not counted.
     total: int
-    # Commonest first, each `name` that may be a party (its `kind`) or an alias of the party `same_as`, with its `count`
-    # of lines and `examples`. `deid.proposals.accepted` turns those that a person accepts into settings.
-    proposals: pl.DataFrame
+    # The queue's rows are made when they are asked for, since `add` wants only the share.
+    _words: Callable[[], pl.DataFrame]
+    _proposals: Callable[[], pl.DataFrame]
+
+    @cached_property
+    def words(self) -> pl.DataFrame:
+        """Each hidden `word` that an approval would keep, in lower case and commonest first.
+
+        It has its hidden `count`, source `examples`, its commonest `parties` out of `party_count`, and whether it
+        `is_name` or stands `in_party_name`.
+        """
+        return self._words()
+
+    @cached_property
+    def proposals(self) -> pl.DataFrame:
+        """Commonest first, each `name` that may be a party (its `kind`) or an alias of the party `same_as`.
+
+        It has its `count` of lines and `examples`. `deid.proposals.accepted` turns those accepted into settings.
+        """
+        return self._proposals()
 
     @property
     def share_kept(self) -> float:
@@ -70,10 +85,10 @@ def word_loss(
     texts = texts.join(memos, on="text", how="left", maintain_order="left").with_columns(delivered=delivered)
     return WordLoss(
         texts.select("kind", "source", "delivered", "count", "withheld"),
-        _hidden(words.filter("hidden"), texts, uses, rules),
         kept=int(words.filter(~_c("hidden"))["count"].sum()),
         total=int(words["count"].sum()),
-        proposals=_proposals(books, texts.join(unnamed, on="text"), uses, rules),
+        _words=lambda: _hidden(words.filter("hidden"), texts, uses, rules),
+        _proposals=lambda: _proposals(books, texts.join(unnamed, on="text"), uses, rules),
     )
 
 

@@ -312,7 +312,8 @@ def test_a_reported_item_that_a_rebuild_leaves_unchanged_is_not_called_removed(b
 def test_flagged_text_and_a_models_hint_are_shown_with_their_causes(built, page, monkeypatch):
     monkeypatch.setenv("TIEOUT_NER_MODEL", MODEL_FOLDER)
     built.add(SHOP.replace("Orsolt Estates", "Clean Kitchen"))
-    (built.candidate / "note.md").write_text("a clean kitchen\nPaid to General Insurance Company\n")
+    built.edit("words = []", 'words = ["national council"]')
+    (built.candidate / "note.md").write_text("a clean kitchen\nPayment to the National Research Council for training\n")
     write_manifest(built.candidate, TRANCHE, "pending")
     found = scan_folder(Workspace(built.home), built.candidate)
     causes = {finding.value: finding.cause for finding in (found.flags[0], found.hints[0])}

@@ -78,7 +78,7 @@ def test_the_file_shows_each_items_account_and_amount_and_a_decoys_too(built, wo
     rows = pl.read_csv(built.folder / "queue.csv")
     account, party, cents = rows.filter(text="Rent for February").select("account", "party", "amount_cents").row(0)
     assert account in ("Expenses:Rent", "Assets:Bank") and (party[:6], abs(cents)) == ("PARTY_", 85000)
-    beside, items = dict(rows.select("item_id", "account").rows()), open_queue(workspace, TRANCHE, "script").items
+    beside, items = dict(rows.select("item_id", "amount_cents").rows()), open_queue(workspace, TRANCHE, "script").items
     hosts = {item.text: beside[item.item_id] for item in items}
     assert all(beside[item.item_id] == hosts[item.host] for item in items if item.reason == "decoy")
 
