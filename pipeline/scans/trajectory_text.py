@@ -29,16 +29,17 @@ def strings() -> set[str]:
         *_ROLES.split(),
         *PLACES.values(),
         *_numbered_labels(),
+        *map(heading, ("ordinary_vouchers", "other_vouchers")),  # The trial balance's columns.
         *(text for model in (Episode, Step, Tree, State) for text in schema_strings(model.model_json_schema())),
         *(heading(name) for table, columns in ALL_TABLES.items() for name in (table, *columns)),
     }
 
 
 def _numbered_labels() -> set[str]:
-    """A form's fields, as "Party 1". They are listed whole, since a template "Party ..." would fit the books' text."""
+    """Fields such as "Party 1", and links to entries. They are listed whole, as "Party ..." would fit a memo."""
     pages = (path.read_text("utf-8") for name, path in harness_files().items() if name.endswith(".html"))
     labels = {label for page in pages for label in re.findall(r'"(\w+ )" ~ number', page)}
-    return {f"{label}{number}" for label in labels for number in range(1, _MOST_FORM_LINES + 1)}
+    return {f"{label}{number}" for label in (*labels, "/records/ADJ") for number in range(1, _MOST_FORM_LINES + 1)}
 
 
 def pages() -> list[str]:

@@ -61,7 +61,7 @@ function unread(from) {
   if (index >= 0) return open(index);
   const leaks = state.items.filter((item) => item.verdict === "leak");
   const check = leaks.length ? " Choose any that you reported by mistake, and clear it." : "";
-  $("summary").textContent = `You cleared ${state.items.length - leaks.length} items and reported ${leaks.length}.${check}`;
+  $("summary").textContent = `You reported ${leaks.length} and cleared ${state.items.length - leaks.length}.${check}`;
   const reopen = (item) => guarded(() => open(state.items.indexOf(item)));
   const restoring = state.items.filter((item) => item.restored.length);
   view.listed("reported", leaks, (item) => item.leak_text.split("\n"), reopen);
@@ -146,5 +146,8 @@ listen({
   "take-back": then("take_back"),
 });
 $("picture").onclick = $("pages").onclick = (event) => event.target.matches("img") && view.zoom();
+$("frame").onkeydown = (event) => {
+  if (event.key.startsWith("Arrow") && document.body.matches(".zoomed[data-picture=alone]")) event.stopPropagation();
+};
 setInterval(watch, WATCH_MS);
 guarded(load)();

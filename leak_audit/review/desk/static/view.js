@@ -105,6 +105,7 @@ export function lastAnswer({ verdict, text }) {
 // A picture fits the window, or is shown at full size and scrolls.
 export function zoom() {
   $("zoom").ariaPressed = String(document.body.classList.toggle("zoomed"));
+  $("frame").focus({ preventScroll: true });
 }
 
 // One button for each of these items, with the words that were chosen in it, to open it again.
