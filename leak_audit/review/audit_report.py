@@ -2,9 +2,12 @@
 
 import json
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING
 
 from leak_audit.review.signoff import SignOff
+
+if TYPE_CHECKING:
+    import jinja2
 
 
 def risk_statement(unique_vouchers: int, vouchers: int) -> str:
@@ -22,7 +25,7 @@ def audit_report(sign_off: SignOff, required: int, void: str | None = None) -> d
     }
 
 
-def _template(name: str) -> Any:
+def _template(name: str) -> "jinja2.Template":
     import jinja2  # `add` and `status` import this module, and have no use for it.
 
     environment = jinja2.Environment(autoescape=name.endswith(".html"), undefined=jinja2.StrictUndefined)

@@ -20,6 +20,7 @@ from pipeline.workspace.home import Workspace
 from pipeline.workspace.stored import read_stored, write_stored
 
 SAMPLE_LINES = 10_000  # The share of larger books is estimated, from so many lines spread evenly through each table.
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class _Note(BaseModel):
@@ -44,7 +45,11 @@ def percent_kept(workspace: Workspace, token: str, books: Books, settings: Opera
 
 
 def _sample(lines: pl.DataFrame) -> pl.DataFrame:
-    return lines.gather_every(1 + (lines.height - 1) // SAMPLE_LINES) if lines.height else lines
+    """Every other line would be only the debits. The golden ratio's multiples fall evenly, and in no rhythm."""
+    if lines.height <= SAMPLE_LINES:
+        return lines
+    places = (pl.int_range(SAMPLE_LINES) * _GOLDEN_RATIO % 1 * lines.height).cast(pl.Int64).sort()
+    return lines.select(pl.all().gather(places))
 
 
 def note_percent(workspace: Workspace, token: str, percent: int) -> int:

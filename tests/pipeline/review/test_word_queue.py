@@ -7,13 +7,14 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect
 
+from pipeline.intake import words_kept
 from pipeline.registers.operators import stored_operators
 from pipeline.registers.review_log import ReviewLog
 from pipeline.registers.word_log import word_log
 from pipeline.review.word_session import WordSession
 from pipeline.workspace.home import Workspace
 from tests.conftest import TRANCHE, Tieout
-from tests.ledgers import SHOP, needs
+from tests.ledgers import SHOP, intake_of, needs
 from tests.pipeline.review.keyboard import press
 
 NAME = "Zephrine Works"
@@ -135,6 +136,14 @@ def test_the_build_report_and_the_datasheet_give_the_share(built):
     assert 0 < kept < 100 and f"| {kept}% |" in (built.candidate / "README.md").read_text()
     assert f">{kept}%</td>" in (built.home / "builds" / TRANCHE / "report.html").read_text()
     assert f"Words     {kept}% kept" in built.add().out
+
+
+def test_the_share_of_large_books_is_estimated_from_both_sides_of_their_vouchers(shop, monkeypatch):
+    workspace, token = Workspace(shop.home), token_of(shop)
+    books = intake_of(SHOP + 200 * voucher("Orsolt Estates").replace("Supplies", "Xylophone Zither")).books
+    exact = words_kept.percent_kept(workspace, token, books)
+    monkeypatch.setattr(words_kept, "SAMPLE_LINES", books.postings.height // 2)
+    assert exact < 90 and abs(words_kept.percent_kept(workspace, token, books) - exact) <= 3
 
 
 @pytest.mark.slow
