@@ -13,9 +13,15 @@ from deid.parties import Parties
 from deid.text.context import NAME_WORDS, PiecesInOrder
 from deid.text.pieces import solid
 
-CANDIDATES = pl.Schema({"text": pl.UInt32, "words": pl.List(pl.String)})
+CANDIDATES = pl.Schema({"text": pl.UInt32(), "words": pl.List(pl.String)})
 PROPOSALS = pl.Schema(
-    {"kind": pl.String, "name": pl.String, "same_as": pl.String, "count": pl.Int64, "examples": pl.List(pl.String)}
+    {
+        "kind": pl.String(),
+        "name": pl.String(),
+        "same_as": pl.String(),
+        "count": pl.Int64(),
+        "examples": pl.List(pl.String),
+    }
 )
 EXAMPLES = 3
 _FEWEST_LINES = 3  # One voucher has two, and a party that is named once joins nothing.
