@@ -2,6 +2,8 @@
 
 from typing import Final, Literal
 
+from pydantic import Field
+
 from harness.schema.dials import Dials
 from harness.schema.submission import Frozen, Line, Submission
 from harness.schema.tables import Family, Measure
@@ -40,6 +42,8 @@ class Deidentification(Frozen):
     business: Literal["opaque token"] = "opaque token"
     amounts_dates_structure: Literal["preserved"] = "preserved"
     leak_audit: Literal["pending", "passed"] = "pending"
+    # Of the words in the operator's books. An older record has none, and must be written again as it was signed.
+    words_kept_percent: int | None = Field(default=None, exclude_if=lambda percent: percent is None)
 
 
 class Measurement(Frozen):
