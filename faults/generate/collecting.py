@@ -164,7 +164,7 @@ def _unsupported(targets: Mapping[str, Counter[str]], mix: Mix) -> Iterator[str]
     for name in mix.kinds or [*KINDS, *linked]:
         if lacking := [operator for operator, counts in targets.items() if not counts[name]]:
             whom = ", ".join(lacking) if len(lacking) <= 2 else f"{len(lacking)} operators"
-            yield f"{name} is skipped for {whom}: no site exists in the months used; it needs {needs[name]}"
+            yield f"{name} is skipped for {whom}: no voucher of the months used can take it; it needs {needs[name]}"
 
 
 def _unused(targets: Counter[str], tried: Counter[str], certified: set[str], mix: Mix) -> Iterator[str]:
@@ -172,6 +172,6 @@ def _unused(targets: Counter[str], tried: Counter[str], certified: set[str], mix
     absent = [name for name in mix.kinds or KIND_NAMES if targets[name] and name not in certified]
     for name in absent:
         if tried[name]:
-            yield f"{name} has sites, but none was certified (sites: {targets[name]:,}, tries: {tried[name]:,})"
+            yield f"{name} fits the books, but gave no fair task (places: {targets[name]:,}, tries: {tried[name]:,})"
     if untried := [name for name in absent if not tried[name]]:
-        yield f"sites exist, but none was tried at this number of tasks, levels and families: {', '.join(untried)}"
+        yield f"these fit the books, but were not tried at this number of tasks, levels and families: {', '.join(untried)}"

@@ -102,6 +102,16 @@ BASELINES = {
     baseline.__name__: baseline
     for baseline in (date_and_amount, amount, party_totals, grand_total, twins, twins_on_any_day, largest, memo_only)
 }
+MEANINGS = {  # For the build's report: what each one blames.
+    "date_and_amount": "the record that has no partner of the same date and amount",
+    "amount": "the record that has no partner of the same amount",
+    "party_totals": "the one party whose total is out",
+    "grand_total": "the record that equals the whole difference, or half of it",
+    "twins": "vouchers with the same date, party and amount",
+    "twins_on_any_day": "vouchers with the same party and amount",
+    "largest": "the largest voucher",
+    "memo_only": "vouchers that repeat another's memo",
+}
 
 
 def baselines_that_solve(task: Task, record: Record) -> list[str]:

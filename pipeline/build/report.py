@@ -7,10 +7,12 @@ from pathlib import Path
 
 import jinja2
 
+from faults.proof.baselines import MEANINGS
 from pipeline.build.canaries import CANDIDATE_CHECKS
-from pipeline.build.stages import BUILD_STAGES
+from pipeline.build.stages import BUILD_STAGES, EPISODES
 from pipeline.registers.results import BuildResult, failures
 from pipeline.workspace.home import Workspace
+from pipeline.workspace.stage import StageOutcome
 
 MOST_BARS = 30
 _TITLES = {stage.name: stage.title for stage in BUILD_STAGES}
@@ -36,15 +38,21 @@ def render_report(result: BuildResult) -> str:
     )
     environment.filters["number"] = "{:,}".format
     tallies, scan = result.tasks.tallies, result.stages.get("scanned_candidate")
+    rejections = tallies.get("rejections", {})
     return environment.get_template("report.html").render(
         result=result,
         counts=result.tasks.counts,
         failures=failures(result.stages),
         kinds=_bars(_largest(tallies.get("kinds", {}))),
         levels=_bars({f"level {level}": count for level, count in tallies.get("levels", {}).items()}),
+        families=_bars(_largest(tallies.get("families", {}))),
+        splits=_bars(_largest(tallies.get("splits", {}))),
+        months=_bars(dict(tallies.get("months", {}))),
+        episodes=result.stages.get(EPISODES.name, StageOutcome()).counts.get("episodes", 0),
         operators=_bars(_largest(tallies.get("operators", {}))),
         words_kept=[Bar(token, kept, kept) for token, kept in sorted(result.words_kept.items(), key=itemgetter(1))],
-        rejections=_bars(_largest(tallies.get("rejections", {}))),
+        rejections=_bars(_largest(rejections)),
+        shortcuts={name: text for name, text in MEANINGS.items() if any(f"baseline {name} " in r for r in rejections)},
         scan=scan,
         scan_checks=CANDIDATE_CHECKS,
         stages=_bars({_TITLES.get(name, name): seconds for name, seconds in result.seconds.items()}),

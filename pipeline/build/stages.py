@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from faults.generate.collecting import CollectedTasks, collect_tasks, shared_out
-from faults.injector.mix import Mix
+from faults.injector.mix import FAMILIES, Mix
 from harness.schema.records import CLEAN_MONTH, PublicRecord, Record
 from harness.tranche import read_records
 from pipeline.build import trajectories
@@ -68,6 +68,7 @@ def _tasks(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
     for check in _TASK_CHECKS:
         if found := [f"{name}: {flaws[check]}" for name, flaws in batches.flaws.items() if check in flaws]:
             failures[check] = "; ".join(found[:5])
+    unbuilt = _unbuilt_families(request.mix, records)
     rejections = [f"{cause} ({count:,})" if count > 1 else cause for cause, count in collected.rejections.items()]
     return StageOutcome(
         counts={
@@ -76,7 +77,7 @@ def _tasks(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
             "batches": len(batches.reused),
             "batches_reused": sum(batches.reused.values()),
         },
-        causes=[*selection.causes, *collected.skipped, *(rejections if failures else [])],
+        causes=[*selection.causes, *collected.skipped, *unbuilt, *(rejections if failures else [])],
         failures=failures,
         tallies={**_tallies(records), "rejections": collected.rejections},
     )
@@ -129,6 +130,16 @@ def _of_every_level(
     return found
 
 
+def _unbuilt_families(mix: Mix, records: Sequence[Record]) -> list[str]:
+    """Of those that were asked for by name."""
+    built = {record.family for record in records}
+    return [
+        f"the family {family} was asked for, and has no task: the books, levels or number of tasks allow none"
+        for family in (mix.families if set(mix.families) != set(FAMILIES) else ())
+        if family not in built
+    ]
+
+
 def _tallies(records: Sequence[Record]) -> dict[str, dict[str, int]]:
     held = (
         {m.kind for m in record.oracle.matters} or {f.kind for f in record.faults} or {CLEAN_MONTH}
@@ -139,6 +150,9 @@ def _tallies(records: Sequence[Record]) -> dict[str, dict[str, int]]:
         "kinds": dict(sorted(kinds.items())),
         "levels": Counter(sorted(str(record.level) for record in records)),
         "operators": Counter(sorted(record.source.operator for record in records)),
+        "families": Counter(sorted(record.family for record in records)),
+        "splits": Counter(sorted(record.split for record in records)),
+        "months": Counter(sorted(period for record in records for period in record.source.periods)),
     }
 
 

@@ -7,7 +7,6 @@ from importlib import import_module
 from types import ModuleType
 from typing import Protocol
 
-from harness.calibration import arguments as calibration
 from harness.screens import options as screens
 
 
@@ -74,7 +73,7 @@ EPISODES = CommandGroup(
 )
 LABS = CommandGroup(
     {
-        "calibrate": calibration.ABOUT,
+        "calibrate": "measure a model's pass rate and cost",
         "export": "write a released tranche in another tool's format",
     }
 )

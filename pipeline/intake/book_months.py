@@ -13,7 +13,6 @@ from books.problems import BadInput
 from books.store import read_books
 from books.tables import MONTH
 from harness.schema.records import PublicRecord
-from pipeline.intake.stages import INGEST
 from pipeline.registers.contents import Part, UsedMonth
 from pipeline.registers.operators import StoredOperator, stored_operator
 from pipeline.workspace.digests import digest
@@ -67,6 +66,8 @@ def parts_of(workspace: Workspace, records: Iterable[PublicRecord]) -> dict[str,
 
 
 def _postings(workspace: Workspace, operator: StoredOperator) -> pl.DataFrame:
+    from pipeline.intake.stages import INGEST  # It loads the scans, which `status` needs only if the books changed.
+
     try:
         INGEST.passed(workspace, operator.token)
     except Refused:

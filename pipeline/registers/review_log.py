@@ -25,9 +25,10 @@ from leak_audit.review.queue import Past, Queue
 from leak_audit.review.signoff import SignOff
 from leak_audit.review.verdicts import Verdict
 from pipeline.registers.operators import StoredOperator, stored_operators
+from pipeline.registers.reviewer_counts import record_count, recorded_count
 from pipeline.registers.word_log import word_log
 from pipeline.workspace.atomic import write_private
-from pipeline.workspace.home import Workspace
+from pipeline.workspace.home import Workspace, suggest
 from pipeline.workspace.settings import Section
 from pipeline.workspace.stored import read_stored
 
@@ -105,6 +106,19 @@ class ReviewLog:
     def required(self) -> int:
         return ReviewSettings.read(self.workspace).reviewers
 
+    def required_for(self, tranche: str) -> int:
+        return max(self.required, recorded_count(self.workspace, tranche))
+
+    def hold_required(self, tranche: str, reviewer: str) -> None:
+        """From now on the tranche needs at least the reviewers that the settings ask for today."""
+        if self.required > recorded_count(self.workspace, tranche):
+            record_count(self.workspace, tranche, self.required, reviewer)
+
+    def lower_required(self, tranche: str, reviewer: str, reason: str) -> None:
+        if self.required >= self.required_for(tranche):
+            raise BadInput(f"{tranche} needs no more reviewers than settings.toml asks for. Lower `reviewers` first.")
+        record_count(self.workspace, tranche, self.required, reviewer, reason)
+
     def queue_file(self, tranche: str, reviewer: str) -> Path:
         return self._folder / tranche / f"queue-{hashlib.sha256(person(reviewer).encode()).hexdigest()[:16]}.json"
 
@@ -131,6 +145,11 @@ class ReviewLog:
             return leak
         if (signed := len(sign_off.signatures)) < self.required:
             return f"{signed} of the {self.required} reviewers that settings.toml asks for has signed"
+        if signed < (required := self.required_for(tranche)):
+            lower = suggest(self.workspace, "review", tranche, "--reviewer", "NAME", "--fewer-reviewers", "REASON")
+            return (
+                f"{signed} of the {required} reviewers that its review began with has signed (to lower that: {lower})"
+            )
         return None
 
     def leak_against(self, tranche: str) -> str | None:
@@ -163,7 +182,7 @@ class ReviewLog:
         if sign_off := read_stored(self.sign_off_file(tranche), SignOff):
             void = None if sign_off.digest == digest else "the tranche has been built again since"
             void = "a leak has been reported in this content" if self.has_leak(sign_off.digest) else void
-            for name, text in audit_report(sign_off, self.required, void).items():
+            for name, text in audit_report(sign_off, self.required_for(tranche), void).items():
                 write_private(self.report_file(tranche).with_name(name), text)
 
     def void_cause(self, tranche: str) -> str | None:

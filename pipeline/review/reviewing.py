@@ -95,6 +95,14 @@ def take_back(workspace: Workspace, tranche: str, reviewer: str) -> int:
     return len(phrases)
 
 
+def lower_reviewers(workspace: Workspace, tranche: str, reviewer: str, reason: str) -> int:
+    """To the number in the settings, which it gives."""
+    log = ReviewLog(workspace)
+    log.lower_required(tranche, reviewer, reason)
+    log.write_audit(tranche, content_digest(existing_candidate(workspace, tranche)))
+    return log.required
+
+
 def refuse_idle_reports(workspace: Workspace, leaks: Sequence[Verdict], named: Callable[[Item], str]) -> None:
     """A build takes reported words out of the books. If no export holds them, the item would come back unchanged."""
     phrases = [phrase for verdict in leaks for phrase in verdict.phrases()]
@@ -116,6 +124,7 @@ def entry(tranche: str, queue: Queue) -> dict[str, Any]:
 def open_queue(workspace: Workspace, tranche: str, reviewer: str) -> Queue:
     """An attempt stays the same until its verdicts are in, or comparing two exports would show the decoys."""
     log, digest = ReviewLog(workspace), reviewable_digest(workspace, tranche)
+    log.hold_required(tranche, reviewer)
     for stale in log.open_queues(tranche):
         if stale.digest != digest:
             abandon(log, tranche, stale)
@@ -250,6 +259,7 @@ def signatures(log: ReviewLog, tranche: str, digest: str) -> list[Signature]:
 
 def _sign(log: ReviewLog, queue: Queue, judgement: Judgement, decision: Decision, way: Way) -> None:
     tranche, signer = decision.tranche, person(queue.reviewer)
+    log.hold_required(tranche, queue.reviewer)
     history = [earlier for earlier in log.decisions() if earlier.tranche == tranche]
     leaks, standing = dict[str, bool](), set(log.reported())
     for earlier in history:  # A report that was taken back is no leak.

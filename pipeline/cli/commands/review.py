@@ -33,6 +33,9 @@ def declare(parser: ArgumentParser) -> None:
         "--import", type=Path, metavar="F.csv", dest="verdicts", help="take the verdicts, accept the risk, and sign"
     )
     way.add_argument("--take-back", action="store_true", help="withdraw the leaks that you reported by mistake")
+    way.add_argument(
+        "--fewer-reviewers", type=words, metavar="REASON", help="need only those that settings.toml now asks for"
+    )
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:
@@ -43,6 +46,9 @@ def run(args: Namespace, workspace: Workspace) -> Output:
     reviewers = list({person(name): name for name in args.reviewer}.values())
     if notice := released_notice(workspace, args.tranche):
         progress.info("%s", notice)
+    if args.fewer_reviewers:
+        with workspace.locked():
+            return _lower(workspace, args.tranche, reviewers[0], args.fewer_reviewers)
     if args.take_back:
         with workspace.locked():
             return _take_back(workspace, args.tranche, reviewers[0])
@@ -54,6 +60,14 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         if args.export:
             return _export(workspace, args.tranche, reviewers[0], args.export)
         return _import(workspace, args.tranche, reviewers[0], args.verdicts)
+
+
+def _lower(workspace: Workspace, tranche: str, reviewer: str, reason: str) -> Output:
+    from pipeline.review.reviewing import lower_reviewers
+
+    required = lower_reviewers(workspace, tranche, reviewer, reason)
+    text = [f"{tranche} now needs {required} reviewer. Your name and reason are on record."]
+    return Output({"reviewers": required}, text, f"Next: {suggest(workspace, 'status')}")
 
 
 def _take_back(workspace: Workspace, tranche: str, reviewer: str) -> Output:

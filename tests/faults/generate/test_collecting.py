@@ -49,7 +49,7 @@ def test_tiny_books_fall_back_to_other_levels_only_in_the_default_mix(tmp_path):
     found = collected(tmp_path / "a", books, ["2024-02"], 46)
     assert (len(found.tasks), min(record.level for record, _ in found.tasks)) == (46, 1)
     assert any(cause.startswith("level 2: these books give") for cause in found.skipped)
-    cause = "no site exists in the months used; it needs a document in a foreign currency"
+    cause = "no voucher of the months used can take it; it needs a document in a foreign currency"
     assert f"wrong_rate is skipped for {OPERATOR}: {cause}" in found.skipped
     strict = collected(tmp_path / "b", books, ["2024-02"], 30, level=2)
     assert len(strict.tasks) < 30
@@ -60,9 +60,11 @@ def test_kinds_with_targets_and_no_task_say_whether_they_were_tried(tmp_path):
     books, kinds = intake_of(SHOP).books, {"transposition": 1, "duplicate": 1}
     found = collected(tmp_path / "a", books, ["2024-02"], 1, level=1, kinds=kinds)
     (other,) = kinds.keys() - {found.tasks[0][0].fault.kind}
-    assert found.skipped == [f"sites exist, but none was tried at this number of tasks, levels and families: {other}"]
+    assert found.skipped == [
+        f"these fit the books, but were not tried at this number of tasks, levels and families: {other}"
+    ]
     found = collected(tmp_path / "b", books, ["2024-02"], 1, level=2, kinds={"duplicate": 1})
-    assert found.skipped[-1].startswith("duplicate has sites, but none was certified")
+    assert found.skipped[-1].startswith("duplicate fits the books, but gave no fair task")
 
 
 def test_the_secret_decides_the_tasks(tmp_path):

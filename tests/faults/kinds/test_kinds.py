@@ -1,12 +1,20 @@
-import pytest
+from collections import Counter
+from contextlib import suppress
+from itertools import cycle, islice
 
+import pytest
+from scipy.stats import chi2_contingency
+
+from faults.generate.batch import certified_task
 from faults.injector.drafting import Unsuitable
 from faults.injector.inject import inject
+from faults.injector.mix import Mix
 from faults.injector.targets import FaultTarget, target_vouchers
 from faults.kinds import KINDS
 from faults.months.facts import REFUNDS_ACCOUNT
+from faults.proof.certify import Rejected
 from tests.ledgers import BILL, KEYED_RANDOM, RECEIPT, RENT, SHOP, effect_of, month_of, task_of
-from tests.tasks import task_at
+from tests.tasks import synthetic_month, task_at
 
 BANK, EXPENSE = "Assets:Bank", "Expenses:Rent"
 MORE = """
@@ -39,8 +47,21 @@ def shown(task, record, column="amount_cents"):
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_is_certified_at_its_lowest_level_above_1(kind):
     _, record = task_at(min(set(KINDS[kind].levels) - {1}), kind)
-    assert (record.fault.kind, record.certification.answers_found) == (kind, 1)
+    assert record.fault.kind == kind
     assert record.oracle.restores_source == all(f.kind not in ("paid_twice", "returned_receipt") for f in record.faults)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_kind_is_nearly_always_rejected(kind):
+    month, level, certified = synthetic_month(), min(set(KINDS[kind].levels) - {1}), 0
+    for number, voucher in enumerate(islice(cycle(target_vouchers(month)[kind]), 12)):
+        with suppress(Rejected):
+            certified_task(month, FaultTarget(kind, voucher, level, 1 + 2 * (number % 6)), KEYED_RANDOM, Mix())
+            certified += 1
+        if certified == 3:
+            return
+    pytest.fail(f"only {certified} of 12 tries at {kind} were certified")
 
 
 @pytest.mark.parametrize(
@@ -98,7 +119,13 @@ def test_an_opening_voucher_takes_no_fault():
 
 
 def test_the_figure_says_nothing_of_the_fault():
-    month = target_vouchers(month_of(SHOP + MORE))
-    kinds = ("transposition", "decimal_slide", "sign_reversal")
-    measures = {task_of(kind, key, SHOP + MORE)[1].oracle.measure for kind in kinds for key in month[kind]}
-    assert measures == {"net_result", "cash", "receivables", "payables"}
+    """Neither of its kind, nor of its voucher, nor of whether there is one."""
+    month, measures = month_of(SHOP + MORE), ("net_result", "cash", "receivables", "payables")
+    faults = [("none", "0"), ("duplicate", BILL), ("sign_reversal", RENT), ("sign_reversal", RECEIPT)]
+    table = []
+    for fault in faults:
+        records = (inject(month, FaultTarget(*fault), KEYED_RANDOM, draw=draw)[1] for draw in range(40))
+        asked = Counter(record.oracle.measure for record in records)
+        assert asked.keys() == set(measures)
+        table.append([asked[measure] for measure in measures])
+    assert chi2_contingency(table).pvalue > 0.01

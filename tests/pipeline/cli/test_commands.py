@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shlex
@@ -167,3 +168,32 @@ def test_a_stopped_build_leaves_no_worker_and_no_candidate_and_can_be_run_again(
     assert ("Traceback" in said, tieout.candidate.exists()) == (False, False)
     tieout.build()
     tieout("verify", tieout.candidate)
+
+
+def test_the_list_of_commands_loads_no_library():
+    assert not imported_by("--help") & {"polars", "pydantic", "cryptography", "filelock"}
+
+
+def test_status_loads_neither_the_scans_nor_the_makers_of_tasks(released):
+    program = "import sys; from pipeline.cli.program import main; assert not main(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", program, "status", "--home", released.home]
+    modules = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1].split())
+    assert not modules & {"dagster", "great_expectations", "presidio_analyzer", "pipeline.scans", "scenarios.kinds"}
+
+
+@pytest.mark.slow
+def test_the_default_levels_go_from_an_export_to_a_customer_whose_answers_grade(tieout):
+    tieout("add", "Zephrine Works", write_operators(tieout.folder)[1].export, "--consent", "test data")
+    tieout("build", "--tranche", TRANCHE, "--instances", 4)
+    tieout.review()
+    tieout("release", TRANCHE)
+    tieout("customers", "--add", "lab", "--to", tieout.folder / "out")
+    for sent in tieout("deliver", TRANCHE, "--to", "lab", "--json").json["sent"].values():
+        shutil.unpack_archive(sent["place"], tieout.folder / "lab")
+    tieout("verify", received := tieout.folder / "lab" / TRANCHE)
+    records = read_records(received / "graders")
+    assert {record.level for record in records} == {2, 3}
+    answers = [record.oracle.reference_submission.model_dump_json() for record in records]
+    answers += [json.dumps({"instance_id": record.instance_id}) for record in records]
+    results = tieout("grade", received, tieout.file("\n".join(answers), "answers.jsonl")).out.splitlines()
+    assert [json.loads(line)["passed"] for line in results] == [True] * 4 + [False] * 4

@@ -47,6 +47,21 @@ def test_two_reviewers_must_be_two_and_each_reads_everything(built, workspace, l
     assert not any(item.reason == "new_word" for item in open_queue(workspace, TRANCHE, "third script").items)
 
 
+@pytest.mark.slow
+def test_the_number_of_reviewers_that_a_review_began_with_holds_until_it_is_lowered_on_the_record(
+    built, workspace, log
+):
+    lower = ["review", TRANCHE, "--reviewer", "script", "--fewer-reviewers", "the other is ill"]
+    workspace.settings_file.write_text("[review]\nreviewers = 2\n")
+    built.review()
+    assert "Lower `reviewers` first" in built(*lower, expect=2).err
+    workspace.settings_file.write_text("")
+    assert "that its review began with" in built("release", TRANCHE, expect=1).err
+    built(*lower)
+    assert "the other is ill" in log.sign_off_file(TRANCHE).with_name("reviewers.json").read_text()
+    assert log.sign_off(TRANCHE) and json.loads(log.report_file(TRANCHE).with_suffix(".json").read_text())["complete"]
+
+
 def test_signing_yields_a_report_that_holds_no_text_from_the_books(built, log):
     built.review(catch_decoys=False, expect=1)
     built.review()
