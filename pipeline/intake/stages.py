@@ -1,6 +1,7 @@
 """The stages that run for each operator: ingest, validate, de-identify, scan."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -97,9 +98,12 @@ def words_kept(workspace: Workspace, token: str) -> int | None:
 
 
 def _deliverable(workspace: Workspace, token: str) -> Books:
-    """The ingested books, without the columns that are dropped anyway."""
+    """The ingested books, without the columns that are dropped anyway, and without the types that nobody confirmed."""
     columns = [name for name, column in POSTINGS.items() if column.treatment != "drop"]
-    return read_books(INGEST.folder(workspace, token), columns)
+    books = read_books(INGEST.folder(workspace, token), columns)
+    is_guess = pl.col("account").is_in(stored_operator(workspace, token).settings.unconfirmed)
+    types = pl.when(is_guess).then(pl.lit("unclassified")).otherwise("type")
+    return replace(books, accounts=books.accounts.with_columns(type=types))
 
 
 def current_books(workspace: Workspace, token: str) -> Books:
@@ -125,7 +129,8 @@ def unrestorable_words(workspace: Workspace, token: str) -> set[str]:
 
 
 def _deidentify_inputs(workspace: Workspace, token: str) -> object:
-    return INGEST.passed(workspace, token), deidentification_rules(workspace, token)
+    unconfirmed = stored_operator(workspace, token).settings.unconfirmed
+    return INGEST.passed(workspace, token), deidentification_rules(workspace, token), unconfirmed
 
 
 def _scan(workspace: Workspace, token: str, folder: Path) -> StageOutcome:

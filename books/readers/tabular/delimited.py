@@ -12,6 +12,8 @@ from books.export import MAX_FIELD_CHARS, SourceFile
 from books.readers.tabular.sheet import HEAD_ROWS, Mend, Row, Sheet, body_frame, body_schema
 
 _SEPARATORS = ",;\t|"
+_DATED = r"[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{2,4}|(19|20)[0-9]{6}"
+_MOST_PIECES = 10
 
 
 def sheets(source: SourceFile) -> Iterator[Sheet]:
@@ -35,7 +37,11 @@ class _Body:
             texts = pl.Series("text", [(unfinished + block).removesuffix("\n")]).str.split("\n").explode()
             lines = texts.to_frame().with_columns(line=pl.int_range(first, first + len(texts)))
             lines = lines.filter(pl.col("line") > header[0])
-            regular = self._is_regular(lines["text"], width, quotes)
+            regular = self._is_regular(lines["text"], width, quotes, fewest=width)
+            if not regular.all():
+                lines = lines.with_columns(self._rejoined(lines["text"], width, mend is not None))
+                others = (~regular).arg_true()
+                regular.scatter(others, self._is_regular(lines["text"].gather(others), width, quotes, fewest=1))
             rows, taken, end = self._irregular(lines, regular, quotes)
             if mend:
                 rows = [(line, mend(cells) if len(cells) > width else cells) for line, cells in rows]
@@ -46,10 +52,31 @@ class _Body:
         if unfinished:
             raise self.source.refuse("a quote is out of place or never closed", first)
 
-    def _is_regular(self, texts: pl.Series, width: int, quotes: bool) -> pl.Series:
+    def _rejoined(self, texts: pl.Series, width: int, never_short: bool) -> pl.Series:
+        """Joins the lines of a row that a line break in unquoted text has cut: together they have the header's width.
+
+        Where rows may leave out their last cells, the first piece must also hold a date, and end in text.
+        """
+        gaps = texts.str.count_matches(self.separator, literal=True)
+        short = texts.to_frame().with_row_index().filter((gaps < width - 1) & (gaps > 0))
+        text = pl.col("text")
+        is_cut = text.str.contains(_DATED) & text.str.contains(rf"\p{{L}}[^{self.separator}]*$")
+        starts = short.filter(never_short | (is_cut & (text.str.count_matches('"') % 2 == 0)))["index"]
+        if starts.is_empty():
+            return texts
+        pieces, counts = texts.to_list(), gaps.to_list()
+        for start in (start for start in starts if pieces[start]):
+            end, count = start + 1, counts[start]
+            while count < width - 1 and end < min(len(pieces), start + _MOST_PIECES):
+                end, count = end + 1, count + counts[end]
+            if count == width - 1 and not sum(piece.count('"') for piece in pieces[start:end]) % 2:
+                pieces[start:end] = [" ".join(pieces[start:end]), *[""] * (end - start - 1)]
+        return pl.Series(texts.name, pieces)
+
+    def _is_regular(self, texts: pl.Series, width: int, quotes: bool, fewest: int) -> pl.Series:
         separator = re.escape(self.separator).replace("\\\t", "\t")
         cell = f'(?:"(?:[^"]|"")*"|[^"{separator}]*)' if quotes else f'[^"{separator}]*'
-        return texts.str.contains(f"^{cell}(?:{separator}{cell}){{0,{width - 1}}}$")
+        return texts.str.contains(f"^{cell}(?:{separator}{cell}){{{fewest - 1},{width - 1}}}$")
 
     def _parsed(self, lines: pl.DataFrame, width: int) -> pl.DataFrame:
         lines = lines.filter(pl.col("text") != "")

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from books.export import Export
+from books.export import REPORTED, Export
 from books.money import DECIMALS
 from books.readers.tabular.rows import Rows, all_empty
 
@@ -10,12 +10,13 @@ from books.readers.tabular.rows import Rows, all_empty
 def read_one_currency(rows: Rows) -> None:
     """Each currency has a balance of its own. That of the books is read, or else the one with the most rows."""
     rows.reading.name("party", *rows.frame["party"].unique(maintain_order=True))
-    rows.keep(~all_empty("date", "gross", "fee", "net"))
+    rows.keep(~all_empty("date", "gross", "fee", "net"), "text")
+    rows.leave_out_unbooked("Rows that a further column marks as not booked are left out.")
     rows.read_dates("date")  # Every row helps to settle the order of day and month.
     rows.derive(currency=pl.col("currency").str.to_uppercase())
     is_known = pl.col("currency").is_in(list(DECIMALS)).fill_null(False)
     rows.report(~is_known, "currency", "not an ISO 4217 currency code", "currency")
-    rows.keep(is_known)
+    rows.keep(is_known, REPORTED)
     codes = rows.frame["currency"].value_counts().sort("count", "currency", descending=True)["currency"].to_list()
     given = rows.reading.options.currency
     rows.reading.stated_currency = given if given in codes or not codes else codes[0]
@@ -23,7 +24,7 @@ def read_one_currency(rows: Rows) -> None:
         rows.reading.notes.append(
             f"Only the balance in {rows.reading.currency} is read. Rows in other currencies are left out: {others:,}."
         )
-    rows.keep(pl.col("currency") == rows.reading.currency)
+    rows.keep(pl.col("currency") == rows.reading.currency, "another currency")
     rows.read_amounts("gross", "fee", "net", "balance")
 
 
