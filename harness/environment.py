@@ -86,6 +86,8 @@ class Environment:
                 self._opened = workbench = Workbench(self.folder)
             except (OSError, UnicodeError, pl.exceptions.PolarsError):
                 raise HarnessError(f"{self.folder} cannot be read as a task; run `tieout verify`.") from None
+            stated, held = (f"ends after {calls:,} calls" for calls in (MAX_STEPS, self.max_steps))
+            workbench.pages = {name: page.replace(stated, held) for name, page in workbench.pages.items()}
             brief, policy = workbench.pages["task.md"], workbench.pages["policy.md"]
             return Opening(instance_id=workbench.task.terms.instance_id, brief=brief, policy=policy)
 

@@ -81,6 +81,6 @@ def _encoded(evidence: MonthWithEvidence) -> dict[str, dict[str, bytes]]:
 
 def _table_files(task: Task, name: str) -> dict[str, bytes]:
     files = {f"ledger/{name}.parquet": parquet_bytes(task.tables[name])}
-    if name == "bank_lines":
+    if name == "bank_lines" and task.tables["statements"].height:  # Neither format can be empty.
         files.update(zip(STATEMENT_FILES, map(str.encode, statement_files(task)), strict=True))
     return files

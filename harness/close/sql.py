@@ -15,7 +15,8 @@ import subprocess
 import sys
 import threading
 import uuid
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +26,8 @@ import polars as pl
 
 from harness.close.controls import CallRefused
 from harness.schema.results import HarnessError
+
+_SNAPSHOTS_KEPT = 256  # By each worker, as far as its memory allows.
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class _Worker:
         kept["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=kept)
-        self.holds: uuid.UUID | None = None
+        self.was_sent: deque[str] = deque(maxlen=_SNAPSHOTS_KEPT)
 
     def ask(self, request: Mapping[str, object]) -> dict[str, Any] | None:
         """None if the worker died."""
@@ -81,37 +84,50 @@ class _Pool:
 
     def forget(self) -> None:
         self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
         self._lock = threading.Lock()
         self._slots = threading.Semaphore(min(os.cpu_count() or 1, 8))
 
     def stop(self) -> None:
         with self._lock:
+            for worker in self._busy:
+                worker.process.kill()
             while self._idle:
                 self._idle.pop().stop()
 
     def ask(self, snapshot: Snapshot, request: Mapping[str, object]) -> dict[str, Any]:
-        with self._slots:
-            worker = self._take(snapshot)
-            try:
-                if worker.holds != snapshot.key:
-                    if worker.ask({**request, "tables": snapshot.parquet}) is None:
-                        raise HarnessError("DuckDB could not be started. Install harness/requirements.txt.")
-                    worker.holds = snapshot.key
-                if (reply := worker.ask(request)) is None:
-                    limit = "time" if worker.process.wait() == -signal.SIGALRM else "memory"
-                    raise CallRefused(f"The query was stopped at its {limit} limit. Narrow it.")
-            except BaseException:
-                worker.stop()
-                raise
-            with self._lock:
-                self._idle.append(worker)
+        key = snapshot.key.hex
+        request = {**request, "snapshot": key, "names": list(snapshot.tables), "snapshots": _SNAPSHOTS_KEPT}
+        with self._slots, self._worker(key) as worker:
+            reply = worker.ask(request)
+            while reply and "lacks" in reply:
+                worker.was_sent.append(key)
+                lacking = Snapshot({name: snapshot.tables[name] for name in reply["lacks"]})
+                reply = worker.ask({**request, "tables": lacking.parquet})
+            if reply is None:
+                status = worker.process.wait()
+                if status > 0:
+                    raise HarnessError("DuckDB could not be run. Install harness/requirements.txt.")
+                limit = "time" if status == -signal.SIGALRM else "memory"
+                raise CallRefused(f"The query was stopped at its {limit} limit. Narrow it.")
             return reply
 
-    def _take(self, snapshot: Snapshot) -> _Worker:
+    @contextlib.contextmanager
+    def _worker(self, key: str) -> Iterator[_Worker]:
+        """An idle one, and if possible one that has this snapshot."""
         with self._lock:
             self._idle = [worker for worker in self._idle if worker.process.poll() is None]
-            self._idle.sort(key=lambda worker: worker.holds == snapshot.key)
-            return self._idle.pop() if self._idle else _Worker()
+            self._idle.sort(key=lambda worker: key in worker.was_sent)
+            self._busy.add(worker := self._idle.pop() if self._idle else _Worker())
+        try:
+            yield worker
+        except BaseException:
+            worker.stop()
+            raise
+        finally:
+            with self._lock:
+                self._busy.remove(worker)
+                self._idle.append(worker)
 
 
 _POOL = _Pool()

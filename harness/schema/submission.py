@@ -32,7 +32,7 @@ def source_key(source: str) -> str:
 
 
 _NULL_IS_EMPTY = BeforeValidator(lambda items: [] if items is None else items)
-Cents = Annotated[int, BeforeValidator(_not_a_boolean), Field(gt=-(2**63), lt=2**63)]
+Cents = Annotated[int, Field(ge=1 - 2**63, le=2**63 - 1), BeforeValidator(_not_a_boolean)]
 RecordId = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
 SourceId = Annotated[str, StringConstraints(strip_whitespace=True), AfterValidator(stored_source)]
 Decision = Literal["close", "escalate"]

@@ -127,6 +127,6 @@ def tables_of(family: Family) -> Mapping[str, pl.Schema]:
 
 
 def files_of(family: Family) -> frozenset[str]:
-    """Those that every task of the family has."""
+    """Those that every task of the family has. One with no statement lacks `STATEMENT_FILES`."""
     others = frozenset({"task.md", MANUAL}) if family in FAMILIES_WITH_FILES else TASK_FILES
     return others | {f"ledger/{name}.parquet" for name in tables_of(family)}

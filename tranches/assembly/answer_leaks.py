@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from harness.grading.grader import grade
 from harness.schema.records import MatterOfClose, Oracle, PublicRecord, Record
 from harness.schema.submission import is_path, source_key
-from harness.schema.tables import FAMILIES_WITH_FILES, FILE_SUFFIXES, MANUAL, files_of, tables_of
+from harness.schema.tables import FAMILIES_WITH_FILES, FILE_SUFFIXES, MANUAL, STATEMENT_FILES, files_of, tables_of
 from harness.schema.task import Task
 from harness.tranche import Tranche
 
@@ -45,7 +45,10 @@ def task_leaks(folder: Path, record: Record) -> list[str]:
 def _in_task(folder: Path, record: Record) -> Iterator[str]:
     held = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
     documents = set(filter(_DOCUMENT.fullmatch, held)) if record.family in FAMILIES_WITH_FILES else set()
-    if held - documents != files_of(record.family):
+    missing = files_of(record.family) - held
+    if missing == set(STATEMENT_FILES) and pl.read_parquet((folder / "ledger/statements.parquet").read_bytes()).is_empty():
+        missing = frozenset()
+    if missing or held - documents - files_of(record.family):
         yield "the folder holds other files than a task's"
         return
     if any(path.is_symlink() for path in folder.rglob("*")):

@@ -50,6 +50,11 @@ def test_every_value_can_be_sent_as_json():
         "SELECT * FROM query('DELETE FROM journal')",
         "WITH gone AS (DELETE FROM journal RETURNING *) SELECT * FROM gone",
         "LOAD json",
+        "SELECT 1; SELECT 2",
+        "CREATE TABLE t AS PIVOT journal ON memo",
+        "FROM enable_profiling(format := 'json')",
+        'FROM\u00a0"Enable_Logging" /* */ ()',
+        "FROM query('FROM enable_' || 'profiling()')",
         "",
     ],
 )
@@ -97,9 +102,31 @@ def test_the_settings_are_locked():
     assert ask("SELECT " + ", ".join(f"current_setting('{name}')" for name in names))["rows"] == [[0, 0, 0, 1]]
 
 
-def test_a_worker_keeps_nothing_of_the_last_episode():
+def test_an_episode_sees_no_table_of_another():
+    other = Snapshot({"other": pl.DataFrame({"a": [1]})})
     ask("SELECT * FROM journal")
-    assert ask("SHOW TABLES", tables=Snapshot({"other": pl.DataFrame({"a": [1]})}))["rows"] == [["other"]]
+    for listing in ("SHOW TABLES", "SELECT table_name FROM duckdb_tables()", "SELECT name FROM (SHOW ALL TABLES)"):
+        assert ask(listing, tables=other)["rows"] == [["other"]]
+    with pytest.raises(CallRefused, match="does not exist"):
+        ask("FROM journal", tables=other)
+
+
+def test_more_episodes_than_a_worker_keeps_each_get_their_own_rows():
+    snapshots = [Snapshot({"journal": pl.DataFrame({"a": [number]})}) for number in range(300)]
+    for number in [*range(300), 0, 299, 1]:
+        assert ask("FROM journal", tables=snapshots[number])["rows"] == [[number]]
+
+
+def test_a_reply_does_not_depend_on_earlier_queries():
+    tables = Snapshot({"journal": pl.DataFrame({"a": [1]}), "accounts": pl.DataFrame({"b": [2]})})
+    with pytest.raises(CallRefused, match='Did you mean "accounts"'):
+        ask("FROM journal, acounts", tables=tables)
+
+
+def test_a_pivot_runs_and_leaves_nothing_behind():
+    page = ask("PIVOT (FROM journal WHERE memo > 'a') ON memo USING count(*) GROUP BY amount_cents ORDER BY 1;")
+    assert (page["columns"], page["rows"]) == (["amount_cents", "b", "c"], [[1, 0, 1], [2**62, 1, 0]])
+    assert ask("FROM duckdb_types() WHERE NOT internal")["rows"] == []
 
 
 @pytest.mark.parametrize(
