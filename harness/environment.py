@@ -8,6 +8,7 @@
 An environment reads only its task's folder, so nothing that it holds or says can give the answer away.
 """
 
+import base64
 import json
 import threading
 from collections.abc import Mapping
@@ -60,6 +61,10 @@ class Reply(Frozen):
     def text(self) -> str:
         """As a model is shown it."""
         return self.model_dump_json(exclude_defaults=True)
+
+    def picture(self) -> dict[str, str]:
+        """To add to a reply in JSON: `png` in base64, if there is one."""
+        return {"png": base64.b64encode(self.png).decode()} if self.png else {}
 
 
 @cache

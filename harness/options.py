@@ -5,6 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 INSTANCE_HELP = "a task's id, from tasks/instances.jsonl"
+TOKEN_VARIABLE = "TIEOUT_SERVE_TOKEN"
+MAX_EPISODES = 1024
+IDLE_SECONDS = 3600
 
 
 def whole(least: int, most: int) -> Callable[[str], int]:
@@ -29,16 +32,34 @@ def look(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=whole(0, 99_999), default=0, metavar="S", help=about)
 
 
-def episode(parser: ArgumentParser) -> None:
-    instance(parser)
-    graders(parser)
+def _state(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--state", type=Path, metavar="FILE", help="append the final state and audit log, as a JSON line"
     )
 
 
+def episode(parser: ArgumentParser) -> None:
+    instance(parser)
+    graders(parser)
+    _state(parser)
+
+
+def listener(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on; default: 127.0.0.1")
+    parser.add_argument("--port", type=whole(0, 65535), default=8000, metavar="N", help="0 takes any; default: 8000")
+    about = f"open at once; default: {MAX_EPISODES}"
+    parser.add_argument("--max-episodes", type=whole(1, 10**6), default=MAX_EPISODES, metavar="N", help=about)
+
+
 def server(parser: ArgumentParser) -> None:
-    episode(parser)
+    served = parser.add_mutually_exclusive_group(required=True)
+    served.add_argument("--instance", metavar="ID", help=f"serve one episode over MCP; {INSTANCE_HELP}")
+    served.add_argument("--http", action="store_true", help=f"serve many episodes, to the bearer of {TOKEN_VARIABLE}")
+    graders(parser)
+    _state(parser)
     parser.add_argument("--result", type=Path, metavar="FILE", help="append the graded result, as a JSON line")
     parser.add_argument("--screens", action="store_true", help="offer computer-use tools on the back office instead")
     look(parser)
+    listener(parser)
+    about = f"drop an episode that has had no call for this long; default: {IDLE_SECONDS}"
+    parser.add_argument("--idle", type=whole(1, 10**7), default=IDLE_SECONDS, metavar="SECONDS", help=about)

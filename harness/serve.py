@@ -1,6 +1,6 @@
-"""One episode as an MCP server on standard input and output: what `harness/serve.sh` and `tieout serve` start.
+"""What `harness/serve.sh` and `tieout serve` start: one episode over MCP on standard input and output, or many over HTTP.
 
-The client is never sent a grade. It goes to a file or to standard error, once the episode can no longer change.
+The agent is never sent a grade. It goes to a file, to standard error or to the trainer, once the episode cannot change.
 """
 
 import argparse
@@ -12,7 +12,11 @@ from harness import options
 from harness.environment import Environment
 from harness.runner.stdio_tools import serve_tools
 from harness.schema.results import HarnessError, Result
+from harness.schema.state import State
 from harness.screens.coverage import require_screens
+from harness.server import access
+from harness.server.episodes import Episodes
+from harness.server.routes import application
 from harness.tranche import Tranche, find_task
 
 
@@ -58,8 +62,27 @@ def _append(path: Path, text: str) -> None:
         raise HarnessError(f"{path} cannot be written: {error.strerror}.") from None
 
 
+def _serve_many(folder: Path, args: argparse.Namespace) -> None:
+    def keep(state: State, result: Result) -> None:
+        for path, record in ((args.state, state), (args.result, result)):
+            if path:
+                _append(path, record.model_dump_json() + "\n")
+
+    if args.screens:
+        raise HarnessError("--screens serves one episode. Give --instance in place of --http.")
+    token, tranche = access.token_from_environment(), Tranche(folder, args.graders)
+    for path in filter(None, (args.state, args.result)):
+        _append(path, "")
+    listener, url = access.listen(args.host, args.port)
+    print(f"Serving {len(tranche.unpacked()):,} tasks at {url}", file=sys.stderr, flush=True)
+    access.run(application(Episodes(tranche, args.max_episodes, args.idle, keep), token), listener)
+
+
 def serve(folder: Path, args: argparse.Namespace) -> None:
-    """Serves until the client leaves. `args` are those of `options.server`."""
+    """Serves until the client leaves, or with `http` until it is stopped. `args` are those of `options.server`."""
+    if getattr(args, "http", False):
+        _serve_many(folder, args)
+        return
     episode = _Episode(folder, args)
     if args.screens:
         from harness.screens.driver.chromium import find_chromium
@@ -76,7 +99,7 @@ def serve(folder: Path, args: argparse.Namespace) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="bash harness/serve.sh",
-        description="Serves one task's tools over MCP, on standard input and output.",
+        description="Serves one task's tools over MCP, on standard input and output, or many episodes over HTTP.",
         epilog="example: bash harness/serve.sh --instance TASK_0123456789abcdef --result ~/results.jsonl",
     )
     options.server(parser)

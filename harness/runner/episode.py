@@ -41,14 +41,16 @@ def run_episode(
             folder.chmod(0o700)
         shared, secrets = [mount.absolute() for mount in mounts], [tranche.folder, tranche.graders]
         run = run_sandboxed(place, limits, shared, secrets) if sandbox else run_unsandboxed(place, limits)
-        with offered(environment, place.tools), run as left:
+        with offered(environment, place.tools) as offer, run as left:
             answer = None if left is None else read_answer(left / "submission.json")
+            offer.wait = left is not None  # Once the time is up, no call can change the result.
 
     if left is None:
-        result = Result(instance_id=instance_id, invalid=f"the agent was stopped after {limits.seconds:g} seconds")
+        stopped = f"the agent was stopped after {limits.seconds:g} seconds"
+        result, state = Result(instance_id=instance_id, invalid=stopped), offer.state
     else:
-        result = _graded(tranche, environment, answer)
-    return result.model_copy(update={"sandbox": "bubblewrap" if sandbox else "none"}), environment.state
+        result, state = _graded(tranche, environment, answer), environment.state
+    return result.model_copy(update={"sandbox": "bubblewrap" if sandbox else "none"}), state
 
 
 def _graded(tranche: Tranche, environment: Environment, answer: bytes | None) -> Result:

@@ -12,7 +12,7 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from harness.environment import INSTRUCTIONS, Environment, ToolSchema
+from harness.environment import INSTRUCTIONS, Environment, Reply, ToolSchema
 
 Conclude = Callable[[str | None], None]
 
@@ -24,11 +24,14 @@ class ToolOutput:
     done: bool
     png: bytes | None = None
 
+    @classmethod
+    def of(cls, reply: Reply) -> "ToolOutput":
+        return cls(reply.text(), reply.error is not None, reply.done, reply.png)
+
 
 def serve_tools(environment: Environment, conclude: Conclude) -> None:
     def step(tool: str, arguments: Mapping[str, Any] | None) -> ToolOutput:
-        reply = environment.step(tool, arguments)
-        return ToolOutput(reply.text(), reply.error is not None, reply.done, reply.png)
+        return ToolOutput.of(environment.step(tool, arguments))
 
     offer_over_stdio(environment.tools, INSTRUCTIONS, step, conclude)
 
@@ -47,7 +50,7 @@ def offer_over_stdio(
     failure: str | None = None
 
     async def list_tools(context: object, parameters: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_described(tool) for tool in tools])
+        return types.ListToolsResult(tools=[mcp_tool(tool) for tool in tools])
 
     async def call_tool(context: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         nonlocal failure
@@ -61,10 +64,7 @@ def offer_over_stdio(
                 )
             if output.done:
                 await anyio.to_thread.run_sync(conclude, failure)
-        content: list[types.ContentBlock] = [types.TextContent(text=output.text)]
-        if output.png:
-            content.append(types.ImageContent(data=base64.b64encode(output.png).decode(), mime_type="image/png"))
-        return types.CallToolResult(content=content, is_error=output.failed)
+        return mcp_result(output)
 
     async def stop_on_signal() -> None:
         with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
@@ -89,6 +89,13 @@ def offer_over_stdio(
         conclude(failure)
 
 
-def _described(tool: ToolSchema) -> types.Tool:
+def mcp_result(output: ToolOutput) -> types.CallToolResult:
+    content: list[types.ContentBlock] = [types.TextContent(text=output.text)]
+    if output.png:
+        content.append(types.ImageContent(data=base64.b64encode(output.png).decode(), mime_type="image/png"))
+    return types.CallToolResult(content=content, is_error=output.failed)
+
+
+def mcp_tool(tool: ToolSchema) -> types.Tool:
     hints = types.ToolAnnotations(read_only_hint=tool.read_only)
     return types.Tool(name=tool.name, description=tool.description, input_schema=tool.input_schema, annotations=hints)

@@ -1,12 +1,12 @@
 """Offers an environment's tools on a Unix socket: one JSON line each way for each connection."""
 
-import base64
 import contextlib
 import json
 import shutil
 import socketserver
 import threading
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -14,15 +14,23 @@ from pydantic import ValidationError
 from harness.environment import INSTRUCTIONS, MAX_ARGUMENT_BYTES, Call, Environment
 from harness.runner.inside import tieout_tools
 from harness.schema.results import HarnessError
+from harness.schema.state import State
 from harness.schema.submission import causes
 
 _MAX_REQUEST_BYTES = 2 * MAX_ARGUMENT_BYTES
 
 
+@dataclass
+class Offer:
+    state: State  # After the last call that was answered. It can be read while another is running.
+    wait: bool = True  # Whether the end of the offer waits for a call that is running.
+
+
 @contextlib.contextmanager
-def offered(environment: Environment, folder: Path) -> Iterator[None]:
+def offered(environment: Environment, folder: Path) -> Iterator[Offer]:
     """Makes `folder`, with the socket and its client. Requests are taken one at a time, so a flood only waits."""
     failures: list[Exception] = []
+    offer = Offer(environment.state)
 
     class Handler(socketserver.StreamRequestHandler):
         timeout = 5
@@ -32,6 +40,7 @@ def offered(environment: Environment, folder: Path) -> Iterator[None]:
                 request = self.rfile.readline(_MAX_REQUEST_BYTES)
                 try:
                     reply = _answer(environment, request)
+                    offer.state = environment.state
                 except Exception as error:  # noqa: BLE001 - raised below, where the agent cannot read it
                     failures.append(error)
                     reply = json.dumps({"error": "The harness failed."})
@@ -41,12 +50,20 @@ def offered(environment: Environment, folder: Path) -> Iterator[None]:
     shutil.copyfile(tieout_tools.__file__, folder / "tieout_tools.py")
     (folder / "tieout_tools.py").chmod(0o755)
     (folder / "tieout-tools").symlink_to("tieout_tools.py")
-    with socketserver.UnixStreamServer(str(folder / "socket"), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        try:
-            yield
-        finally:
-            server.shutdown()
+    with tieout_tools.socket_address(folder) as address:
+        server = socketserver.UnixStreamServer(address, Handler)
+
+    def serve() -> None:
+        with server:
+            server.serve_forever(0.02)
+
+    threading.Thread(target=serve, daemon=True).start()
+    try:
+        yield offer
+    finally:
+        (stopping := threading.Thread(target=server.shutdown, daemon=True)).start()
+    if offer.wait:
+        stopping.join()
     if failures:
         raise HarnessError(f"A tool failed: {failures[0]!r}") from failures[0]
 
@@ -60,6 +77,4 @@ def _answer(environment: Environment, request: bytes) -> str:
     if call.tool == "list":
         return json.dumps({"instructions": INSTRUCTIONS, "tools": [tool.model_dump() for tool in environment.tools]})
     reply = environment.step(call.tool, call.arguments)
-    if reply.png is None:
-        return reply.text()
-    return json.dumps({**json.loads(reply.text()), "png": base64.b64encode(reply.png).decode()})
+    return json.dumps(json.loads(reply.text()) | reply.picture()) if reply.png else reply.text()

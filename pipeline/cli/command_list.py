@@ -67,7 +67,7 @@ DELIVERY = CommandGroup(
 EPISODES = CommandGroup(
     {
         "grade": "grade submissions, one JSON object a line",
-        "serve": "serve one task's tools over MCP, on standard input and output",
+        "serve": "serve one episode over MCP, or many over HTTP",
     }
 )
 LABS = CommandGroup(

@@ -23,8 +23,9 @@ from tranches.assembly.writer import harness_files
 
 SOURCES = [faults.fixed, tranches.fixed, tranches.delivery.bundles, trajectory_text]  # Each has `strings` and `pages`.
 _LABELS = ("opening", "closing", "ordinary")
-# The harness's messages and screens reach trajectories. What these two folders say is written into no delivered file.
-_PAGES, _NEVER_QUOTED = (".html", ".md", ".txt", ".json", ".toml"), ("harness/calibration/", "harness/moved_names/")
+# The harness's messages and screens reach trajectories. What these folders say is written into no delivered file.
+_NEVER_QUOTED = ("harness/adapters/", "harness/calibration/", "harness/moved_names/", "harness/server/")
+_PAGES = (".html", ".md", ".txt", ".json", ".toml")
 
 
 class _Used(BaseModel):

@@ -46,7 +46,10 @@ def _in_task(folder: Path, record: Record) -> Iterator[str]:
     held = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
     documents = set(filter(_DOCUMENT.fullmatch, held)) if record.family in FAMILIES_WITH_FILES else set()
     missing = files_of(record.family) - held
-    if missing == set(STATEMENT_FILES) and pl.read_parquet((folder / "ledger/statements.parquet").read_bytes()).is_empty():
+    if (
+        missing == set(STATEMENT_FILES)
+        and pl.read_parquet((folder / "ledger/statements.parquet").read_bytes()).is_empty()
+    ):
         missing = frozenset()
     if missing or held - documents - files_of(record.family):
         yield "the folder holds other files than a task's"

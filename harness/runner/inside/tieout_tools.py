@@ -10,10 +10,13 @@ In Python: `from tieout_tools import call`.
 """
 
 import base64
+import contextlib
 import json
+import os
 import socket
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -29,10 +32,20 @@ def tools() -> Any:
     return _ask({"tool": "list"})["tools"]
 
 
+@contextlib.contextmanager
+def socket_address(folder: Path) -> Iterator[str]:
+    """A socket's path may have about 100 bytes, so a longer one goes through the folder's descriptor."""
+    path, descriptor = str(folder / "socket"), os.open(folder, os.O_RDONLY)
+    try:
+        yield path if len(os.fsencode(path)) < 100 else f"/proc/self/fd/{descriptor}/socket"
+    finally:
+        os.close(descriptor)
+
+
 def _ask(request: object) -> Any:
-    with socket.socket(socket.AF_UNIX) as connection:
-        # Beside this file, and not in a variable: MCP clients start their servers with a bare environment.
-        connection.connect(str(Path(__file__).resolve().with_name("socket")))
+    # Beside this file, and not in a variable: MCP clients start their servers with a bare environment.
+    with socket.socket(socket.AF_UNIX) as connection, socket_address(Path(__file__).resolve().parent) as address:
+        connection.connect(address)
         connection.sendall(json.dumps(request, default=str).encode() + b"\n")
         return json.loads(connection.makefile("rb").readline())
 

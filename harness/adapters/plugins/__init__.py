@@ -1,0 +1,1 @@
+"""verifiers loads only a top-level module, so this folder goes on PYTHONPATH."""
