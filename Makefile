@@ -35,6 +35,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.tranche
 	$(BIN)/python -m benchmarks.tasks
 	$(BIN)/python -m benchmarks.environment
+	$(BIN)/python -m benchmarks.server
 	$(BIN)/python -m benchmarks.screens
 
 lock: $(READY)

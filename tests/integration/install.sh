@@ -19,6 +19,13 @@ export HF_HUB_DISABLE_TELEMETRY=1 DEBIAN_FRONTEND=noninteractive
     uv venv --quiet --python "$tools/conda/bin/python" "$tools/harbor"
     uv pip install --quiet --python "$tools/harbor/bin/python" 'harbor>=0.25,<0.26'
   fi
+  for trainer in verifiers trl openenv skyrl; do
+    if [ ! -f "$tools/trainers/$trainer/installed" ]; then
+      python3 -m venv "$tools/trainers/$trainer"
+      "$tools/trainers/$trainer/bin/pip" install --quiet --requirement "$here/../../harness/adapters/requirements/$trainer.txt"
+      touch "$tools/trainers/$trainer/installed"
+    fi
+  done
   [ -f "$tools/model.gguf" ] || uv run --quiet --script "$here/convert_model.py" "$tools/model.gguf"
 
   # Stands in for the python image, so that no image registry is needed.
@@ -33,3 +40,4 @@ export HF_HUB_DISABLE_TELEMETRY=1 DEBIAN_FRONTEND=noninteractive
 mkdir -p "$tools/bin"
 ln -sf "$tools/harbor/bin/harbor" "$tools/conda/bin/llama-server" "$tools/bin"
 printf 'export PATH=%q:"$PATH" TIEOUT_TEST_MODEL=%q TIEOUT_TEST_BASE_IMAGE=%q\n' "$tools/bin" "$tools/model.gguf" "$base"
+printf 'export TIEOUT_TEST_TRAINERS=%q\n' "$tools/trainers"
