@@ -7,7 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from scenarios.business.records import Lines, Voucher, move
-from scenarios.kinds.choosing import days_of_progress, one_off_purchase, split
+from scenarios.kinds.amounts import split
+from scenarios.kinds.choosing import days_of_progress, one_off_purchase
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft
 from scenarios.matters.kind import Kind
@@ -68,7 +69,9 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
     rows = [(work.date, pen.goods("professional"), number(work.hours)) for work in facts.work]
     heading = pen.fields(job=job, status="open" if facts.basis == "on_account" else "finished")
     times = pen.table(("date", "description", "hours"), rows, totals=(2,))
-    yield pen.report(bill.party, pen.own, pen.business.today, "time_statement", heading, times)
+    yield pen.report(
+        bill.party, pen.own, pen.business.today, "time_statement", heading, times, pen.paragraph("complete")
+    )
 
 
 KIND = Kind(
@@ -79,4 +82,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("payments_on_account",),
+    not_on=("hosting",),
 )
