@@ -17,6 +17,7 @@ from benchmarks.measuring import TIEOUT, seconds
 from harness.environment import Environment
 from harness.grading.grader import grade_state
 from harness.reference import play
+from harness.schema.packed import unpacked
 from harness.schema.records import Record
 from harness.schema.task import Task
 from harness.tranche import Tranche
@@ -53,7 +54,7 @@ def compare(folder: Path, record: Record, rounds: int) -> str:
         sys.exit(f"The reference fails {record.instance_id}")
     steps: list[Callable[[], object]] = [
         lambda: [pl.read_parquet(path) for path in (folder / "ledger").glob("*.parquet")],
-        environment.reset,
+        lambda: (unpacked.cache_clear(), environment.reset()),
         lambda: grade_state(Task.read(folder), record, state),  # From the files, with nothing cached.
     ]
     timings = [[seconds(step) for step in steps] for _ in range(rounds)]

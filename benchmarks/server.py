@@ -44,6 +44,7 @@ def measure(client: httpx.Client, pid: int, count: int, rounds: int) -> bool:
 
         return seconds(ask)
 
+    print(f"on {len(tasks):,} tasks", flush=True)
     episodes = [begin(number) for number in range(INTERLEAVED)]
     first = [query(episode, sql) for sql in QUERIES for episode in episodes]
     alone, interleaved = [], []

@@ -1,6 +1,6 @@
-"""What `harness/serve.sh` and `tieout serve` start: one episode over MCP on standard input and output, or many over HTTP.
+"""What `harness/serve.sh` and `tieout serve` start: one episode on standard input and output, or many over HTTP.
 
-The agent is never sent a grade. It goes to a file, to standard error or to the trainer, once the episode cannot change.
+The agent is never sent a grade. It goes to a file, standard error or the trainer, once the episode cannot change.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Grades the file that an agent left in a container of its own. Exits 0 once graded, and 2 when the harness fails."""
+"""Grades what an agent left in a container of its own. Exits 0 once graded, and 2 when the harness fails."""
 
 import argparse
 import json
@@ -6,13 +6,15 @@ import sys
 from pathlib import Path
 
 from harness import options
-from harness.runner.episode import read_answer
+from harness.runner.episode import grade_logged, read_answer
 from harness.schema.results import HarnessError, Result
 from harness.tranche import Tranche
 
 
-def verify(tranche: Tranche, instance_id: str, submission: Path) -> Result:
+def verify(tranche: Tranche, instance_id: str, submission: Path, calls: Path | None = None) -> Result:
     tranche.gradable_task(instance_id)
+    if calls and calls.exists():
+        return grade_logged(tranche, instance_id, calls, submission)
     if (answer := read_answer(submission)) is None:
         return Result(instance_id=instance_id, invalid=f"the agent left no readable file {submission.name}")
     return tranche.grade(answer, instance_id)
@@ -25,9 +27,10 @@ def main() -> int:
     options.instance(parser)
     options.graders(parser)
     parser.add_argument("--reward", type=Path, metavar="FILE", help="also write the scores there, as Harbor reads them")
+    parser.add_argument("--calls", type=Path, metavar="FILE", help="the log of the agent's tool calls, if it made any")
     args = parser.parse_args()
     try:
-        result = verify(Tranche(args.tranche, args.graders), args.instance, args.submission)
+        result = verify(Tranche(args.tranche, args.graders), args.instance, args.submission, args.calls)
     except HarnessError as error:
         result = Result.failure(args.instance, str(error))
     print(result.model_dump_json())

@@ -37,9 +37,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.paths.append(self.path)
         reply = self.server.script(request)
         status, body = (reply.status, reply.body) if isinstance(reply, Failure) else (200, _completion(reply))
-        data = json.dumps(body).encode()
+        data, kind = json.dumps(body).encode(), "application/json"
+        if status == 200 and request.get("stream"):
+            data, kind = f"data: {json.dumps(_chunk(body))}\n\ndata: [DONE]\n\n".encode(), "text/event-stream"
         self.send_response(status)
-        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         self.wfile.write(data)
@@ -58,6 +60,14 @@ def _completion(reply):
         choice = {"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [call]}}
     head = {"id": "reply", "object": "chat.completion", "created": 0, "model": "scripted-7b"}
     return {**head, "choices": [{"index": 0, **choice}], "usage": USAGE}
+
+
+def _chunk(completion):
+    """The whole reply, as the one event of a stream."""
+    (choice,) = completion["choices"]
+    delta = choice.pop("message")
+    delta["tool_calls"] = [{"index": 0, **call} for call in delta.get("tool_calls", [])]
+    return {**completion, "object": "chat.completion.chunk", "choices": [{**choice, "delta": delta}]}
 
 
 def task_in(request):

@@ -4,16 +4,17 @@ import inspect
 import io
 import json
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from datasets import Dataset
 from PIL import Image
 
 from harness.adapters.tasks import OWN_TRANCHE, opened, prompt, split_of, without_picture
-from harness.environment import MAX_STEPS, ToolSchema, tool_schemas
+from harness.environment import MAX_STEPS, ToolSchema
 from harness.rollout import Rollout
-from harness.schema.tables import Family
+from harness.tranche import Tranche
 
 _TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
 
@@ -21,10 +22,9 @@ _TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object
 def dataset(tranche: Path | str = OWN_TRANCHE, split: str = "train", graders: Path | str | None = None) -> Dataset:
     """A row for each task. The environment adds the brief to its prompt."""
     empty = [{"role": "user", "content": ""}]
-    records = split_of(opened(tranche, graders), split)
-    return Dataset.from_list(
-        [{"prompt": empty, "instance_id": r.instance_id, "environment": r.family} for r in records]
-    )
+    own = opened(tranche, graders)
+    names = (record.instance_id for record in split_of(own, split))
+    return Dataset.from_list([{"prompt": empty, "instance_id": n, "environment": _tool_sets(own)[0][n]} for n in names])
 
 
 def environments(
@@ -33,7 +33,7 @@ def environments(
     max_steps: int = MAX_STEPS,
     pictures: bool = False,
 ) -> dict[str, type]:
-    """One for each family of tasks, since their tools differ. With `pictures`, the model must take images."""
+    """One for each set of tools that the tasks offer. With `pictures`, the model must take images."""
 
     class Close:
         """TRL offers every public method as a tool, except `reset` and `get_reward`."""
@@ -53,10 +53,19 @@ def environments(
             image = Image.open(io.BytesIO(reply.png)).convert("RGB")
             return [{"type": "text", "text": reply.text()}, {"type": "image", "image": image}]
 
-    return {
-        family: type(family, (Close,), {tool.name: _method(tool) for tool in tool_schemas(family)})
-        for family in get_args(Family)
-    }
+    sets = _tool_sets(opened(tranche, graders))[1]
+    return {name: type(name, (Close,), {tool.name: _method(tool) for tool in tools}) for name, tools in sets.items()}
+
+
+@cache
+def _tool_sets(tranche: Tranche) -> tuple[dict[str, str], dict[str, tuple[ToolSchema, ...]]]:
+    """The name of each task's set of tools, and the sets by name."""
+    names, sets = {}, {}
+    for record in tranche.unpacked():
+        tools = Rollout(tranche, record.instance_id).environment.tools
+        names[record.instance_id] = name = f"{record.family}_with_{len(tools)}_tools"
+        sets[name] = tools
+    return names, sets
 
 
 def _method(tool: ToolSchema) -> Callable[..., object]:

@@ -27,7 +27,10 @@ import polars as pl
 from harness.close.controls import CallRefused
 from harness.schema.results import HarnessError
 
-_SNAPSHOTS_KEPT = 256  # By each worker, as far as its memory allows.
+_WORKERS = min(os.cpu_count() or 1, 8)
+_SNAPSHOTS_KEPT = 256  # By each worker, as far as its bytes allow.
+_KEPT_BYTES = 2**30 // max(_WORKERS, 2)
+_SHARE = 128 // _WORKERS  # The snapshots that each worker is sent before another is started.
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ class _Pool:
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
         self._lock = threading.Lock()
-        self._slots = threading.Semaphore(min(os.cpu_count() or 1, 8))
+        self._slots = threading.Semaphore(_WORKERS)
 
     def stop(self) -> None:
         with self._lock:
@@ -97,13 +100,13 @@ class _Pool:
 
     def ask(self, snapshot: Snapshot, request: Mapping[str, object]) -> dict[str, Any]:
         key = snapshot.key.hex
-        request = {**request, "snapshot": key, "names": list(snapshot.tables), "snapshots": _SNAPSHOTS_KEPT}
+        message = {**request, "snapshot": key, "names": list(snapshot.tables)}
+        message |= {"snapshots": _SNAPSHOTS_KEPT, "kept_bytes": _KEPT_BYTES}
         with self._slots, self._worker(key) as worker:
-            reply = worker.ask(request)
+            reply = worker.ask(message)
             while reply and "lacks" in reply:
-                worker.was_sent.append(key)
                 lacking = Snapshot({name: snapshot.tables[name] for name in reply["lacks"]})
-                reply = worker.ask({**request, "tables": lacking.parquet})
+                reply = worker.ask({**message, "tables": lacking.parquet})
             if reply is None:
                 status = worker.process.wait()
                 if status > 0:
@@ -114,11 +117,18 @@ class _Pool:
 
     @contextlib.contextmanager
     def _worker(self, key: str) -> Iterator[_Worker]:
-        """An idle one, and if possible one that has this snapshot."""
+        """An idle one that has had this snapshot, or else the one that has had fewest."""
         with self._lock:
             self._idle = [worker for worker in self._idle if worker.process.poll() is None]
-            self._idle.sort(key=lambda worker: key in worker.was_sent)
-            self._busy.add(worker := self._idle.pop() if self._idle else _Worker())
+            worker = min(self._idle, key=lambda each: (key not in each.was_sent, len(each.was_sent)), default=None)
+            has_room = len(self._idle) + len(self._busy) < _WORKERS
+            if worker is None or (has_room and key not in worker.was_sent and len(worker.was_sent) >= _SHARE):
+                worker = _Worker()
+            else:
+                self._idle.remove(worker)
+            if key not in worker.was_sent:
+                worker.was_sent.append(key)
+            self._busy.add(worker)
         try:
             yield worker
         except BaseException:

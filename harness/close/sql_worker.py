@@ -27,7 +27,6 @@ _SETTINGS: dict[str, Any] = {
     "autoload_known_extensions": False,
     "allow_community_extensions": False,
     "allow_persistent_secrets": False,
-    "default_block_size": 2**14,  # Every column of every table takes at least one.
     "python_enable_replacements": False,
     "temp_directory": "",
 }
@@ -40,7 +39,6 @@ _CALLED = re.compile(r'(?<![a-z0-9_])([a-z0-9_]+)"?[^!-~]*(?=\(|/\*|--)')
 _LISTS_TABLES = re.compile("show|describe|pragma|information_schema|duckdb_|pg_|sqlite_")
 _MAX_DEPTH = 20
 _OVERHEAD_BYTES = 512 * 2**20  # Python, DuckDB's code, and what DuckDB does not count against its own limit.
-_KEPT_BYTES = 128 * 2**20
 
 
 class _Held(NamedTuple):
@@ -53,14 +51,14 @@ class _Held(NamedTuple):
 class _Database:
     """Keeps the snapshots that were last asked about. A table is loaded when a query first needs it."""
 
-    def __init__(self, memory_bytes: int, snapshots: int) -> None:
-        memory_bytes += _KEPT_BYTES
+    def __init__(self, memory_bytes: int, snapshots: int, kept_bytes: int) -> None:
+        memory_bytes += kept_bytes
         if sys.platform == "linux":
             ceiling, wanted = resource.getrlimit(resource.RLIMIT_DATA)[1], memory_bytes + _OVERHEAD_BYTES
             resource.setrlimit(resource.RLIMIT_DATA, (wanted if ceiling < 0 else min(wanted, ceiling), ceiling))
         self._root = duckdb.connect(config={**_SETTINGS, "memory_limit": f"{memory_bytes}B"})
         self._held: OrderedDict[str, _Held] = OrderedDict()
-        self._most = snapshots
+        self._most, self._kept_bytes = snapshots, kept_bytes
         # The one file that DuckDB may read. It never exists during a query.
         self._inlet = Path(tempfile.gettempdir(), f"tieout-{uuid.uuid4().hex}", "table").resolve()
         self._root.execute(f"SET allowed_paths = [{duckdb.ConstantExpression(str(self._inlet))}]")
@@ -110,7 +108,7 @@ class _Database:
         finally:
             self._inlet.unlink(missing_ok=True)
             self._inlet.parent.rmdir()
-        while len(self._held) > 1 and self._bytes_used() > _KEPT_BYTES:
+        while len(self._held) > 1 and self._bytes_used() > self._kept_bytes:
             self._drop_oldest()
 
     def _drop_oldest(self) -> None:
@@ -167,7 +165,7 @@ def main() -> None:
     database = None
     for line in sys.stdin:
         request = json.loads(line)
-        database = database or _Database(request["memory_bytes"], request["snapshots"])
+        database = database or _Database(request["memory_bytes"], request["snapshots"], request["kept_bytes"])
         print(json.dumps(database.answer(request)), file=replies, flush=True)
 
 

@@ -1,6 +1,8 @@
 """What the preparer has in front of it: the close, its two pages, and the tables as they stand now."""
 
 import difflib
+import weakref
+from collections import deque
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
@@ -16,6 +18,8 @@ from harness.schema.task import Task
 
 PAGES = {"task.md": "task.md", "policy.md": "ledger/policy.md"}
 _ID_COLUMNS = {"record", *(column for column, _ in RECORD_IDS.values())}
+_SNAPSHOTS_KEPT = 256  # Of all episodes. One that was let go is made again when it is needed.
+_HOLDERS: "deque[weakref.ref[Workbench]]" = deque()
 
 
 def _files(folder: Path) -> dict[str, str]:
@@ -27,7 +31,7 @@ def _files(folder: Path) -> dict[str, str]:
 
 class Workbench:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.task = folder, Task.read(folder)
+        self.folder, self.task = folder, Task.read(folder, packed=True)
         pages = PAGES | {"policy.md": MANUAL} if self.task.has_files else PAGES
         self.pages = {name: (folder / path).read_text("utf-8") for name, path in pages.items()}
         self.files = _files(folder) if self.task.has_files else {}
@@ -48,13 +52,16 @@ class Workbench:
     def snapshot(self) -> Snapshot:
         state = self.close.state
         version = len(self._due), sum(entry.booked for entry in state.entries), state.corrections
-        if self._snapshot is None or self._snapshot[0] != version:
+        if (held := self._snapshot) is None or held[0] != version:
             tables = {name: self._arrived(name) for name in self.task.tables if name != "arrivals"}
             tables["journal"] = pl.concat([tables["journal"], self._booked_lines()])
             if state.corrections:
                 tables["claims"] = corrected(self.task, state.corrections)
-            self._snapshot = version, Snapshot(tables)
-        return self._snapshot[1]
+            self._snapshot = held = version, Snapshot(tables)
+            _HOLDERS.append(weakref.ref(self))
+            if len(_HOLDERS) > _SNAPSHOTS_KEPT and (oldest := _HOLDERS.popleft()()):
+                oldest._snapshot = None
+        return held[1]
 
     @property
     def tables(self) -> Mapping[str, pl.DataFrame]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness.environment import Environment
+from harness.runner.logged_tools import replay
 from harness.runner.sandbox import Limits, Workplace, run_sandboxed, run_unsandboxed
 from harness.runner.tool_socket import offered
 from harness.schema.results import HarnessError, Result
@@ -53,7 +54,16 @@ def run_episode(
     return result.model_copy(update={"sandbox": "bubblewrap" if sandbox else "none"}), state
 
 
+def grade_logged(tranche: Tranche, instance_id: str, calls: Path, submission: Path) -> Result:
+    """Of an agent that had the tools in its own container."""
+    environment = Environment(tranche.gradable_task(instance_id))
+    environment.reset()
+    replay(environment, calls)
+    return _graded(tranche, environment, read_answer(submission))
+
+
 def _graded(tranche: Tranche, environment: Environment, answer: bytes | None) -> Result:
+    """The work done with tools, or the file in its place if that work is unfinished."""
     state = environment.state
     if answer is None and not state.step:
         return Result(instance_id=state.instance_id, invalid="the agent used no tool and left no submission.json")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import polars as pl
 
+from harness.schema.packed import PackedTables
 from harness.schema.submission import Adjustment, Line
 from harness.schema.tables import (
     CONTROL_ROLES,
@@ -68,12 +69,12 @@ class Task:
     tables: Mapping[str, pl.DataFrame]
 
     @classmethod
-    def read(cls, folder: Path) -> "Task":
-        def table(name: str) -> pl.DataFrame:
-            return pl.read_parquet((folder / "ledger" / f"{name}.parquet").read_bytes())
+    def read(cls, folder: Path, *, packed: bool = False) -> "Task":
+        def file(name: str) -> bytes:
+            return (folder / "ledger" / f"{name}.parquet").read_bytes()
 
-        close = table("close")
-        return cls({name: close if name == "close" else table(name) for name in tables_of(close["family"].item())})
+        files = {name: file(name) for name in tables_of(pl.read_parquet(file("close"))["family"].item())}
+        return cls(PackedTables(files) if packed else {name: pl.read_parquet(data) for name, data in files.items()})
 
     @cached_property
     def terms(self) -> Terms:

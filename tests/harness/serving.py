@@ -22,4 +22,5 @@ def serving(*command, **environment):
             yield re.search(r"http://127\.0\.0\.1:\d+", said)[0]
         finally:
             server.terminate()
-        assert "Traceback" not in (said := server.stderr.read()), said
+        said = server.stderr.read()
+        assert "Traceback" not in said, said

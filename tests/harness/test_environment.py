@@ -13,6 +13,7 @@ from harness.schema.results import HarnessError
 from harness.schema.state import State
 from harness.tools import TOOLS
 from tests.harness.closes import PARTY, PROOF, REFERENCE, SUPPLIES, TASK, Agent, fix, task_with, write_folder
+from tests.tasks import folder_at
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +42,35 @@ def test_misuse_of_the_api_is_a_clear_error(folder, tmp_path):
         Environment(folder).step("get_gl_entries")
     with pytest.raises(HarnessError, match="cannot be read as a task"):
         Environment(tmp_path).reset()
+
+
+def test_schemas_use_only_the_keywords_that_every_provider_takes():
+    def keywords(schema):
+        parts = [*schema.get("properties", {}).values(), *schema.get("anyOf", []), schema.get("items")]
+        return set(schema).union(*map(keywords, filter(None, parts)))
+
+    plain = {"type", "description", "default", "enum", "format", "anyOf", "minimum", "maximum", "minLength"}
+    plain |= {"maxLength", "properties", "required", "additionalProperties", "items", "minItems", "maxItems"}
+    for tool in (*tool_schemas(), *tool_schemas("full_close")):
+        assert keywords(tool.input_schema) <= plain, tool.name
+
+
+def test_the_policy_states_the_episodes_own_limit(tmp_path):
+    folder_at(tmp_path, 1)
+    agent = Agent(tmp_path, max_steps=60)
+    for policy in (agent.environment.reset().policy, agent("read_document", document_id="policy.md")["text"]):
+        assert ("ends after 60 calls" in policy, "2,000 calls" in policy) == (True, False)
+
+
+def test_an_episode_whose_tables_were_let_go_keeps_its_entries(agent, folder):
+    agent.book(fix())
+    booked = weakref.ref(agent.environment.tables["journal"])
+    other = Agent(folder).environment
+    for _ in range(256):
+        other.reset()
+        assert other.tables["journal"].height == TASK.tables["journal"].height
+    assert booked() is None
+    assert agent("query_ledger", sql="SELECT count(*) FROM journal WHERE voucher_id = 'ADJ1'")["rows"] == [[2]]
 
 
 def test_schemas_stand_alone():

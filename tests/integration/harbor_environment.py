@@ -4,7 +4,7 @@ import shutil
 
 from harbor.environments.base import BaseEnvironment, ExecResult
 from harbor.environments.capabilities import EnvironmentCapabilities
-from images import Container
+from images import Container, build
 
 
 class Buildah(BaseEnvironment):
@@ -17,13 +17,14 @@ class Buildah(BaseEnvironment):
         return EnvironmentCapabilities(disable_internet=True)
 
     def _validate_definition(self):
-        assert (self.environment_dir / "Dockerfile").is_file()
+        assert self.task_env_config.docker_image or (self.environment_dir / "Dockerfile").is_file()
         assert self.network_policy.network_mode == "no-network"
 
     async def start(self, force_build):
-        self.container = Container(self.environment_dir)
+        self.container = Container(self.task_env_config.docker_image or build(self.environment_dir))
         for name in ("agent", "verifier", "artifacts"):
             self._inside(f"/logs/{name}").mkdir(parents=True)
+        await self._upload_environment_dir_after_start()
 
     async def stop(self, delete):
         self.container.remove()

@@ -17,13 +17,16 @@ def buildah(*arguments):
     return done.stdout.strip()
 
 
+def build(context, *options):
+    """The image's id. The build's pip trusts what this machine's pip trusts."""
+    if trusted := os.environ.get("PIP_CERT"):
+        options += ("--volume", f"{trusted}:/etc/ssl/certs/ca-certificates.crt:ro", "--env", f"PIP_CERT={trusted}")
+    usual = ["--quiet", "--layers", "--pull-never", "--isolation", "chroot", "--build-arg", f"BASE={BASE}"]
+    return buildah("bud", *usual, *options, context).split()[-1]
+
+
 class Container:
-    def __init__(self, context, *options):
-        """The build's pip trusts what this machine's pip trusts."""
-        if trusted := os.environ.get("PIP_CERT"):
-            options += ("--volume", f"{trusted}:/etc/ssl/certs/ca-certificates.crt:ro", "--env", f"PIP_CERT={trusted}")
-        usual = ["--quiet", "--layers", "--pull-never", "--isolation", "chroot", "--build-arg", f"BASE={BASE}"]
-        image = buildah("bud", *usual, *options, context).split()[-1]
+    def __init__(self, image):
         self.config = json.loads(buildah("inspect", "--type", "image", image))["OCIv1"]["config"]
         self.name = buildah("from", "--pull-never", image)
         self.root = Path(buildah("mount", self.name))

@@ -20,11 +20,12 @@ export HF_HUB_DISABLE_TELEMETRY=1 DEBIAN_FRONTEND=noninteractive
     uv pip install --quiet --python "$tools/harbor/bin/python" 'harbor>=0.25,<0.26'
   fi
   for trainer in verifiers trl openenv skyrl; do
-    if [ ! -f "$tools/trainers/$trainer/installed" ]; then
-      python3 -m venv "$tools/trainers/$trainer"
-      "$tools/trainers/$trainer/bin/pip" install --quiet --requirement "$here/../../harness/adapters/requirements/$trainer.txt"
-      touch "$tools/trainers/$trainer/installed"
-    fi
+    [ ! -f "$tools/trainers/$trainer/installed" ] || continue
+    python=python3 more=()
+    [ $trainer != verifiers ] || python=$tools/conda/bin/python more=('verifiers[harbor]') # Harbor needs Python 3.12.
+    "$python" -m venv "$tools/trainers/$trainer"
+    "$tools/trainers/$trainer/bin/pip" install --quiet -r "$here/../../harness/adapters/requirements/$trainer.txt" "${more[@]}"
+    touch "$tools/trainers/$trainer/installed"
   done
   [ -f "$tools/model.gguf" ] || uv run --quiet --script "$here/convert_model.py" "$tools/model.gguf"
 

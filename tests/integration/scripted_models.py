@@ -1,4 +1,4 @@
-"""Models that make the calls in script.json, in the form that each trainer takes. Each trainer's own Python imports this."""
+"""Models that make the calls in script.json, in the form that each trainer takes. Its own Python imports this."""
 
 import json
 import re

@@ -14,10 +14,12 @@ from tests.harness import full_close
 from tests.harness.closes import reference_calls
 from tests.harness.serving import TOKEN, serving
 from tests.provider import provider, task_in, turn_of  # noqa: F401
+from tranches.exports import harbor
 from tranches.manifest import file_hashes
 
 TRAINERS = os.environ.get("TIEOUT_TEST_TRAINERS")
-QUIET = {"HF_HUB_DISABLE_TELEMETRY": "1", "GRADIO_ANALYTICS_ENABLED": "False", "DO_NOT_TRACK": "1"}
+QUIET = {"HARBOR_TELEMETRY": "0", "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
+QUIET |= {"HF_HUB_DISABLE_TELEMETRY": "1", "GRADIO_ANALYTICS_ENABLED": "False", "DO_NOT_TRACK": "1"}
 pytestmark = [pytest.mark.integration, pytest.mark.skipif(not TRAINERS, reason="see tests/integration/install.sh")]
 
 
@@ -25,7 +27,9 @@ class Lab:
     def __init__(self, tranche, work, solves):
         self.tranche, self.work, self.reward = tranche, work, float(solves)
         self.datasheet = (tranche / "README.md").read_text()
-        self.calls = {name: self._reference(record) if solves else [] for name, record in Tranche(tranche).records.items()}
+        self.calls = {
+            name: self._reference(record) if solves else [] for name, record in Tranche(tranche).records.items()
+        }
         work.mkdir()
         (work / "script.json").write_text(json.dumps(self.calls))
         shutil.copy(Path(__file__).with_name("scripted_models.py"), work)
@@ -51,7 +55,9 @@ class Lab:
 
     def run(self, trainer, command):
         environment = {**os.environ, **QUIET, "TIEOUT_SERVE_TOKEN": TOKEN, "MODEL_KEY": "none"}
-        done = subprocess.run(self.shell(trainer, command), env=environment, capture_output=True, text=True, timeout=900)
+        done = subprocess.run(
+            self.shell(trainer, command), env=environment, capture_output=True, text=True, timeout=900
+        )
         assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-5000:]
         return done.stdout
 
@@ -84,7 +90,9 @@ def test_verifiers(lab, provider):  # noqa: F811
 
 
 def test_trl(lab):
-    small = "max_steps=1, num_generations=2, per_device_train_batch_size=2, use_cpu=True, bf16=False, report_to='none', "
+    small = (
+        "max_steps=1, num_generations=2, per_device_train_batch_size=2, use_cpu=True, bf16=False, report_to='none', "
+    )
     code = lab.example("TRL", MODEL="scripted_models.trl()", max_completion=f"{small}logging_steps=1, max_completion")
     assert lab.python("trl", f"{code}print('reward:', trainer.state.log_history[0]['reward'])") == lab.reward
     assert "Debit positive, credit negative" in (lab.work / "conversation.txt").read_text()  # Of a nested argument.
@@ -100,3 +108,15 @@ def test_openenv(lab):
 
 def test_skyrl(lab):
     assert lab.python("skyrl", lab.example("SkyRL-Gym", my_model="scripted_models.skyrl")) == lab.reward
+
+
+def test_verifiers_loads_a_harbor_export_that_names_its_image(tmp_path):
+    (out := tmp_path / "out").mkdir()
+    harbor.write(full_close.write_tranche(tmp_path), "2026-12", [full_close.RECORD], out, image="tieout-tasks:1")
+    code = """import pathlib, sys
+from verifiers.v1.tasksets.harbor.taskset import HarborConfig, parse_task
+print(parse_task(pathlib.Path(sys.argv[1]), 0, HarborConfig()).model_dump_json())"""
+    command = [f"{TRAINERS}/verifiers/bin/python", "-c", code, out / full_close.INSTANCE]
+    task = json.loads(subprocess.run(command, env={**os.environ, **QUIET}, stdout=subprocess.PIPE, check=True).stdout)
+    assert (task["image"], task["upload_environment"], task["verifier_image"]) == ("tieout-tasks:1", True, None)
+    assert task["verifier"] is not None and [server["name"] for server in task["mcp_servers"]] == ["tieout"]

@@ -10,15 +10,15 @@ import jinja2
 
 from harness.schema.records import Record
 from harness.schema.tables import FAMILIES_WITH_FILES
-from tranches.files import link, link_folder
+from tranches.files import link_folder
 from tranches.manifest import NAME, read_manifest
 
 _TEMPLATES = Path(__file__).parents[1] / "templates" / "harbor"
 _ABOUT = "README.md"
+_IMAGE = "image/Dockerfile"
 _ANSWER = "solution/submission.json"
-_PACKAGES = "environment/requirements.txt"
-_TASK = "environment/task"
-_UNUSED = shutil.ignore_patterns("calibration", "screens", "Dockerfile*")
+_TOOLS = "harness/runner/logged_tools.py"  # The harness of an older tranche lacks it.
+_UNUSED = shutil.ignore_patterns("adapters", "calibration", "screens", "server", "Dockerfile*")
 
 
 @cache
@@ -28,31 +28,45 @@ def _sources() -> dict[str, str]:
 
 
 def strings() -> set[str]:
-    return {*_sources(), _ANSWER, _PACKAGES, _TASK}
+    folders = ("environment", "image", "task", "harness", "environment/task", "environment/Dockerfile")
+    return {*_sources(), _ANSWER, *folders}
 
 
 def pages() -> list[str]:
     return [*_sources().values()]
 
 
-def write(tranche: Path, label: str, records: Sequence[Record], out: Path) -> None:
+def write(tranche: Path, label: str, records: Sequence[Record], out: Path, image: str | None = None) -> None:
+    """With `image`, tasks name that one image and are copied into it. Without, each has a Dockerfile."""
     jinja = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     templates = {path: jinja.from_string(source) for path, source in _sources().items()}
     # The verifier is the tranche's own harness, which may be older than this code.
     version = read_manifest(tranche).format_version
-    (out / _ABOUT).write_text(templates.pop(_ABOUT).render(tranche=label, version=version), "utf-8")
-    # Every verifier holds the harness. It is copied once and then linked, as is each task's second copy.
+    shared = {"tranche": label, "version": version, "image": image, "has_tools": (tranche / _TOOLS).is_file()}
+    (out / _ABOUT).write_text(templates.pop(_ABOUT).render(shared), "utf-8")
+    dockerfile = templates.pop(_IMAGE)
+    # Every image and verifier holds the harness. It is copied once and then linked, as is each task's second copy.
     harness = out / records[0].instance_id / "tests" / "harness"
     shutil.copytree(tranche / "harness", harness, ignore=_UNUSED, copy_function=shutil.copyfile)
+
+    def write_image(folder: Path, held: Sequence[Record]) -> None:
+        link_folder(harness, folder / "harness")
+        has_files = any(record.family in FAMILIES_WITH_FILES for record in held)
+        (folder / "Dockerfile").write_text(dockerfile.render(shared, has_files=has_files), "utf-8")
+
+    if image:
+        write_image((out / _IMAGE).parent, records)
     for record in records:
         folder, tests = out / record.instance_id, out / record.instance_id / "tests"
-        shutil.copytree(tranche / "tasks" / record.instance_id, folder / _TASK, copy_function=shutil.copyfile)
-        link_folder(folder / _TASK, tests / "tasks" / record.instance_id)
-        link(harness / "requirements.txt", folder / _PACKAGES)
+        task = folder / "environment" if image else folder / "environment" / "task"
+        shutil.copytree(tranche / "tasks" / record.instance_id, task, copy_function=shutil.copyfile)
+        link_folder(task, tests / "tasks" / record.instance_id)
+        if not image:
+            write_image(folder / "environment", [record])
         if not (tests / "harness").exists():
             link_folder(harness, tests / "harness")
-        brief = (folder / _TASK / "task.md").read_text("utf-8")
-        slots = {"tranche": label, "record": record, "has_files": record.family in FAMILIES_WITH_FILES}
+        brief = (task / "task.md").read_text("utf-8")
+        slots = {**shared, "record": record, "has_files": record.family in FAMILIES_WITH_FILES}
         written = {path: page.render(slots) for path, page in templates.items()}
         written["instruction.md"] += brief
         written[_ANSWER] = record.oracle.reference_submission.model_dump_json() + "\n"

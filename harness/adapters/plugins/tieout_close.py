@@ -1,7 +1,7 @@
 """The taskset `tieout-close`, for verifiers.
 
-verifiers runs tools in a process of their own. So the episodes are held by the harness's HTTP server, in a thread of the
-process that scores them, and the tools get only each episode's own token.
+verifiers runs tools in a process of their own. So the episodes are held by the harness's HTTP server, in a thread of
+the process that scores them, and the tools get only each episode's own token.
 """
 
 import base64

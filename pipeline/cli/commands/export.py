@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +23,7 @@ from pipeline.workspace.home import Workspace, progress, suggest
 from tranches.delivery.bundles import Bundle
 from tranches.delivery.signing import public_key
 from tranches.delivery.verification import NoRelease, verified_release
-from tranches.exports import FORMATS
+from tranches.exports import FORMATS, harbor
 
 if TYPE_CHECKING:
     from pipeline.registers.deliveries import Delivery
@@ -36,6 +38,8 @@ def declare(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--to", type=Path, required=True, metavar="OUT", help="a new or empty folder")
     parser.add_argument("--split", choices=["train", "eval"], help="only the tasks of this split")
+    about = "for Harbor: run every task in this one image, which you build; verifiers needs that"
+    parser.add_argument("--image", metavar="NAME", help=about)
     parser.add_argument("--for", dest="customer", metavar="CUSTOMER", help="log it as a delivery, which a recall lists")
 
 
@@ -48,6 +52,10 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         raise BadInput("Give a --to that is outside the tranche, which verifies only while nothing is added.")
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise BadInput(f"{args.to} is not empty. Give a new or empty folder.")
+    image = getattr(args, "image", None)
+    if image is not None and (args.format != "harbor" or not re.fullmatch(r"\w[\w./:@-]*", image, re.ASCII)):
+        raise BadInput("--image goes with --format harbor, and takes an image's name, such as tieout-tasks:1.")
+    write = partial(harbor.write, image=image) if image else FORMATS[args.format]
     with workspace.locked() if workspace.exists else nullcontext():  # So that no withdrawal or recall comes between.
         every = list(Tranche(args.folder).records.values())
         tranche, own = _released(workspace, args.folder, every)
@@ -60,7 +68,7 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         out.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as scratch:
             (written := Path(scratch, "export")).mkdir()
-            FORMATS[args.format](args.folder, tranche, records, written)
+            write(args.folder, tranche, records, written)
             progress.info("Scanning the export")
             report = scan_folder(workspace, written)
             if report.findings:

@@ -9,12 +9,15 @@ from books.synthetic import write_operators
 from books.tables import Books
 from faults.evidence.month_with_evidence import with_evidence
 from faults.generate.batch import certified_task, is_clean
+from faults.injector.folder import TaskWriter
 from faults.injector.mix import Mix
 from faults.injector.targets import FaultTarget, target_vouchers
 from faults.months.month import Origin
 from faults.months.scopes import scopes
-from tests.ledgers import KEYED_RANDOM, OPERATOR, RENT, SHOP, intake_of, month_of
-from tests.tasks import case_at, folder_at, synthetic_month, task_at
+from harness.schema.tables import STATEMENT_FILES
+from tests.ledgers import BILL, KEYED_RANDOM, OPERATOR, RENT, SHOP, intake_of, month_of
+from tests.tasks import case_at, folder_at, small_case, synthetic_month, task_at
+from tranches.assembly.answer_leaks import task_leaks
 
 ORIGIN = Origin(OPERATOR, "train", True)
 
@@ -60,6 +63,20 @@ def test_the_statement_files_read_back_as_the_tables(tmp_path, file):
     balances = export.statements.sort("bank_account", "last_day").group_by("bank_account", maintain_order=True)
     read_back = balances.agg(pl.first("opening_cents"), pl.last("closing_cents")).drop("bank_account")
     assert read_back.rows() == task.tables["statements"].select("opening_cents", "closing_cents").rows()
+
+
+def test_a_task_with_no_statement_has_no_statement_files(tmp_path):
+    text = SHOP.replace("Assets:Bank", "Equity:Owner")
+    task, record, _ = small_case("duplicate", BILL, text)
+    TaskWriter().write(task, with_evidence(month_of(text), 1, 0, KEYED_RANDOM), tmp_path / "none")
+    assert task.tables["statements"].is_empty()
+    assert [path.name for path in tmp_path.glob("none/ledger/statements.*")] == ["statements.parquet"]
+    assert task_leaks(tmp_path / "none", record) == []
+
+    record = folder_at(tmp_path / "some", 1)
+    for name in STATEMENT_FILES:
+        (tmp_path / "some" / name).unlink()
+    assert task_leaks(tmp_path / "some", record) == ["the folder holds other files than a task's"]
 
 
 def test_wages_and_a_tax_return_are_not_printed_as_invoices():

@@ -2,9 +2,11 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -55,7 +57,10 @@ def shell(calls):
 @pytest.mark.slow
 def test_the_harness_installs_only_its_own_packages_and_leaves_the_tranche_as_it_was(run, tranche, tmp_path):
     script = """python -c 'import polars; polars.read_parquet("ledger/journal.parquet")' || exit
-    tieout-tools query_ledger '{"sql": "SELECT count(*) FROM journal"}' || exit
+    python -c 'import duckdb, polars; frame = polars.DataFrame([1]); duckdb.sql("SELECT now() FROM frame").pl()' || exit
+    tieout-tools query_ledger '{"sql": "SELECT count(*), now() FROM journal"}' || exit
+    tieout-tools query_ledger '{"sql": "PIVOT journal ON account USING sum(amount_cents) GROUP BY date"}' || exit
+    tieout-tools query_ledger '{"sql": "FROM enable_profiling()"}' && exit
     python -c 'import dagster' 2>/dev/null || ANSWER"""
     before = file_hashes(tranche)
     result = run(script, TIEOUT_HARNESS_PYTHON="", XDG_CACHE_HOME=str(tmp_path / "cache"))
@@ -129,6 +134,30 @@ def test_the_agent_cannot_reach_a_server_that_this_test_started(run):
 def test_a_time_out_scores_zero_even_with_an_answer_written(run):
     result = run("ANSWER; sleep 60", "--timeout", "0.5")
     assert (result["reconciliation"], result["error"], "stopped" in result["invalid"]) == (0, None, True)
+
+
+@pytest.mark.slow
+def test_a_slow_query_does_not_hold_the_time_limit(run, tmp_path):
+    slow = json.dumps({"sql": "SELECT sleep_ms(60000)"})
+    script = f"tieout-tools get_close_status; touch {tmp_path}/asked; tieout-tools query_ledger '{slow}'"
+    assert "stopped" in run(script, "--no-sandbox", "--timeout", "4", "--state", "states")["invalid"]
+    assert json.loads((tmp_path / "states").read_text())["step"] == 1
+    assert time.time() - (tmp_path / "asked").stat().st_mtime < 10  # The query's own limit.
+
+
+def test_sigterm_stops_the_agent_and_removes_its_folder_even_under_a_long_path(tranche, tmp_path):
+    (scratch := tmp_path / ("long" * 30)).mkdir()
+    (agent := tmp_path / "agent").write_text("#!/bin/sh\ntieout-tools list >/dev/null && echo $$ && exec sleep 600\n")
+    agent.chmod(0o755)
+    command = ["bash", tranche / "harness/run.sh", "--instance", RECORD.instance_id, "--agent", agent, "--no-sandbox"]
+    environment = {**os.environ, "TIEOUT_HARNESS_PYTHON": sys.executable, "TMPDIR": str(scratch)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as runner:
+        pid = int(runner.stderr.readline())
+        runner.send_signal(signal.SIGTERM)
+        assert (json.loads(runner.stdout.read())["score"], runner.wait()) == (None, 2)
+    with pytest.raises(ProcessLookupError):
+        os.kill(pid, 0)
+    assert list(scratch.iterdir()) == []
 
 
 @pytest.mark.parametrize(

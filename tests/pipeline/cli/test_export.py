@@ -36,7 +36,8 @@ def test_each_task_has_a_separate_verifier_no_network_and_no_answer_in_its_image
         shown = {path.relative_to(task / "environment" / "task") for path in task.glob("environment/task/**/*")}
         own = tranche.task_folder(instance_id)
         assert shown == {path.relative_to(own) for path in own.rglob("*")}
-        assert {path.name for path in task.glob("environment/*")} == {"Dockerfile", "requirements.txt", "task"}
+        assert {path.name for path in task.glob("environment/*")} == {"Dockerfile", "harness", "task"}
+        assert config["environment"]["mcp_servers"][0]["args"] == ["mcp"]
         assert (task / "instruction.md").read_text().endswith((own / "task.md").read_text())
 
     def reward(answer):
@@ -48,6 +49,18 @@ def test_each_task_has_a_separate_verifier_no_network_and_no_answer_in_its_image
     assert (reward(task / "solution" / "submission.json"), reward("missing.json")) == (1, 0)
     shutil.rmtree(task / "tests" / "tasks")
     assert reward(task / "solution" / "submission.json") is None
+
+
+def test_with_an_image_no_task_needs_a_build_and_the_image_holds_no_task(released):
+    assert "image's name" in export(released, "--image", 'a"b', expect=2).err
+    export(released, "--image", "localhost/tieout-tasks:1")
+    out = released.folder / "out"
+    assert [path.relative_to(out).as_posix() for path in out.rglob("Dockerfile")] == ["image/Dockerfile"]
+    assert sorted(path.name for path in out.glob("image/*")) == ["Dockerfile", "harness"]
+    for task in out.glob("TASK_*"):
+        config = tomllib.loads((task / "task.toml").read_text())
+        assert config["environment"]["docker_image"] == "localhost/tieout-tasks:1"
+        assert sorted(path.name for path in task.glob("environment/*")) == ["ledger", "task.md"]
 
 
 def test_unreleased_content_is_not_exported_however_it_is_labelled(built):

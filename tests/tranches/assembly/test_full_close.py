@@ -80,4 +80,4 @@ def test_harbors_image_holds_the_files_and_what_draws_them(tranche, tmp_path):
     harbor.write(tranche, "2026-12", [RECORD], tmp_path / "out")
     image = tmp_path / "out" / INSTANCE / "environment"
     assert "libreoffice-calc" in (image / "Dockerfile").read_text() and (image / "task" / INVOICE).is_file()
-    assert "pypdfium2" in (image / "requirements.txt").read_text()
+    assert "pypdfium2" in (image / "harness" / "requirements.txt").read_text()

@@ -1,7 +1,0 @@
-ARG BASE=docker.io/library/python:3.12-slim
-FROM ${BASE}
-COPY harness/requirements.txt /opt/requirements.txt
-RUN python3 -m venv /opt/python && /opt/python/bin/pip install --quiet --no-cache-dir -r /opt/requirements.txt
-ENV PATH=/opt/python/bin:$PATH
-COPY . /tests
-WORKDIR /tests
