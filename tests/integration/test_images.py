@@ -50,8 +50,8 @@ def test_harbors_oracle_scores_1_and_its_no_op_0(built):
 def test_in_one_shared_image_a_full_close_is_drawn_and_passed_with_the_tools(tmp_path):
     tranche, out = full_close.write_tranche(tmp_path), tmp_path / "tasks"
     out.mkdir()
-    harbor.write(tranche, "2026-12", [full_close.RECORD], out, image="localhost/tieout-tasks")
-    build(out / "image", "--tag", "localhost/tieout-tasks")
+    harbor.write(tranche, "2026-12", [full_close.RECORD], out, one_image=True)
+    build(out / "image", "--tag", "tieout-tasks:2026-12")
     calls = reference_calls(tranche / "tasks" / full_close.INSTANCE, full_close.REFERENCE)
     drawn = (full_close.POLICY, full_close.METER, full_close.INVOICE, full_close.NOTE)
     steps = [*(("view_page", {"path": path}) for path in drawn), *((call.tool, call.arguments) for call in calls)]

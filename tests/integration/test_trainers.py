@@ -112,11 +112,11 @@ def test_skyrl(lab):
 
 def test_verifiers_loads_a_harbor_export_that_names_its_image(tmp_path):
     (out := tmp_path / "out").mkdir()
-    harbor.write(full_close.write_tranche(tmp_path), "2026-12", [full_close.RECORD], out, image="tieout-tasks:1")
+    harbor.write(full_close.write_tranche(tmp_path), "2026-12", [full_close.RECORD], out, one_image=True)
     code = """import pathlib, sys
 from verifiers.v1.tasksets.harbor.taskset import HarborConfig, parse_task
 print(parse_task(pathlib.Path(sys.argv[1]), 0, HarborConfig()).model_dump_json())"""
     command = [f"{TRAINERS}/verifiers/bin/python", "-c", code, out / full_close.INSTANCE]
     task = json.loads(subprocess.run(command, env={**os.environ, **QUIET}, stdout=subprocess.PIPE, check=True).stdout)
-    assert (task["image"], task["upload_environment"], task["verifier_image"]) == ("tieout-tasks:1", True, None)
+    assert (task["image"], task["upload_environment"], task["verifier_image"]) == ("tieout-tasks:2026-12", True, None)
     assert task["verifier"] is not None and [server["name"] for server in task["mcp_servers"]] == ["tieout"]

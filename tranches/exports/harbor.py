@@ -36,13 +36,13 @@ def pages() -> list[str]:
     return [*_sources().values()]
 
 
-def write(tranche: Path, label: str, records: Sequence[Record], out: Path, image: str | None = None) -> None:
-    """With `image`, tasks name that one image and are copied into it. Without, each has a Dockerfile."""
+def write(tranche: Path, label: str, records: Sequence[Record], out: Path, one_image: bool = False) -> None:
+    """With `one_image`, all tasks name the same image and are copied into it. Without, each has a Dockerfile."""
     jinja = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     templates = {path: jinja.from_string(source) for path, source in _sources().items()}
     # The verifier is the tranche's own harness, which may be older than this code.
     version = read_manifest(tranche).format_version
-    shared = {"tranche": label, "version": version, "image": image, "has_tools": (tranche / _TOOLS).is_file()}
+    shared = {"tranche": label, "version": version, "one_image": one_image, "has_tools": (tranche / _TOOLS).is_file()}
     (out / _ABOUT).write_text(templates.pop(_ABOUT).render(shared), "utf-8")
     dockerfile = templates.pop(_IMAGE)
     # Every image and verifier holds the harness. It is copied once and then linked, as is each task's second copy.
@@ -54,14 +54,14 @@ def write(tranche: Path, label: str, records: Sequence[Record], out: Path, image
         has_files = any(record.family in FAMILIES_WITH_FILES for record in held)
         (folder / "Dockerfile").write_text(dockerfile.render(shared, has_files=has_files), "utf-8")
 
-    if image:
+    if one_image:
         write_image((out / _IMAGE).parent, records)
     for record in records:
         folder, tests = out / record.instance_id, out / record.instance_id / "tests"
-        task = folder / "environment" if image else folder / "environment" / "task"
+        task = folder / "environment" if one_image else folder / "environment" / "task"
         shutil.copytree(tranche / "tasks" / record.instance_id, task, copy_function=shutil.copyfile)
         link_folder(task, tests / "tasks" / record.instance_id)
-        if not image:
+        if not one_image:
             write_image(folder / "environment", [record])
         if not (tests / "harness").exists():
             link_folder(harness, tests / "harness")

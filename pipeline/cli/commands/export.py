@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 import tempfile
 from argparse import ArgumentParser, Namespace
@@ -38,8 +37,8 @@ def declare(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--to", type=Path, required=True, metavar="OUT", help="a new or empty folder")
     parser.add_argument("--split", choices=["train", "eval"], help="only the tasks of this split")
-    about = "for Harbor: run every task in this one image, which you build; verifiers needs that"
-    parser.add_argument("--image", metavar="NAME", help=about)
+    about = "for Harbor: run every task in one image, which you build; verifiers needs that"
+    parser.add_argument("--one-image", action="store_true", help=about)
     parser.add_argument("--for", dest="customer", metavar="CUSTOMER", help="log it as a delivery, which a recall lists")
 
 
@@ -52,10 +51,10 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         raise BadInput("Give a --to that is outside the tranche, which verifies only while nothing is added.")
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise BadInput(f"{args.to} is not empty. Give a new or empty folder.")
-    image = getattr(args, "image", None)
-    if image is not None and (args.format != "harbor" or not re.fullmatch(r"\w[\w./:@-]*", image, re.ASCII)):
-        raise BadInput("--image goes with --format harbor, and takes an image's name, such as tieout-tasks:1.")
-    write = partial(harbor.write, image=image) if image else FORMATS[args.format]
+    one_image = getattr(args, "one_image", False)
+    if one_image and args.format != "harbor":
+        raise BadInput("--one-image goes only with --format harbor.")
+    write = partial(harbor.write, one_image=True) if one_image else FORMATS[args.format]
     with workspace.locked() if workspace.exists else nullcontext():  # So that no withdrawal or recall comes between.
         every = list(Tranche(args.folder).records.values())
         tranche, own = _released(workspace, args.folder, every)

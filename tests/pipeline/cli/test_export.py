@@ -51,15 +51,14 @@ def test_each_task_has_a_separate_verifier_no_network_and_no_answer_in_its_image
     assert reward(task / "solution" / "submission.json") is None
 
 
-def test_with_an_image_no_task_needs_a_build_and_the_image_holds_no_task(released):
-    assert "image's name" in export(released, "--image", 'a"b', expect=2).err
-    export(released, "--image", "localhost/tieout-tasks:1")
+def test_with_one_image_no_task_needs_a_build_and_the_image_holds_no_task(released):
+    export(released, "--one-image")
     out = released.folder / "out"
     assert [path.relative_to(out).as_posix() for path in out.rglob("Dockerfile")] == ["image/Dockerfile"]
     assert sorted(path.name for path in out.glob("image/*")) == ["Dockerfile", "harness"]
     for task in out.glob("TASK_*"):
         config = tomllib.loads((task / "task.toml").read_text())
-        assert config["environment"]["docker_image"] == "localhost/tieout-tasks:1"
+        assert config["environment"]["docker_image"] == "tieout-tasks:2026-12"
         assert sorted(path.name for path in task.glob("environment/*")) == ["ledger", "task.md"]
 
 
