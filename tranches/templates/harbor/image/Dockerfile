@@ -12,7 +12,9 @@ COPY harness /opt/tieout/harness
 RUN printf '#!/bin/sh\nPYTHONPATH=/opt/tieout exec /opt/python/bin/python -P -B -m harness.runner.logged_tools /task "$@"\n' \
   > /usr/local/bin/tieout-tools && chmod 755 /usr/local/bin/tieout-tools
 {% endif %}
-{% if not one_image %}
+{% if one_image %}
+RUN mkdir /task
+{% else %}
 COPY task /task
 {% endif %}
 WORKDIR /task
