@@ -52,9 +52,14 @@ def compare(folder: Path, record: Record, rounds: int) -> str:
     state, tables = environment.state, Task.read(folder).tables
     if not grade_state(Task(tables), record, state).passed:
         sys.exit(f"The reference fails {record.instance_id}")
+
+    def reset_afresh() -> None:
+        unpacked.cache_clear()
+        environment.reset()
+
     steps: list[Callable[[], object]] = [
         lambda: [pl.read_parquet(path) for path in (folder / "ledger").glob("*.parquet")],
-        lambda: (unpacked.cache_clear(), environment.reset()),
+        reset_afresh,
         lambda: grade_state(Task.read(folder), record, state),  # From the files, with nothing cached.
     ]
     timings = [[seconds(step) for step in steps] for _ in range(rounds)]

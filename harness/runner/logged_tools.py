@@ -88,7 +88,7 @@ def main(task: Path, words: list[str]) -> NoReturn:
             if not os.read(waiting, 1):
                 sys.exit(2)
             (tools / "pid").write_text(str(host))
-    os.execv(sys.executable, [sys.executable, "-B", tools / "tieout_tools.py", *words])
+    os.execv(sys.executable, [sys.executable, "-B", str(tools / "tieout_tools.py"), *words])
 
 
 if __name__ == "__main__":
