@@ -42,9 +42,9 @@ def _arguments() -> argparse.Namespace:
 def main() -> int:
     args = _arguments()
     limits = Limits(args.timeout, args.memory, args.disk, args.processes)
-    for number in (signal.SIGTERM, signal.SIGHUP):  # As for Ctrl-C: stop the agent, and remove its folder.
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As for Ctrl-C: stop the agent, and remove its folder.
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Not under nohup.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
         tranche = Tranche(Path(__file__).resolve().parents[1], args.graders)
         with args.state.open("ab", buffering=0) if args.state else contextlib.nullcontext() as states:
