@@ -21,6 +21,9 @@ class PackedTables(Mapping[str, pl.DataFrame]):
     def __getitem__(self, name: str) -> pl.DataFrame:
         return unpacked(self._files[name]).clone()  # It copies no data, and a change to it reaches nobody else.
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._files
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._files)
 

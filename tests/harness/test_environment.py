@@ -51,7 +51,7 @@ def test_schemas_use_only_the_keywords_that_every_provider_takes():
 
     plain = {"type", "description", "default", "enum", "format", "anyOf", "minimum", "maximum", "minLength"}
     plain |= {"maxLength", "properties", "required", "additionalProperties", "items", "minItems", "maxItems"}
-    for tool in (*tool_schemas(), *tool_schemas("full_close")):
+    for tool in (*tool_schemas(), *tool_schemas("full_close"), *tool_schemas("full_close", True)):
         assert keywords(tool.input_schema) <= plain, tool.name
 
 
