@@ -13,6 +13,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import httpx
 import polars as pl
 import pytest
 
@@ -29,6 +30,7 @@ from harness.tranche import Tranche
 from scenarios.generate import collect_full_closes
 from scenarios.kinds import KINDS
 from scenarios.kinds.sequels.running import RUNS_ON, RUNS_ON_IF_QUIET
+from tests.harness.serving import TOKEN, serving
 from tests.ledgers import needs
 from tests.scenarios.businesses import CHANCE, business
 from tests.scenarios.closes import INSTANCE, cast, close_of
@@ -106,6 +108,16 @@ def test_the_reference_passes_through_the_tools_and_from_a_saved_state(tranche, 
     ((_, result),) = tranche.grade_file(tmp_path / "states", states=True)
     assert (result.score, [(m.period, m.passed) for m in result.months]) == (1, [(p, True) for p in PERIODS])
     assert (record.source.periods, record.dials.months) == (PERIODS, 3)
+
+
+@pytest.mark.slow
+def test_the_reference_passes_through_the_http_server(tranche, record, environment):
+    calls = [call.model_dump() for call, _ in play(environment, record.oracle.reference_submission)]
+    with serving("bash", tranche.folder / "harness/serve.sh", "--http") as url:
+        trainer = httpx.Client(base_url=url, headers={"Authorization": f"Bearer {TOKEN}"}, trust_env=False, timeout=60)
+        episode = trainer.post("/episodes", json={"instance_id": INSTANCE}).json()["episode"]
+        assert [trainer.post(f"/episodes/{episode}/step", json=call).json()["done"] for call in calls].count(True) == 1
+        assert trainer.post(f"/episodes/{episode}/grade").json()["score"] == 1
 
 
 def test_a_missed_entry_that_is_caught_up_in_month_two_is_counted_once(tranche, record, answers):
