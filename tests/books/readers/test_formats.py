@@ -8,11 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from books.contents import contents
+from books.export import ReadOptions
 from books.problems import BadInput
 from books.readers import read_export
 from tests.books import formats
 from tests.books.formats import ENTRIES, LEDGERS, STATEMENTS, VOUCHERS
 from tests.ledgers import CORPUS, needs_corpus, read
+
+UTF8 = ReadOptions(encoding="utf-8")
 
 days = st.dates(datetime.date(2024, 1, 1), datetime.date(2024, 12, 31))
 memos = st.text('abÄé李,;"&<', min_size=1, max_size=6).map(lambda text: f"m{text}m")
@@ -31,7 +34,7 @@ def saved(written):
 @settings(max_examples=8)
 @given(st.lists(vouchers, min_size=1, max_size=5))
 def test_random_books_come_back_exactly(write, written):
-    export = read(saved(write(written)))
+    export = read(saved(write(written)), options=UTF8)
     rows = export.postings.select("date", "memo", "account", "amount_cents").rows()
     assert export.problems == []
     assert [row for row in rows if row[2] != "1590"] == [line[1:] for line in formats.lines(written)]
@@ -82,7 +85,7 @@ def test_a_file_that_is_cut_short_is_refused(write):
 def test_the_raw_text_holds_the_words_of_any_format(write, tmp_path):
     written = [(day, "Brändvik & Co", rest) for day, _, rest in (VOUCHERS if write in LEDGERS else ENTRIES)]
     (tmp_path / "export").write_bytes(saved(write(written)))
-    said = contents(read_export(tmp_path / "export"))
+    said = contents(read_export(tmp_path / "export", UTF8))
     assert "Brändvik & Co" in "".join(said.raw_text())
     assert "Brändvik & Co" in said.texts
 
