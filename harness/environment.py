@@ -8,6 +8,7 @@
 An environment reads only its task's folder, so nothing that it holds or says can give the answer away.
 """
 
+import base64
 import json
 import shutil
 import threading
@@ -62,6 +63,10 @@ class Reply(Frozen):
         """As a model is shown it."""
         return self.model_dump_json(exclude_defaults=True)
 
+    def picture(self) -> dict[str, str]:
+        """To add to a reply in JSON: `png` in base64, if there is one."""
+        return {"png": base64.b64encode(self.png).decode()} if self.png else {}
+
 
 @cache
 def tool_schemas(family: Family = "period_close", consecutive: bool = False) -> tuple[ToolSchema, ...]:
@@ -90,6 +95,8 @@ class Environment:
                 self._opened = workbench = Workbench(self.folder)
             except (OSError, UnicodeError, pl.exceptions.PolarsError):
                 raise HarnessError(f"{self.folder} cannot be read as a task; run `tieout verify`.") from None
+            stated, held = (f"ends after {calls:,} calls" for calls in (MAX_STEPS, self.max_steps))
+            workbench.pages = {name: page.replace(stated, held) for name, page in workbench.pages.items()}
             brief, policy = workbench.pages["task.md"], workbench.pages["policy.md"]
             return Opening(instance_id=workbench.task.terms.instance_id, brief=brief, policy=policy)
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness.environment import Environment
+from harness.runner.logged_tools import replay
 from harness.runner.sandbox import Limits, Workplace, run_sandboxed, run_unsandboxed
 from harness.runner.tool_socket import offered
 from harness.schema.results import HarnessError, Result
@@ -38,14 +39,24 @@ def run_episode(
         environment.lay_out(place.task)
         shared, secrets = [mount.absolute() for mount in mounts], [tranche.folder, tranche.graders]
         run = run_sandboxed(place, limits, shared, secrets) if sandbox else run_unsandboxed(place, limits)
-        with offered(environment, place.tools), run as left:
+        with offered(environment, place.tools) as offer, run as left:
             answer = None if left is None else read_answer(left / "submission.json")
+            offer.wait = left is not None  # Once the time is up, no call can change the result.
 
     if left is None:
-        result = Result(instance_id=instance_id, invalid=f"the agent was stopped after {limits.seconds:g} seconds")
+        stopped = f"the agent was stopped after {limits.seconds:g} seconds"
+        result, state = Result(instance_id=instance_id, invalid=stopped), offer.state
     else:
-        result = _graded(tranche, environment, answer)
-    return result.model_copy(update={"sandbox": "bubblewrap" if sandbox else "none"}), environment.state
+        result, state = _graded(tranche, environment, answer), environment.state
+    return result.model_copy(update={"sandbox": "bubblewrap" if sandbox else "none"}), state
+
+
+def grade_logged(tranche: Tranche, instance_id: str, calls: Path, submission: Path) -> Result:
+    """Of an agent that had the tools in its own container."""
+    environment = Environment(tranche.gradable_task(instance_id))
+    environment.reset()
+    replay(environment, calls)
+    return _graded(tranche, environment, read_answer(submission))
 
 
 def host_episode(tranche: Tranche, instance_id: str, folder: Path, seconds: float) -> tuple[Result, State]:
@@ -66,6 +77,7 @@ def host_episode(tranche: Tranche, instance_id: str, folder: Path, seconds: floa
 
 
 def _graded(tranche: Tranche, environment: Environment, answer: bytes | None) -> Result:
+    """The work done with tools, or the file in its place if that work is unfinished."""
     state = environment.state
     if answer is None and not state.step:
         return Result(instance_id=state.instance_id, invalid="the agent used no tool and left no submission.json")
