@@ -174,4 +174,4 @@ def _unused(targets: Counter[str], tried: Counter[str], certified: set[str], mix
         if tried[name]:
             yield f"{name} fits the books, but gave no fair task (places: {targets[name]:,}, tries: {tried[name]:,})"
     if untried := [name for name in absent if not tried[name]]:
-        yield f"these fit the books, but were not tried at this number of tasks, levels and families: {', '.join(untried)}"
+        yield f"possible, but not tried at this number of tasks, levels and families: {', '.join(untried)}"

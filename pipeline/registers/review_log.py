@@ -148,7 +148,7 @@ class ReviewLog:
         if signed < (required := self.required_for(tranche)):
             lower = suggest(self.workspace, "review", tranche, "--reviewer", "NAME", "--fewer-reviewers", "REASON")
             return (
-                f"{signed} of the {required} reviewers that its review began with has signed (to lower that: {lower})"
+                f"{signed} of the {required} reviewers that its review began with has signed (or: {lower})"
             )
         return None
 

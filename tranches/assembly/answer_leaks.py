@@ -16,6 +16,7 @@ from harness.schema.tables import (
     FAMILIES_WITH_FILES,
     FILE_SUFFIXES,
     MANUAL,
+    STATEMENT_FILES,
     files_of,
     month_folder,
     tables_of,
@@ -67,6 +68,9 @@ def _in_month(folder: Path, held: set[str], record: Record, index: int) -> Itera
     tables = {**tables_of(record.family), **(CONSECUTIVE_TABLES if record.source.later_periods else {})}
     expected = {*files_of(record.family), *(f"ledger/{name}.parquet" for name in tables)} - {MANUAL if index else None}
     documents = set(filter(_DOCUMENT.fullmatch, held)) if record.family in FAMILIES_WITH_FILES else set()
+    lacks_statements = expected - held == set(STATEMENT_FILES)
+    if lacks_statements and pl.read_parquet((folder / "ledger/statements.parquet").read_bytes()).is_empty():
+        expected &= held
     if held - documents != expected:
         yield "the folder holds other files than a task's"
         return
