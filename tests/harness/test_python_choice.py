@@ -12,6 +12,7 @@ from tests.ledgers import ROOT, needs
 PRETENDER = """#!/bin/sh
 [ "$1" = -c ] && exec {python} -S -c "import sys; sys.version_info = (3, {minor}, 0); $2"
 [ "$1" = -m ] && echo "chose 3.{minor}" >&2 && exit 1
+exit 0
 """
 
 

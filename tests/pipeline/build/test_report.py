@@ -11,8 +11,10 @@ def test_the_report_shows_what_was_built_and_explains_the_baselines_that_it_name
     result = stored_result(Workspace(built.home), TRANCHE)
     result.tasks.tallies["rejections"] = {"duplicate rejected: the baseline twins_on_any_day solves it": 2}
     text = " ".join(re.sub(r"<[^>]*>", " ", render_report(result)).split())
-    for part in ("split train 8", "family period_close 8", "2024-02", "Recorded episodes 0", "twins_on_any_day blames"):
+    for part in ("split train 8", "Tasks by family", "2024-02", "Recorded episodes 0", "twins_on_any_day blames"):
         assert part in text
+    assert sum(result.tasks.tallies["families"].values()) == 8
+    assert all(f"{family} {count}" in text for family, count in result.tasks.tallies["families"].items())
     assert "twins blames" not in text and not re.search(r"\bsites?\b", text)
     assert MEANINGS.keys() == BASELINES.keys()
 

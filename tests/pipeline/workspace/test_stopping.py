@@ -8,9 +8,9 @@ import contextlib
 import csv
 import errno
 import io
-import json
 import os
 import shutil
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -72,15 +72,16 @@ def withdraw(tieout, request):
 
 
 @contextlib.contextmanager
-def watching(at_point):
-    """Calls `at_point` with the number of each rename or delete, just before it. Yields the points so far."""
+def watching(folder, at_point):
+    """Calls `at_point` with the number of each rename or delete in the folder, just before it. Yields them."""
     points, in_tree = [], [False]
 
     def watched(call):
         def wrapper(path, *args, **options):
             was_in_tree, in_tree[0] = in_tree[0], options.get("dir_fd") is not None
-            if not (was_in_tree and in_tree[0]):
-                points.append(f"{call.__name__} {path}")
+            whole = Path(f"/proc/self/fd/{options['dir_fd']}").resolve() / path if in_tree[0] else Path(path)
+            if whole.is_relative_to(folder) and not (was_in_tree and in_tree[0]):
+                points.append(f"{call.__name__} {whole}")
                 at_point(len(points) - 1)
             return call(path, *args, **options)
 
@@ -124,7 +125,7 @@ def outcome(tieout, is_erasing):
 def test_a_command_that_is_stopped_finishes_when_it_is_run_again(tmp_path, request, job, sample):
     (tieout := Tieout(tmp_path / "place")).folder.mkdir()
     command, start = job(tieout, request), shutil.copytree(tieout.folder, tmp_path / "start")
-    with watching(lambda number: None) as points:
+    with watching(tieout.folder, lambda number: None) as points:
         tieout(*command)
     wanted = outcome(tieout, job is withdraw)
     assert points
@@ -146,11 +147,11 @@ def test_a_command_that_is_stopped_finishes_when_it_is_run_again(tmp_path, reque
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
         go_back_to(start)
-        with watching(stop), contextlib.redirect_stderr(said):
+        with watching(tieout.folder, stop), contextlib.redirect_stderr(said):
             status = main([*map(str, command), "--home", str(tieout.home)])
         assert status == 0 or "disk is full" in said.getvalue() or "No space left" in said.getvalue(), said.getvalue()
         finish("a full disk", number)
         go_back_to(killed)
         finish("a kill", number)
         shutil.rmtree(killed)
-    print(json.dumps({job.__name__: len(points)}))
+    print(f"{job.__name__} has {len(points)} points")
