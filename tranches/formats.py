@@ -12,8 +12,8 @@ from typing import Any
 import jinja2
 from pydantic import BaseModel
 
-from harness.calibration.report import Report
-from harness.calibration.runs import Attempt
+from harness.calibration.results.report import Report
+from harness.calibration.results.runs import Attempt
 from harness.schema.records import PublicRecord, Record
 from harness.schema.results import Result
 from harness.schema.submission import Submission

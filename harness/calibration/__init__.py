@@ -1,1 +1,1 @@
-"""Measures how often a model passes a tranche's tasks, and at what cost. Only `evaluation` imports Inspect AI."""
+"""Measures how often a model passes a tranche's tasks, what it misses, and at what cost."""

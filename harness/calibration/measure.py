@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from harness.calibration.attempts.modes import NEEDS_TOOLS, begin, can_show
+from harness.calibration.attempts.tally import Tally
 from harness.calibration.content import Content
-from harness.calibration.modes import NEEDS_TOOLS, begin, can_show
-from harness.calibration.report import Report, lines, report
-from harness.calibration.runs import Run, Setup, open_run, read_runs
+from harness.calibration.results.report import Report, lines, report
+from harness.calibration.results.runs import Run, Setup, open_run, read_runs
 from harness.calibration.settings import Price, Settings
-from harness.calibration.tally import Tally
 from harness.schema.results import HarnessError
 
 _NAME = re.compile(r"[A-Za-z0-9_-]+(/[A-Za-z0-9][A-Za-z0-9_.:@+-]*){1,3}")
@@ -56,9 +56,9 @@ def measure(
     setup, tasks = _setup(args, digest), _chosen(content, args, say)
     price = Price(input=args.price[0], output=args.price[1]) if args.price else settings.prices.get(args.model)
     try:
-        from harness.calibration.evaluation import evaluate
-        from harness.calibration.plot import plot
-        from harness.calibration.providers import connect
+        from harness.calibration.attempts.evaluation import evaluate
+        from harness.calibration.attempts.providers import connect
+        from harness.calibration.results.plot import plot
 
         if args.mode == "screens":
             import harness.screens.computer  # noqa: F401

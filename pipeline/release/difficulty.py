@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from harness.calibration.gate import Difficulty, judge
-from harness.calibration.runs import read_runs
+from harness.calibration.results.gate import Difficulty, judge
+from harness.calibration.results.runs import read_runs
 from harness.calibration.settings import TABLE, Settings
 from harness.tranche import read_records
 from leak_audit.known.fixed import FixedText

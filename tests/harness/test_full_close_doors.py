@@ -10,8 +10,8 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
+from harness.calibration.attempts.modes import NEEDS_TOOLS, begin
 from harness.calibration.content import Content
-from harness.calibration.modes import NEEDS_TOOLS, begin
 from harness.schema.results import HarnessError
 from harness.screens.coverage import NO_SCREENS
 from pipeline.build.trajectories import record_episodes

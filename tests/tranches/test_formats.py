@@ -7,7 +7,7 @@ import sys
 import polars as pl
 import pytest
 
-from harness.calibration.gate import Difficulty
+from harness.calibration.results.gate import Difficulty
 from harness.schema.records import DifficultyGate
 from harness.schema.results import Result
 from harness.schema.tables import TABLES

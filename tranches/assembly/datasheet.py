@@ -7,8 +7,8 @@ from statistics import fmean
 
 import jinja2
 
-from harness.calibration.figures import wilson
-from harness.calibration.gate import Difficulty
+from harness.calibration.results.figures import wilson
+from harness.calibration.results.gate import Difficulty
 from harness.schema.records import FORMAT_VERSION, Authored, Evidence, Record
 from harness.schema.tables import FAMILIES_WITH_FILES, FAMILIES_WITH_LINKED_TABLES, LINKED_TABLES
 from harness.screens.trajectories.trajectory import Episode

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import harness
 import moved_names
-from harness.calibration.gate import Difficulty
+from harness.calibration.results.gate import Difficulty
 from harness.schema.records import FORMAT_VERSION, Authored, DifficultyGate, Record
 from harness.tranche import TRAIN_ANSWERS, read_records
 from leak_audit.hashes import Hashes

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.calibration.figures import figures, wilson
-from harness.calibration.gate import judge
-from harness.calibration.runs import Attempt, Run, Setup, Tokens, open_run
+from harness.calibration.results.figures import figures, wilson
+from harness.calibration.results.gate import judge
+from harness.calibration.results.runs import Attempt, Run, Setup, Tokens, open_run
 from harness.calibration.settings import Price, Settings, read_settings
 from harness.schema.results import HarnessError
 

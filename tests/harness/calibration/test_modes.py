@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from harness.calibration.modes import answer_in
+from harness.calibration.attempts.modes import answer_in
 
 ANSWER = json.dumps({"instance_id": "TASK_1", "findings": [{"record": "V00001"}], "memo": "a } and a {"}, indent=1)
 

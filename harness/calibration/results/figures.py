@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from statistics import NormalDist, fmean
 
-from harness.calibration.runs import Attempt, Tokens
+from harness.calibration.results.runs import Attempt, Tokens
 from harness.calibration.settings import Price
 from harness.schema.submission import Frozen
 

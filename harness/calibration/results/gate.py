@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from harness.calibration.figures import passes
-from harness.calibration.runs import Run
+from harness.calibration.results.figures import passes
+from harness.calibration.results.runs import Run
 from harness.calibration.settings import Settings
 from harness.schema.records import DifficultyGate, Measurement
 from harness.schema.submission import Frozen

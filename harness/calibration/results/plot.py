@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
-from harness.calibration.figures import Figures
-from harness.calibration.report import Report
+from harness.calibration.results.figures import Figures
+from harness.calibration.results.report import Report
 
 _MARKERS = "osD^vPX"
 

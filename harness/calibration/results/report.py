@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
-from harness.calibration.figures import Figures, figures
-from harness.calibration.gate import judge
-from harness.calibration.runs import Run, Setup, Tokens
+from harness.calibration.results.figures import Figures, figures
+from harness.calibration.results.gate import judge
+from harness.calibration.results.runs import Run, Setup, Tokens
 from harness.calibration.settings import Price, Settings
 from harness.schema.records import Record
 from harness.schema.submission import Frozen

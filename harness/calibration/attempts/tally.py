@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from harness.calibration.runs import Attempt, Tokens
+from harness.calibration.results.runs import Attempt, Tokens
 from harness.calibration.settings import Price
 
 ERRORS_IN_A_ROW = 10

@@ -28,9 +28,9 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolCall, ToolInfo, ToolParams
 from inspect_ai.util import EarlyStop
 
-from harness.calibration.modes import ModelEpisode, Observation, prompt
-from harness.calibration.runs import Attempt, Limit, Setup, Tokens, Unscored
-from harness.calibration.tally import Tally
+from harness.calibration.attempts.modes import ModelEpisode, Observation, prompt
+from harness.calibration.attempts.tally import Tally
+from harness.calibration.results.runs import Attempt, Limit, Setup, Tokens, Unscored
 
 # How llama.cpp and vLLM say that the context is full. Inspect knows the hosted providers' ways.
 _OVERFLOW = re.compile("exceeds the available context size|maximum context length")

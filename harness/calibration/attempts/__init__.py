@@ -1,0 +1,1 @@
+"""Makes the attempts. Only `evaluation`, `providers` and `messages` import Inspect AI."""

@@ -1,0 +1,1 @@
+"""What attempts leave behind, and what they show."""
