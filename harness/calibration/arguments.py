@@ -7,8 +7,9 @@ from pathlib import Path
 from harness import options
 from harness.schema.tables import LEVELS
 
-MODES = ("tools", "context", "screens")
+MODES = ("tools", "files", "context", "screens")
 ABOUT = "measure a model's pass rate and cost"
+_MODES = "with the tools (default), with a shell on the files too, all evidence in context, or on screens"
 _COUNT, _FEW = options.whole(1, 10**9), options.whole(1, 1000)
 
 
@@ -26,6 +27,21 @@ def pair(text: str) -> tuple[str, str]:
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    declare_model(parser)
+    add = parser.add_argument_group("the tasks").add_argument
+    add("--mode", choices=MODES, default="tools", help=_MODES)
+    add("--attempts", type=_FEW, default=3, metavar="N", help="at each task; default: %(default)s")
+    add("--confirm", action="store_true", help="make fresh attempts, which give the stamps and drop no task")
+    add("--limit", type=_COUNT, metavar="N", help="only a sample of N tasks, the same one each time")
+    add("--level", type=int, choices=LEVELS)
+    add("--split", choices=["train", "eval"])
+    add("--instance", action="append", default=[], metavar="ID", help="only this task; may be repeated")
+    declare_limits(parser)
+    options.graders(parser)
+    parser.add_argument("--out", type=Path, metavar="DIR", help="where results are kept; the same command resumes")
+
+
+def declare_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the model").add_argument
     add("--model", required=True, metavar="ID", help="as Inspect AI names it: PROVIDER/MODEL")
     add("--base-url", metavar="URL", help="the model's server")
@@ -34,15 +50,10 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--temperature", type=amount)
     add("--reasoning-effort", choices=["none", "minimal", "low", "medium", "high", "xhigh"])
     add("--price", type=amount, nargs=2, metavar=("IN", "OUT"), help="dollars for a million tokens; else cost is null")
+    add("--cache-price", type=amount, nargs=2, metavar=("READ", "WRITE"), help="the same, for cached tokens")
 
-    add = parser.add_argument_group("the tasks").add_argument
-    add("--mode", choices=MODES, default="tools", help="with tools (default), all evidence in context, or on screens")
-    add("--attempts", type=_FEW, default=3, metavar="N", help="at each task; default: %(default)s")
-    add("--limit", type=_COUNT, metavar="N", help="only a sample of N tasks, the same one each time")
-    add("--level", type=int, choices=LEVELS)
-    add("--split", choices=["train", "eval"])
-    add("--instance", action="append", default=[], metavar="ID", help="only this task; may be repeated")
 
+def declare_limits(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("limits").add_argument
     add("--token-limit", type=_COUNT, default=2_000_000, metavar="N", help="for each attempt; default: %(default)s")
     add("--turn-limit", type=_COUNT, default=200, metavar="N", help="for each attempt; default: %(default)s")
@@ -50,5 +61,3 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--cost-limit", type=amount, metavar="DOLLARS", help="for the whole run, with what it spent before resuming")
     add("--connections", type=_FEW, default=8, metavar="N", help="attempts at once; default: %(default)s")
     add("--retries", type=int, choices=range(21), default=3, metavar="N", help="of a request; default: %(default)s")
-    options.graders(parser)
-    parser.add_argument("--out", type=Path, metavar="DIR", help="where results are kept; the same command resumes")

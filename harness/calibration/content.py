@@ -29,6 +29,12 @@ class Content:
         audits = {record.deidentification.leak_audit for record in self.tranche.records.values()}
         self.released = status == "released" and audits == {"passed"}
 
+    def task_sha256(self, instance_id: str) -> str:
+        """Of one task's files and its right books."""
+        files = sorted((path.name, digest) for path, digest in self._hashes[instance_id].items())
+        right = self.tranche.records[instance_id].final_state_check.balances_sha256
+        return hashlib.sha256(json.dumps([files, right]).encode()).hexdigest()
+
     def check(self, instance_id: str) -> None:
         if not self._hashes[instance_id]:
             raise HarnessError(f"{instance_id} is not in the manifest.")

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from harness.calibration.attempts.modes import NEEDS_TOOLS, begin, can_show
+from harness.calibration.attempts.shell import require_sandbox
 from harness.calibration.attempts.tally import Tally
 from harness.calibration.content import Content
 from harness.calibration.results.report import Report, lines, report
@@ -53,8 +54,10 @@ def measure(
     """Makes the attempts that `out` does not yet hold for the content of this digest, and reports on all its runs."""
     if out.resolve().is_relative_to(content.tranche.folder.resolve()):
         raise HarnessError("Give an --out that is outside the tranche, which verifies only while nothing is added.")
-    setup, tasks = _setup(args, digest), _chosen(content, args, say)
-    price = Price(input=args.price[0], output=args.price[1]) if args.price else settings.prices.get(args.model)
+    setup, tasks, price = setup_of(args, digest), _chosen(content, args, say), price_of(args, settings)
+    confirms = getattr(args, "confirm", False)
+    if args.mode == "files":
+        require_sandbox()
     try:
         from harness.calibration.attempts.evaluation import evaluate
         from harness.calibration.attempts.providers import connect
@@ -73,12 +76,12 @@ def measure(
     with open_run(out, setup, price) as (run, keep):
         if args.cost_limit is not None and run.price is None:
             raise HarnessError("--cost-limit needs a price: give --price IN OUT, or list the model in the settings.")
-        wanted = _wanted(run, tasks, args.attempts)
+        wanted = _wanted(run, tasks, args.attempts, confirms)
         tally = Tally(len(wanted), run.tokens, run.price, args.cost_limit, keep, say)
         say(f"Attempts to make: {len(wanted):,}. Already scored: {len(tasks) * args.attempts - len(wanted):,}.")
         if wanted and not tally.stopped:
             opener = partial(begin, content, args.mode)
-            evaluate(model, setup, wanted, opener, tally, args.connections, run.folder / "logs")
+            evaluate(model, setup, wanted, opener, tally, args.connections, run.folder / "logs", confirms)
 
     runs = [run for run in read_runs(out, digest) if run.attempts or run.setup == setup]
     found = report(content.label, digest, content.tranche.records, runs, settings)
@@ -87,10 +90,11 @@ def measure(
     if found.measured:
         plot(found, out / "score-against-cost.png")
         text.append(f"Plot    {out / 'score-against-cost.png'}")
-    text.append(
-        f"{found.measured:,} of {found.tasks:,} tasks are measured; "
-        f"{len(found.too_easy):,} were passed more often than {100 * found.max_pass_rate:g}%."
-    )
+    counts = [f"{found.measured:,} of {found.tasks:,} tasks are measured"]
+    counts.append(f"{len(found.too_easy):,} were passed more often than {100 * found.max_pass_rate:g}%")
+    if found.min_pass_rate:
+        counts.append(f"{len(found.too_hard):,} less often than {100 * found.min_pass_rate:g}%")
+    text.append(f"{'; '.join(counts)}.")
     missing = len(wanted) - sum(not attempt.unscored for attempt in tally.made)
     causes = dict.fromkeys(filter(None, [tally.stopped, *(each.cause for each in tally.made if each.unscored)]))
     advice = [f"Attempts that are not scored, and so neither pass nor fail: {missing:,}.", *[*causes][:3]]
@@ -98,7 +102,17 @@ def measure(
     return Calibration(found, out, text, missing, "\n".join(advice) if missing else "")
 
 
-def _setup(args: Namespace, digest: str) -> Setup:
+def price_of(args: Namespace, settings: Settings) -> Price | None:
+    """Each option replaces only its own part of the price in the settings."""
+    listed = settings.prices.get(args.model)
+    rates = dict(listed or ()) | dict(zip(("input", "output"), args.price or (), strict=False))
+    cached = dict(zip(("cache_read", "cache_write"), getattr(args, "cache_price", None) or (), strict=False))
+    if cached and not rates:
+        raise HarnessError("--cache-price needs --price IN OUT, or the model's price in the settings.")
+    return Price(**rates | cached) if rates else None
+
+
+def setup_of(args: Namespace, digest: str) -> Setup:
     given = json.dumps(sorted(args.model_arg)).encode()
     return Setup(
         content=digest,
@@ -127,6 +141,6 @@ def _chosen(content: Content, args: Namespace, say: Callable[[str], None]) -> li
     return shown[: args.limit]
 
 
-def _wanted(run: Run, tasks: list[str], attempts: int) -> list[tuple[str, int]]:
+def _wanted(run: Run, tasks: list[str], attempts: int, confirms: bool) -> list[tuple[str, int]]:
     """Round by round, so that a run which stops early has tried as many tasks as it could."""
-    return [(task, n + 1) for n in range(attempts) for task in tasks if n >= len(run.scored.get(task, ()))]
+    return [(task, n + 1) for n in range(attempts) for task in tasks if n >= len(run.made(task, confirms=confirms))]

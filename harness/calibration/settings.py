@@ -2,9 +2,9 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from harness.schema.results import HarnessError
 
@@ -27,8 +27,15 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     max_pass_rate: Annotated[float, Field(ge=0, le=1)] = 0.5
+    min_pass_rate: Annotated[float, Field(ge=0, le=1)] = 0
     frontier: list[str] = []
     prices: dict[str, Price] = {}
+
+    @model_validator(mode="after")
+    def _is_a_band(self) -> Self:
+        if self.min_pass_rate > self.max_pass_rate:
+            raise ValueError("min_pass_rate is above max_pass_rate")
+        return self
 
 
 def read_settings(path: Path) -> Settings:

@@ -9,6 +9,7 @@ from harness.schema.tables import Family, Measure
 FORMAT_VERSION = 2  # It added the full close, and `score`.
 CLEAN_MONTH = "none"
 FULL_CLOSE: Final = "full_close"
+Mode = Literal["tools", "context", "screens", "files"]  # How a model that is measured meets a task.
 
 
 class Evidence(Frozen):
@@ -41,7 +42,7 @@ class Measurement(Frozen):
     """How one model fared on this task."""
 
     model: str
-    mode: Literal["tools", "context", "screens"]
+    mode: Mode
     frontier: bool
     attempts: int  # Those that were scored. A provider's error is none.
     passed: int

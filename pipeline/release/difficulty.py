@@ -25,7 +25,7 @@ from tranches.assembly.writer import content_digest, stamp_released
 
 
 class _Gate(BaseModel):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     content: str
     difficulty: Difficulty
 
@@ -64,13 +64,11 @@ def stamp_and_drop(workspace: Workspace, tranche: str, folder: Path) -> None:
     tasks, dropped = len(read_records(folder / "graders")), len(difficulty.dropped)
     if dropped == tasks:
         raise Refused(
-            f"The difficulty gate drops every task of {tranche}. Build harder tasks, or raise max_pass_rate under"
-            f" [{TABLE}] in {workspace.settings_file}."
+            f"The difficulty gate drops every task of {tranche}. Build others, or widen the band from min_pass_rate to"
+            f" max_pass_rate under [{TABLE}] in {workspace.settings_file}."
         )
     if difficulty.stamps:
-        progress.info(
-            "The difficulty gate measured %d of %d tasks, and drops %d", len(difficulty.stamps), tasks, dropped
-        )
+        progress.info("The difficulty gate measured %d of %d tasks, and drops %d", difficulty.measured, tasks, dropped)
         remember_fixed_text(workspace, difficulty.names)
     stamp_released(folder, tranche, difficulty)
 

@@ -86,7 +86,7 @@ def test_calibration_shows_pictures_with_tools_and_refuses_the_other_modes(tranc
         assert "`view_page`" in episode.opening.text and "Accrue what was used" in episode.opening.text
         assert episode.step("view_page", {"path": INVOICE}).png[1:4] == b"PNG"
     for mode in ("context", "screens"):
-        with pytest.raises(HarnessError, match="only --mode tools"), begin(Content(tranche), mode, INSTANCE):
+        with pytest.raises(HarnessError, match="only --mode tools and"), begin(Content(tranche), mode, INSTANCE):
             pass
 
 

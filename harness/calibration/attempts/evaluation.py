@@ -1,7 +1,7 @@
 """The attempts, as an Inspect AI task. Inspect gives the providers, retries, concurrency and transcripts."""
 
 import asyncio
-import base64
+import logging
 import re
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,9 +16,6 @@ from inspect_ai.model import (
     ChatMessage,
     ChatMessageTool,
     ChatMessageUser,
-    Content,
-    ContentImage,
-    ContentText,
     Model,
     ModelOutput,
     ModelUsage,
@@ -28,12 +25,16 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolCall, ToolInfo, ToolParams
 from inspect_ai.util import EarlyStop
 
+from harness.calibration.attempts.messages import content_of, recorded, with_recent_pictures
 from harness.calibration.attempts.modes import ModelEpisode, Observation, prompt
 from harness.calibration.attempts.tally import Tally
-from harness.calibration.results.runs import Attempt, Limit, Setup, Tokens, Unscored
+from harness.calibration.results.runs import Attempt, Limit, Setup, Tokens, Unscored, matter_outcomes
+from harness.calibration.results.trajectories import ModelTrajectory, keep_trajectory
+from harness.schema.results import Result
 
 # How llama.cpp and vLLM say that the context is full. Inspect knows the hosted providers' ways.
 _OVERFLOW = re.compile("exceeds the available context size|maximum context length")
+_CUTS_PROMPTS, _MOST_CHARACTERS_PER_TOKEN = "ollama/", 8  # It gives no error when a prompt is too long.
 _SCORES = ("score", "passed", "reconciliation", "diagnosis", "progress")
 
 
@@ -54,6 +55,7 @@ class _Conversation:
     thread: ThreadPoolExecutor
     tokens: Tokens = Tokens()  # noqa: RUF009 - it is frozen
     turns: int = 0
+    tokens_read: int = 0  # At the last turn.
 
     async def call(self, work: Callable[..., Any], *arguments: object) -> Any:
         return await asyncio.get_running_loop().run_in_executor(self.thread, work, *arguments)
@@ -64,7 +66,7 @@ class _Conversation:
             ToolInfo(name=tool.name, description=tool.description, parameters=ToolParams(**tool.input_schema))
             for tool in episode.tools
         ]
-        self.state.messages = [ChatMessageUser(content=_content(episode.opening))]
+        self.state.messages = [ChatMessageUser(content=content_of(episode.opening))]
         reminded = False
         while True:
             self.state.output = output = await self._generate(tools, episode.pictures_kept)
@@ -92,8 +94,9 @@ class _Conversation:
     async def _generate(self, tools: list[ToolInfo], pictures_kept: int) -> ModelOutput:
         if cause := self.tally.stopped:
             raise _NotScored("stopped", cause)
+        sent = with_recent_pictures(self.state.messages, pictures_kept)
         try:
-            output = await self.model.generate(_recent_screenshots(self.state.messages, pictures_kept), tools)
+            output = await self.model.generate(sent, tools)
         except Exception as error:
             if not _OVERFLOW.search(_cause(error)):
                 raise _NotScored("provider_error", _cause(error)) from error
@@ -111,14 +114,22 @@ class _Conversation:
             raise _NotScored("provider_error", output.error or "the provider withheld the reply")
         if not spent.total and output.stop_reason != "model_length" and self.tally.cost_limit is not None:
             self.tally.halt("the provider reports no tokens, so the cost limit cannot be kept")
+        if self.setup.model.startswith(_CUTS_PROMPTS) and self._was_cut(sent, spent.total - spent.output):
+            raise _NotScored("too_long", "Ollama cut the prompt to fit its context; raise OLLAMA_CONTEXT_LENGTH")
         return output
+
+    def _was_cut(self, sent: Sequence[ChatMessage], tokens_read: int) -> bool:
+        """The server read far too few tokens for the text, or no more than it read of an earlier part of it."""
+        has_grown = tokens_read > self.tokens_read or sent != self.state.messages
+        self.tokens_read, characters = tokens_read, sum(len(message.text) for message in sent)
+        return tokens_read > 0 and (not has_grown or characters > _MOST_CHARACTERS_PER_TOKEN * tokens_read)
 
     async def _answer(self, episode: ModelEpisode, call: ToolCall) -> ChatMessageTool:
         if call.parse_error:
             seen = Observation(call.parse_error)
         else:
             seen = await self.call(episode.step, call.function, call.arguments)
-        return ChatMessageTool(content=_content(seen), tool_call_id=call.id, function=call.function)
+        return ChatMessageTool(content=content_of(seen), tool_call_id=call.id, function=call.function)
 
 
 def evaluate(
@@ -129,39 +140,46 @@ def evaluate(
     tally: Tally,
     connections: int,
     logs: Path,
+    confirms: bool = False,
 ) -> None:
-    """Makes each wanted attempt, given as a task and its number there."""
+    """Makes each wanted attempt, given as a task and its number there. Trajectories are kept beside `logs`."""
 
     @solver(name=setup.mode)
     def attempting() -> Solver:
         async def solve(state: TaskState, generate: Generate) -> TaskState:
             with ThreadPoolExecutor(1) as thread:
-                await _attempt(_Conversation(model, setup, tally, state, thread), begin)
+                await _attempt(_Conversation(model, setup, tally, state, thread), begin, logs.parent, confirms)
             return state
 
         return solve
 
     samples = [Sample(task, id=f"{task}.{number}", metadata={"instance_id": task}) for task, number in wanted]
     task = inspect_ai.Task(samples, solver=attempting(), scorer=grader(), name="tieout", early_stopping=_Stop(tally))
-    written = inspect_ai.eval(
-        task,
-        model=model,
-        log_dir=str(logs),
-        display="none",
-        log_level="error",
-        fail_on_error=False,
-        max_samples=connections,
-        log_realtime=False,
-        log_header_only=True,
-        ctl_server=False,
-    )
+    logging.getLogger("inspect_ai").addHandler(warnings := _Warnings(tally.say))
+    try:
+        written = inspect_ai.eval(
+            task,
+            model=model,
+            log_dir=str(logs),
+            display="none",
+            log_level="error",
+            fail_on_error=False,
+            max_samples=connections,
+            log_realtime=False,
+            log_header_only=True,
+            ctl_server=False,
+        )
+    finally:
+        logging.getLogger("inspect_ai").removeHandler(warnings)
     if not written or written[0].status == "cancelled":  # Inspect takes Ctrl-C for itself.
         raise KeyboardInterrupt
     if written[0].error:
         tally.halt(written[0].error.message[:300])
 
 
-async def _attempt(talk: _Conversation, begin: Callable[[str], AbstractContextManager[ModelEpisode]]) -> None:
+async def _attempt(
+    talk: _Conversation, begin: Callable[[str], AbstractContextManager[ModelEpisode]], run: Path, confirms: bool
+) -> None:
     instance_id, opened = talk.state.metadata["instance_id"], ExitStack()
     outcome: Mapping[str, Any] = {"unscored": "stopped", "cause": "interrupted"}
     try:
@@ -170,14 +188,38 @@ async def _attempt(talk: _Conversation, begin: Callable[[str], AbstractContextMa
         result = await talk.call(episode.grade, talk.state.output.completion)
         if result.error:
             raise _NotScored("harness_error", result.error)
-        outcome = {"limit": limit, "cause": result.invalid, **result.model_dump(include=set(_SCORES))}
+        kept = await talk.call(_kept, talk, episode, result, run)
+        outcome = {"limit": limit, "cause": result.invalid, **result.model_dump(include=set(_SCORES)), **kept}
         talk.state.metadata["result"] = result.model_dump(mode="json")
     except Exception as error:
         outcome = {"unscored": error.why if isinstance(error, _NotScored) else "harness_error", "cause": _cause(error)}
         raise
     finally:
-        talk.tally.add(Attempt(instance_id=instance_id, tokens=talk.tokens, turns=talk.turns, **outcome))
+        attempt = Attempt(instance_id=instance_id, tokens=talk.tokens, turns=talk.turns, confirms=confirms, **outcome)
+        talk.tally.add(attempt)
         talk.thread.submit(opened.close)
+
+
+def _kept(talk: _Conversation, episode: ModelEpisode, result: Result, run: Path) -> dict[str, object]:
+    """Writes the trajectory, and gives what the attempt's line says of it and of the task."""
+    if not (subject := episode.subject):
+        return {}
+    messages, pictures = recorded(talk.state.messages)
+    trajectory = ModelTrajectory(
+        instance_id=subject.record.instance_id,
+        model=talk.setup.name,
+        mode=talk.setup.mode,
+        tools=[*episode.tools],
+        messages=messages,
+        state=subject.state(),
+        result=result,
+    )
+    return {
+        "task_sha256": subject.task_sha256,
+        "dials": subject.record.dials,
+        "matters": matter_outcomes(subject.record, result),
+        "trajectory": keep_trajectory(run, trajectory, pictures),
+    }
 
 
 @scorer(metrics={name: [mean()] for name in _SCORES})
@@ -207,22 +249,17 @@ class _Stop:
         return {}
 
 
-def _content(seen: Observation) -> str | list[Content]:
-    if seen.png is None:
-        return seen.text
-    image = ContentImage(image=f"data:image/png;base64,{base64.b64encode(seen.png).decode()}")
-    return [ContentText(text=seen.text), image] if seen.text else [image]
+class _Warnings(logging.Handler):
+    """Says each of Inspect's warnings once. One may be that the provider dropped part of the conversation."""
 
+    def __init__(self, say: Callable[[str], None]) -> None:
+        super().__init__(logging.WARNING)
+        self._say, self._said = say, set[str]()
 
-def _recent_screenshots(messages: Sequence[ChatMessage], kept: int) -> list[ChatMessage]:
-    shown = [
-        at for at, message in enumerate(messages) if any(isinstance(c, ContentImage) for c in message.content_list)
-    ]
-    old = set(shown[:-kept])
-    return [
-        message.model_copy(update={"content": f"{message.text}\n(screenshot removed)"}) if at in old else message
-        for at, message in enumerate(messages)
-    ]
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.name.startswith("inspect_ai.model") and (text := record.getMessage()[:300]) not in self._said:
+            self._said.add(text)
+            self._say(f"Inspect warns: {text}")
 
 
 def _cause(error: BaseException) -> str:

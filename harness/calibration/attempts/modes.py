@@ -4,20 +4,24 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from harness.calibration.attempts.shell import SHELL_TOOLS, opened_shell
 from harness.calibration.content import Content
 from harness.environment import Environment, Opening, ToolSchema
+from harness.schema.records import Record
 from harness.schema.results import HarnessError, Result
+from harness.schema.state import State
 from harness.schema.tables import FAMILIES_WITH_FILES, Family
 from harness.schema.task import Task
 from harness.tranche import MAX_SUBMISSION_BYTES, Tranche
 
 _OBJECT = re.compile(r'\{\s*"')
 _PAGES_KEPT = 20  # A model may ask for many pages in one turn, and compare them.
-NEEDS_TOOLS = "A full close (level 4) has files, which only --mode tools can show."
+NEEDS_TOOLS = "A full close (level 4) has files, which only --mode tools and --mode files can show."
 
 
 @dataclass(frozen=True)
@@ -27,34 +31,61 @@ class Observation:
 
 
 @dataclass(frozen=True)
+class Subject:
+    """What is kept of the task beside an attempt. The model is shown none of it."""
+
+    record: Record
+    task_sha256: str
+    state: Callable[[], State]
+
+
+@dataclass(frozen=True)
 class ModelEpisode:
     opening: Observation
     grade: Callable[[str], Result]  # Given the model's last reply.
     tools: Sequence[ToolSchema] = ()
     step: Callable[[str, Mapping[str, Any]], Observation] = lambda tool, arguments: Observation("There are no tools.")
     done: Callable[[], bool] = lambda: True
-    pictures_kept: int = 3  # Older ones are taken out of the conversation.
+    pictures_kept: int = 3  # Older ones are now and then taken out of the conversation.
+    subject: Subject | None = None
 
 
 def prompt(name: str, **slots: str) -> str:
     return (Path(__file__).parent / "prompts" / f"{name}.md").read_text("utf-8").format(**slots)
 
 
+def _step(environment: Environment, tool: str, arguments: Mapping[str, Any]) -> Observation:
+    reply = environment.step(tool, arguments)
+    return Observation(reply.text(), reply.png)
+
+
 @contextmanager
 def _tools(tranche: Tranche, environment: Environment, opening: Opening) -> Iterator[ModelEpisode]:
-    def step(tool: str, arguments: Mapping[str, Any]) -> Observation:
-        reply = environment.step(tool, arguments)
-        return Observation(reply.text(), reply.png)
-
     page = "files" if environment.family in FAMILIES_WITH_FILES else "tools"
     yield ModelEpisode(
         opening=Observation(prompt(page, brief=opening.brief, policy=opening.policy)),
         grade=lambda reply: tranche.grade_state(environment.state),
         tools=environment.tools,
-        step=step,
+        step=partial(_step, environment),
         done=lambda: environment.done,
         pictures_kept=_PAGES_KEPT,
     )
+
+
+@contextmanager
+def _files(tranche: Tranche, environment: Environment, opening: Opening) -> Iterator[ModelEpisode]:
+    def step(tool: str, arguments: Mapping[str, Any]) -> Observation:
+        return Observation(*shell.step(tool, arguments)) if tool in SHELL_TOOLS else _step(environment, tool, arguments)
+
+    with opened_shell(tranche, opening.instance_id, environment) as shell:
+        yield ModelEpisode(
+            opening=Observation(prompt("shell", brief=opening.brief, policy=opening.policy)),
+            grade=lambda reply: shell.result(),
+            tools=[*SHELL_TOOLS.values(), *environment.tools],
+            step=step,
+            done=lambda: environment.done or shell.episode.done(),
+            pictures_kept=_PAGES_KEPT,
+        )
 
 
 @contextmanager
@@ -84,13 +115,14 @@ def _screens(tranche: Tranche, environment: Environment, opening: Opening) -> It
 
 _MODES: Mapping[str, Callable[[Tranche, Environment, Opening], AbstractContextManager[ModelEpisode]]] = {
     "tools": _tools,
+    "files": _files,
     "context": _context,
     "screens": _screens,
 }
 
 
 def can_show(mode: str, family: Family) -> bool:
-    return _MODES[mode] is _tools or family not in FAMILIES_WITH_FILES
+    return _MODES[mode] in (_tools, _files) or family not in FAMILIES_WITH_FILES
 
 
 @contextmanager
@@ -101,7 +133,8 @@ def begin(content: Content, mode: str, instance_id: str) -> Iterator[ModelEpisod
         raise HarnessError(NEEDS_TOOLS)
     with _MODES[mode](content.tranche, environment, opening) as episode:
         content.check(instance_id)  # After reading, so that it covers what was read.
-        yield episode
+        record = content.tranche.records[instance_id]
+        yield replace(episode, subject=Subject(record, content.task_sha256(instance_id), lambda: environment.state))
 
 
 def answer_in(reply: str) -> bytes:

@@ -11,6 +11,8 @@ from inspect_ai.model import ChatMessage, GenerateConfig, Model, ModelOutput, Mo
 from harness.calibration.locality import loopback_host
 from harness.schema.results import HarnessError
 
+FEWEST_REPLY_TOKENS = 16_384  # For some providers Inspect asks for 2,048, which cuts an answer short.
+
 
 def connect(args: Namespace) -> Model:
     os.environ.update(INSPECT_TELEMETRY="", HF_HUB_DISABLE_TELEMETRY="1", VLLM_NO_USAGE_STATS="1", DO_NOT_TRACK="1")
@@ -18,8 +20,6 @@ def connect(args: Namespace) -> Model:
     options: dict[str, Any] = {}
     if provider == "mockllm":
         options["custom_outputs"] = _mock_reply
-    if provider == "openai-api":
-        options["strict_tools"] = False  # Strict schemas may have no optional argument.
     if host := loopback_host(args.base_url or ""):
         for variable in ("no_proxy", "NO_PROXY"):  # Or a proxy that the environment names would get the tasks.
             os.environ[variable] = ",".join(filter(None, [os.environ.get(variable), host]))
@@ -35,10 +35,17 @@ def connect(args: Namespace) -> Model:
         reasoning_effort=args.reasoning_effort,
     )
     try:
-        return get_model(args.model, base_url=args.base_url, config=config, memoize=False, **options)
+        model = get_model(args.model, base_url=args.base_url, config=config, memoize=False, **options)
     except Exception as error:  # noqa: BLE001 - each provider has its own
         cause = " ".join(str(getattr(error, "message", error)).replace("[bold]", "").replace("[/bold]", "").split())
         raise HarnessError(f"{args.model} cannot be used: {cause}") from None
+    # Strict schemas may have no optional argument. Several providers have this setting, and take no option for it.
+    if hasattr(model.api, "strict_tools") and "strict_tools" not in options:
+        model.api.strict_tools = False
+    usual = model.api.max_tokens_for_config(config) or model.api.max_tokens()
+    if args.reply_limit is None and usual and usual < FEWEST_REPLY_TOKENS:
+        model.config.max_tokens = FEWEST_REPLY_TOKENS
+    return model
 
 
 def _typed(value: str) -> object:

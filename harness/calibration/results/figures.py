@@ -24,6 +24,7 @@ class Figures(Frozen):
     tokens_per_attempt: float
     cost_per_attempt: float | None
     score: float | None = None  # The mean. Null where an attempt was stored without one.
+    score_interval: tuple[float, float] | None = None
 
 
 def figures(tasks: Sequence[Sequence[Attempt]], price: Price | None) -> Figures | None:
@@ -38,6 +39,7 @@ def figures(tasks: Sequence[Sequence[Attempt]], price: Price | None) -> Figures 
     tries = range(1, max(made for made, _ in counts) + 1)
     attempts, rate = sum(made for made, _ in counts), mean(lambda attempt: attempt.passed)
     spent = sum((attempt.tokens for own in tasks for attempt in own), Tokens())
+    score = mean(lambda attempt: attempt.score) if all(a.score is not None for own in tasks for a in own) else None
     return Figures(
         tasks=len(tasks),
         attempts=attempts,
@@ -50,7 +52,8 @@ def figures(tasks: Sequence[Sequence[Attempt]], price: Price | None) -> Figures 
         progress=mean(lambda attempt: attempt.progress),
         tokens_per_attempt=spent.total / attempts,
         cost_per_attempt=spent.cost(price) / attempts if price else None,
-        score=mean(lambda attempt: attempt.score) if all(a.score is not None for own in tasks for a in own) else None,
+        score=score,
+        score_interval=None if score is None else wilson(score, len(tasks)),
     )
 
 

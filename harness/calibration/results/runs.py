@@ -14,10 +14,12 @@ from typing import Literal
 from pydantic import ValidationError
 
 from harness.calibration.settings import Price
-from harness.schema.results import HarnessError
+from harness.schema.dials import Dials
+from harness.schema.records import Mode as Mode
+from harness.schema.records import Record
+from harness.schema.results import HarnessError, Result
 from harness.schema.submission import Frozen
 
-Mode = Literal["tools", "context", "screens"]
 Limit = Literal["tokens", "turns", "context"]
 # Why an attempt is neither a pass nor a failure. Resuming makes it again.
 Unscored = Literal["provider_error", "harness_error", "too_long", "stopped"]
@@ -61,6 +63,25 @@ class Tokens(Frozen):
         return float(sum(count * rates[kind] for kind, count in self)) / 1e6
 
 
+class MatterOutcome(Frozen):
+    """It repeats a little of the record, since steering learns from tasks that are long gone."""
+
+    matter_id: str
+    kind: str
+    ways: list[str] = []
+    missed: bool
+
+
+def matter_outcomes(record: Record, result: Result) -> list[MatterOutcome]:
+    """None where the answer could not be graded, which shows nothing of any one matter."""
+    missed = {matter.matter_id: matter.status != "right" for matter in result.matters}
+    return [
+        MatterOutcome(matter_id=matter.matter_id, kind=matter.kind, ways=matter.ways, missed=missed[matter.matter_id])
+        for matter in record.oracle.matters
+        if matter.matter_id in missed
+    ]
+
+
 class Attempt(Frozen):
     instance_id: str
     tokens: Tokens = Tokens()
@@ -73,10 +94,15 @@ class Attempt(Frozen):
     unscored: Unscored | None = None
     cause: str | None = None
     score: float | None = None
+    confirms: bool = False  # It was made after the task was chosen, for its stamp alone.
+    task_sha256: str | None = None  # It stays the same when a rebuild leaves this one task as it was.
+    dials: Dials | None = None
+    matters: list[MatterOutcome] = []
+    trajectory: str | None = None  # Its path in the run's folder.
 
 
 class _Header(Frozen):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2  # An earlier tieout would let the attempts that confirm choose tasks.
     setup: Setup
     price: Price | None
 
@@ -106,15 +132,20 @@ class Run:
                 tasks[attempt.instance_id].append(attempt)
         return dict(tasks)
 
+    def made(self, task: str, *, confirms: bool) -> list[Attempt]:
+        """The scored attempts at a task that confirm it, or else those that choose it."""
+        return [attempt for attempt in self.scored.get(task, ()) if attempt.confirms == confirms]
+
     @cached_property
     def tokens(self) -> Tokens:
         """All that was spent, also on attempts that were not scored."""
         return sum((attempt.tokens for attempt in self.attempts), Tokens())
 
 
-def read_runs(out: Path, content: str) -> list[Run]:
+def read_runs(out: Path, content: str | None = None) -> list[Run]:
+    """Those on this content, or else all."""
     runs = (Run.read(header.parent) for header in sorted(out.glob("runs/*/run.json")))
-    return [run for run in runs if run.setup.content == content]
+    return [run for run in runs if content in (None, run.setup.content)]
 
 
 @contextmanager
@@ -128,9 +159,10 @@ def open_run(out: Path, setup: Setup, price: Price | None) -> Iterator[tuple[Run
         except BlockingIOError:
             raise HarnessError(f"Another process is making this same run, in {folder}.") from None
         file.truncate((folder / "attempts.jsonl").read_bytes().rfind(b"\n") + 1)
-        if price or not (folder / "run.json").exists():
-            (folder / "run.partial").write_text(_Header(setup=setup, price=price).model_dump_json(indent=1) + "\n")
-            (folder / "run.partial").replace(folder / "run.json")
+        if not price and (folder / "run.json").exists():
+            price = Run.read(folder).price
+        (folder / "run.partial").write_text(_Header(setup=setup, price=price).model_dump_json(indent=1) + "\n")
+        (folder / "run.partial").replace(folder / "run.json")
 
         def add(attempt: Attempt) -> None:
             file.write(f"{attempt.model_dump_json()}\n".encode())

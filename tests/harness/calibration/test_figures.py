@@ -94,3 +94,13 @@ def test_bad_settings_name_their_cause(tmp_path, text, cause):
     (tmp_path / "settings.toml").write_text(text)
     with pytest.raises(HarnessError, match=cause):
         read_settings(tmp_path / "settings.toml")
+
+
+def test_the_gate_takes_a_lower_bound_and_attempts_that_confirm_drop_nothing():
+    run, band = run_of(setup_of(), A="----", B="+---", C="+++-", D="++--"), Settings(min_pass_rate=0.25)
+    assert (judge([run], band).too_hard, judge([run], band).too_easy) == (["A"], ["C"])
+
+    fresh = [each.model_copy(update={"confirms": True}) for each in attempts("+++", "B")]
+    confirmed = judge([Run(run.folder, run.setup, None, run.attempts + fresh)], band)
+    assert (confirmed.dropped, confirmed.measured) == (["A", "C"], 4)
+    assert {task: (s.pass_rate, s.models[0].attempts) for task, s in confirmed.stamps.items()} == {"B": (1, 3)}

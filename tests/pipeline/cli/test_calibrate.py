@@ -132,7 +132,7 @@ def test_an_interrupted_run_keeps_what_it_scored(built, provider):
 
 @pytest.mark.slow
 @needs("chromium")
-def test_on_screens_a_model_sees_the_last_three_screenshots_and_passes_only_by_doing_the_work(built, provider):
+def test_on_screens_a_model_sees_screenshots_and_passes_only_by_doing_the_work(built, provider):
     tranche, first = Tranche(built.candidate), ids(built)[0]
     shown = record_script(Script(tranche.task_folder(first), tranche.records[first], 0), built.folder / "episode")
     idle = [("click", {"x": -1}), *[("screenshot", {})] * 3, ("finish", {})]
@@ -141,7 +141,7 @@ def test_on_screens_a_model_sees_the_last_three_screenshots_and_passes_only_by_d
     options = ["--attempts", 2, "--connections", 1, "--limit", 1, "--mode", "screens"]
     run = only_run(calibrate(built, *provider.options, *options))
     assert (run["overall"]["pass_at_k"], run["overall"]["progress"], run["limited"]) == ({"1": 0.5, "2": 1}, 0.5, {})
-    assert [json.dumps(request).count("data:image/png") for request in provider.requests[:6]] == [1, 2, 3, 3, 3, 1]
+    assert [json.dumps(request).count("data:image/png") for request in provider.requests[:6]] == [1, 2, 3, 4, 5, 1]
 
 
 @pytest.mark.slow
@@ -227,3 +227,10 @@ def test_a_proxy_in_the_environment_does_not_get_a_local_models_tasks(built, pro
 )
 def test_bad_options(built, provider, options, cause):
     assert cause in calibrate(built, *options, expect=2).err
+
+
+def test_a_prompt_that_ollama_cut_is_not_scored(built, provider):
+    """The server says that it read 900 tokens of every prompt."""
+    provider.script = lambda request: ("get_gl_entries", {})
+    output = calibrate(built, *provider.options, "--model", "ollama/small", *ONCE, "--limit", 1, expect=1)
+    assert (only_run(output)["unscored"], "OLLAMA_CONTEXT_LENGTH" in output.err) == ({"too_long": 1}, True)
