@@ -36,6 +36,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.tasks
 	$(BIN)/python -m benchmarks.environment
 	$(BIN)/python -m benchmarks.screens
+	$(BIN)/python -m benchmarks.steering
 
 lock: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \

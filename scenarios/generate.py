@@ -50,17 +50,21 @@ class Attempt:
         turned = self.dials.model_dump(exclude={"size"}, exclude_defaults=True) | dict(self.weights or {})
         return FULL_CLOSE, self.dials.size, str(self.variant), *(f"{name}={turned[name]}" for name in sorted(turned))
 
-    def run(self, folder: Path) -> list[TriedTarget]:
-        """Leaves the task, if it is proved, in `folder` under its id."""
+    def casting(self) -> tuple[str, Casting]:
+        """The task's id, and what chooses its matters."""
         business = Business.of(Spine.read(self.month), self.chance, self.taken)
         name = business.spine.origin.operator, business.spine.facts.period, *self._name
         instance_id = f"TASK_{self.chance.digest(*name).hex()[:16]}"
         random, size = self.chance.generator(instance_id, "close"), SIZE_PROFILES[self.dials.size]
         world = World.of(business, Manual.draw(business.by_purpose, business.unit, random))
-        casting = Casting(world, list(KINDS.values()), size, random, self.weights)
+        return instance_id, Casting(world, list(KINDS.values()), size, random, self.weights)
+
+    def run(self, folder: Path) -> list[TriedTarget]:
+        """Leaves the task, if it is proved, in `folder` under its id."""
+        instance_id, casting = self.casting()
         try:
             casting.fill()
-            close = composed(world, instance_id, size, random, self.pictures, self.dials)
+            close = composed(casting.world, instance_id, casting.size, casting.random, self.pictures, self.dials)
         except Rejected as cause:
             return [TriedTarget(kind=FULL_CLOSE, rejection=str(cause))]
         close.write(folder / instance_id)
@@ -81,11 +85,7 @@ def collect_full_closes(
 ) -> CollectedTasks:
     found, failing = CollectedTasks(), Counter[OperatorMonth]()
     skipped = defaultdict[str, dict[str, str]](dict)  # By operator and kind.
-    months = {
-        (operator, period): folder
-        for (operator, period), folder in months.items()
-        if all((operator, each) in months for each in spine.periods_to(period, dials.months))
-    }
+    months = whole_runs(months, dials.months)
     if not months:
         found.rejections[
             f"{FULL_CLOSE} rejected: no {dials.months} months in a row can be used; try fewer --months"
@@ -108,6 +108,15 @@ def collect_full_closes(
         lacking = sorted(kind for kind in kinds if (operator, kind) not in placed)
         found.skipped += [f"{kind} is skipped for {operator}: {kinds[kind]}" for kind in lacking]
     return found
+
+
+def whole_runs(months: Mapping[OperatorMonth, Path], length: int) -> dict[OperatorMonth, Path]:
+    """The months that end a run of this length, all of which may be used."""
+    return {
+        (operator, period): folder
+        for (operator, period), folder in months.items()
+        if all((operator, each) in months for each in spine.periods_to(period, length))
+    }
 
 
 def turns(

@@ -58,6 +58,6 @@ def declare_limits(parser: argparse.ArgumentParser) -> None:
     add("--token-limit", type=_COUNT, default=2_000_000, metavar="N", help="for each attempt; default: %(default)s")
     add("--turn-limit", type=_COUNT, default=200, metavar="N", help="for each attempt; default: %(default)s")
     add("--reply-limit", type=_COUNT, metavar="N", help="tokens in one reply; default: the provider's")
-    add("--cost-limit", type=amount, metavar="DOLLARS", help="for the whole run, with what it spent before resuming")
+    add("--cost-limit", type=amount, metavar="DOLLARS", help="in all, with what it spent before resuming")
     add("--connections", type=_FEW, default=8, metavar="N", help="attempts at once; default: %(default)s")
     add("--retries", type=int, choices=range(21), default=3, metavar="N", help="of a request; default: %(default)s")

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from harness.calibration.attempts.modes import NEEDS_TOOLS, begin, can_show
 from harness.calibration.attempts.shell import require_sandbox
@@ -17,6 +18,9 @@ from harness.calibration.results.report import Report, lines, report
 from harness.calibration.results.runs import Run, Setup, open_run, read_runs
 from harness.calibration.settings import Price, Settings
 from harness.schema.results import HarnessError
+
+if TYPE_CHECKING:
+    from inspect_ai.model import Model
 
 _NAME = re.compile(r"[A-Za-z0-9_-]+(/[A-Za-z0-9][A-Za-z0-9_.:@+-]*){1,3}")
 
@@ -56,23 +60,10 @@ def measure(
         raise HarnessError("Give an --out that is outside the tranche, which verifies only while nothing is added.")
     setup, tasks, price = setup_of(args, digest), _chosen(content, args, say), price_of(args, settings)
     confirms = getattr(args, "confirm", False)
-    if args.mode == "files":
-        require_sandbox()
-    try:
-        from harness.calibration.attempts.evaluation import evaluate
-        from harness.calibration.attempts.providers import connect
-        from harness.calibration.results.plot import plot
+    model = prepared(args)
+    from harness.calibration.attempts.evaluation import evaluate
+    from harness.calibration.results.plot import plot
 
-        if args.mode == "screens":
-            import harness.screens.computer  # noqa: F401
-            from harness.screens.driver.chromium import find_chromium
-
-            find_chromium()
-    except ModuleNotFoundError as error:
-        extras = "`calibrate` and `screens` extras" if args.mode == "screens" else "`calibrate` extra"
-        raise HarnessError(f"{error.name} is missing. Install tieout's {extras}, or use calibrate.sh.") from None
-
-    model = connect(args)
     with open_run(out, setup, price) as (run, keep):
         if args.cost_limit is not None and run.price is None:
             raise HarnessError("--cost-limit needs a price: give --price IN OUT, or list the model in the settings.")
@@ -100,6 +91,26 @@ def measure(
     advice = [f"Attempts that are not scored, and so neither pass nor fail: {missing:,}.", *[*causes][:3]]
     advice.append("Next: mend the cause, and run the same command to resume.")
     return Calibration(found, out, text, missing, "\n".join(advice) if missing else "")
+
+
+def prepared(args: Namespace) -> "Model":
+    """The model, once all that its mode needs is found to be installed. Nothing is sent to it."""
+    model_name(args)
+    if args.mode == "files":
+        require_sandbox()
+    try:
+        import harness.calibration.results.plot
+        from harness.calibration.attempts.providers import connect
+
+        if args.mode == "screens":
+            import harness.screens.computer  # noqa: F401
+            from harness.screens.driver.chromium import find_chromium
+
+            find_chromium()
+    except ModuleNotFoundError as error:
+        extras = "`calibrate` and `screens` extras" if args.mode == "screens" else "`calibrate` extra"
+        raise HarnessError(f"{error.name} is missing. Install tieout's {extras}, or use calibrate.sh.") from None
+    return connect(args)
 
 
 def price_of(args: Namespace, settings: Settings) -> Price | None:

@@ -9,6 +9,7 @@ from harness.grading.checks import MISMATCH, Outcomes, grouped, lawful
 from harness.grading.faults import work_on_faults
 from harness.grading.matters import Judgement, judge
 from harness.grading.months import grade_months
+from harness.grading.other_answers import as_answered
 from harness.grading.score import score
 from harness.schema.records import Record
 from harness.schema.results import Result, Violation
@@ -44,6 +45,8 @@ def grade_state(task: Task, record: Record, state: State) -> Result:
     entries, unlawful = lawful(task, state.entries)
     standing = [entry.adjustment for entry in entries if entry.stands]
     booked = _effect(task, standing)
+    record = as_answered(task, record, booked)
+    right = _effect(task, record.oracle.reference_submission.adjustments)
     books = _Books(
         prepared=[entry.adjustment for entry in entries if entry.stands or entry.status == "awaiting_approval"],
         booked=booked,

@@ -119,6 +119,13 @@ class MatterOfClose(Frozen):
         return self.lines if period == self.period else list(later)
 
 
+class OtherAnswer(Frozen):
+    """An entry that an accountant accepted in place of these matters' own."""
+
+    matter_ids: list[str]
+    lines: list[Line]
+
+
 class Authored(Frozen):
     """What was added to the operator's books for a full close."""
 
@@ -148,6 +155,7 @@ class Oracle(Frozen):
     clearing: Clearing = Clearing()
     matters: list[MatterOfClose] = []  # Of a full close, whose `fault` is then of the kind FULL_CLOSE.
     authored: Authored = Authored()
+    also_accepted: Annotated[list[OtherAnswer], OMITTED_IF_EMPTY] = []  # Release adds them.
 
 
 class Certification(Frozen):

@@ -15,6 +15,7 @@ from pipeline.build.selection import OperatorMonth, Selection, randomness_of, se
 from pipeline.build.task_batches import BatchRunner
 from pipeline.intake.book_months import parts_of
 from pipeline.registers.contents import record_contents
+from pipeline.registers.held_kinds import held_kinds
 from pipeline.registers.request import stored_request
 from pipeline.scans.display_names import taken_words
 from pipeline.scans.fixed_text import remember_fixed_text
@@ -24,6 +25,7 @@ from pipeline.workspace.home import Workspace
 from pipeline.workspace.pool import in_process, pool
 from pipeline.workspace.stage import Stage, StageOutcome
 from scenarios.generate import collect_full_closes
+from scenarios.ordering import collect_orders
 from tranches.assembly.answer_leaks import index_leaks
 from tranches.assembly.indexes import write_lines
 from tranches.assembly.writer import assemble
@@ -104,11 +106,15 @@ def _full_closes(mix: Mix, wanted: int) -> int:
 def _of_every_level(
     workspace: Workspace, tranche: str, months: dict[OperatorMonth, Path], batches: BatchRunner
 ) -> CollectedTasks:
-    mix, chance = stored_request(workspace, tranche).mix, randomness_of(workspace, tranche)
+    request, chance = stored_request(workspace, tranche), randomness_of(workspace, tranche)
+    mix = request.mix
+    if request.orders:
+        return collect_orders(months, request.orders, chance, taken_words(workspace), batches.run, mix.pictures)
     found, closes = CollectedTasks(), _full_closes(mix, batches.wanted)
     if closes:
-        taken = taken_words(workspace)
-        found = collect_full_closes(months, closes, mix.dials, chance, taken, batches.run, mix.pictures)
+        taken, weights = taken_words(workspace), dict.fromkeys(sorted(held_kinds(workspace)), 0.0)
+        found = collect_full_closes(months, closes, mix.dials, chance, taken, batches.run, mix.pictures, weights)
+        found.skipped += [f"{kind} is held back: an accountant rejected it" for kind in weights]
     if mix.has_faults:
         others = {level: share for level, share in mix.chosen_levels.items() if level not in mix.levels_with_matters}
         rest = mix.model_copy(update={"level": None, "levels": others})

@@ -73,6 +73,8 @@ EPISODES = CommandGroup(
 LABS = CommandGroup(
     {
         "calibrate": calibration.ABOUT,
+        "steer": "build, measure and top up, until enough full closes are in a band of pass rates",
+        "accountant": "judge the misses that may be a task's fault",
         "export": "write a released tranche in another tool's format",
     }
 )

@@ -1,15 +1,17 @@
 """What a build was asked for."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
 from faults.injector.mix import Mix
+from harness.schema.submission import OMITTED_IF_EMPTY
 from pipeline.registers.releases import releases
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace
 from pipeline.workspace.stored import read_stored
+from scenarios.order import Order
 
 
 class Request(BaseModel):
@@ -20,6 +22,7 @@ class Request(BaseModel):
     trajectories: int = 0
     months_per_operator: int | None = None  # For operators with no quota of their own.
     held: dict[str, list[str]] = {}  # By operator, the months to leave to candidates that are in review.
+    orders: Annotated[list[Order], OMITTED_IF_EMPTY] = []  # Of a steered build, which holds these tasks alone.
 
 
 def request_file(workspace: Workspace, tranche: str) -> Path:

@@ -14,6 +14,7 @@ from harness.schema.tables import FAMILIES_WITH_FILES, FAMILIES_WITH_LINKED_TABL
 from harness.screens.trajectories.trajectory import Episode
 from leak_audit.layers import LAYER_NAMES
 from tranches.assembly.indexes import SPLITS
+from tranches.assembly.reviewed import Reviewed
 from tranches.manifest import Status
 
 
@@ -28,6 +29,7 @@ def render_datasheet(
     difficulty: Difficulty,
     episodes: Collection[Episode],
     version: int = FORMAT_VERSION,
+    reviewed: Reviewed | None = None,
 ) -> str:
     def counted(groups_of: Callable[[Record], Iterable[object]]) -> list[tuple[str, int]]:
         return sorted(Counter(str(group) for record in records for group in groups_of(record)).items())
@@ -54,6 +56,7 @@ def render_datasheet(
         linked=LINKED_TABLES if any(record.family in FAMILIES_WITH_LINKED_TABLES for record in records) else {},
         kept_columns=sorted({name for record in records for name in record.source.kept_columns}),
         difficulty=difficulty,
+        reviewed=reviewed or Reviewed(),
         models=[*_models(difficulty)],
         unmeasured=sum(record.difficulty_gate.pass_rate is None for record in records),
         episodes=len(episodes),

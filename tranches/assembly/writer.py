@@ -17,10 +17,11 @@ from tranches.assembly import croissant
 from tranches.assembly.datasheet import render_datasheet
 from tranches.assembly.episodes import recorded
 from tranches.assembly.indexes import INDEXES, write_indexes, write_lines
+from tranches.assembly.reviewed import Reviewed
 from tranches.files import link_folder
 
 RENDERINGS = INDEXES | {f"graders/{TRAIN_ANSWERS}", manifest.NAME, croissant.NAME, "README.md"}
-UNMEASURED = Difficulty()
+UNMEASURED, UNREVIEWED = Difficulty(), Reviewed()
 _LATER_FIELDS = {"matters": [], "authored": Authored().model_dump()}  # Of an oracle. Format version 1 lacks them.
 
 
@@ -67,10 +68,11 @@ def render(
     difficulty: Difficulty = UNMEASURED,
     known: Hashes | None = None,
     version: int = FORMAT_VERSION,
+    reviewed: Reviewed = UNREVIEWED,
 ) -> None:
     write_indexes(folder, records)
     croissant.write_croissant(folder, tranche)
-    datasheet = render_datasheet(tranche, status, records, difficulty, recorded(folder).values(), version)
+    datasheet = render_datasheet(tranche, status, records, difficulty, recorded(folder).values(), version, reviewed)
     (folder / "README.md").write_bytes(datasheet.encode())
     manifest.write_manifest(folder, tranche, status, known, version)
 
@@ -86,20 +88,23 @@ def content_digest(folder: Path) -> str:
     return hashlib.sha256(json.dumps([payload, records], sort_keys=True).encode()).hexdigest()
 
 
-def stamp_released(folder: Path, tranche: str, difficulty: Difficulty = UNMEASURED) -> None:
-    """Renders a signed copy of a candidate again, as released. It only ever takes signed content away."""
-    dropped, kept = set(difficulty.dropped), []
+def stamp_released(
+    folder: Path, tranche: str, difficulty: Difficulty = UNMEASURED, reviewed: Reviewed = UNREVIEWED
+) -> None:
+    """Renders a signed copy of a candidate again, as released. It takes tasks away, and adds no text to the others."""
+    dropped, kept = {*difficulty.dropped, *reviewed.dropped}, []
     for record in read_records(folder / "graders"):
         if record.instance_id not in dropped:
             stamps = {
                 "deidentification": record.deidentification.model_copy(update={"leak_audit": "passed"}),
                 "difficulty_gate": difficulty.stamps.get(record.instance_id, DifficultyGate()),
             }
-            kept.append(record.model_copy(update=stamps))
+            kept.append(reviewed.applied_to(record).model_copy(update=stamps))
     episodes = (path for path, episode in recorded(folder).items() if episode.instance_id in dropped)
     for path in [*episodes, *(folder / "tasks" / instance_id for instance_id in dropped)]:
         shutil.rmtree(path)
     if train := [record for record in kept if record.split == "train"]:  # For a lab that may not hold eval answers.
         write_lines(folder / "graders" / TRAIN_ANSWERS, train)
     # The candidate's own harness was signed with it, and refuses a newer format.
-    render(folder, tranche, "released", kept, difficulty, version=manifest.read_manifest(folder).format_version)
+    version = manifest.read_manifest(folder).format_version
+    render(folder, tranche, "released", kept, difficulty, version=version, reviewed=reviewed)

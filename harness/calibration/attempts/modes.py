@@ -75,7 +75,12 @@ def _tools(tranche: Tranche, environment: Environment, opening: Opening) -> Iter
 @contextmanager
 def _files(tranche: Tranche, environment: Environment, opening: Opening) -> Iterator[ModelEpisode]:
     def step(tool: str, arguments: Mapping[str, Any]) -> Observation:
-        return Observation(*shell.step(tool, arguments)) if tool in SHELL_TOOLS else _step(environment, tool, arguments)
+        if tool in SHELL_TOOLS:
+            return Observation(*shell.step(tool, arguments))
+        closed, seen = len(environment.state.locked), _step(environment, tool, arguments)
+        if len(environment.state.locked) > closed:  # The next month's files have arrived.
+            shell.step("bash", {"command": "tieout-tools receive"})
+        return seen
 
     with opened_shell(tranche, opening.instance_id, environment) as shell:
         yield ModelEpisode(

@@ -148,6 +148,11 @@ def read_runs(out: Path, content: str | None = None) -> list[Run]:
     return [run for run in runs if content in (None, run.setup.content)]
 
 
+def runs_under(folder: Path) -> list[Run]:
+    """All, with those that are kept apart in a folder of their own."""
+    return [run for out in (folder, *sorted(folder.glob("*/"))) for run in read_runs(out)]
+
+
 @contextmanager
 def open_run(out: Path, setup: Setup, price: Price | None) -> Iterator[tuple[Run, Callable[[Attempt], None]]]:
     """The run so far, and a function that adds to it. Without a price, the run keeps the one that it had."""

@@ -3,7 +3,7 @@
 import argparse
 import math
 from collections.abc import Callable, Iterable
-from typing import get_args
+from typing import Any, get_args
 
 from books.problems import BadInput
 from faults.injector.mix import CLEAN_SHARE, FAMILIES, KIND_NAMES, LEVELS, Mix
@@ -25,7 +25,7 @@ def declare_mix(sub: argparse.ArgumentParser) -> None:
         help="4 for the full close, 1 to 3 for a few faults in tables, or shares such as 3=3,4=1; "
         "default: half level 2 and half level 3, as far as the books allow",
     )
-    _declare_dials(sub)
+    declare_dials(sub, "Each of these implies --level 4.")
     sub.add_argument(
         "--no-pictures",
         dest="pictures",
@@ -62,8 +62,13 @@ def declare_mix(sub: argparse.ArgumentParser) -> None:
     )
 
 
-def _declare_dials(sub: argparse.ArgumentParser) -> None:
-    add = sub.add_argument_group("how hard a full close is", "Each of these implies --level 4.").add_argument
+def declare_band(sub: argparse.ArgumentParser) -> None:
+    about = "the pass rates to steer for; default: min_pass_rate and max_pass_rate in the settings"
+    sub.add_argument("--band", type=_share, nargs=2, metavar=("LOW", "HIGH"), help=about)
+
+
+def declare_dials(sub: argparse.ArgumentParser, about: str) -> None:
+    add = sub.add_argument_group("how hard a full close is", about).add_argument
     add("--preset", type=str.lower, choices=PRESETS, help="sets all of those below; default: standard")
     add("--size", type=str.lower, choices=get_args(Size), help="about 10, 40 or 300 matters a month")
     add("--months", type=between(1, MOST_MONTHS), metavar="N", help="months that one episode closes in turn")
@@ -74,8 +79,12 @@ def _declare_dials(sub: argparse.ArgumentParser) -> None:
     add("--rare-cues", type=between(0, MOST_RARE_CUES), metavar="N", help="needed facts, each shown in its own way")
 
 
+def given_dials(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name in ("preset", *Dials.model_fields) if (value := getattr(args, name)) is not None}
+
+
 def read_mix(args: argparse.Namespace) -> Mix:
-    dials = {name: value for name in ("preset", *Dials.model_fields) if (value := getattr(args, name)) is not None}
+    dials = given_dials(args)
     levels = {int(level): weight for level, weight in args.level.items()}
     level = FAMILY_PROFILES[FULL_CLOSE].usual_level
     if dials and level not in (levels := levels or {level: 1.0}):

@@ -7,8 +7,9 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from books.problems import BadInput
 from pipeline.cli.arguments import between, label
-from pipeline.cli.arguments.mix import declare_mix, read_mix
+from pipeline.cli.arguments.mix import declare_band, declare_mix, read_mix
 from pipeline.cli.commands import Output
 from pipeline.registers.request_limits import DEFAULT_INSTANCES, LIMITS
 from pipeline.registers.results import failures
@@ -45,6 +46,8 @@ def declare(parser: ArgumentParser) -> None:
         help="scripted episodes to record on screen; default: none",
     )
     declare_mix(parser)
+    parser.add_argument("--steer", metavar="MODEL", help="choose kinds and dials by this model's earlier calibration")
+    declare_band(parser)
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:
@@ -52,7 +55,22 @@ def run(args: Namespace, workspace: Workspace) -> Output:
 
     given = {name: getattr(args, name) for name in ("instances", "seed", "trajectories", "months_per_operator")}
     request = Request(mix=read_mix(args), **given)
+    if getattr(args, "steer", None):
+        request = _steered(workspace.require(), args, request)
+    elif getattr(args, "band", None):
+        raise BadInput("--band needs --steer MODEL.")
     return build(workspace.require(), args.tranche or f"{datetime.date.today():%Y-%m}", request)
+
+
+def _steered(workspace: Workspace, args: Namespace, request: Request) -> Request:
+    from pipeline.cli.commands.steer import steerer_of
+    from pipeline.steering.steerer import attempts_by
+
+    if request.mix.has_faults:
+        raise BadInput("--steer makes full closes alone. Give --level 4.")
+    if not (attempts := attempts_by(workspace, args.steer)):
+        raise BadInput("That model has no attempt at a full close here. Run `tieout calibrate`, or `tieout steer`.")
+    return steerer_of(workspace, args, request).filled(attempts)
 
 
 def build(workspace: Workspace, tranche: str, request: Request, causes_shown: int = 4) -> Output:

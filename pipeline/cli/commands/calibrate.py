@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING
 
 from books.problems import BadInput
 from harness.calibration import arguments
-from harness.calibration.content import Content
-from harness.calibration.locality import HostedModel, is_local, require_local
+from harness.calibration.locality import HostedModel, is_local
 from pipeline.cli.arguments import TRANCHE
 from pipeline.cli.commands import Output
-from pipeline.registers.contents import existing_candidate
 from pipeline.registers.labels import is_label
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace, progress, suggest
@@ -74,36 +72,11 @@ def _released(workspace: Workspace, tranche: str, args: Namespace) -> Calibratio
 
 
 def _candidate(workspace: Workspace, tranche: str, args: Namespace) -> Calibration:
-    from harness.calibration.measure import measure, model_name
-    from pipeline.release.difficulty import calibration_folder, calibration_settings, names_an_identity
-    from tranches.assembly.writer import content_digest
-    from tranches.release import damage
+    from harness.calibration.measure import measure
+    from pipeline.release.difficulty import calibration_folder, calibration_settings
+    from pipeline.release.measurable import measurable
 
     if args.out or args.graders:
         raise BadInput("A candidate's results stay in the workspace, for release. Leave out --out and --graders.")
-    name, settings = model_name(args), calibration_settings(workspace)
-    with workspace.locked():  # Only while the content is judged. After that, each task is held to this manifest.
-        candidate = existing_candidate(workspace, tranche)
-        if cause := damage(candidate):
-            raise Refused(f"{tranche} cannot be measured: {cause}.")
-        content, digest = Content(candidate), content_digest(candidate)
-        if cause := _unfit_to_leave(workspace, tranche, content):
-            require_local(args.model, args.base_url, cause)
-        if names_an_identity(workspace, args.model, name):
-            raise Refused("This model's name holds one from an operator's books. Give it another with --name.")
+    settings, (content, digest) = calibration_settings(workspace), measurable(workspace, tranche, args)
     return measure(content, digest, args, settings, calibration_folder(workspace, tranche), progress.info)
-
-
-def _unfit_to_leave(workspace: Workspace, tranche: str, content: Content) -> str | None:
-    from pipeline.registers.releases import eligibilities
-    from pipeline.registers.review_log import ReviewLog
-    from tranches.release import unsigned
-
-    today = eligibilities(workspace, tranche)
-    for token, split in sorted({(record.source.operator, record.split) for record in content.tranche.records.values()}):
-        if token not in today:
-            return f"{token} is not in this workspace, so it has no consent on record"
-        if why := today[token].no_consent.get(split):
-            return f"{token} may not be used: {why}"
-    log = ReviewLog(workspace)
-    return unsigned(content.tranche.folder, log.sign_off(tranche), log.secret)
