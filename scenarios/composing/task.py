@@ -27,6 +27,7 @@ from scenarios.kinds.sequels import payment_run
 from scenarios.manual.page import worded
 from scenarios.manual.parameters import Manual
 from scenarios.manual.principles import UNSTATED, methods
+from scenarios.matters.funding import fund
 from scenarios.matters.kind import Matter
 from scenarios.matters.world import World
 from scenarios.papers.document import Document, parts
@@ -67,6 +68,7 @@ def composed(
         raise Rejected("no matter needs an entry")
     fewest = size.fewest_files * FILES_BY_SCATTER[dials.scatter]
     routine = [list(routine_documents(world, fewest, random)) for _ in _in_turn(world)]
+    fund(world, random)
     whole = Ledger.of(world, random)
     ledgers = [whole.at(business) for business in world.months]
     consulted = frozenset[str]().union(*(matter.consulted for matter in matters))

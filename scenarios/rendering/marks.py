@@ -67,7 +67,7 @@ def cued(copies: Sequence[Copy], locale: Locale, random: Random, count: int) -> 
     result = list(copies)
     if not count:
         return result
-    ways = [*_AMENDMENTS, *_VOIDINGS, *_SELECTIONS, "currency_format"]
+    ways: list[Way] = [*_AMENDMENTS, *_VOIDINGS, *_SELECTIONS, "currency_format"]
     plain = [index for index, copy in enumerate(copies) if _has_fact(copy.document)]
     for way in random.sample(ways, len(ways)):
         random.shuffle(plain)

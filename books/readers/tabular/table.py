@@ -20,6 +20,7 @@ from books.readers.tabular import (
     lists,
     parquet,
     statement,
+    systems,
     workbook,
     xero,
 )
@@ -29,6 +30,7 @@ from books.readers.tabular.sheet import MAX_COLUMNS, Sheet
 
 # By a preset's format, or else by its kind.
 _READERS: dict[str, Callable[[Rows], Export]] = {
+    **systems.READERS,
     "datev": datev.read,
     "xero-journal": xero.read,
     "xero-journal-classic": xero.read_classic,
@@ -52,12 +54,14 @@ def read(source: SourceFile, options: ReadOptions, only_ledgers: bool) -> Export
     if not workbook.is_workbook(source):
         sheets = parquet.sheets(source) if parquet.is_parquet(source) else delimited.sheets(source)
         found = [(sheet, layout) for sheet in sheets if (layout := layout_of(sheet, options.columns))]
-        found = [pair for pair in found if not only_ledgers or pair[1].preset.kind in ("ledger", "statement")]
+        found = [pair for pair in found if not only_ledgers or pair[1].preset.kind in ("ledger", "statement", "system")]
         best = max(found, key=lambda pair: len(pair[1].fields), default=None)
         return best and _read(source, options, *best)
     layouts = [(sheet, layout_of(sheet, options.columns)) for sheet in workbook.sheets(source)]
     if any(layout and not layout.preset.refusal for _, layout in layouts):
         layouts = [(sheet, None if layout and layout.preset.refusal else layout) for sheet, layout in layouts]
+    if any(layout and not layout.preset.alone for _, layout in layouts):
+        layouts = [(sheet, None if layout and layout.preset.alone else layout) for sheet, layout in layouts]
     exports = [_read(source, options, sheet, layout) for sheet, layout in layouts if layout]
     if not exports:
         return None
@@ -76,6 +80,10 @@ def nearly_a_table(source: SourceFile) -> BadInput | None:
 
 
 def _read(source: SourceFile, options: ReadOptions, sheet: Sheet, layout: Layout) -> Export:
+    if layout.preset.kind == "system" and options.stored_as:
+        # A table that was added before its system had a reader keeps its vouchers and its parties.
+        general = layout_of(sheet, options.columns, systems=False)
+        layout = general if general and general.preset.format == options.stored_as else layout
     (line, header), fields, reading = layout.header, layout.fields, Reading(source, options)
     if layout.preset.refusal:
         raise source.refuse(layout.preset.refusal, line)
@@ -104,7 +112,9 @@ def _read(source: SourceFile, options: ReadOptions, sheet: Sheet, layout: Layout
 def _batches(reading: Reading, sheet: Sheet, layout: Layout) -> Iterator[pl.DataFrame]:
     """The fields as plain text, without empty rows and repeated headers. Unread columns give up their names."""
     fields, file = layout.fields, pl.lit(str(reading.source.path))
-    naming = {str(at): kind for at, key in enumerate(layout.keys) if (kind := identity_kind(key))}
+    naming = {
+        str(at): kind for at, key in enumerate(layout.keys) if (kind := identity_kind(key, layout.preset.details))
+    }
     for batch in sheet.body(layout.header, layout.mend if layout.preset.labels else None):
         longest = pl.max_horizontal(pl.col(pl.String).str.len_bytes())
         if (long := batch.filter(longest > MAX_FIELD_CHARS)).height:
@@ -144,6 +154,13 @@ def _title_identities(reading: Reading, title: list[list[str]], layout: Layout) 
     own = names[:1] if layout.preset.titled else []
     reading.name("own", *own)
     reading.name("detail", *names[len(own) :])
+
+
+def read_sheet(source: SourceFile, options: ReadOptions, sheet: Sheet) -> Export:
+    """For a format that is another form of a known table."""
+    layout = layout_of(sheet, {})
+    assert layout is not None
+    return _read(source, options, sheet, layout)
 
 
 def _joined(source: SourceFile, exports: list[Export], numbers: list[int]) -> Export:

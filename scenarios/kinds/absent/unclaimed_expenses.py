@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scenarios.business.records import Lines, Party, Voucher, move
-from scenarios.kinds.estimates.sizes import everyday_price, quoted
+from scenarios.kinds.amounts import everyday_price, quoted
 from scenarios.manual.parameters import Manual
 from scenarios.matters.draft import Draft
 from scenarios.matters.kind import Kind
@@ -77,7 +77,9 @@ def papers(facts: Facts, pen: Pen) -> Iterator[Document]:
         for each in facts.journeys
     ]
     log = pen.fields(employee=facts.person), pen.table(("date", "purpose", "distance", "parking"), rows)
-    yield pen.random.choice((pen.note, pen.workpaper))(last, "log", *log)
+    yield (
+        pen.note(last, "log", *log, by=facts.person) if pen.random.random() < 0.5 else pen.workpaper(last, "log", *log)
+    )
     if payment := facts.payment:
         paid = pen.paragraph("paid", amount=money(payment.net), date=payment.date)
     else:
@@ -94,4 +96,5 @@ KIND = Kind(
     position=position,
     papers=papers,
     principles=("staff_mileage",),
+    once_a_party=True,
 )
