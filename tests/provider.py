@@ -16,7 +16,7 @@ USAGE = {"prompt_tokens": 900, "completion_tokens": 100, "total_tokens": 1000}
 
 
 class Provider(ThreadingHTTPServer):
-    """`script` takes a request, and gives the reply's text, a tool call as (name, arguments), or a `Failure`."""
+    """`script` takes a request, and gives the reply's text, tool calls as (name, arguments), or a `Failure`."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -48,14 +48,17 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+def _call(number, name, arguments):
+    text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    return {"id": f"call{number}", "type": "function", "function": {"name": name, "arguments": text}}
+
+
 def _completion(reply):
     if isinstance(reply, str):
         choice = {"finish_reason": "stop", "message": {"role": "assistant", "content": reply}}
     else:
-        name, arguments = reply
-        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
-        call = {"id": "call", "type": "function", "function": {"name": name, "arguments": text}}
-        choice = {"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [call]}}
+        calls = [_call(number, *call) for number, call in enumerate(reply if isinstance(reply, list) else [reply])]
+        choice = {"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": calls}}
     head = {"id": "reply", "object": "chat.completion", "created": 0, "model": "scripted-7b"}
     return {**head, "choices": [{"index": 0, **choice}], "usage": USAGE}
 

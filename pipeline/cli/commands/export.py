@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from books.problems import BadInput
 from harness.schema.records import Record
 from harness.tranche import Tranche
-from pipeline.cli.arguments import TRANCHE
+from pipeline.cli.arguments import TRANCHE, words
 from pipeline.cli.commands import Output
 from pipeline.registers.customers import read_customers, refuse_withheld
 from pipeline.workspace.errors import Refused
@@ -27,21 +27,23 @@ if TYPE_CHECKING:
     from pipeline.registers.deliveries import Delivery
 
 EXAMPLE = "2026-12 --to harbor-tasks"
+_CHAT = "chat"
 
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, help=f"{TRANCHE}; released, and with its graders")
-    parser.add_argument(
-        "--format", type=str.lower, choices=["harbor", "atif"], default="harbor", help="tasks, or episodes"
-    )
+    about = "tasks, recorded episodes, or the episodes that models passed"
+    parser.add_argument("--format", type=str.lower, choices=[*FORMATS, _CHAT], default="harbor", help=about)
     parser.add_argument("--to", type=Path, required=True, metavar="OUT", help="a new or empty folder")
     parser.add_argument("--split", choices=["train", "eval"], help="only the tasks of this split")
     parser.add_argument("--for", dest="customer", metavar="CUSTOMER", help="log it as a delivery, which a recall lists")
+    about = "for chat: a sheet of what the models wrote; it is written if it is missing, and else read"
+    parser.add_argument("--review", type=Path, metavar="F.csv", help=about)
+    parser.add_argument("--reviewer", type=words, metavar="NAME", help="who reads that sheet")
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:
     from pipeline.registers.deliveries import log_delivery
-    from pipeline.scans.scanning import scan_folder
 
     out = args.to.resolve()
     if out.is_relative_to(args.folder.resolve()):
@@ -60,21 +62,64 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         out.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as scratch:
             (written := Path(scratch, "export")).mkdir()
-            FORMATS[args.format](args.folder, tranche, records, written)
-            progress.info("Scanning the export")
-            report = scan_folder(workspace, written)
-            if report.findings:
-                mend = f"{suggest(workspace, 'inspect')} shows them" if own else "ask the supplier for the export"
-                raise Refused(
-                    f"The scans have {len(report.findings):,} findings, so nothing is exported. Next: {mend}."
-                )
+            if args.format == _CHAT:
+                output = _chats(workspace, tranche, own, records, args, written)
+            else:
+                output = _tasks(workspace, tranche, own, records, args, written)
             if delivery:
                 log_delivery(workspace, delivery)
             written.replace(out)
-    data = {"tranche": tranche, "format": args.format, "path": out, "instances": len(records), "layers": report.layers}
-    text = [f"Exported {tranche} as {args.format}; the scans found nothing in {report.files:,} files", f"Path  {out}"]
-    trial = f"HARBOR_TELEMETRY=0 harbor run --path {shlex.quote(str(out))} --agent oracle"
-    return Output(data, text, f"Next: {trial if args.format == 'harbor' else 'each trajectory.json is one episode.'}")
+    data = {"tranche": tranche, "format": args.format, "path": out, **(output.data or {})}
+    return Output(data, [*output.text, f"Path  {out}"], output.advice)
+
+
+def _tasks(workspace: Workspace, tranche: str, own: bool, records: list[Record], args: Namespace, out: Path) -> Output:
+    from pipeline.scans.scanning import scan_folder
+
+    FORMATS[args.format](args.folder, tranche, records, out)
+    progress.info("Scanning the export")
+    report = scan_folder(workspace, out)
+    if report.findings:
+        mend = f"{suggest(workspace, 'inspect')} shows them" if own else "ask the supplier for the export"
+        raise Refused(f"The scans have {len(report.findings):,} findings, so nothing is exported. Next: {mend}.")
+    text = [f"Exported {tranche} as {args.format}; the scans found nothing in {report.files:,} files"]
+    trial = f"HARBOR_TELEMETRY=0 harbor run --path {shlex.quote(str(args.to.resolve()))} --agent oracle"
+    advice = f"Next: {trial if args.format == 'harbor' else 'each trajectory.json is one episode.'}"
+    return Output({"instances": len(records), "layers": report.layers}, text, advice)
+
+
+def _chats(workspace: Workspace, tranche: str, own: bool, records: list[Record], args: Namespace, out: Path) -> Output:
+    from pipeline.release.chats import LAYERS, ChatReview, passing_episodes, scanned
+    from tranches.exports.chat import write_chats
+
+    if not own:
+        raise Refused("What a model wrote is scanned against the books, so only their workspace can export it.")
+    if bool(args.review) != bool(args.reviewer):
+        raise BadInput("Give --review and --reviewer together.")
+    if not (passing := passing_episodes(workspace, tranche, args.folder, records)):
+        calibrate = suggest(workspace, "calibrate", tranche, "--model", "PROVIDER/MODEL")
+        raise Refused(f"No model has passed one of these tasks here. Next: {calibrate}")
+    progress.info("Scanning %d episodes", len(passing))
+    review = ChatReview(workspace, tranche, clean := scanned(workspace, passing))
+    if review.unread() and args.review and args.review.is_file():
+        review.take_sheet(args.review, args.reviewer)
+    if unread := len(review.unread()):
+        if not args.review or args.review.exists():
+            raise Refused(f"Nobody has read {unread:,} lines that models wrote. Give --review NEW.csv --reviewer NAME.")
+        if not args.review.parent.is_dir() or args.review.resolve().is_relative_to(args.folder.resolve()):
+            raise BadInput(f"{args.review} cannot be written: name a file in a folder outside the tranche.")
+        raise Refused(
+            f"Wrote {review.write_sheet(args.review, args.reviewer):,} rows to {args.review}. Give each the verdict leak"
+            " if it names a real person, firm or place, and else clear. Some are invented leaks, and clearing one voids"
+            " the review.\nNext: fill it in, and run this command again."
+        )
+    cleared = review.cleared()
+    left_out = f"Left out: {len(passing) - len(clean):,} by the scans, and {len(clean) - len(cleared):,} by the review."
+    if not (files := write_chats(cleared, out)):
+        raise Refused(f"No episode is left. {left_out}")
+    data = {"instances": len({each.trajectory.instance_id for each in cleared}), "episodes": files, "layers": LAYERS}
+    text = [f"Exported {len(cleared):,} passing episodes of {tranche}, in {', '.join(files)}. {left_out}"]
+    return Output(data, text, 'Next: datasets.load_dataset("json", data_files=FILE) gives TRL its train_dataset.')
 
 
 def _released(workspace: Workspace, folder: Path, records: Sequence[Record]) -> tuple[str, bool]:

@@ -77,7 +77,7 @@ def _output(steerer: Steerer, reached: Progress) -> Output:
     workspace, tranche, band, wanted = steerer.workspace, steerer.tranche, steerer.band, steerer.request.instances
     cost = "" if reached.cost is None else f" All attempts cost {dollars(reached.cost)}."
     text = [
-        f"Candidate {tranche}: {reached.in_band:,} of {wanted:,} tasks in the band of {band.low:.0%} to {band.high:.0%}",
+        f"Candidate {tranche}: {reached.in_band:,} of {wanted:,} tasks in the band {band.low:.0%} to {band.high:.0%}",
         f"Path    {workspace.candidate(tranche)}",
         f"Tried   {reached.tried:,} tasks, in {reached.attempts:,} attempts.{cost}",
     ]
