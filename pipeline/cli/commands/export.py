@@ -93,7 +93,7 @@ def _chats(workspace: Workspace, tranche: str, own: bool, records: list[Record],
     from tranches.exports.chat import write_chats
 
     if not own:
-        raise Refused("What a model wrote is scanned against the books, so only their workspace can export it.")
+        raise Refused("What a model wrote is scanned against the books, so only their workspace exports it.")
     if bool(args.review) != bool(args.reviewer):
         raise BadInput("Give --review and --reviewer together.")
     if not (passing := passing_episodes(workspace, tranche, args.folder, records)):
@@ -108,8 +108,9 @@ def _chats(workspace: Workspace, tranche: str, own: bool, records: list[Record],
             raise Refused(f"Nobody has read {unread:,} lines that models wrote. Give --review NEW.csv --reviewer NAME.")
         if not args.review.parent.is_dir() or args.review.resolve().is_relative_to(args.folder.resolve()):
             raise BadInput(f"{args.review} cannot be written: name a file in a folder outside the tranche.")
+        rows = review.write_sheet(args.review, args.reviewer)
         raise Refused(
-            f"Wrote {review.write_sheet(args.review, args.reviewer):,} rows to {args.review}. Give each the verdict leak"
+            f"Wrote {rows:,} rows to {args.review}. Give each the verdict leak"
             " if it names a real person, firm or place, and else clear. Some are invented leaks, and clearing one voids"
             " the review.\nNext: fill it in, and run this command again."
         )

@@ -1,4 +1,4 @@
-"""Three attempts at the small full close. All forget the tax, two accrue the freight, and one slips on the insurance."""
+"""Three attempts at the small full close. All forget the tax, two accrue the freight, one slips on insurance."""
 
 import contextlib
 import shutil
@@ -144,7 +144,7 @@ def test_an_accountant_works_through_the_queue_in_a_browser(book):
         expect(page.get_by_role("alert")).to_contain_text("Say why")
         for heading, verdict in ("Unbilled delivery", "Accept answer 1 too"), ("Unclaimed tax", "Reject."):
             expect(page.get_by_role("heading", level=1)).to_have_text(heading)
-            page.get_by_label(verdict).check()
+            page.get_by_role("radio", name=verdict).check()
             page.get_by_label("Why?").fill("The manual does not say")
             page.get_by_role("button").click()
         expect(page.get_by_text("2 of 2 have a verdict")).to_be_visible()
