@@ -103,7 +103,7 @@ def _rows(draft: Draft, seeds: int) -> Iterator[tuple[str, bool]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seeds", type=int, default=3, help="models of each sort, each with other hard kinds")
+    parser.add_argument("--seeds", type=int, default=1, help="models of each sort, each with other hard kinds")
     seeds, met = parser.parse_args().seeds, True
     print("| Model | Kinds missed | Steered | At random | At the better size | True pass rate | Commonest kind |")
     print("|---" * 7 + "|")

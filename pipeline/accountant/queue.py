@@ -92,12 +92,14 @@ class Queue:
 
 def queue_of(candidate: Path, calibration: Path) -> Queue:
     """From the attempts at tasks as they now stand. One that a limit cut short, or that booked nothing, is left out."""
-    content, paths = Content(candidate), defaultdict(list)
+    paths = defaultdict(list)
     for run in runs_under(calibration):
         for attempt in run.attempts:
             if attempt.trajectory and attempt.matters and not attempt.limit:
                 paths[attempt.task_sha256].append(run.folder / attempt.trajectory)
-    doubtful, memos, attempts = list[Case](), dict[str, Memo](), 0
+    if not paths:
+        return Queue({}, {}, 0)
+    content, doubtful, memos, attempts = Content(candidate), list[Case](), dict[str, Memo](), 0
     for instance_id, record in content.tranche.records.items():
         version = content.task_sha256(instance_id)
         read = map(read_trajectory, paths[version])

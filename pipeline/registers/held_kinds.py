@@ -31,9 +31,11 @@ def hold_back(workspace: Workspace, item: str, kinds: Iterable[str]) -> None:
 def kind_version(name: str) -> str:
     """A hash of the kind's module, its phrases and its principles."""
     from scenarios.kinds import KINDS  # They take a while to load, and most workspaces hold nothing back.
+    from scenarios.kinds.sequels import SEQUELS, payment_run
     from scenarios.manual.principles import principles
 
-    if not (kind := KINDS.get(name)):
+    kinds = {kind.name: kind for kind in (*KINDS.values(), *SEQUELS, payment_run.KIND)}
+    if not (kind := kinds.get(name)):
         return ""
     wordings = [principles()[principle].wordings for principle in kind.principles]
     parts = Path(kind.file).read_bytes(), kind.phrases.table, wordings

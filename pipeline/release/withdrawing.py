@@ -47,6 +47,11 @@ def withdraw(workspace: Workspace, token: str) -> None:
             workspace.candidate(label),
         ):
             discard(path)
+    # A run, or steering's plan, may hold tasks that no candidate has any longer.
+    measured = workspace.home / "calibration"
+    for path in [*measured.rglob("attempts.jsonl"), *measured.rglob("plan.json")]:
+        if token.encode() in path.read_bytes():
+            discard(path.parent if path.suffix == ".jsonl" else path)
     for label in {queue.parent.name for queue in review.glob("*/queue-*")}:
         if log.objection(label):  # A leak that is marked in an open queue must still stand against the sign-off.
             discard(log.sign_off_file(label))

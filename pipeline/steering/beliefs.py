@@ -70,7 +70,7 @@ def learn(attempts: Iterable[Attempt], kinds: Sequence[str]) -> Beliefs:
 
 
 def _chance(log_odds: Vector) -> Vector:
-    return 1 / (1 + np.exp(-log_odds))
+    return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 def _row(kinds: Sequence[str], kind: str, dials: Dials) -> Vector:

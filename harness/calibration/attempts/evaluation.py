@@ -216,6 +216,7 @@ def _kept(talk: _Conversation, episode: ModelEpisode, result: Result, run: Path)
     )
     return {
         "task_sha256": subject.task_sha256,
+        "operator": subject.record.source.operator,
         "dials": subject.record.dials,
         "matters": matter_outcomes(subject.record, result),
         "trajectory": keep_trajectory(run, trajectory, pictures),

@@ -96,6 +96,7 @@ class Attempt(Frozen):
     score: float | None = None
     confirms: bool = False  # It was made after the task was chosen, for its stamp alone.
     task_sha256: str | None = None  # It stays the same when a rebuild leaves this one task as it was.
+    operator: str | None = None
     dials: Dials | None = None
     matters: list[MatterOutcome] = []
     trajectory: str | None = None  # Its path in the run's folder.

@@ -234,3 +234,11 @@ def test_a_prompt_that_ollama_cut_is_not_scored(built, provider):
     provider.script = lambda request: ("get_gl_entries", {})
     output = calibrate(built, *provider.options, "--model", "ollama/small", *ONCE, "--limit", 1, expect=1)
     assert (only_run(output)["unscored"], "OLLAMA_CONTEXT_LENGTH" in output.err) == ({"too_long": 1}, True)
+
+
+def test_a_withdrawal_erases_the_attempts_at_tasks_that_no_candidate_holds_any_longer(built, provider):
+    calibrate(built, *provider.options, *ONCE, "--limit", 1, "--mode", "context")
+    assert any(built.home.glob("calibration/*/runs/*/trajectories/*.json"))
+    shutil.rmtree(built.candidate)
+    built("withdraw", "Zephrine Works", "--yes")
+    assert not any(built.home.glob("calibration/*/runs/*"))

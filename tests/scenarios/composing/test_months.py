@@ -13,6 +13,8 @@ import polars as pl
 import pytest
 
 from faults.injector.mix import Mix
+from harness.calibration.attempts.modes import begin
+from harness.calibration.content import Content
 from harness.environment import Environment
 from harness.grading.grader import grade
 from harness.reference import play
@@ -277,3 +279,16 @@ def test_only_kinds_that_can_run_on_arise_before_the_last_month():
     assert {m.kind.name for m in world.matters if m.end < last} & KINDS.keys() <= RUNS_ON | RUNS_ON_IF_QUIET
     assert not [m for m in world.matters if m.end > world.months[0].end and (m.history or m.booked_before)]
     assert any(earlier.end < matter.end and matter.entry for matter in world.matters for earlier in matter.shared)
+
+
+@needs("bwrap")
+def test_a_calibrated_model_finds_each_months_files_in_its_shell(tranche, record):
+    (environment := Environment(tranche.task_folder(INSTANCE))).reset()
+    counts = []
+    with begin(Content(tranche.folder), "files", INSTANCE) as episode:
+        for call, _ in play(environment, record.oracle.reference_submission):
+            if call.tool == "close_period":
+                counts.append(int(episode.step("bash", {"command": "find files -type f | wc -l"}).text))
+            episode.step(call.tool, call.arguments)
+        assert episode.grade("").passed
+    assert counts[0] < counts[1] < counts[2]
