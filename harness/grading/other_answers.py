@@ -7,7 +7,7 @@ from harness.schema.task import Balances, Task, less
 
 def as_answered(task: Task, record: Record, booked: Balances) -> Record:
     """With each accepted answer that was booked in place of the expected one."""
-    for other in record.oracle.also_accepted:
+    for other in record.oracle.other_answers:
         oracle, reference = record.oracle, record.oracle.reference_submission
         group = [matter for matter in oracle.matters if matter.matter_id in other.matter_ids]
         undone = [line.model_copy(update={"amount_cents": -line.amount_cents}) for m in group for line in m.lines]

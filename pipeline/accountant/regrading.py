@@ -13,8 +13,8 @@ from tranches.assembly.reviewed import Reviewed
 
 def regraded(candidate: Path, reviewed: Reviewed, run: Run) -> Run:
     """With `passed` worked out again, where a task has gained an answer."""
-    records = read_records(candidate / "graders") if reviewed.also_accepted else []
-    changed = {r.instance_id: reviewed.applied_to(r) for r in records if r.instance_id in reviewed.also_accepted}
+    records = read_records(candidate / "graders") if reviewed.other_answers else []
+    changed = {r.instance_id: reviewed.applied_to(r) for r in records if r.instance_id in reviewed.other_answers}
 
     def again(attempt: Attempt) -> Attempt:
         if not (attempt.instance_id in changed and attempt.trajectory and attempt.matters):

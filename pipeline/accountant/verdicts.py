@@ -90,7 +90,7 @@ class VerdictBook:
             queued=len(queue.cases),
             counts={by: Counts(**counts[by]) for by in sorted(counts, reverse=True)},
             dropped=[r.instance_id for r in records if any(matter.kind in unfair for matter in r.oracle.matters)],
-            also_accepted=accepted,
+            other_answers=accepted,
         )
 
     @property

@@ -24,8 +24,8 @@ class Reviewed(Frozen):
     queued: int = 0  # Doubtful misses.
     counts: dict[Reviewer, Counts] = {}
     dropped: list[str] = []  # The tasks that hold a kind which is held back.
-    also_accepted: dict[str, list[OtherAnswer]] = {}  # By task.
+    other_answers: dict[str, list[OtherAnswer]] = {}  # By task.
 
     def applied_to(self, record: Record) -> Record:
-        accepted = {"also_accepted": self.also_accepted.get(record.instance_id, [])}
+        accepted = {"other_answers": self.other_answers.get(record.instance_id, [])}
         return record.model_copy(update={"oracle": record.oracle.model_copy(update=accepted)})

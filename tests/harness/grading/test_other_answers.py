@@ -24,7 +24,7 @@ from tranches.assembly.reviewed import Reviewed
 
 def accepting(kinds, other):
     answer = OtherAnswer(matter_ids=[f"matter-{kind}" for kind in kinds], lines=other["lines"])
-    return Reviewed(also_accepted={RECORD.instance_id: [answer]}).applied_to(RECORD)
+    return Reviewed(other_answers={RECORD.instance_id: [answer]}).applied_to(RECORD)
 
 
 def answer_with(party, other, result_change):
