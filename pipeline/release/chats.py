@@ -6,11 +6,12 @@ import json
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import SystemRandom
 from typing import Literal
 
+import polars as pl
 from pydantic import BaseModel
 
 from books.problems import BadInput
@@ -68,7 +69,9 @@ def passing_episodes(workspace: Workspace, tranche: str, folder: Path, records: 
 def scanned(workspace: Workspace, episodes: Sequence[ChatEpisode]) -> list[ChatEpisode]:
     """Those in which the scans find nothing. What was shown to the model is held to the operators' names alone."""
     known = scanner(workspace)
-    originals = next(layer for layer in known.layers(wording=known.wording) if layer.name == KnownOriginals.name)
+    # A lone word of the exports that is nobody's name, such as "their", stands in any prose.
+    telling = known.originals.filter((pl.col("sort") != "other") | pl.col("solid").str.contains("[0-9]"))
+    originals = KnownOriginals(telling, replace(known.words, wording=known.wording))
 
     def is_clean(some: Sequence[ChatEpisode]) -> bool:
         with tempfile.TemporaryDirectory() as scratch:

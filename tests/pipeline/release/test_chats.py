@@ -8,6 +8,7 @@ from harness.schema.results import Result
 from harness.schema.state import State
 from harness.tranche import Tranche
 from tests.chats import export, fill_in, passed
+from tests.ledgers import SHOP
 from tests.provider import MODEL, provider  # noqa: F401
 from tranches.exports.chat import ChatEpisode, write_chats
 
@@ -17,6 +18,7 @@ from tranches.exports.chat import ChatEpisode, write_chats
 @pytest.mark.slow
 def test_only_episodes_that_the_scans_and_a_reviewer_clear_are_exported_and_they_replay(released, provider):
     assert "No model has passed" in export(released, expect=1).err
+    released.add(f"{SHOP}\n; as they would\n", name="Other Works")  # A word of the exports that is no name.
     passed(released, provider, ["as pl.col would", "this is Quillon Paper", "mail ann@example.org", "it is in Leeds"])
     assert "Nobody has read" in export(released, sheet=None, expect=1).err
 
