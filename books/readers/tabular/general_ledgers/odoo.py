@@ -17,7 +17,7 @@ def read(rows: Rows) -> Export:
     rows.derive(count=pl.when(is_group).then(pl.col(first).str.extract(_COUNT).cast(pl.Int64)))
     _check_groups(rows)
     check_totals(rows, pl.col("summary") & all_empty("count"))
-    rows.keep(~pl.col("summary"))
+    rows.keep(~pl.col("summary"), "total, balance or heading")
     if rows.has("status"):
         unknown = ~says("status", "^(posted|draft|unposted|cancel(l?ed)?)$")
         rows.report(unknown, "status", "neither Posted, Draft nor Cancelled", "status")

@@ -24,7 +24,7 @@ def read(rows: Rows) -> Export:
     rows.report(all_empty("booked"), "status", cause, "status")
     if left := rows.frame.filter(~pl.col("booked")).height:
         rows.reading.notes.append(f"Rows that did not move the balance are left out: {left:,}.")
-    rows.keep(pl.col("booked"))
+    rows.keep(pl.col("booked"), "not booked")
     openings = rows.frame.select(_BALANCE - _NET.cum_sum()).to_series().drop_nulls()
     if openings.is_empty() or rows.reading.problems:
         return statement(rows, pl.col("fee_cents"))
