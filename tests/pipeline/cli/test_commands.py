@@ -57,15 +57,19 @@ def test_without_tesseract_a_full_close_with_pictures_is_refused_before_any_work
     assert not list(tieout.home.rglob("request.json"))
 
 
+@pytest.mark.slow
+@needs("tesseract")
 def test_the_readmes_commands(tieout, monkeypatch):
     monkeypatch.chdir(tieout.folder)
     write_operators(tieout.folder)[1].export.rename("books.csv")
     commands = re.findall(r"(?m)^tieout (.*)", "".join((ROOT / "README.md").read_text().split("```")[1::2]))
-    assert len(commands) == 8
+    assert len(commands) == 9
     for command in commands:
         if command.startswith("review"):  # The desk has tests of its own, in a browser.
             parser().parse_args(shlex.split(command, comments=True))
             run = tieout.review(reviewer="Your Name")
+        elif command.startswith("words"):  # So has the word queue.
+            run = tieout(*shlex.split(command, comments=True), "--export", "words.csv")
         else:
             run = tieout(*shlex.split(command.replace(".tieout/", f"{tieout.home}/"), comments=True))
         assert "Next: " in run.err
