@@ -17,6 +17,7 @@ from benchmarks.measuring import TIEOUT, seconds
 from harness.environment import Environment
 from harness.grading.grader import grade_state
 from harness.reference import play
+from harness.schema.packed import unpacked
 from harness.schema.records import Record
 from harness.schema.task import Task
 from harness.tranche import Tranche
@@ -51,9 +52,14 @@ def compare(folder: Path, record: Record, rounds: int) -> str:
     state, tables = environment.state, Task.read(folder).tables
     if not grade_state(Task(tables), record, state).passed:
         sys.exit(f"The reference fails {record.instance_id}")
+
+    def reset_afresh() -> None:
+        unpacked.cache_clear()
+        environment.reset()
+
     steps: list[Callable[[], object]] = [
         lambda: [pl.read_parquet(path) for path in (folder / "ledger").glob("*.parquet")],
-        environment.reset,
+        reset_afresh,
         lambda: grade_state(Task.read(folder), record, state),  # From the files, with nothing cached.
     ]
     timings = [[seconds(step) for step in steps] for _ in range(rounds)]

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import signal
 import sys
 from pathlib import Path
 
@@ -45,6 +46,9 @@ def _arguments() -> argparse.Namespace:
 def main() -> int:
     args = _arguments()
     limits = Limits(args.timeout, args.memory, args.disk, args.processes)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As for Ctrl-C: stop the agent, and remove its folder.
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Not under nohup.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
         tranche = Tranche(Path(__file__).resolve().parents[1], args.graders)
         with args.state.open("ab", buffering=0) if args.state else contextlib.nullcontext() as states:

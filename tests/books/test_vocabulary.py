@@ -1,11 +1,9 @@
-import importlib
-import pkgutil
-from functools import cache
 from typing import get_args
 
-import faker.providers.person
 import pytest
 
+from books.name_lists import personal_names
+from books.parties import parties_in_account
 from books.tables import Language
 from books.vocabulary import vocabulary
 
@@ -13,31 +11,18 @@ KNOWN = vocabulary()
 each_language = pytest.mark.parametrize("language", get_args(Language))
 
 
-@cache
-def fakers_names(language=""):
-    names = set()
-    for module in pkgutil.iter_modules(faker.providers.person.__path__):
-        if module.name.startswith(language):
-            provider = importlib.import_module(f"faker.providers.person.{module.name}").Provider
-            lists = [
-                each for key, each in vars(provider).items() if "names" in key and isinstance(each, tuple | list | dict)
-            ]
-            names.update(name.lower() for values in lists for name in values if isinstance(name, str))
-    return names
-
-
 @each_language
 def test_a_word_or_compound_that_is_a_name_in_any_of_fakers_locales_is_guarded(language):
     known = vocabulary(language)
-    assert len(fakers_names()) > 30_000
-    assert set(filter(known.stands_alone, fakers_names())) - known.guarded - known.months == set()
+    assert len(personal_names()) > 30_000
+    assert set(filter(known.stands_alone, personal_names())) - known.guarded - known.months == set()
 
 
 @pytest.mark.parametrize("language", get_args(Language)[1:])
 def test_a_name_in_the_languages_own_locales_stays_only_if_it_is_an_accounting_term(language):
     known = vocabulary(language)
-    assert len(fakers_names(language)) > 200
-    assert set(filter(known.stands_alone, fakers_names(language))) - known.generic == set()
+    assert len(personal_names(language)) > 200
+    assert set(filter(known.stands_alone, personal_names(language))) - known.generic == set()
 
 
 def test_common_names_that_are_words_do_not_stand_alone():
@@ -67,6 +52,24 @@ def test_guarded_words_are_listed_elsewhere():
 def test_compounds_inflections_and_a_banks_spellings(language, stay, go):
     known = vocabulary(language)
     assert list(filter(known.stands_alone, f"{stay} {go}".split())) == stay.split()
+
+
+@pytest.mark.parametrize(
+    ("language", "stay", "go"),
+    [
+        ("fr", "parvenues immobilis entret semences", "marchand garant parkin"),
+        ("sv", "momsrapport journalnr tågbiljetter", "webbink sportlaan kontorsgrossisten verktygslådan"),
+        ("nl", "tuinaanleg vraagpost", "tijdink drieborg"),
+        ("de", "weihnachtsgeschenke rücklastschriftgebühr", "getränkehändler"),
+    ],
+)
+def test_further_words_make_compounds_and_short_forms_but_no_names(language, stay, go):
+    assert list(filter(vocabulary(language).stands_alone, f"{stay} {go}".split())) == stay.split()
+
+
+def test_further_words_do_not_decide_who_is_a_party():
+    assert KNOWN.is_term("cashbook") and not KNOWN.is_generic("Cashbook")
+    assert list(parties_in_account("Assets:Savings:Zundra Cashbook", "asset", None, KNOWN)) == ["Zundra Cashbook"]
 
 
 def test_an_operators_own_words_are_its_own():

@@ -90,7 +90,9 @@ def _operators(records: Sequence[Record]) -> Iterator[dict[str, object]]:
         months = {record.source.period: record.exposure for record in own}.values()
         periods = {period for record in own for period in record.source.periods}
         unique = sum(month.unique_vouchers for month in months) / sum(month.vouchers for month in months)
-        yield {"record": own[0], "tasks": len(own), "months": len(periods), "unique": round(100 * unique)}
+        kept = own[0].deidentification.words_kept_percent
+        shares = {"unique": round(100 * unique), "kept": "-" if kept is None else f"{kept}%"}
+        yield {"record": own[0], "tasks": len(own), "months": len(periods), **shares}
 
 
 def _models(difficulty: Difficulty) -> Iterator[dict[str, object]]:

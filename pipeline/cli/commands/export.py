@@ -7,6 +7,7 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +22,7 @@ from pipeline.workspace.home import Workspace, progress, suggest
 from tranches.delivery.bundles import Bundle
 from tranches.delivery.signing import public_key
 from tranches.delivery.verification import NoRelease, verified_release
-from tranches.exports import FORMATS
+from tranches.exports import FORMATS, harbor
 
 if TYPE_CHECKING:
     from pipeline.registers.deliveries import Delivery
@@ -36,6 +37,8 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--format", type=str.lower, choices=[*FORMATS, _CHAT], default="harbor", help=about)
     parser.add_argument("--to", type=Path, required=True, metavar="OUT", help="a new or empty folder")
     parser.add_argument("--split", choices=["train", "eval"], help="only the tasks of this split")
+    about = "for Harbor: run every task in one image, which you build; verifiers needs that"
+    parser.add_argument("--one-image", action="store_true", help=about)
     parser.add_argument("--for", dest="customer", metavar="CUSTOMER", help="log it as a delivery, which a recall lists")
     about = "for chat: a sheet of what the models wrote; it is written if it is missing, and else read"
     parser.add_argument("--review", type=Path, metavar="F.csv", help=about)
@@ -50,6 +53,8 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         raise BadInput("Give a --to that is outside the tranche, which verifies only while nothing is added.")
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise BadInput(f"{args.to} is not empty. Give a new or empty folder.")
+    if getattr(args, "one_image", False) and args.format != "harbor":
+        raise BadInput("--one-image goes only with --format harbor.")
     with workspace.locked() if workspace.exists else nullcontext():  # So that no withdrawal or recall comes between.
         every = list(Tranche(args.folder).records.values())
         tranche, own = _released(workspace, args.folder, every)
@@ -76,7 +81,8 @@ def run(args: Namespace, workspace: Workspace) -> Output:
 def _tasks(workspace: Workspace, tranche: str, own: bool, records: list[Record], args: Namespace, out: Path) -> Output:
     from pipeline.scans.scanning import scan_folder
 
-    FORMATS[args.format](args.folder, tranche, records, out)
+    write = partial(harbor.write, one_image=True) if getattr(args, "one_image", False) else FORMATS[args.format]
+    write(args.folder, tranche, records, out)
     progress.info("Scanning the export")
     report = scan_folder(workspace, out)
     if report.findings:
