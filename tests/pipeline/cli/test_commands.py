@@ -16,12 +16,14 @@ from harness.tranche import read_records
 from pipeline.cli.command_list import GROUPS
 from pipeline.cli.program import parser
 from tests.conftest import TRANCHE
-from tests.ledgers import ROOT
+from tests.ledgers import ROOT, needs
 
 COMMAND = str(Path(sys.executable).with_name("tieout"))
 SLOW_TO_IMPORT = {"dagster", "great_expectations", "leak_audit.scanning", "presidio_analyzer", "flask", "mcp"}
 
 
+@pytest.mark.slow
+@needs("tesseract")
 def test_the_demo_grades_a_full_close_signs_nothing_and_keeps_out_of_the_real_workspace(tieout):
     demo = tieout("demo", "--json").json
     assert [(r["reconciliation"], r["diagnosis"]) for r in demo["results"].values()] == [(1, 1), (0, 0)]
