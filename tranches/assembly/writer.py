@@ -8,7 +8,7 @@ from pathlib import Path
 
 import harness
 import moved_names
-from harness.calibration.gate import Difficulty
+from harness.calibration.results.gate import Difficulty
 from harness.schema.records import FORMAT_VERSION, Authored, DifficultyGate, Record
 from harness.tranche import TRAIN_ANSWERS, read_records
 from leak_audit.hashes import Hashes
@@ -17,13 +17,14 @@ from tranches.assembly import croissant
 from tranches.assembly.datasheet import render_datasheet
 from tranches.assembly.episodes import recorded
 from tranches.assembly.indexes import INDEXES, write_indexes, write_lines
+from tranches.assembly.reviewed import Reviewed
 from tranches.files import link_folder
 
 RENDERINGS = INDEXES | {f"graders/{TRAIN_ANSWERS}", manifest.NAME, croissant.NAME, "README.md"}
-UNMEASURED = Difficulty()
+UNMEASURED, UNREVIEWED = Difficulty(), Reviewed()
 # With their defaults, at any depth of a record. Format version 1 lacks them.
 _LATER_FIELDS: dict[str, object] = {
-    **{name: [] for name in ("matters", "later_periods", "later_months", "later_sha256", "release")},
+    **{name: [] for name in ("matters", "later_periods", "later_months", "later_sha256", "release", "other_answers")},
     "authored": Authored().model_dump(),
     "dials": None,
     "period": None,
@@ -73,10 +74,11 @@ def render(
     difficulty: Difficulty = UNMEASURED,
     known: Hashes | None = None,
     version: int = FORMAT_VERSION,
+    reviewed: Reviewed = UNREVIEWED,
 ) -> None:
     write_indexes(folder, records)
     croissant.write_croissant(folder, tranche)
-    datasheet = render_datasheet(tranche, status, records, difficulty, recorded(folder).values(), version)
+    datasheet = render_datasheet(tranche, status, records, difficulty, recorded(folder).values(), version, reviewed)
     (folder / "README.md").write_bytes(datasheet.encode())
     manifest.write_manifest(folder, tranche, status, known, version)
 
@@ -97,20 +99,23 @@ def _as_signed(part: object) -> object:
     return {name: _as_signed(value) for name, value in part.items() if (name, value) not in _LATER_FIELDS.items()}
 
 
-def stamp_released(folder: Path, tranche: str, difficulty: Difficulty = UNMEASURED) -> None:
-    """Renders a signed copy of a candidate again, as released. It only ever takes signed content away."""
-    dropped, kept = set(difficulty.dropped), []
+def stamp_released(
+    folder: Path, tranche: str, difficulty: Difficulty = UNMEASURED, reviewed: Reviewed = UNREVIEWED
+) -> None:
+    """Renders a signed copy of a candidate again, as released. It takes tasks away, and adds no text to the others."""
+    dropped, kept = {*difficulty.dropped, *reviewed.dropped}, []
     for record in read_records(folder / "graders"):
         if record.instance_id not in dropped:
             stamps = {
                 "deidentification": record.deidentification.model_copy(update={"leak_audit": "passed"}),
                 "difficulty_gate": difficulty.stamps.get(record.instance_id, DifficultyGate()),
             }
-            kept.append(record.model_copy(update=stamps))
+            kept.append(reviewed.applied_to(record).model_copy(update=stamps))
     episodes = (path for path, episode in recorded(folder).items() if episode.instance_id in dropped)
     for path in [*episodes, *(folder / "tasks" / instance_id for instance_id in dropped)]:
         shutil.rmtree(path)
     if train := [record for record in kept if record.split == "train"]:  # For a lab that may not hold eval answers.
         write_lines(folder / "graders" / TRAIN_ANSWERS, train)
     # The candidate's own harness was signed with it, and refuses a newer format.
-    render(folder, tranche, "released", kept, difficulty, version=manifest.read_manifest(folder).format_version)
+    version = manifest.read_manifest(folder).format_version
+    render(folder, tranche, "released", kept, difficulty, version=version, reviewed=reviewed)
