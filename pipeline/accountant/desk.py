@@ -1,31 +1,25 @@
 """The accountant's desk: pages and forms with no script, on loopback, behind a secret link."""
 
-import hmac
 import threading
 from typing import cast, get_args
 
 import flask
-from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from books.problems import BadInput
 from harness.close.controls import CallRefused
 from harness.schema.task import Task, located
-from leak_audit.review.desk import HOST
+from leak_audit.review.desk.protection import loopback_app, session_of
 from pipeline.accountant import evidence
 from pipeline.accountant.queue import Case, Queue
 from pipeline.accountant.verdicts import MOST_NOTE_CHARACTERS, RUBRIC, Finding, VerdictBook
 from scenarios.kinds import KINDS
 from tranches.assembly.reviewed import Reviewer
 
-_HEADERS = {
-    "Cache-Control": "no-store",
-    "Content-Security-Policy": "default-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'; "
-    "frame-src 'self'; style-src 'self'; img-src 'self'",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
+_POLICY = (
+    "default-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'; "
+    "frame-src 'self'; style-src 'self'; img-src 'self'"
+)
 
 
 def create_app(book: VerdictBook, queue: Queue, name: str, by: Reviewer, secret: str) -> flask.Flask:
@@ -97,28 +91,13 @@ def create_app(book: VerdictBook, queue: Queue, name: str, by: Reviewer, secret:
 
 
 def _guarded(secret: str) -> flask.Flask:
-    app = flask.Flask(__name__, static_url_path=f"/{secret}/static")
-    # The host check stops a site that points its own name at this computer.
-    app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=2**16)
+    app = loopback_app(flask.Flask(__name__, static_url_path=f"/{secret}/static"), _POLICY, "tieout accountant")
 
     @app.before_request
     def refuse_strangers() -> None:
-        request = flask.request
-        if not hmac.compare_digest(request.path.split("/")[1].encode(), secret.encode()):
-            flask.abort(404)
-        if request.method == "POST" and request.origin != request.host_url.rstrip("/"):
-            flask.abort(403)
+        session_of({secret: app}, flask.request.path.split("/")[1])
 
-    @app.after_request
-    def protect(response: flask.Response) -> flask.Response:
-        response.headers.update(_HEADERS)
-        return response
-
-    app.register_error_handler(404, lambda _: ("Open the whole link that `tieout accountant` printed this time.", 404))
     app.register_error_handler(CallRefused, lambda _: ("This file cannot be shown.", 404))
-    # Flask would log the link's secret.
-    app.register_error_handler(HTTPException, lambda error: error)
-    app.register_error_handler(Exception, lambda error: (f"The desk failed: {type(error).__name__}.", 500))
     return app
 
 

@@ -34,9 +34,8 @@ def session_of(sessions: Mapping[str, T], secret: str) -> T:
     return found[0] if found else flask.abort(404)
 
 
-def protected_app(sessions: Mapping[str, object], first_page: str, command: str) -> flask.Flask:
-    """It serves the static files under each session's secret."""
-    app = flask.Flask(__name__, static_folder=None)
+def loopback_app(app: flask.Flask, policy: str, command: str) -> flask.Flask:
+    """The app, answering only this computer's browser. `command` is what prints its link."""
     # The host check stops a site that points its own name at this computer.
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=_MAX_REQUEST_BYTES)
 
@@ -48,9 +47,20 @@ def protected_app(sessions: Mapping[str, object], first_page: str, command: str)
 
     @app.after_request
     def protect(response: flask.Response) -> flask.Response:
-        response.headers.setdefault("Content-Security-Policy", _PAGE_POLICY)
+        response.headers.setdefault("Content-Security-Policy", policy)
         response.headers.update(_HEADERS)
         return response
+
+    app.register_error_handler(404, lambda _: (f"Open the whole link that `{command}` printed this time.", 404))
+    # Flask would log the link's secret, and a library's error may quote the books.
+    app.register_error_handler(HTTPException, lambda error: error)
+    app.register_error_handler(Exception, lambda error: ({"error": f"The desk failed: {type(error).__name__}."}, 500))
+    return app
+
+
+def protected_app(sessions: Mapping[str, object], first_page: str, command: str) -> flask.Flask:
+    """It serves the static files under each session's secret."""
+    app = loopback_app(flask.Flask(__name__, static_folder=None), _PAGE_POLICY, command)
 
     @app.get("/<secret>/")
     @app.get("/<secret>/<any(controls.js, desk.css, desk.js, view.js, words.js):name>")
@@ -61,8 +71,4 @@ def protected_app(sessions: Mapping[str, object], first_page: str, command: str)
     app.register_error_handler(BadInput, lambda error: ({"error": str(error)}, 400))
     app.register_error_handler(ValidationError, lambda _: ({"error": "The desk cannot read this request."}, 400))
     app.register_error_handler(Stale, lambda _: ({"error": "This attempt has ended."}, 409))
-    app.register_error_handler(404, lambda _: (f"Open the whole link that `{command}` printed this time.", 404))
-    # Flask would log the link's secret, and a library's error may quote the books.
-    app.register_error_handler(HTTPException, lambda error: error)
-    app.register_error_handler(Exception, lambda error: ({"error": f"The desk failed: {type(error).__name__}."}, 500))
     return app
