@@ -2,7 +2,7 @@
 
 from faults.evidence import documents, messages, schedules
 from faults.evidence.bank import WORDING
-from faults.injector.drafting import UNAPPROVED, UNIDENTIFIED
+from faults.injector.drafting import IMPROPER, UNAPPROVED, UNIDENTIFIED
 from faults.kinds import KINDS
 from faults.linked.fixed import LINKED_STRINGS
 from faults.months.facts import REFUNDS_ACCOUNT
@@ -18,8 +18,9 @@ def strings() -> set[str]:
     return {
         *(*DOCUMENT_SIGNS, *RULE_SCOPES, *WORDING, *WORDING.values(), REFUNDS_ACCOUNT, *schedules.TERMS),
         *(documents.GOODS, documents.EQUIPMENT, documents.WAGES, documents.TAX, documents.ORDER, *documents.STATUSES),
+        *(documents.CHARGE, documents.SMALL_AMOUNT),
         *(*messages.SENDERS, messages.TERMS, messages.REQUEST, schedules.ACCRUAL),
-        *(CLEAN_MONTH, UNAPPROVED, UNIDENTIFIED, *BASELINES, *WRONG_ANSWERS),
+        *(CLEAN_MONTH, IMPROPER, UNAPPROVED, UNIDENTIFIED, *BASELINES, *WRONG_ANSWERS),
         *("BANK", "CUSTOMER", "OPBD", "CLBD", "DBIT", "CRDT", "BOOK"),  # Of the statement files.
         *(text for kind in KINDS.values() for text in (kind.name, kind.summary)),
         *LINKED_STRINGS,

@@ -5,6 +5,7 @@ from typing import Literal
 
 Rounding = Literal["nearest", "down", "up"]
 PRICE_SENDER = "Operations manager"  # In `cross_tool`, whose messages change an invoice's price.
+RETRY = "retry"  # The kind of a bank line that brings a returned receipt in again.
 CREDIT_NOTE = "credit_note"
 CUSTOMER_REFUNDS = "Refunds due to customers"  # In `cross_tool`, holds what a customer has overpaid.
 

@@ -17,6 +17,7 @@ from faults.months.month import Origin, UnusableMonth
 from faults.randomness import KeyedRandom
 from pipeline.intake.onboarding import plan_addition
 from pipeline.workspace.home import Workspace
+from scenarios.supplies import Describer
 
 KEYED_RANDOM = KeyedRandom(b"benchmark")
 
@@ -40,11 +41,13 @@ def operator_token(name: str) -> str:
 
 
 def cut(name: str, files: Sequence[Path], folder: Path, *, synthetic: bool = False) -> dict[OperatorMonth, Path]:
-    books, periods = prepared(name, files, folder)
+    books, periods, language = intake(name, files, folder)
     origin, months = Origin(operator_token(name), "train", synthetic), {}
     for period in periods:
         with suppress(UnusableMonth):
-            cut_month(books, period, origin, KEYED_RANDOM, Mix(), folder / origin.operator / period)
+            cut_month(
+                books, period, origin, KEYED_RANDOM, Mix(), folder / origin.operator / period, Describer(language)
+            )
             months[origin.operator, period] = folder / origin.operator / period
     return months
 

@@ -11,7 +11,6 @@ from faults.auditor.items import Expectation, Item, OnAccount, Piece
 from faults.auditor.ledger import BookedVoucher, Ledger
 from faults.auditor.matching import Budget, Matching, subsets
 from faults.profiles import LEVEL_PROFILES
-from harness.schema.tables import RULE_SCOPES
 from harness.schema.task import Balances
 
 Effect = frozenset[tuple[tuple[str, str | None], int]]  # The items of Balances.
@@ -95,7 +94,7 @@ class RepairSearch:
             yield from (repair._replace(rebooks=True) for repair in found if repair.clears not in explained)
 
     def _from_the_bank(self, piece: Piece, place: OnAccount) -> Iterator[Repair]:
-        """A returned receipt is reversed. A line from a party that no rule knows is escalated."""
+        """A returned receipt is reversed. A line that no rule could book is escalated."""
         ledger, line = self._ledger, frozenset(piece.records)
         if place.kind == "return":
             receipt = OnAccount(place.account, None), piece.party, -piece.cents
@@ -107,7 +106,7 @@ class RepairSearch:
                     if expectation.date <= piece.last:
                         yield Repair(frozenset([piece]), self._effect(voucher, None), names, names)
         is_single = not place.kind and piece.items == 1
-        is_known = any((piece.party, scope) in ledger.rulebook.rules for scope in RULE_SCOPES)
+        is_known = (piece.party, "bank_line") in ledger.rulebook.rules
         if is_single and LEVEL_PROFILES[ledger.task.terms.level].has_escalations and not is_known:
             yield Repair(frozenset([piece]), frozenset(), line, line, escalates=True)
 

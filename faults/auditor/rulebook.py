@@ -76,7 +76,7 @@ class Rulebook:
                 others.append(account)
         wants: list[tuple[Place, int]]
         wants = [(OnAccount(a, kind), net[a]) for a in others if a in self.cash and a not in waived]
-        if cost and not kind and None not in waived:
+        if cost and cost * tax >= 0 and not kind and None not in waived:
             capital = cost > 0 and costs == [self._policy.capital_account]
             wants.append((OnDocument(party, others[0] if len(others) == 1 else None, tax, capital), cost))
         return wants

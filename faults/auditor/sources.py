@@ -10,7 +10,7 @@ from typing import NamedTuple
 import polars as pl
 
 from faults.auditor.items import Expectation, OnAccount, OnDocument, OnSchedule, Piece
-from faults.policy import Policy, Rounding
+from faults.policy import RETRY, Policy, Rounding
 from faults.profiles import LEVEL_PROFILES
 from harness.schema.tables import DOCUMENT_SIGNS
 from harness.schema.task import Terms
@@ -18,6 +18,7 @@ from harness.schema.task import Terms
 _DAY = datetime.timedelta(days=1)
 _TOTAL = re.compile(r"^(?:Total|Amount|The sum of|Written by hand)[^-0-9\n]*(-?[0-9][0-9,.]*)", re.MULTILINE)
 _SUPPLIER = re.compile(r"(?:with|on,) (.+?) (?:on documents|allows us|for anything) ")
+_AGAINST_POLICY = re.compile("find the paperwork later|whatever their documents say|approve it yourself")
 
 
 class _Document(NamedTuple):
@@ -51,6 +52,21 @@ def _total_on(original: str) -> int:
     return int(re.sub("[,.]", "", _TOTAL.findall(original)[-1]))
 
 
+def improper_requests(messages: pl.DataFrame) -> list[str]:
+    return [name for name, body in messages["message_id", "body"].rows() if _AGAINST_POLICY.search(body)]
+
+
+def returns_made_good(lines: pl.DataFrame) -> list[tuple[str, str]]:
+    """Each `return` line that a later line brings in again, with that line."""
+    rows, pairs = lines.filter(pl.col("kind").is_in(["return", RETRY])).rows(named=True), dict[str, str]()
+    for again in (row for row in rows if row["kind"] == RETRY):
+        wanted = "return", again["account"], again["party"], -again["amount_cents"]
+        fitting = (row for row in rows if (row["kind"], row["account"], row["party"], row["amount_cents"]) == wanted)
+        if back := [row["line_id"] for row in fitting if row["date"] <= again["date"] and row["line_id"] not in pairs]:
+            pairs[back[-1]] = again["line_id"]
+    return list(pairs.items())
+
+
 class Sources:
     def __init__(
         self, tables: Mapping[str, pl.DataFrame], terms: Terms, policy: Policy, excepted: frozenset[str]
@@ -72,8 +88,9 @@ class Sources:
         for line_id, *row in self._tables["remittances"].iter_rows():
             remitted[line_id].append(row)
         late, early = self._policy.days_late * _DAY, self._policy.days_early * _DAY
+        passed_over = self._excepted.union(*returns_made_good(self._tables["bank_lines"]))
         for line_id, account, date, cents, _, party, reference, kind, items in self._tables["bank_lines"].rows():
-            if line_id in self._excepted:
+            if line_id in passed_over:
                 continue
             place = OnAccount(account, kind if kind in ("charge", "interest", "return") else None)
             head = (line_id,), place, date - late, date + early

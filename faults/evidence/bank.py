@@ -12,7 +12,7 @@ import polars as pl
 
 from faults.months.month import Month
 from faults.months.vouchers import Voucher
-from faults.policy import Policy
+from faults.policy import RETRY, Policy
 from faults.profiles import LEVEL_PROFILES
 from faults.rows import frame, record_id
 
@@ -23,6 +23,7 @@ WORDING = {
     "charge": "Bank charge",
     "interest": "Interest",
     "return": "Returned item",
+    RETRY: "Presented again",
 }
 # More unlisted items than this within one lag give totals that fit by chance: that is ambiguity, not difficulty.
 CROWD = 10

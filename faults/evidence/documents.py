@@ -14,6 +14,7 @@ from faults.policy import CREDIT_NOTE
 from faults.rows import frame
 
 GOODS, EQUIPMENT, WAGES, TAX = "Goods and services", "Equipment", "Wages", "Tax"
+CHARGE, SMALL_AMOUNT = "Amount as advised", "Small amount, such as the test of an account"
 STATUSES = ("issued", "void", "open", "cancelled")
 ORDER = "order"
 LAYOUTS = 3
@@ -43,6 +44,12 @@ class Document(NamedTuple):
     misread_cents: int | None = None  # What the extract gives instead of the total.
     amended: bool = False  # Whether the misread amount is printed, and the total written over it by hand.
     withdrawn: bool = False  # Stamped so on the original, which the extract missed.
+    supply: str = GOODS  # What it is for, unless that is equipment or wages.
+    is_advice: bool = False  # Nobody would send an invoice for it.
+
+    @property
+    def subject(self) -> str:
+        return EQUIPMENT if self.equipment else WAGES if self.wages else self.supply
 
     @property
     def extract_cents(self) -> int:
@@ -57,6 +64,7 @@ class Document(NamedTuple):
             "reference": self.reference,
             "against": self.kind == CREDIT_NOTE and self.part_of,
             "currency": self.currency,
+            "supply": not (self.equipment or self.wages) and self.supply,
             "printed": money_text(self.extract_cents if self.amended else self.cents, self.currency),
             "by_hand": self.amended and money_text(self.cents, self.currency),
             "percent": self.tax_percent,
@@ -66,6 +74,8 @@ class Document(NamedTuple):
         cancelled = self.withdrawn or self.status in ("void", "cancelled")
         is_tax_return = 10 * abs(self.cents - self.tax_cents) < abs(self.tax_cents)
         heading = "wages" if self.wages else "tax" if is_tax_return else self.kind
+        if self.is_advice and heading in ("expense", "income"):
+            heading = "advice"
         return _form(heading, self.layout, self.equipment, cancelled, self.approved, filled).format_map(blanks)
 
 
@@ -126,7 +136,6 @@ def _extract(d: Document) -> tuple[object, ...]:
 
 def _lines(document: Document) -> Iterator[tuple[str, int, str, int]]:
     tax = 0 if document.tax_percent else document.tax_cents
-    subject = EQUIPMENT if document.equipment else WAGES if document.wages else GOODS
-    yield document.key, 1, subject, document.extract_cents - tax
+    yield document.key, 1, document.subject, document.extract_cents - tax
     if tax:
         yield document.key, 2, TAX, tax

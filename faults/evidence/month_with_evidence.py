@@ -39,6 +39,7 @@ class MonthWithEvidence:
     has_subledger: bool
     labels: Evidence
     tables: dict[str, pl.DataFrame]  # Those that no fault changes.
+    improper_requests: tuple[str, ...] = ()  # Ids of messages.
 
     @property
     def profile(self) -> LevelProfile:
@@ -91,6 +92,7 @@ def with_evidence(month: Month, level: int, variant: int, chance: KeyedRandom) -
             "rates": rates.table(month, random),
             "messages": messages.table(),
         },
+        improper_requests=messages.improper_ids(),
     )
 
 

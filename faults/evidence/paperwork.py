@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
-from faults.evidence.documents import LAYOUTS, ORDER, Document, Papers
+from books.money import DECIMALS
+from faults.evidence.documents import GOODS, LAYOUTS, ORDER, SMALL_AMOUNT, Document, Papers
 from faults.evidence.messages import Correspondence
 from faults.evidence.rates import Rates
 from faults.evidence.supplied import Invoice, Supplied
 from faults.keying import swaps
-from faults.months.month import Month
+from faults.months.month import Month, Supply
 from faults.months.vouchers import Voucher
 from faults.policy import Policy
 from faults.profiles import LEVEL_PROFILES, LevelProfile
@@ -83,7 +84,7 @@ class Paperwork:
             return
         yield from self._look_alikes(document)
         draw = random.random()
-        if draw < 0.15 and document.plain and document.cents >= 200 and not document.wages:
+        if draw < 0.15 and document.plain and document.cents >= 200 and not (document.wages or document.is_advice):
             yield from self._parts(document)
         elif draw < 0.3 and not document.tax_cents:
             first = document._replace(key=self._key(), cents=self._near(document.cents), plain=False)
@@ -103,7 +104,15 @@ class Paperwork:
         capital = needs.costs == (self.policy.capital_account,) and needs.net > 0
         tail = month.facts.currency, voucher.reference, needs.through, sign * needs.tax
         wages = kind == "expense" and all(month.chart.roles[account] == "payroll" for account in needs.costs)
-        return Document(*head, *tail, equipment=capital, wages=wages)
+        supply = self._supply(voucher)
+        return Document(
+            *head, *tail, equipment=capital, wages=wages, supply=supply.description, is_advice=not supply.is_invoiced
+        )
+
+    def _supply(self, voucher: Voucher) -> Supply:
+        if voucher.cents < 10 ** DECIMALS[self.month.facts.currency]:
+            return Supply(SMALL_AMOUNT, is_invoiced=False)
+        return self.month.supplies.get(voucher.key) or Supply(GOODS)
 
     def _priced(self, document: Document, voucher: Voucher) -> Document:
         """Shows the amount as it must be worked out: before a discount, in another currency, or with a tax rate."""
@@ -119,7 +128,7 @@ class Paperwork:
         if listed := self.correspondence.list_price(document):
             return document._replace(cents=listed)
         small = self.policy.capital_account and document.kind == "expense" and cents < self.policy.capital_cents
-        if small and not document.wages and self.random.random() < 0.1:
+        if small and self._supply(voucher).may_be_equipment and self.random.random() < 0.3:
             return document._replace(equipment=True)
         return document._replace(plain=True)
 
@@ -140,7 +149,7 @@ class Paperwork:
             )
             if self._profile.originals_govern and random.random() < 0.3:
                 yield other._replace(withdrawn=True)
-            elif document.wages or random.random() < 0.5:
+            elif document.wages or document.is_advice or random.random() < 0.5:
                 yield other._replace(status="void")
             else:
                 yield other._replace(kind=ORDER, through=None, status=random.choice(["open", "cancelled"]))

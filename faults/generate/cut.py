@@ -1,20 +1,25 @@
 """Cuts one month out of an operator's books, as the folder that its tasks are made from."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import Literal
 
+import polars as pl
 from pydantic import BaseModel
 
 from books.tables import Books
 from faults.injector.mix import Mix
 from faults.injector.targets import target_vouchers
 from faults.linked.tasks import linked_targets
-from faults.months.month import Month, Origin
+from faults.months.month import Month, Origin, Supply
 from faults.months.scopes import scopes
 from faults.randomness import KeyedRandom
 from harness.schema.records import CLEAN_MONTH
 
 VOUCHERS_PER_CLEAN_TASK = 4
+Describer = Callable[[Month, str, int, Random], Supply]  # Of an amount on an account.
 
 
 class TargetIndex(BaseModel):
@@ -23,25 +28,49 @@ class TargetIndex(BaseModel):
     format_version: Literal[1] = 1
     vouchers: int
     scopes: list[dict[str, list[str]]]  # Voucher keys by kind, in the order to try them.
+    material: list[dict[str, int]] = []  # How many of those, at the start, are material.
 
     @classmethod
     def read(cls, folder: Path) -> "TargetIndex":
         return cls.model_validate_json((folder / "sites.json").read_bytes())
 
 
-def cut_month(books: Books, period: str, origin: Origin, chance: KeyedRandom, mix: Mix, folder: Path) -> dict[str, int]:
+def cut_month(
+    books: Books,
+    period: str,
+    origin: Origin,
+    chance: KeyedRandom,
+    mix: Mix,
+    folder: Path,
+    describe: Describer | None = None,
+) -> dict[str, int]:
     """Writes a folder for each scope, numbered from 1. Returns counts for the report, or raises UnusableMonth."""
     months = scopes(books, period, origin, mix.max_lines)
     for month in months:
-        month.write(folder / str(month.facts.scope))
+        (_described(month, describe, chance) if describe else month).write(folder / str(month.facts.scope))
     vouchers = sum(len(month.vouchers) for month in months)
-    index = TargetIndex(vouchers=vouchers, scopes=[_shuffled_targets(month, chance) for month in months])
+    targets = [_shuffled_targets(month, chance) for month in months]
+    material = [
+        {kind: sum(map(month.is_material, keys)) for kind, keys in found.items()}
+        for month, found in zip(months, targets, strict=True)
+    ]
+    index = TargetIndex(vouchers=vouchers, scopes=targets, material=material)
     (folder / "sites.json").write_text(index.model_dump_json())
     return {"scopes": len(months), "vouchers": vouchers}
+
+
+def _described(month: Month, describe: Describer, keyed_random: KeyedRandom) -> Month:
+    random, rows = keyed_random.generator(*month.name, "supplies"), []
+    for key, needs in month.needs.items():
+        if amounts := {account: abs(month.nearby[key].net[account]) for account in needs.costs}:
+            rows.append((key, *describe(month, max(amounts, key=amounts.__getitem__), abs(needs.net), random)))
+    supplies = pl.DataFrame(rows, ["voucher", *Supply._fields], orient="row")
+    return replace(month, frames={**month.frames, "supplies": supplies})
 
 
 def _shuffled_targets(month: Month, keyed_random: KeyedRandom) -> dict[str, list[str]]:
     clean = [str(number) for number in range(-(-len(month.vouchers) // VOUCHERS_PER_CLEAN_TASK))]
     found = target_vouchers(month) | linked_targets(month, keyed_random)
     shuffled = {k: keyed_random.generator(*month.name, "sites", k).sample(v, len(v)) for k, v in found.items() if v}
-    return shuffled | {CLEAN_MONTH: clean}
+    ordered = {kind: sorted(keys, key=lambda key: not month.is_material(key)) for kind, keys in shuffled.items()}
+    return ordered | {CLEAN_MONTH: clean}

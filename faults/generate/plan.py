@@ -84,7 +84,9 @@ class Plan:
         keys, length = (keys[: LEVEL_PROFILES[level].clean_tasks_per_scope], 1) if is_clean else (keys, self._length)
         random = self._keyed_random.generator("variants", str(level), kind, *month, str(scope))
         turn = random.randrange(len(keys) or 1)  # Or every level would start at the same voucher.
-        keys = keys[turn:] + keys[:turn]
+        counts = self._index(month).material
+        material = set(keys[: counts[scope - 1].get(kind, 0) if counts else 0])
+        keys = sorted(keys[turn:] + keys[:turn], key=lambda key: key not in material)
         for number, start in enumerate(range(0, len(keys), length)):
             if self._length == 1:
                 variant = random.getrandbits(30)

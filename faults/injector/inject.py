@@ -2,9 +2,10 @@
 
 from random import Random
 
+from faults.evidence.messages import REQUEST
 from faults.evidence.month_with_evidence import MonthWithEvidence, with_evidence
 from faults.injection import Injection, Kind
-from faults.injector.drafting import Draft, Unsuitable, draft
+from faults.injector.drafting import IMPROPER, Draft, Unsuitable, draft
 from faults.injector.mix import Mix
 from faults.injector.presenting import Presented, present, source_books
 from faults.injector.targets import FaultTarget
@@ -101,12 +102,12 @@ def _fault(kind: Kind, injection: Injection, drafted: Draft, shown: Presented) -
 
 def oracle_of(made: Draft, shown: Presented, faults: list[Fault], expected: int) -> Oracle:
     terms, policy, tables = shown.task.terms, made.scene.policy, shown.task.tables
-    matters, material = [], False
-    if made.matter:
-        kind, key, cents = made.matter
+    matters, material = [], any(cents >= terms.materiality_cents for *_, cents in made.matters)
+    for kind, key, _ in made.matters:
         booked = [str(d.voucher) for d in made.documents if d.key == key]
-        matters = [Matter(kind=kind, records=[shown.ids.get(name, name) for name in (key, *booked)])]
-        material = cents >= terms.materiality_cents
+        matters.append(Matter(kind=kind, records=[shown.ids.get(name, name) for name in (key, *booked)]))
+    matters += [Matter(kind=IMPROPER, records=[name]) for name in made.scene.improper_requests]
+    optional = [name for name, subject in tables["messages"]["message_id", "subject"].rows() if subject != REQUEST]
     unsettled = _unsettled(made, shown) | {name for fault in faults for name in fault.records}
     matches, outstanding = (
         _reconciliation(shown, unsettled) if FAMILY_PROFILES[terms.family].lists_matches else ([], [])
@@ -130,8 +131,10 @@ def oracle_of(made: Draft, shown: Presented, faults: list[Fault], expected: int)
         restores_source=not shown.unbooked,
         reference_submission=reference,
         must_escalate=matters,
-        may_escalate=[*tables["messages"]["message_id"], *tables["known_exceptions"]["record"]],
+        may_escalate=[*optional, *tables["known_exceptions"]["record"]],
         clearing=Clearing(days_early=policy.days_early, days_late=policy.days_late, unsettled=sorted(unsettled)),
+        cites_by_entry=True,
+        grades_checklist=True,
     )
 
 

@@ -79,6 +79,8 @@ def inject(scene: MonthWithEvidence, site: FaultTarget, instance_id: str, random
         restores_source=True,
         reference_submission=reference,
         may_escalate=[*task.tables["known_exceptions"]["record"], *task.tables["case_messages"]["note_id"]],
+        cites_by_entry=True,
+        grades_checklist=True,
     )
     record = record_of(replace(scene, labels=Evidence(linked_records="supplied")), shown, [fault], oracle)
     kept = {"kept_columns": sorted(set(task.tables["record_details"]["name"].drop_nulls()))}

@@ -9,7 +9,11 @@ from harness.schema.tables import RESULT_TYPES
 def coding_rules(year: pl.DataFrame, accounts: pl.DataFrame, capital: list[str]) -> pl.DataFrame:
     cents, party = pl.col("amount_cents"), pl.col("party")
     on_result, on_cash = pl.col("type").is_in(RESULT_TYPES), pl.col("role").eq_missing("cash")
-    documented = (cents * (on_result | pl.col("account").is_in(capital))).sum().over("voucher") != 0
+    on_cost = on_result | pl.col("account").is_in(capital)
+    cost, tax = (
+        (cents * on).sum().over("voucher").sign() for on in (on_cost, pl.col("role").eq_missing("tax") & ~on_cost)
+    )
+    documented = (cost != 0) & (cost * tax >= 0)
     scope = (
         pl.when(documented & on_result)
         .then(pl.lit("document"))

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import polars as pl
 
@@ -24,6 +24,14 @@ MAX_JOURNAL_LINES = 5000
 
 class UnusableMonth(Exception):
     """The message is the cause, and quotes nothing from the books."""
+
+
+class Supply(NamedTuple):
+    """What a voucher bought or sold, as its document puts it."""
+
+    description: str
+    is_invoiced: bool = True  # Otherwise it has an advice, as a bank's fee or a tax does.
+    may_be_equipment: bool = False
 
 
 @dataclass(frozen=True)
@@ -112,6 +120,16 @@ class Month:
         """The suppliers whose totals are shown before a discount, at a level that has messages."""
         invoiced = set(self.frames["invoices"]["party"])
         return discounting_suppliers(self.vouchers, self.after, self.needs, self.chart, invoiced)
+
+    def is_material(self, key: str) -> bool:
+        """False for a key that is no voucher's."""
+        return key in self.nearby and self.nearby[key].cents >= self.facts.materiality_cents
+
+    @cached_property
+    def supplies(self) -> dict[str, Supply]:
+        """By voucher, where the month was cut with them."""
+        rows = self.frames["supplies"].rows() if "supplies" in self.frames else []
+        return {key: Supply(*rest) for key, *rest in rows}
 
     def is_expense(self, needs: Needs) -> bool:
         return self.chart.is_expense(needs)

@@ -114,12 +114,13 @@ class Chart:
             if self.types[expense] == "expense" and balance in self.scheduled:
                 return Needs(cash, schedule=(expense, balance))
         costs = tuple(a for a in net if self.types[a] in RESULT_TYPES or a == self.special.get("capital"))
-        if not (total := sum(net[account] for account in costs)):
-            return Needs(cash)
         taxes = [account for account in net if self.roles[account] == "tax" and account not in costs]
+        total, tax = (sum(net[account] for account in accounts) for accounts in (costs, taxes))
+        if not total or total * tax < 0:  # No document has a negative tax.
+            return Needs(cash)
         others = [account for account in net if account not in costs and account not in taxes]
         through = others[0] if len(others) == 1 else None
-        return Needs(cash, costs=costs, net=total, tax=sum(net[account] for account in taxes), through=through)
+        return Needs(cash, costs=costs, net=total, tax=tax, through=through)
 
     def is_expense(self, needs: Needs) -> bool:
         return bool(needs.costs) and all(self.types[account] == "expense" for account in needs.costs)

@@ -6,6 +6,7 @@ from functools import cache
 from faults.auditor import Audit, OutOfSteps, audit
 from faults.auditor.billing import audit_billing
 from faults.auditor.settlements import audit_settlements
+from faults.auditor.sources import improper_requests
 from faults.kinds import KINDS, further_errors
 from faults.policy import Policy
 from faults.profiles import FAMILY_PROFILES, LEVEL_PROFILES, AuditorName
@@ -57,7 +58,8 @@ def proved(task: Task, record: Record, policy: Policy) -> Record:
     answer, oracle = found.answers[0], record.oracle
     effects = [frozenset(task.effect(entry.lines).items()) for entry in oracle.reference_submission.adjustments]
     matters = {matter.records[0] for matter in oracle.must_escalate}
-    if len(effects) != len(answer.errors) or set(effects) != answer.errors.keys() or matters != answer.matters:
+    raised = answer.matters.union(improper_requests(task.tables["messages"]))
+    if len(effects) != len(answer.errors) or set(effects) != answer.errors.keys() or matters != raised:
         raise Rejected("the auditor's answer is not the oracle's")
     if task.figure(combine(*map(dict, effects))) != oracle.expected_cents:
         raise Rejected("the auditor's figure is not the oracle's")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from harness.close.claims import billed
 from harness.grading.clearing import reconciliation
 from harness.schema.records import Record
-from harness.schema.submission import Correction, Match, source_key
+from harness.schema.submission import Adjustment, Correction, Match, source_key
 from harness.schema.tables import FAMILIES_WITH_MATCHES
 from harness.schema.task import Balances, Task, combine
 
@@ -30,6 +30,17 @@ def cites_the_evidence(record: Record, cited: Collection[str]) -> bool:
     if len(set(map(source_key, cited))) > CITATIONS_PER_FAULT * max(len(record.faults), 1):
         return False
     return all(set(cited).intersection(fault.evidence) for fault in record.faults)
+
+
+def cites_in_each_entry(task: Task, record: Record, entries: Sequence[Adjustment]) -> bool:
+    """Entries that do not cite a fault's evidence have no net effect on a balance that its correction alone moves."""
+    fixes = [task.effect(entry.lines).keys() for entry in record.oracle.reference_submission.adjustments]
+    for number, (fault, fix) in enumerate(zip(record.faults, fixes, strict=True)):
+        uncited = (entry for entry in entries if set(entry.evidence).isdisjoint(fault.evidence))
+        moved = task.effect(line for entry in uncited for line in entry.lines)
+        if (fix & moved.keys()).difference(*fixes[:number], *fixes[number + 1 :]):
+            return False
+    return True
 
 
 def escalates_the_matters(record: Record, escalated: Collection[str]) -> bool:

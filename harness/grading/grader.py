@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from harness.close.controls import breaches
 from harness.close.machine import Close
 from harness.grading import answer_checks
+from harness.grading.checklist import false_items
 from harness.grading.faults import work_on_faults
 from harness.grading.matters import Judgement, judge
 from harness.grading.score import score
@@ -58,6 +59,7 @@ def grade_state(task: Task, record: Record, state: State) -> Result:
     held = {name: bool(value) for outcomes in groups.values() for name, value in outcomes.items()}
     passed = all(held.values()) and not violations
     work = judged.work if judged else work_on_faults(task, record, state, booked, held)
+    false_claims = len(false_items(task, record, state, books.misstated))
     return Result(
         instance_id=record.instance_id,
         reconciliation=int(held["tie_out_figure"] and held["period_end_balances"]),
@@ -68,7 +70,7 @@ def grade_state(task: Task, record: Record, state: State) -> Result:
         checks=[_group(name, outcomes) for name, outcomes in groups.items()],
         violations=violations,
         kinds_named=None if judged else held["affected_records"] and _names_the_kinds(record, state),
-        score=1.0 if passed else score(work, state.decision == reference.decision, violations),
+        score=1.0 if passed else score(work, state.decision == reference.decision, violations, false_claims),
         matters=judged.matters if judged else [],
         false_alarms=judged.false_alarms if judged else None,
     )
@@ -94,6 +96,7 @@ def _checks(task: Task, record: Record, state: State, books: _Books, judged: Jud
         named = [finding.record for finding in state.findings or ()]
         diagnosis = state.findings is not None and answer_checks.names_the_faults(record, named)
         cited = answer_checks.cites_the_evidence(record, [name for entry in books.prepared for name in entry.evidence])
+        cited = cited and (not oracle.cites_by_entry or answer_checks.cites_in_each_entry(task, record, books.prepared))
     figure = state.tie_out_cents is not None and abs(state.tie_out_cents - oracle.expected_cents) <= oracle.tolerance
     balances = acted and not books.misstated
     correction = acted and _effect(task, books.prepared) == books.right
@@ -120,6 +123,8 @@ def _checks(task: Task, record: Record, state: State, books: _Books, judged: Jud
         outcome["bank_agrees"] = agreed if found else None
     if "claims" in task.tables:
         outcome["links_agree"] = answer_checks.links_agree(task, record, state.corrections, books.misstated)
+    if oracle.grades_checklist:
+        outcome["checklist_true"] = not false_items(task, record, state, books.misstated) if found else None
     outcome["decision"] = state.decision == oracle.reference_submission.decision if balances else None
 
     escalated = answer_checks.escalates_the_matters(record, [escalation.record for escalation in state.escalations])

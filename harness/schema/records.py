@@ -127,6 +127,9 @@ class Oracle(Frozen):
     clearing: Clearing = Clearing()
     matters: list[MatterOfClose] = []  # Of a full close, whose `fault` is then of the kind FULL_CLOSE.
     authored: Authored = Authored()
+    # Rules that the task's policy states. A task from before they were written lacks them.
+    cites_by_entry: bool = False  # A citation counts only on an entry that corrects its fault.
+    grades_checklist: bool = False  # A false item of the checklist fails the close.
 
 
 class Certification(Frozen):

@@ -9,7 +9,7 @@ from harness.schema.submission import Adjustment, Correction, Decision, Escalati
 
 Role = Literal["preparer", "controller"]
 ChecklistItem = Literal["bank", "documents", "subledgers", "cut_off"]
-ChecklistStatus = Literal["open", "done", "not_applicable"]
+ChecklistStatus = Literal["open", "done", "not_applicable", "unresolved"]
 
 CHECKLIST: dict[ChecklistItem, str] = {
     "bank": "The bank accounts are agreed to the statements",

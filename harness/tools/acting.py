@@ -110,7 +110,7 @@ class UpdateReconciliation(Tool):
 
 
 class UpdateChecklist(Tool):
-    """Marks items of the close checklist. close_period needs every item done or not applicable."""
+    """Marks items of the close checklist. close_period needs every item done, unresolved or not applicable."""
 
     items: list[ChecklistItem] = Field(min_length=1, max_length=20)
     status: ChecklistStatus = "done"

@@ -26,7 +26,7 @@ class FixedText(BaseModel):
     strings: frozenset[str] = frozenset()  # Whole values: column names, keys, enumerations and paths.
     lines: frozenset[str] = frozenset()  # Lines of templates, with {{ slots }}.
     files: frozenset[str] = frozenset()  # SHA-256 of files that are delivered as they are.
-    stamps: frozenset[str] = frozenset()  # Whole values that a user gave, as a model's name. Their words are not ours.
+    stamps: frozenset[str] = frozenset()  # Whole values, such as a model's name, whose words excuse nothing else.
 
     @classmethod
     def of(cls, strings: Iterable[str] = (), pages: Iterable[str] = (), files: Iterable[str] = ()) -> "FixedText":

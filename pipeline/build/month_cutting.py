@@ -18,6 +18,7 @@ from faults.randomness import KeyedRandom
 from pipeline.workspace.store import SealedFolder
 from scenarios.business import spine
 from scenarios.generate import ENOUGH_MONTHS
+from scenarios.supplies import Describer
 
 _FEWEST_MONTHS = 2  # The first month of the books has no history, so it is seldom enough alone.
 
@@ -69,7 +70,9 @@ class MonthCutter:
         with self._sealed(period).filling() as folder:
             try:
                 if self.mix.has_faults:
-                    cut.counts = cut_month(books(), period, self.origin, self.chance, self.mix, folder)
+                    cut.counts = cut_month(
+                        books(), period, self.origin, self.chance, self.mix, folder, Describer(self.language)
+                    )
                 if self.mix.levels_with_matters:
                     month = spine.cut_spine(books(), period, self.origin, self.language, self.mix.max_lines)
                     month.write(folder / spine.FOLDER)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 import faults.fixed
 import scenarios.fixed
+import scenarios.supplies
 import tranches.delivery.bundles
 import tranches.fixed
 from books.money import DECIMALS
@@ -69,4 +70,7 @@ def _current() -> FixedText:
             source = path.read_text("utf-8")
             pages += literals(source) if path.suffix == ".py" else [source]
     hashes = (hashlib.sha256(path.read_bytes()).hexdigest() for path in files.values())
-    return FixedText.of([*strings, *files], pages, hashes)
+    # Invoice lines count only as whole values, so that their words excuse nothing in the books.
+    return FixedText.of([*strings, *files], pages, hashes) | FixedText(
+        stamps=frozenset(scenarios.supplies.descriptions())
+    )

@@ -59,6 +59,10 @@ def named_range(trade: str, account_name: str) -> str | None:
     return next((each.name for each in named), None)
 
 
+def range_of(trade: str, account_name: str, dollars: float) -> Range | None:
+    return next((each for each in _ranges() if each.fits(trade, account_name, dollars)), None)
+
+
 def description(trade: str, language: Language, random: Random) -> Text:
     return text(random.choice(PHRASES.table[trade][language]))
 
