@@ -1,6 +1,7 @@
 """Builds tasks at levels 2 and 3, and counts the signs by which a solver could skip the work."""
 
 import argparse
+import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -34,7 +35,7 @@ def _evidence(task: Task, record: Record, folder: Path) -> Counts:
         yield "`return` lines that are faults", any(name in fault.records for fault in record.faults)
     if LEVEL_PROFILES[record.level].has_escalations:
         yield "Level 3 tasks with exactly one document or bank line to escalate", sum(m[0] != "M" for m in matters) == 1
-        yield "Level 3 briefs that bound the errors", "up to" in (folder / "task.md").read_text()
+        yield "Level 3 briefs that bound the errors", bool(re.search("[0-9] errors", (folder / "task.md").read_text()))
     for entry in record.oracle.reference_submission.adjustments:
         size = max(abs(line.amount_cents) for line in entry.lines)
         yield "Corrections below materiality", size < task.terms.materiality_cents
@@ -45,12 +46,17 @@ def _documents(task: Task) -> Counts:
     documents = task.tables["documents"].join(task.tables["originals"], "document_id")
     first_lines = task.tables["document_lines"].filter(line_no=1).drop("amount_cents")
     journal = task.month.join(task.tables["accounts"], "account")
-    fares = set(journal.filter(pl.col("name").str.contains("(?i)travel|transport|food|meal"))["party", "amount_cents"].rows())
+    fares = set(
+        journal.filter(pl.col("name").str.contains("(?i)travel|transport|food|meal"))["party", "amount_cents"].rows()
+    )
     for row in documents.join(first_lines, "document_id").rows(named=True):
         yield 'Documents for "Goods and services"', row["description"] == "Goods and services"
         yield "Documents with a negative tax", (row["tax_cents"] or 0) < 0
         if row["amount_cents"] < task.terms.minor_units and not row["part_of"]:
-            yield "Documents under one unit that are invoices or receipts", row["text"].startswith(("INVOICE", "RECEIPT"))
+            yield (
+                "Documents under one unit that are invoices or receipts",
+                row["text"].startswith(("INVOICE", "RECEIPT")),
+            )
         if row["description"] == "Equipment":
             yield "Equipment that was booked as travel or meals", (row["party"], row["amount_cents"]) in fares
 

@@ -7,7 +7,7 @@ lists every error that would clear some of what is left, and searches for the fe
 from collections import defaultdict
 from dataclasses import dataclass
 
-from faults.auditor.explaining import explanations
+from faults.auditor.explaining import Explanation, explanations
 from faults.auditor.ledger import Ledger
 from faults.auditor.matching import Budget, OutOfSteps, match
 from faults.auditor.reading import read
@@ -49,15 +49,21 @@ class Audit:
 def audit(task: Task, policy: Policy, steps: int = STEP_BUDGET, *, rebooking: bool = False) -> Audit:
     """`rebooking` is for a policy that lists further errors. Not told which, it tries any in a voucher's lines."""
     budget, (ledger, sources) = Budget(steps), read(task, policy)
-    matching = match(ledger.claims, sources.pieces, ledger.likeness, budget)
-    search = RepairSearch(ledger, matching, budget, rebooking=rebooking)
-    discrepancies = matching.troubles + [[frozenset([voucher_id])] for voucher_id in ledger.miscoded]
-
+    found, search = explained(ledger, sources, budget, rebooking=rebooking)
     alike = defaultdict[object, list[Repair]](list)
-    for repairs in explanations(discrepancies, search, LEVEL_PROFILES[task.terms.level].most_errors, budget):
+    for repairs in found:
         alike[frozenset((r.effect, r.records if r.escalates else None) for r in repairs)] += repairs
     answers = [_answer(repairs, ledger, sources) for repairs in alike.values()]
     return Audit(answers, search.unsettled, steps - budget.left)
+
+
+def explained(
+    ledger: Ledger, sources: Sources, budget: Budget, *, rebooking: bool = False
+) -> tuple[list[Explanation], RepairSearch]:
+    matching = match(ledger.claims, sources.pieces, ledger.likeness, budget)
+    search = RepairSearch(ledger, matching, budget, rebooking=rebooking)
+    discrepancies = matching.troubles + [[frozenset([voucher_id])] for voucher_id in ledger.miscoded]
+    return explanations(discrepancies, search, LEVEL_PROFILES[ledger.task.terms.level].most_errors, budget), search
 
 
 def _answer(repairs: list[Repair], ledger: Ledger, sources: Sources) -> Answer:

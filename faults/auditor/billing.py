@@ -10,7 +10,7 @@ from faults.policy import Policy
 from harness.schema.task import Balances, Task, combine
 
 
-class _Due(NamedTuple):
+class Due(NamedTuple):
     case: str
     units: int
     rate_cents: int
@@ -26,10 +26,10 @@ class _Batch(NamedTuple):
     reversal: Balances  # Of what it posted.
 
 
-_NOTHING = _Due("", 0, 0, {}, ())
+_NOTHING = Due("", 0, 0, {}, ())
 
 
-def _due(task: Task) -> dict[str, _Due]:
+def claims_due(task: Task) -> dict[str, Due]:
     """By service record."""
     tables, due = task.tables, {}
     payers = dict(tables["cases"].select("case_id", "payer").iter_rows())
@@ -48,18 +48,18 @@ def _due(task: Task) -> dict[str, _Due]:
             lines = [(card["receivables_account"], wanted[0], cents + tax), (card["income_account"], None, -cents)]
             postings = task.net([*lines, (card["tax_account"], None, -tax)] if tax else lines)
             governing = name, grant_id, grant["case_id"], card["card_id"]
-            due[name] = _Due(grant["case_id"], units, card["rate_cents"], postings, governing)
+            due[name] = Due(grant["case_id"], units, card["rate_cents"], postings, governing)
     return due
 
 
 def units_due(task: Task) -> Counter[tuple[str, str, int]]:
     """By service record, case and rate."""
-    return +Counter({(name, due.case, due.rate_cents): due.units for name, due in _due(task).items()})
+    return +Counter({(name, due.case, due.rate_cents): due.units for name, due in claims_due(task).items()})
 
 
 def audit_billing(task: Task, policy: Policy) -> Audit:
     """The correction is all that is due less all that was posted. It is an answer only if one record is at fault."""
-    due, batches = _due(task), _batches(task)
+    due, batches = claims_due(task), _batches(task)
     errors = list(_errors(due, batches))
     fix = combine(*(each.postings for each in due.values()), *(batch.reversal for batch in batches))
     answers = [Answer({frozenset(fix.items()): proof for proof in errors}, frozenset())] if len(errors) <= 1 else []
@@ -81,7 +81,7 @@ def _batches(task: Task) -> list[_Batch]:
     ]
 
 
-def _errors(due: dict[str, _Due], batches: list[_Batch]) -> Iterator[Proof]:
+def _errors(due: dict[str, Due], batches: list[_Batch]) -> Iterator[Proof]:
     """Each record at fault. A voucher is judged only where all its claims are right."""
     unbilled = dict(due)
     for batch in batches:

@@ -73,6 +73,40 @@ def match(
     return Matching(discrepancies, anonymous)
 
 
+def assigned(claims: list[Expectation], pieces: list[Piece], budget: Budget) -> dict[Piece, list[Expectation]] | None:
+    """One way to answer every piece, for items of which `match` would leave none over."""
+    options = _single_options(claims, pieces)
+    taken = {e for cluster in _clusters(options) for e in _needed(cluster, options)}
+    free = sorted(set(range(len(claims))) - taken, key=lambda e: (claims[e].date, e))
+    options |= _batch_options(claims, free, pieces, budget)
+    found = {}
+    for cluster in _clusters(options):
+        if (chosen := _chosen(cluster, options, budget)) is None:
+            return None
+        found |= {pieces[piece]: [claims[e] for e in option] for piece, option in chosen.items()}
+    return found
+
+
+def _needed(cluster: list[int], options: Options) -> set[int]:
+    members = {e for piece in cluster for (e,) in options[piece]}
+    return members if len(members) == len(cluster) else set()
+
+
+def _chosen(cluster: list[int], options: Options, budget: Budget) -> dict[int, tuple[int, ...]] | None:
+    """The piece with the fewest options left chooses first."""
+    waiting: list[dict[int, tuple[int, ...]]] = [{}]
+    while waiting:
+        chosen = waiting.pop()
+        used = {e for option in chosen.values() for e in option}
+        left = {p: [option for option in options[p] if used.isdisjoint(option)] for p in cluster if p not in chosen}
+        if not left:
+            return chosen
+        budget.spend(len(left))
+        piece = min(left, key=lambda piece: len(left[piece]))
+        waiting += [chosen | {piece: option} for option in reversed(left[piece])]
+    return None
+
+
 def _single_options(expectations: list[Expectation], pieces: list[Piece]) -> Options:
     index = defaultdict(list)
     nameless = {piece.cents for piece in pieces if piece.party is None}

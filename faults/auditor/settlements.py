@@ -22,13 +22,14 @@ from harness.schema.task import Task
 _PRICED = ("amount_cents", "tax_cents", "tax_percent")
 
 
-class _Invoice(NamedTuple):
+class Invoice(NamedTuple):
     head: dict[str, Any]  # Its row in `documents`, or that of its first part.
     total: int  # As printed.
     tax: int
     reduction: int  # By the price change and the credit notes, with tax.
     tax_reduction: int
     papers: list[str]
+    percent: int = 0
 
     @property
     def sign(self) -> int:
@@ -42,14 +43,14 @@ class _Voucher(NamedTuple):
 
 
 def audit_settlements(task: Task, policy: Policy) -> Audit:
-    invoices = list(_invoices(task))
+    invoices = list(reduced_invoices(task))
     vouchers = _vouchers(task, {invoice.head["party"] for invoice in invoices})
-    first = audit(_reduced(task, invoices), policy)
+    first = audit(at_cost(task, invoices), policy)
     found, steps = defaultdict[frozenset[Any], list[Proof]](list), first.steps
     for invoice in invoices:
         booked, party = list(_booking(invoice, vouchers, task, policy)), invoice.head["party"]
         for line, estimate, lines in _estimates(invoice, booked, vouchers, first.unsettled, task) if booked else ():
-            others = _reduced(task, (other for other in invoices if other is not invoice))
+            others = at_cost(task, (other for other in invoices if other is not invoice))
             trial = audit(Task({**others.tables, "bank_lines": lines}), policy)
             steps += trial.steps
             refunds = policy.refunds_account if invoice.sign > 0 else CUSTOMER_REFUNDS
@@ -68,7 +69,7 @@ def _joined(proofs: list[Proof]) -> Proof:
     return Proof(frozenset(records), frozenset(evidence))
 
 
-def _invoices(task: Task) -> Iterator[_Invoice]:
+def reduced_invoices(task: Task) -> Iterator[Invoice]:
     """Each one that a price change or a credit note reduces."""
     percents, mail, attached = {}, defaultdict(list), defaultdict(list)
     for name, _, sender, _, body in sorted(task.tables["messages"].rows(), key=lambda row: row[1]):
@@ -89,10 +90,10 @@ def _invoices(task: Task) -> Iterator[_Invoice]:
         reduction = divided(total * percent, 100) + sum(note["amount_cents"] for note in notes)
         tax_reduction = divided(tax * percent, 100) + sum(note["tax_cents"] for note in notes)
         papers = [name, *mail[name], *(row["document_id"] for row in attached[name])]
-        yield _Invoice(head, total, tax, reduction, tax_reduction, papers)
+        yield Invoice(head, total, tax, reduction, tax_reduction, papers, percent)
 
 
-def _reduced(task: Task, invoices: Iterable[_Invoice]) -> Task:
+def at_cost(task: Task, invoices: Iterable[Invoice]) -> Task:
     """The task as if these invoices had been printed at their cost, with their tax as an amount."""
     documents = task.tables["documents"]
     ids, amounts, taxes, rates = (documents[name].to_list() for name in ("document_id", *_PRICED))
@@ -117,7 +118,7 @@ def _vouchers(task: Task, parties: Collection[str | None]) -> dict[str, _Voucher
 
 
 def _booking(
-    invoice: _Invoice, vouchers: dict[str, _Voucher], task: Task, policy: Policy
+    invoice: Invoice, vouchers: dict[str, _Voucher], task: Task, policy: Policy
 ) -> Iterator[tuple[str, str, str]]:
     """Each voucher that may book its printed total, with the accounts that a change in cost and in tax would go to."""
     head = invoice.head
@@ -133,7 +134,7 @@ def _booking(
 
 
 def _estimates(
-    invoice: _Invoice,
+    invoice: Invoice,
     booked: list[tuple[str, str, str]],
     vouchers: dict[str, _Voucher],
     unsettled: Collection[str],

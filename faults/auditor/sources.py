@@ -12,9 +12,11 @@ import polars as pl
 from faults.auditor.items import Expectation, OnAccount, OnDocument, OnSchedule, Piece
 from faults.policy import RETRY, Policy, Rounding
 from faults.profiles import LEVEL_PROFILES
+from harness.schema.inquiry import Working
 from harness.schema.tables import DOCUMENT_SIGNS
 from harness.schema.task import Terms
 
+_FUNCTIONS = {"down": "floor", "nearest": "round", "up": "ceil"}
 _DAY = datetime.timedelta(days=1)
 _TOTAL = re.compile(r"^(?:Total|Amount|The sum of|Written by hand)[^-0-9\n]*(-?[0-9][0-9,.]*)", re.MULTILINE)
 _SUPPLIER = re.compile(r"(?:with|on,) (.+?) (?:on documents|allows us|for anything) ")
@@ -75,8 +77,10 @@ class Sources:
         self._rates = {(date, currency): (name, rate) for name, date, currency, rate in tables["rates"].rows()}
         self._discounts = self._agreed_discounts()
         self._booked_within = policy.document_days * _DAY
-        self.unapproved: list[str] = []
+        self.unapproved_totals: dict[str, int] = {}
+        self.workings: dict[str, list[Working]] = {}  # By a piece's first record, where its amount needs any.
         self.pieces = [*self._bank_lines(), *self._documents(), *self._schedules()]
+        self.unapproved = list(self.unapproved_totals)
 
     def could_answer(self, claim: Expectation) -> set[str]:
         """The records that could be an expectation's own evidence. Among look-alikes there is no telling which is."""
@@ -109,7 +113,13 @@ class Sources:
             names: tuple[str, ...] = (head.document_id,)
             for part, more in parts[1:]:
                 names, total = (*names, part.document_id), total + more
+            if len(parts) > 1:
+                self._worked(head.document_id, " + ".join(["{}"] * len(parts)), total, *(more for _, more in parts))
             yield self._piece(head, names, total, name in equipment)
+
+    def _worked(self, record: str, form: str, result: int, *amounts: int) -> int:
+        self.workings.setdefault(record, []).append(Working(form, amounts, result))
+        return result
 
     def _in_force(self) -> Iterator[tuple[_Document, int]]:
         """Each with the total that governs. Notes those that lack approval."""
@@ -124,22 +134,25 @@ class Sources:
                 total = _total_on(text)
                 due = document.kind == "expense" and document.date <= self._terms.period_end
                 if due and sign_off and total >= sign_off and "APPROVED" not in text:
-                    self.unapproved.append(document.document_id)
+                    self.unapproved_totals[document.document_id] = total
                 yield document, total
 
     def _piece(self, head: _Document, names: tuple[str, ...], total: int, equipment: bool) -> Piece:
-        _, kind, date, party, _, reference, through, currency, tax, percent, _ = head
+        name, kind, date, party, _, reference, through, currency, tax, percent, _ = head
         policy, end, support = self._policy, self._terms.period_end, []
         if currency != self._terms.currency:
             rate_id, rate = self._rates[date - policy.rate_days_before * _DAY, currency]
-            total = divided(total * rate, 10**6)
+            total = self._worked(name, f"round({{}} * {rate} / 1000000)", divided(total * rate, 10**6), total)
             support.append(rate_id)
         agreed = self._discounts.get(party) if kind == "expense" else None
         if agreed and (latest := max((terms for terms in agreed if terms.since <= date), default=None)):
-            total -= divided(total * latest.percent, 100, policy.rounding)
+            net = total - divided(total * latest.percent, 100, policy.rounding)
+            form = f"{{}} - {_FUNCTIONS[policy.rounding]}({{}} * {latest.percent} / 100)"
+            total = self._worked(name, form, net, total, total)
             support.append(latest.message_id)
         if percent:
-            tax = divided(total * percent, 100 + percent)
+            form = f"round({{}} * {percent} / (100 + {percent}))"
+            tax = self._worked(name, form, divided(total * percent, 100 + percent), total)
         sign, last = DOCUMENT_SIGNS[kind], date + self._booked_within
         place = OnDocument(party, through, sign * tax, equipment and total - tax >= policy.capital_cents)
         last = end if date <= end < last else last
@@ -162,5 +175,8 @@ class Sources:
             else:
                 running = 0 <= age - self._policy.starts_next_month < months
                 charge = divided(cents - residual, months, self._policy.rounding) if running else 0
+                self._worked(
+                    name, f"{_FUNCTIONS[self._policy.rounding]}(({{}} - {{}}) / {months})", charge, cents, residual
+                )
             if charge:
                 yield Piece((name,), OnSchedule(account, balance), start, end, None, None, charge)

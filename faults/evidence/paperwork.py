@@ -32,6 +32,10 @@ class Paperwork:
     def _profile(self) -> LevelProfile:
         return LEVEL_PROFILES[self.level]
 
+    @property
+    def _unit(self) -> int:
+        return int(10 ** DECIMALS[self.month.facts.currency])
+
     def papers(self) -> Papers:
         month, random = self.month, self.random
         lacking = {key for key, source, _ in self.supplied.exceptions if source == "documents"}
@@ -84,7 +88,12 @@ class Paperwork:
             return
         yield from self._look_alikes(document)
         draw = random.random()
-        if draw < 0.15 and document.plain and document.cents >= 200 and not (document.wages or document.is_advice):
+        if (
+            draw < 0.15
+            and document.plain
+            and document.cents >= 10 * self._unit
+            and not (document.wages or document.is_advice)
+        ):
             yield from self._parts(document)
         elif draw < 0.3 and not document.tax_cents:
             first = document._replace(key=self._key(), cents=self._near(document.cents), plain=False)
@@ -110,7 +119,7 @@ class Paperwork:
         )
 
     def _supply(self, voucher: Voucher) -> Supply:
-        if voucher.cents < 10 ** DECIMALS[self.month.facts.currency]:
+        if abs(self.month.needs[voucher.key].net) < self._unit:
             return Supply(SMALL_AMOUNT, is_invoiced=False)
         return self.month.supplies.get(voucher.key) or Supply(GOODS)
 
@@ -133,7 +142,8 @@ class Paperwork:
         return document._replace(plain=True)
 
     def _parts(self, document: Document) -> Iterator[Document]:
-        cuts = sorted(self.random.sample(range(1, document.cents), self.random.choice([1, 1, 2])))
+        step = document.cents // 10  # No part is a trifle.
+        cuts = sorted(self.random.sample(range(step, 9 * step + 1, step), self.random.choice([1, 1, 2])))
         for number, (low, high) in enumerate(zip([0, *cuts], [*cuts, document.cents], strict=True)):
             part = document._replace(cents=high - low, plain=False)
             yield part._replace(key=self._key(), part_of=document.key) if number else part

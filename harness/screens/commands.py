@@ -15,6 +15,7 @@ from wsgiref.types import WSGIApplication
 from harness.environment import Environment
 from harness.runner.episode import run_episode
 from harness.runner.sandbox import Limits
+from harness.schema.inquiry import Planner
 from harness.schema.records import Record
 from harness.schema.results import HarnessError, Result
 from harness.screens.coverage import NO_SCREENS, with_screens
@@ -41,7 +42,7 @@ class EpisodeResult:
         return f"{self.path}: {self.problem or 'ok'}"
 
 
-def record(folder: Path, args: Namespace, mapped: Map = map) -> list[EpisodeResult]:
+def record(folder: Path, args: Namespace, mapped: Map = map, planner: Planner | None = None) -> list[EpisodeResult]:
     """An agent's episode is recorded whatever its score, so only the demonstrator's can have a problem."""
     tranche, door = Tranche(folder, args.graders), _door(args)
     if args.to.resolve().is_relative_to(folder.resolve()):
@@ -62,7 +63,9 @@ def record(folder: Path, args: Namespace, mapped: Map = map) -> list[EpisodeResu
         return _record_agent(tranche, args)
 
     chosen = spread(records, 1 if args.instance else args.episodes)
-    scripts = [Script(tranche.task_folder(r.instance_id).resolve(), r, args.seed + turn, door) for r, turn in chosen]
+    scripts = [
+        Script(tranche.task_folder(r.instance_id).resolve(), r, args.seed + turn, door, planner) for r, turn in chosen
+    ]
     planned = [(script, args.to.resolve() / script.name) for script in scripts]
     if taken := next((to for _, to in planned if to.exists()), None):
         raise HarnessError(f"{taken} is there already, and a recording is never overwritten. Change --to or --seed.")

@@ -4,10 +4,12 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from faults.inquiry import plan_inquiry
 from harness.schema.records import Record
 from harness.screens.coverage import NO_SCREENS, with_screens
 from harness.screens.driver.chromium import NoBrowser, find_chromium
 from harness.screens.scripting.scripted import BATCH, Script, batches, record_batch, spread
+from harness.screens.trajectories.trajectory import Trajectory
 from pipeline.workspace.digests import folder_digest
 from pipeline.workspace.home import Workspace, progress
 from pipeline.workspace.pool import pool
@@ -34,7 +36,10 @@ def record_episodes(
         wanted, causes = 0, [f"No trajectory is recorded. {missing}"]
 
     cache = _cache(workspace, tranche)
-    scripts = [Script(tasks[record.instance_id], record, turn) for record, turn in spread(records, wanted)]
+    scripts = [
+        Script(tasks[record.instance_id], record, turn, planner=plan_inquiry)
+        for record, turn in spread(records, wanted)
+    ]
     planned = [(script, _place(cache, script)) for script in scripts]
     missing_ones = [(script, place) for script, place in planned if not _sealed(place).reusable()]
     kept = {place for _, place in planned} - {place for _, place in missing_ones}
@@ -54,6 +59,8 @@ def record_episodes(
         f"{PLACES[s.record.split]}/{s.name}": [place.name, _sealed(place).seal_file.read_text()] for s, place in planned
     }
     (folder / _NOTED).write_text(json.dumps(places))
+    if handed := sum(not Trajectory.read(_sealed(place).path).episode.searched for _, place in planned):
+        causes.append(f"Episodes that were handed the answer, and show no search: {handed:,}.")
     return StageOutcome(counts={"episodes": len(planned), "episodes_reused": len(kept)}, causes=causes)
 
 

@@ -25,7 +25,10 @@ from tranches.assembly.writer import harness_files
 SOURCES = [faults.fixed, tranches.fixed, tranches.delivery.bundles, trajectory_text]  # Each has `strings` and `pages`.
 _LABELS = ("opening", "closing", "ordinary")
 # The harness's messages and screens reach trajectories. What these two folders say is written into no delivered file.
-_PAGES, _NEVER_QUOTED = (".html", ".md", ".txt", ".json", ".toml"), ("harness/calibration/", "harness/moved_names/")
+_PAGES, _NEVER_QUOTED = (
+    (".html", ".md", ".txt", ".json", ".toml", ".sql"),
+    ("harness/calibration/", "harness/moved_names/"),
+)
 
 
 class _Used(BaseModel):

@@ -1,21 +1,26 @@
-"""Records the reference solutions of tasks, through screens or through tools."""
+"""Records the demonstrator's episodes, through screens or through tools."""
 
 import itertools
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, TypeVar
 
 from harness.environment import Environment
 from harness.grading.grader import grade_state
 from harness.reference import play
+from harness.schema.inquiry import Inquiry, Planner
 from harness.schema.records import Record
 from harness.schema.results import HarnessError
 from harness.schema.task import Task
+from harness.screens.scripting.searching.by_tools import ToolDesk
+from harness.screens.scripting.searching.notebook import Notebook, NotSeen
+from harness.screens.scripting.searching.search import Search
 from harness.screens.trajectories.recorder import RecordedTools, Recorder
 from harness.screens.trajectories.trajectory import Agent, Door, Trajectory, episode_name
 
@@ -24,6 +29,8 @@ if TYPE_CHECKING:
 
 DEMONSTRATOR = Agent(name="demonstrator", scripted=True)
 BATCH = 4  # episodes, which share a browser
+SLIP_SHARE = 0.25
+MOST_LINES_ON_SCREEN = 1000  # Of a month. Reading a longer one page by page could use up an episode's actions.
 T = TypeVar("T")
 
 
@@ -35,6 +42,7 @@ class Script:
     record: Record
     seed: int
     door: Door = "screens"
+    planner: Planner | None = None
 
     @property
     def name(self) -> str:
@@ -56,20 +64,42 @@ def batches(items: Sequence[T]) -> list[Sequence[T]]:
 
 
 def record_script(script: Script, to: Path, browser: "Browser | None" = None) -> Trajectory:
+    """The demonstrator searches where it has a plan that it can follow. Otherwise it is handed the answer."""
+    if plan := _plan(script):
+        with suppress(NotSeen):
+            return _record(script, to, browser, plan)
+        shutil.rmtree(to)
+    return _record(script, to, browser, None)
+
+
+def _plan(script: Script) -> Inquiry | None:
+    if not script.planner or (script.door == "screens" and Task.read(script.task).month.height > MOST_LINES_ON_SCREEN):
+        return None
+    return script.planner(script.task)
+
+
+def _record(script: Script, to: Path, browser: "Browser | None", plan: Inquiry | None) -> Trajectory:
     answer = script.record.oracle.reference_submission
     grade = partial(grade_state, Task.read(script.task), script.record)
     recorder = Recorder(to, grade, DEMONSTRATOR, script.door, script.seed)
     environment = RecordedTools(script.task, recorder) if script.door == "tools" else Environment(script.task)
     environment.reset()
-    if script.door == "tools":
-        play(environment, answer)
-    else:
+    notebook, slips = Notebook(recorder.remark), Random(f"{script.name} slips").random() < SLIP_SHARE
+    if script.door == "screens":
         from harness.screens.computer import Computer  # Tool-only runs need no Playwright.
         from harness.screens.scripting.demonstrator import demonstrate
+        from harness.screens.scripting.searching.on_screen import ScreenDesk
 
         with Computer(environment, script.seed, browser, recorder) as computer:
-            demonstrate(computer, answer)
-    return recorder.close(environment.state)
+            if plan:
+                Search(environment, ScreenDesk(computer, notebook), notebook, plan, slips).run()
+            else:
+                demonstrate(computer, answer)
+    elif plan:
+        Search(environment, ToolDesk(environment, notebook, plan), notebook, plan, slips).run()
+    else:
+        play(environment, answer)
+    return recorder.close(environment.state, searched=plan is not None)
 
 
 def record_batch(scripts: Sequence[tuple[Script, Path]]) -> list[str | None]:

@@ -45,11 +45,11 @@ def _turn(trajectory: Trajectory, step: Step, after: Step | None) -> dict[str, A
     return {
         "step_id": step.step + 2,
         "source": "agent",
-        "message": "",
+        "message": step.note or "",
         **({"llm_call_count": 0} if trajectory.episode.agent.scripted else {}),
         "tool_calls": [{"tool_call_id": call, "function_name": tool, "arguments": arguments, "extra": target}],
         "observation": {"results": [{**result, "extra": _seen(trajectory, after)}]},
-        "extra": {"progress": step.progress, "failed": step.failed},
+        "extra": {"progress": step.progress, "failed": step.failed, "slip": step.slip},
     }
 
 

@@ -39,6 +39,11 @@ class Recorder:
         self.folder, self._grade, self._agent, self._door, self._seed = folder, grade, agent, door, seed
         self.steps: list[Step] = []
         self._graded: tuple[object, float | None] = (None, None)
+        self._remark: tuple[str | None, bool] = (None, False)
+
+    def remark(self, note: str, slip: bool = False) -> None:
+        """On the next step."""
+        self._remark = note, slip
 
     def note(self, before: Sight | None, action: Action, delta: str, failed: bool, state: State) -> None:
         stem, screenshot, tree = f"steps/{len(self.steps):03}", None, None
@@ -59,10 +64,13 @@ class Recorder:
                 observation_delta=delta,
                 failed=failed,
                 progress=self._graded[1],
+                note=self._remark[0],
+                slip=self._remark[1],
             )
         )
+        self._remark = None, False
 
-    def close(self, state: State, verdict: Result | None = None) -> Trajectory:
+    def close(self, state: State, verdict: Result | None = None, searched: bool = False) -> Trajectory:
         """The verdict is the grader's on `state`, unless the run itself failed."""
         verdict = verdict or self._grade(state)
         episode = Episode(
@@ -73,6 +81,8 @@ class Recorder:
             steps=len(self.steps),
             state_sha256=state_digest(state),
             verdict=verdict,
+            searched=searched,
+            slips=any(step.slip for step in self.steps),
         )
         last = [step.model_copy(update={"verdict": verdict}) for step in self.steps[-1:]]
         trajectory = Trajectory(self.folder, episode, [*self.steps[:-1], *last])

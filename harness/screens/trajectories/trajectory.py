@@ -35,6 +35,8 @@ COLUMNS = pl.Schema(
         "failed": pl.Boolean,
         "progress": pl.Float64,
         "passed": pl.Boolean,
+        "note": pl.String,
+        "slip": pl.Boolean,
     }
 )
 
@@ -72,6 +74,8 @@ class Step(Frozen):
     progress: float | None  # The grader's, after the action. The agent never sees it.
     final_state_check: Checked = Checked()
     verdict: Result | None = None  # On the last step.
+    note: str | None = None  # What the demonstrator has seen, and why it takes the action.
+    slip: bool = False  # The action is part of a mistake that it later undoes.
 
 
 class Agent(Frozen):
@@ -80,7 +84,7 @@ class Agent(Frozen):
 
 
 class Episode(Frozen):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2  # Version 2 added notes and slips.
     instance_id: str
     agent: Agent
     door: Door
@@ -88,6 +92,8 @@ class Episode(Frozen):
     steps: int
     state_sha256: str  # Of everything that the agent changed.
     verdict: Result
+    searched: bool = False  # A scripted episode that was not handed the answer.
+    slips: bool = False
 
 
 @dataclass(frozen=True)

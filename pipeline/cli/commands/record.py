@@ -18,6 +18,7 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:
+    from faults.inquiry import plan_inquiry
     from harness.screens.commands import record
     from harness.screens.scripting.scripted import BATCH
     from harness.screens.trajectories.trajectory import Trajectory
@@ -26,10 +27,17 @@ def run(args: Namespace, workspace: Workspace) -> Output:
         record(args.folder, args)
         return Output(None, [], "")
     with pool(workspace, small=args.tools or args.episodes <= BATCH) as mapped:
-        results = record(args.folder, args, mapped)
+        results = record(args.folder, args, mapped, plan_inquiry)
     made = {each.path: Trajectory.read(each.path).episode for each in results if not each.problem}
     failed = [str(each) for each in results if each.problem]
-    listed = [{"path": path, "steps": each.steps, "passed": each.verdict.passed} for path, each in made.items()]
+    listed = [
+        {"path": path, "steps": each.steps, "passed": each.verdict.passed, "searched": each.searched}
+        for path, each in made.items()
+    ]
     text = [f"{e['path']}: {e['steps']} steps, {'passed' if e['passed'] else 'did not pass'}" for e in listed]
+    handed = sum(each.agent.scripted and not each.searched for each in made.values())
+    remarks = [f"Episodes that were handed the answer, and show no search: {handed:,}."] if handed else []
     following = [f"Next: {suggest(workspace, 'replay', next(iter(made)), '--view')}"] if made else []
-    return Output({"episodes": listed, "failures": failed}, text, "\n".join([*failed, *following]), int(bool(failed)))
+    return Output(
+        {"episodes": listed, "failures": failed}, text, "\n".join([*failed, *remarks, *following]), int(bool(failed))
+    )

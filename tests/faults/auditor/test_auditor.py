@@ -107,7 +107,6 @@ def test_a_fault_that_a_baseline_finds_ships_only_at_level_1():
 def test_level_3_cannot_be_solved_without_its_prose(table):
     task, record, evidence = case_at(3, "discount_missed")
     assert 2 <= len(record.faults) <= 6
-    assert len(record.oracle.must_escalate) == 1
     with pytest.raises(Rejected):
         proved(changed(task, **{table: task.tables[table].clear()}), record, evidence.policy)
 

@@ -64,7 +64,7 @@ def test_the_statement_files_read_back_as_the_tables(tmp_path, file):
 
 def test_wages_and_a_tax_return_are_not_printed_as_invoices():
     text = SHOP + "2024-02-25 Staff\n  Expenses:Wages  $900\n  Assets:Bank\n"
-    text += "2024-02-26 State\n  Liabilities:Sales Tax  $200.40\n  Income:Sales  $-0.40\n  Assets:Bank\n"
+    text += "2024-02-26 State\n  Liabilities:Sales Tax  $200.40\n  Income:Sales  $0.40\n  Assets:Bank\n"
     tables = with_evidence(month_of(text), 1, 0, KEYED_RANDOM).papers.tables
     assert [text.split("\n")[0] for text in tables["originals"]["text"][-3:-1]] == ["PAYROLL RECORD", "TAX STATEMENT"]
     assert tables["document_lines"].filter(description="Wages")["amount_cents"].to_list() == [90_000]

@@ -94,7 +94,7 @@ def test_right_books_with_a_wrong_figure_or_no_citations_score_a_little_under_on
 
 def test_a_shotgun_scores_badly_even_when_it_holds_the_right_answer(case):
     task, right = case[0], reference(case)
-    named = [f"V{number:05}" for number in range(1, 101)]
+    named = [f"V{number:05}" for number in range(1, 151)]
     accounts = sorted(task.types.keys() - task.pooled)
     guesses = [move(task, a, b, 100 + n, f"Party {n}") for n, (a, b) in enumerate([*pairwise(accounts)] * 10)]
     assert scored(case, adjustments=[*right.adjustments, *guesses]) < 0.35

@@ -1,0 +1,72 @@
+"""What the demonstrator has seen, and the note for its next step."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+
+from harness.schema.inquiry import Working
+from harness.schema.results import HarnessError
+
+_FACT = re.compile(r"\b(?:[A-Z][0-9]{5,6}|ADJ[0-9]+|PARTY_[0-9a-f]{16})\b|(?<![\w.])[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
+_CONSTANTS = ("0", "2", "100", "1000000")
+
+
+class NotSeen(HarnessError):
+    """The plan leads to something that the episode has not shown."""
+
+
+@cache
+def _notes() -> dict[str, str]:
+    notes: dict[str, str] = json.loads(Path(__file__).with_name("notes.json").read_bytes())
+    return notes
+
+
+def phrase(name: str, **slots: object) -> str:
+    return re.sub(r"\{\{ (\w+) \}\}", lambda slot: str(slots[slot[1]]), _notes()[name])
+
+
+def _facts(text: str) -> set[str]:
+    """Ids and parties as they are, and amounts without their sign and separators."""
+    return {fact if fact[0].isalpha() else str(int(re.sub("[,.]", "", fact))) for fact in _FACT.findall(text)}
+
+
+class Notebook:
+    def __init__(self, remark: Callable[[str, bool], None]) -> None:
+        """`remark` takes the note of the next step, and whether that step is a slip."""
+        self._remark, self._seen, self._lines = remark, set(_CONSTANTS), list[str]()
+        self.slipping = False
+
+    def see(self, text: str) -> None:
+        self._seen |= _facts(text)
+
+    def knows(self, *facts: object) -> bool:
+        return all(_facts(str(fact)) <= self._seen for fact in facts)
+
+    def can_follow(self, workings: Iterable[Working]) -> bool:
+        results = set[str]()
+        for working in workings:
+            if not _facts(working.form.format(*working.amounts)) <= self._seen | results:
+                return False
+            results.add(str(abs(working.result)))
+        return True
+
+    def require(self, *facts: object) -> None:
+        if not self.knows(*facts):  # The message may be logged, so it quotes nothing.
+            raise NotSeen("The demonstrator was about to use something that it has not seen.")
+
+    def say(self, name: str, **slots: object) -> None:
+        self.require(*slots.values())
+        self._lines.append(phrase(name, **slots))
+
+    def work(self, working: Working, shown: Callable[[int], str]) -> None:
+        """In the note, for a door that has no calculator."""
+        self.require(written := working.form.format(*map(shown, working.amounts)))
+        self.see(str(working.result))
+        self.say("working", sum=written, result=shown(working.result))
+
+    def step(self, otherwise: str) -> None:
+        """Hands over what was said since the last step."""
+        self._remark("\n".join(self._lines) or phrase(otherwise), self.slipping)
+        self._lines = []

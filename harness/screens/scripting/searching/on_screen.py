@@ -1,0 +1,184 @@
+"""The demonstrator's steps in the back office. It reads each list to its end, and does its sums in its notes."""
+
+from collections.abc import Sequence
+
+from harness.schema.inquiry import Pairing, Working
+from harness.schema.state import CHECKLIST, ChecklistStatus
+from harness.schema.submission import Adjustment, Correction, Decision, Match
+from harness.schema.task import Terms
+from harness.screens.computer import Computer
+from harness.screens.office import amounts
+from harness.screens.office.records import LISTS
+from harness.screens.scripting.forms import Forms
+from harness.screens.scripting.pointer import Pointer
+from harness.screens.scripting.searching.notebook import Notebook, NotSeen
+
+_MOST_SUMS = 8  # In one note.
+_LISTS = {  # The tables that each comparison needs.
+    "bank": ("bank_lines", "outstanding_items", "remittances", "journal"),
+    "documents": ("documents",),
+    "coding": ("coding_rules",),
+    "billing": ("services", "authorisations", "cases", "rate_cards", "claims", "journal"),
+}
+_SEARCHES = {"originals": ("hand", "cancelled"), "approvals": ("approved",)}
+
+
+class _Reader(Pointer):
+    """Gives each step its note, and reads what the step shows."""
+
+    def __init__(self, computer: Computer, notebook: Notebook) -> None:
+        super().__init__(computer)
+        self._notebook = notebook
+
+    def do(self, tool: str, **arguments: object) -> None:
+        self._notebook.step({"scroll": "scroll", "fill": "fill", "type": "fill"}.get(tool, "go_on"))
+        super().do(tool, **arguments)
+        self._notebook.see(" ".join(node.name for node in self.tree.walk()))
+
+    def read_down(self) -> None:
+        """To the foot of the page."""
+        while (main := self.tree.find("main")) and self._is_cut_off(main.box[1] + main.box[3]):
+            before = self.tree
+            self.scroll(0.85)
+            if self.tree == before:
+                return
+
+    def _is_cut_off(self, bottom: int) -> bool:
+        parts = (node for node in self.tree.walk() if node.name or node.role in ("table", "list", "figure"))
+        return bottom >= self.tree.box[3] and any(
+            node is not self.tree and node.box[1] + node.box[3] > self.tree.box[3] - 30 for node in parts
+        )
+
+    def read_list(self) -> None:
+        self.read_down()
+        while self.tree.find("link", "Next"):
+            self._notebook.say("more_rows")
+            self.click("link", "Next")
+            self.read_down()
+
+
+class ScreenDesk:
+    def __init__(self, computer: Computer, notebook: Notebook) -> None:
+        self._screen, self._notebook, self._environment = _Reader(computer, notebook), notebook, computer.environment
+        self._terms = Terms(**self._environment.tables["close"].row(0, named=True))
+        self._forms = Forms(self._screen, self._terms)
+
+    def begin(self) -> None:
+        screen, say = self._screen, self._notebook.say
+        say("sign_in")
+        screen.click("button", "Sign in")
+        say("brief")
+        screen.read_down()
+        say("policy")
+        screen.open("/close/policy")
+        screen.read_down()
+        say("terms")
+        screen.open("/close/terms")
+
+    def survey(self, subject: str) -> None:
+        screen, tables = self._screen, self._environment.tables
+        for word in _SEARCHES.get(subject, ()):
+            screen.open("/documents/originals")
+            self._filter("Search", word)
+            screen.read_list()
+        for table in () if subject in _SEARCHES else _LISTS.get(subject, [subject]):
+            if tables[table].height:
+                self.list_records(table, None)
+        for message in filter(self._notebook.knows, tables["messages"]["message_id"]) if subject == "messages" else ():
+            self._notebook.say("open", record=message)
+            self.open(message)
+        if subject == "subledger":
+            screen.open("/parties/balances")
+            screen.read_list()
+
+    def list_records(self, table: str, party: str | None) -> None:
+        self._screen.open(LISTS[table])
+        if party or table == "journal":
+            self._filter(*(("Search", party) if party else ("From", str(self._terms.period_start))))
+        self._screen.read_list()
+
+    def arrivals(self) -> list[str]:
+        self._notebook.say("late")
+        self._screen.open("/mail/late")
+        return [record for record in self._environment.state.late if self._notebook.knows(record)]
+
+    def open(self, record: str) -> None:
+        if self._screen.tree.find("link", record):
+            self._screen.click("link", record)
+        else:
+            self._screen.do("navigate", path=f"/records/{record}")
+        self._screen.read_list()
+
+    def check_batches(self, batches: Sequence[Pairing]) -> None:
+        """The lists that it has read show every amount, so this takes no step."""
+
+    def work_out(self, workings: Sequence[Working]) -> None:
+        for working in list(dict.fromkeys(workings))[:_MOST_SUMS]:
+            self._notebook.work(working, self.shown)
+
+    def shown(self, cents: int) -> str:
+        return amounts.shown(cents, self._terms.minor_units)
+
+    def correct(self, correction: Correction) -> None:
+        self._forms.change_claim(correction)
+
+    def book(self, adjustment: Adjustment) -> str:
+        screen, notebook = self._screen, self._notebook
+        entry_id, notebook.slipping = self._forms.enter(adjustment), False
+        notebook.say("read_back", entry=entry_id)
+        screen.click("link", entry_id)
+        if screen.tree.find("button", "Approve"):
+            notebook.say("approval", entry=entry_id)
+            screen.click("button", "Request approval")
+            notebook.say("read_back", entry=entry_id)
+            screen.click("link", entry_id)
+        return entry_id
+
+    def reverse(self, entry_id: str, reason: str) -> None:
+        self._screen.fill("Reason", reason)
+        self._screen.click("button", "Reverse entry")
+
+    def escalate(self, record: str, reason: str) -> None:
+        self._forms.escalate(reason)
+
+    def reconcile(self, matches: Sequence[Match], outstanding: Sequence[str]) -> None:
+        self._forms.reconcile(matches, outstanding)
+
+    def figure(self) -> int:
+        self._screen.open("/ledger/trial-balance")
+        if (measure := self._terms.measure) != "net_result":
+            return self._total("Role", measure, -1) * (-1 if measure == "payables" else 1)
+        kinds = [kind for kind in ("income", "expense") if kind in self._environment.tables["accounts"]["type"]]
+        totals = [-self._total("Type", kind, -3) for kind in kinds]
+        form = " ".join("- {}" if cents < 0 else "+ {}" for cents in totals).removeprefix("+ ")
+        self._notebook.work(Working(form, tuple(map(abs, totals)), sum(totals)), self.shown)
+        return sum(totals)
+
+    def report(self, records: Sequence[str], figure: int) -> None:
+        self._forms.report([(record, None) for record in records], figure)
+
+    def tick(self, status: ChecklistStatus) -> None:
+        self._screen.open("/close/checklist")
+        for label in CHECKLIST.values() if status == "unresolved" else ():
+            self._screen.click("checkbox", label)
+        self._screen.click("button", "Mark as unresolved" if status == "unresolved" else "Mark all as done")
+
+    def decide(self, decision: Decision) -> None:
+        self._forms.decide(decision)
+        if self._environment.done:
+            self._notebook.say("finish")
+            self._screen.do("finish")
+
+    def _filter(self, field: str, text: str) -> None:
+        self._screen.fill(field, text)
+        self._screen.click("button", "Apply")
+
+    def _total(self, field: str, option: str, column: int) -> int:
+        """From the foot of the trial balance."""
+        self._screen.at("select", "combobox", field, option=option)
+        self._screen.click("button", "Apply")
+        self._screen.read_down()
+        rows = ([cell.name for cell in row.children] for row in self._screen.tree.walk() if row.role == "row")
+        if not (foot := next((cells for cells in rows if cells[:1] == ["Total"]), None)):
+            raise NotSeen("The demonstrator cannot see the total of the trial balance.")
+        return amounts.typed(foot[column], self._terms.minor_units, "figure")

@@ -1,0 +1,107 @@
+"""The demonstrator that searches: it passes, and types and notes nothing that it has not seen or worked out."""
+
+import shutil
+from dataclasses import replace
+
+import polars as pl
+import pytest
+
+from faults.inquiry import plan_inquiry
+from faults.inquiry.prose import policy_in
+from harness.schema.tables import TABLES
+from harness.screens.scripting import scripted
+from harness.screens.scripting.replay import replay
+from harness.screens.scripting.scripted import Script, record_script
+from tests.harness.screens.unseen import unseen
+from tests.linked import linked_folder
+from tests.stored.make import FOLDER
+from tests.tasks import case_at, folder_at
+
+BILLING = ["service_unbilled", "claim_without_service", "wrong_units", "wrong_case", "claim_misposted"]
+
+
+def episode(tmp_path, record, door="tools", browser=None, planner=plan_inquiry):
+    return record_script(Script(tmp_path / "task", record, 0, door, planner), tmp_path / "episode", browser)
+
+
+def assert_searched(run):
+    assert (run.episode.searched, run.episode.verdict.passed, unseen(run)) == (True, True, [])
+    assert all(step.note for step in run.steps)
+
+
+def arrive_at_the_end(folder, record):
+    late = {name for fault in record.faults for name in fault.evidence[:1] if name[0] in "BD"}
+    arrivals = pl.DataFrame([(name, 1999) for name in sorted(late)], TABLES["arrivals"], orient="row")
+    arrivals.write_parquet(folder / "ledger/arrivals.parquet")
+
+
+@pytest.mark.parametrize(
+    "case",
+    [(1, "omission", "period_close"), (2, "none"), (3, "unrecorded_bank_item", "bank_reconciliation")],
+    ids=str,
+)
+def test_through_tools_at_each_level(tmp_path, case):
+    run = episode(tmp_path, folder_at(tmp_path / "task", *case))
+    assert_searched(run)
+    assert [step.action.type for step in run.steps[-2:]] == ["update_checklist", "close_period"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", [*BILLING, "settlement_missed"])
+def test_through_tools_in_the_linked_families(tmp_path, kind):
+    assert_searched(episode(tmp_path, linked_folder(tmp_path / "task", kind)[1]))
+
+
+def test_the_check_catches_an_episode_that_was_handed_the_answer(tmp_path):
+    record = folder_at(tmp_path / "task", 1, "omission", "period_close")
+    run = episode(tmp_path, record, planner=None)
+    assert run.episode.verdict.passed and not run.episode.searched
+    assert record.fault.affected_voucher in unseen(run)[0][1]
+
+
+def test_a_plan_whose_amounts_come_from_nowhere_is_not_followed(tmp_path):
+    def unworked(folder):
+        plan = plan_inquiry(folder)
+        return replace(plan, leads=[replace(lead, workings=()) for lead in plan.leads])
+
+    run = episode(tmp_path, folder_at(tmp_path / "task", 2, "transposition", "bank_reconciliation"), planner=unworked)
+    assert run.episode.verdict.passed and not run.episode.searched
+
+
+def test_a_slip_is_marked_and_undone_and_the_episode_replays(tmp_path, monkeypatch):
+    monkeypatch.setattr(scripted, "SLIP_SHARE", 1)
+    run = episode(tmp_path, folder_at(tmp_path / "task", 1, "omission", "period_close"))
+    assert_searched(run)
+    assert run.episode.slips and [step.action.type for step in run.steps if step.slip] == ["propose_journal_entry"]
+    assert "reverse_journal_entry" in {step.action.type for step in run.steps}
+    assert replay(run, tmp_path / "task", None) is None
+
+
+def test_it_does_not_tick_the_checklist_while_a_lead_waits_for_a_late_record(tmp_path):
+    arrive_at_the_end(tmp_path / "task", record := folder_at(tmp_path / "task", 3, "discount_missed"))
+    run = episode(tmp_path, record)
+    assert_searched(run)
+    ticks = [step.action.arguments["status"] for step in run.steps if step.action.type == "update_checklist"]
+    assert ticks == ["unresolved", "done"]
+
+
+def test_the_policy_is_read_back_from_its_prose(tmp_path):
+    folder_at(tmp_path, 3, "discount_missed")
+    assert policy_in((tmp_path / "ledger/policy.md").read_text()) == case_at(3, "discount_missed")[2].policy
+
+
+@pytest.mark.slow
+def test_the_command_searches_in_a_released_tranche_and_what_it_notes_scans_clean(tieout, tmp_path, monkeypatch):
+    monkeypatch.delenv("TIEOUT_KEY")
+    shutil.unpack_archive(FOLDER / "1.tar.xz", tmp_path)
+    made = tieout("record", "2026-01", "--tools", "--episodes", 5, "--to", tmp_path / "new", "--json").json["episodes"]
+    assert [(each["passed"], each["searched"]) for each in made] == [(True, True)] * 5
+    assert tieout("scan", tmp_path / "new", "--json").json["leaks"] == 0
+
+
+@pytest.mark.slow
+def test_on_screen_with_a_slip(tmp_path, browser, monkeypatch):
+    monkeypatch.setattr(scripted, "SLIP_SHARE", 1)
+    run = episode(tmp_path, folder_at(tmp_path / "task", 2, "transposition", "bank_reconciliation"), "screens", browser)
+    assert_searched(run)
+    assert run.episode.slips and "Reverse entry" in {step.action.target_name for step in run.steps}
