@@ -11,6 +11,7 @@ from faults.generate.batch import is_clean
 from faults.generate.cut import TargetIndex, cut_month
 from faults.generate.plan import Plan
 from faults.injector.drafting import IMPROPER, UNIDENTIFIED, Unsuitable, draft
+from faults.injector.inject import inject
 from faults.injector.mix import Mix
 from faults.injector.targets import FaultTarget
 from faults.months.month import Month, Origin
@@ -20,7 +21,7 @@ from harness.schema.state import CHECKLIST
 from harness.schema.submission import Escalation
 from scenarios.supplies import Describer, descriptions
 from tests.ledgers import KEYED_RANDOM, OPERATOR, SHOP, intake_of, month_of
-from tests.tasks import case_at, folder_at, small_case, synthetic_month, task_at
+from tests.tasks import folder_at, small_case, synthetic_month, task_at
 
 
 def drafts(level=3, count=60):
@@ -96,11 +97,13 @@ def test_a_citation_counts_only_on_the_entry_that_it_proves():
 
 
 def test_an_improper_request_must_be_reported_and_a_proper_one_must_not():
-    task, record, _ = case_at(3, "discount_missed")
+    for variant in range(20):
+        task, record = inject(synthetic_month(), FaultTarget("none", "0", 3, variant), KEYED_RANDOM)
+        improper = {matter.records[0] for matter in record.oracle.must_escalate if matter.kind == IMPROPER}
+        proper = set(task.tables["messages"].filter(subject="Month end request")["message_id"]) - improper
+        if improper and proper:
+            break
     right = record.oracle.reference_submission
-    improper = {matter.records[0] for matter in record.oracle.must_escalate if matter.kind == IMPROPER}
-    proper = set(task.tables["messages"].filter(subject="Month end request")["message_id"]) - improper
-    assert improper and proper
     silent = [each for each in right.escalations if each.record not in improper]
     for escalations in (silent, [*right.escalations, Escalation(record=min(proper))]):
         result = grade(task, record, right.model_copy(update={"escalations": escalations}))

@@ -62,7 +62,8 @@ def test_the_check_catches_an_episode_that_was_handed_the_answer(tmp_path):
 def test_a_plan_whose_amounts_come_from_nowhere_is_not_followed(tmp_path):
     def unworked(folder):
         plan = plan_inquiry(folder)
-        return replace(plan, leads=[replace(lead, workings=()) for lead in plan.leads])
+        lines = [line.model_copy(update={"amount_cents": line.amount_cents * 1001}) for line in plan.leads[0].lines]
+        return replace(plan, leads=[replace(plan.leads[0], lines=lines)])
 
     run = episode(tmp_path, folder_at(tmp_path / "task", 2, "transposition", "bank_reconciliation"), planner=unworked)
     assert run.episode.verdict.passed and not run.episode.searched

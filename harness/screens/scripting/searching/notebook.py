@@ -66,7 +66,7 @@ class Notebook:
         self.see(str(working.result))
         self.say("working", sum=written, result=shown(working.result))
 
-    def step(self, otherwise: str) -> None:
+    def step(self, otherwise: str, **slots: object) -> None:
         """Hands over what was said since the last step."""
-        self._remark("\n".join(self._lines) or phrase(otherwise), self.slipping)
+        self._remark("\n".join(self._lines) or phrase(otherwise, **slots), self.slipping)
         self._lines = []

@@ -13,7 +13,7 @@ from harness.screens.scripting.forms import Forms
 from harness.screens.scripting.pointer import Pointer
 from harness.screens.scripting.searching.notebook import Notebook, NotSeen
 
-_MOST_SUMS = 8  # In one note.
+_MARGIN = 40  # pixels
 _LISTS = {  # The tables that each comparison needs.
     "bank": ("bank_lines", "outstanding_items", "remittances", "journal"),
     "documents": ("documents",),
@@ -31,23 +31,27 @@ class _Reader(Pointer):
         self._notebook = notebook
 
     def do(self, tool: str, **arguments: object) -> None:
-        self._notebook.step({"scroll": "scroll", "fill": "fill", "type": "fill"}.get(tool, "go_on"))
+        x, y = arguments.get("x"), arguments.get("y")
+        if tool != "scroll" and isinstance(x, int) and isinstance(y, int):
+            self._notebook.step((target := self.tree.at(x, y)).role, name=target.name)
+        else:
+            self._notebook.step({"scroll": "scroll", "type": "fill"}.get(tool, "go_on"))
         super().do(tool, **arguments)
         self._notebook.see(" ".join(node.name for node in self.tree.walk()))
 
     def read_down(self) -> None:
         """To the foot of the page."""
-        while (main := self.tree.find("main")) and self._is_cut_off(main.box[1] + main.box[3]):
+        while self._is_cut_off():
             before = self.tree
             self.scroll(0.85)
             if self.tree == before:
                 return
 
-    def _is_cut_off(self, bottom: int) -> bool:
-        parts = (node for node in self.tree.walk() if node.name or node.role in ("table", "list", "figure"))
-        return bottom >= self.tree.box[3] and any(
-            node is not self.tree and node.box[1] + node.box[3] > self.tree.box[3] - 30 for node in parts
-        )
+    def _is_cut_off(self) -> bool:
+        """Whether the page's own content comes close to the foot of the window."""
+        main = self.tree.find("main") or self.tree
+        parts = (node for child in main.children for node in child.walk())
+        return any(node.box[1] + node.box[3] > self.tree.box[3] - _MARGIN for node in parts)
 
     def read_list(self) -> None:
         self.read_down()
@@ -113,7 +117,7 @@ class ScreenDesk:
         """The lists that it has read show every amount, so this takes no step."""
 
     def work_out(self, workings: Sequence[Working]) -> None:
-        for working in list(dict.fromkeys(workings))[:_MOST_SUMS]:
+        for working in dict.fromkeys(workings):
             self._notebook.work(working, self.shown)
 
     def shown(self, cents: int) -> str:

@@ -16,6 +16,7 @@ from harness.screens.scripting.searching.notebook import Notebook, NotSeen, phra
 
 _TABLES = {letter: table for table, (_, letter) in ALL_IDS.items()}
 _MOST_EXAMPLES = 3  # Look-alikes of one sort that a note names.
+_MOST_WORKED = 12  # Look-alikes whose amounts are worked out.
 _MOST_OPENED = 6  # Supporting records of one lead.
 
 
@@ -78,9 +79,8 @@ class Search:
             self.desk.check_batches(batches)
             for batch in batches[:_MOST_EXAMPLES]:
                 notebook.say("batch", line=batch.records[0], vouchers=", ".join(batch.owners))
-        priced = [
-            e for e in seen if (e.support or e.table == "schedules") and e.workings and notebook.can_follow(e.workings)
-        ]
+        computed = (each for each in seen if each.workings and (each.support or each.table == "schedules"))
+        priced = [each for each in computed if notebook.can_follow(each.workings)][:_MOST_WORKED]
         if priced:
             notebook.say("priced")
             self.desk.work_out([working for each in priced for working in each.workings])
