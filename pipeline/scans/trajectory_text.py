@@ -17,6 +17,8 @@ alert article banner blockquote button cell checkbox code columnheader combobox 
 heading link list listbox listitem main navigation note option paragraph row rowgroup search searchbox separator status
 table term text textbox
 """
+# The words in the demonstrator's sums.
+_SUMS = ("{{ a }}round({{ b }}", "{{ a }}floor({{ b }}", "{{ a }}ceil({{ b }}", "{{ a }}::BIGINT *{{ b }}")
 _MARKS = re.compile(r"`|\*\*|^((?:\s*\{%.*?%\})*)\s*(?:#+|[-*>]|[0-9]+\.) ", re.MULTILINE)
 _CELL_BORDER = re.compile(r"\|(?![^{]*[}%]\})")  # A bar inside {{ }} or {% %} is a filter.
 
@@ -33,4 +35,4 @@ def strings() -> set[str]:
 
 def pages() -> list[str]:
     """The brief and the policy as a screen shows them: without Markdown's marks, and with each table cell apart."""
-    return [_CELL_BORDER.sub("\n", _MARKS.sub(r"\1", page)) for page in faults.fixed.pages()]
+    return [*(_CELL_BORDER.sub("\n", _MARKS.sub(r"\1", page)) for page in faults.fixed.pages()), *_SUMS]

@@ -6,14 +6,14 @@ import re
 from fractions import Fraction
 
 _ID = re.compile(r"\b(?:[A-Z]\d{5,6}|ADJ\d+|(?:PARTY|REF)_[0-9a-f]{16})\b")
-_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_NUMBER = re.compile(r"\d+(?:[,_]\d{3})*(?:\.\d+)?")
 _WORKING = re.compile(r"^((?:round|floor|ceil|[-+*/(), .\d])+) comes to (\S+)\.$", re.MULTILINE)
 _ARITHMETIC = {0, 1, 2, 9, 100, 1_000_000}  # Of percentages and rates, and in the queries' patterns.
 _NOT_FACTS = ("limit", "offset", "down")
 
 
 def _whole(number):
-    return int(re.sub("[,.]", "", number))
+    return int(re.sub("[,._]", "", number))
 
 
 def _facts(text):

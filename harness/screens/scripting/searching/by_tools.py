@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from string import Template
 
 from harness.environment import Environment
 from harness.schema.inquiry import Inquiry, Pairing, Working
 from harness.schema.results import HarnessError
 from harness.schema.state import CHECKLIST, ChecklistStatus
 from harness.schema.submission import Adjustment, Correction, Decision, Match
-from harness.screens.scripting.searching.notebook import Notebook
+from harness.screens.scripting.searching.notebook import Notebook, filled, grouped
 from harness.screens.scripting.searching.search import table_of
 from harness.tools.tool import Json
 
@@ -82,11 +81,11 @@ class ToolDesk:
             ready = [each for each in waiting if self._notebook.can_follow([each])][:_PER_QUERY] or waiting[:1]
             sums = [each.form.replace("{} *", "{}::BIGINT *").format(*each.amounts) for each in ready]
             self._notebook.require(*sums)
-            self._query("SELECT " + ", ".join(f"({each})::BIGINT" for each in sums))
+            self._query(self._sql("sums", sums="\n".join(self._sql("sum", sum=grouped(each, "_")) for each in sums)))
             waiting = [each for each in waiting if each not in ready]
 
     def shown(self, cents: int) -> str:
-        return f"{cents} cents"
+        return f"{cents:,} cents"
 
     def correct(self, correction: Correction) -> None:
         self._call("correct_record", **correction.model_dump(exclude_none=True))
@@ -148,10 +147,9 @@ class ToolDesk:
         slots |= {
             "undocumented": ", ".join(map(_quoted, rules.undocumented or [""])),
             "capital": _quoted(rules.capital_account),
-            "sign_off": str(rules.sign_off_cents),
+            "sign_off": grouped(str(rules.sign_off_cents), "_"),
             "listed": "true" if self._plan.matches or self._plan.outstanding else "differs",
         }
-        query, parts = Template(self._file(name).read_text("utf-8").strip()), {}
-        for part in set(query.get_identifiers()) - slots.keys():
-            parts[part] = self._sql(f"{part}_as_printed" if part == "in_force" and rules.originals_govern else part)
-        return query.substitute(slots | parts)
+        parts = {"in_force": "in_force_as_printed"} if rules.originals_govern else {}
+        query = self._file(name).read_text("utf-8").strip()
+        return filled(query, lambda slot: slots[slot] if slot in slots else self._sql(parts.get(slot, slot)))

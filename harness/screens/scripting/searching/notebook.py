@@ -9,7 +9,9 @@ from pathlib import Path
 from harness.schema.inquiry import Working
 from harness.schema.results import HarnessError
 
-_FACT = re.compile(r"\b(?:[A-Z][0-9]{5,6}|ADJ[0-9]+|PARTY_[0-9a-f]{16})\b|(?<![\w.])[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
+_FACT = re.compile(
+    r"\b(?:[A-Z][0-9]{5,6}|ADJ[0-9]+|PARTY_[0-9a-f]{16})\b|(?<![\w.])[0-9]+(?:[,_][0-9]{3})*(?:\.[0-9]+)?"
+)
 _CONSTANTS = ("0", "2", "100", "1000000")
 
 
@@ -24,12 +26,21 @@ def _notes() -> dict[str, str]:
 
 
 def phrase(name: str, **slots: object) -> str:
-    return re.sub(r"\{\{ (\w+) \}\}", lambda slot: str(slots[slot[1]]), _notes()[name])
+    return filled(_notes()[name], slots.__getitem__)
+
+
+def filled(template: str, value: Callable[[str], object]) -> str:
+    return re.sub(r"\{\{ (\w+) \}\}", lambda slot: str(value(slot[1])), template)
+
+
+def grouped(text: str, separator: str) -> str:
+    """With its long numbers in groups of three. The scans take a longer run of digits for somebody's number."""
+    return re.sub("[0-9]{5,}", lambda number: f"{int(number[0]):{separator}}", text)
 
 
 def _facts(text: str) -> set[str]:
     """Ids and parties as they are, and amounts without their sign and separators."""
-    return {fact if fact[0].isalpha() else str(int(re.sub("[,.]", "", fact))) for fact in _FACT.findall(text)}
+    return {fact if fact[0].isalpha() else str(int(re.sub("[,._]", "", fact))) for fact in _FACT.findall(text)}
 
 
 class Notebook:
@@ -62,7 +73,7 @@ class Notebook:
 
     def work(self, working: Working, shown: Callable[[int], str]) -> None:
         """In the note, for a door that has no calculator."""
-        self.require(written := working.form.format(*map(shown, working.amounts)))
+        self.require(written := grouped(working.form, ",").format(*map(shown, working.amounts)))
         self.see(str(working.result))
         self.say("working", sum=written, result=shown(working.result))
 

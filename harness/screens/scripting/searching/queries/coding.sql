@@ -1,5 +1,5 @@
-WITH $lines,
-scoped AS (SELECT *, CASE WHEN bool_or(type IN ('income', 'expense') OR account = $capital) OVER v THEN 'document'
+WITH {{ lines }},
+scoped AS (SELECT *, CASE WHEN bool_or(type IN ('income', 'expense') OR account = {{ capital }}) OVER v THEN 'document'
   WHEN bool_or(role = 'cash') OVER v THEN 'bank_line' END AS applies_to FROM lines WINDOW v AS (PARTITION BY voucher_id))
 SELECT voucher_id, party, s.account, list(DISTINCT rule_id || ' ' || r.account ORDER BY rule_id || ' ' || r.account) AS allowed
 FROM scoped s JOIN coding_rules r USING (party, applies_to)

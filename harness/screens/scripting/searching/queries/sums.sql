@@ -1,0 +1,2 @@
+SELECT
+{{ sums }}
