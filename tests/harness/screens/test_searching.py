@@ -97,7 +97,7 @@ def test_the_command_searches_in_a_released_tranche_and_what_it_notes_scans_clea
     shutil.unpack_archive(FOLDER / "1.tar.xz", tmp_path)
     made = tieout("record", "2026-01", "--tools", "--episodes", 5, "--to", tmp_path / "new", "--json").json["episodes"]
     assert [(each["passed"], each["searched"]) for each in made] == [(True, True)] * 5
-    assert tieout("scan", tmp_path / "new", "--json").json["leaks"] == 0
+    assert "0 findings" in tieout("scan", tmp_path / "new").out
 
 
 @pytest.mark.slow

@@ -25,7 +25,7 @@ def _notes() -> dict[str, str]:
     return notes
 
 
-def phrase(name: str, **slots: object) -> str:
+def phrase(name: str, /, **slots: object) -> str:
     return filled(_notes()[name], slots.__getitem__)
 
 
