@@ -79,7 +79,7 @@ def assigned(claims: list[Expectation], pieces: list[Piece], budget: Budget) -> 
     taken = {e for cluster in _clusters(options) for e in _needed(cluster, options)}
     free = sorted(set(range(len(claims))) - taken, key=lambda e: (claims[e].date, e))
     options |= _batch_options(claims, free, pieces, budget)
-    found = {}
+    found: dict[Piece, list[Expectation]] = {}
     for cluster in _clusters(options):
         if (chosen := _chosen(cluster, options, budget)) is None:
             return None

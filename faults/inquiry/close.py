@@ -76,7 +76,7 @@ def _lead(repair: Repair, ledger: Ledger, sources: Sources) -> Lead:
     known += [cents for *_, cents in voucher.lines] if voucher else []
     # Each subledger balance that it upsets would do as evidence, and one is enough.
     support = sorted(repair.evidence.difference(papers, own), key=lambda name: (name[0] == "L", name))
-    parties = [voucher.party if voucher else None, *(each.party for each in (*pieces, *lines))]
+    parties = [voucher.party if voucher else None, *(piece.party for piece in pieces), *(line.party for line in lines)]
     return Lead(
         sort=sort,
         record=(own + papers)[0],

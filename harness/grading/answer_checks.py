@@ -33,12 +33,18 @@ def cites_the_evidence(record: Record, cited: Collection[str]) -> bool:
 
 
 def cites_in_each_entry(task: Task, record: Record, entries: Sequence[Adjustment]) -> bool:
-    """Entries that do not cite a fault's evidence have no net effect on a balance that its correction alone moves."""
+    """Where entries move a balance that only one fault's correction moves, one of them cites that fault's evidence."""
     fixes = [task.effect(entry.lines).keys() for entry in record.oracle.reference_submission.adjustments]
+    effects = [task.effect(entry.lines) for entry in entries]
     for number, (fault, fix) in enumerate(zip(record.faults, fixes, strict=True)):
-        uncited = (entry for entry in entries if set(entry.evidence).isdisjoint(fault.evidence))
-        moved = task.effect(line for entry in uncited for line in entry.lines)
-        if (fix & moved.keys()).difference(*fixes[:number], *fixes[number + 1 :]):
+        own = set(fix).difference(*fixes[:number], *fixes[number + 1 :])
+        cited = (
+            name
+            for entry, effect in zip(entries, effects, strict=True)
+            if own & effect.keys()
+            for name in entry.evidence
+        )
+        if own & combine(*effects).keys() and set(fault.evidence).isdisjoint(cited):
             return False
     return True
 
