@@ -11,6 +11,7 @@ from books.dates import read_dates
 from books.export import Export
 from books.problems import BadInput
 from books.readers.tabular.lists import add_accounts
+from books.readers.tabular.meaning.totals import adds_up, check_totals
 from books.readers.tabular.presets import marks_a_side
 from books.readers.tabular.rows import Rows, all_empty, names_total, undated
 from books.readers.tabular.sheet import TOTAL
@@ -28,7 +29,10 @@ def read(rows: Rows) -> Export:
     opening, closing = (next((way for way in ways if rows.has(*way)), None) for ways in (_OPENING, _CLOSING))
     columns, day = _dated(rows, opening, closing)
     amounts = [name for way in (*_OPENING, *_CLOSING) for name in way]
-    rows.keep(~names_total("heading", "account") & pl.col("account").is_not_null() & ~all_empty(*amounts))
+    rows.derive(total=(names_total("heading", "account") | all_empty("account")) & ~all_empty(*amounts))
+    listed = rows.frame
+    rows.keep(~pl.col("total"), "total")
+    rows.keep(~all_empty(*amounts), "text")
     rows.settle_currency()
     if rows.period and closing and columns == opening and closing != ("debit", "credit"):
         _state_closing(rows, closing, rows.period[1])
@@ -38,10 +42,24 @@ def read(rows: Rows) -> Export:
         rows.reading.report(rows.layout.header[0], None, cause)
     # One column that does not add up to nothing shows each balance on its account's usual side.
     natural = not has_sides and rows.frame["net_cents"].sum() != 0
+    if (natural or len(columns) == 2) and listed["total"].any():
+        _check_totals(rows, listed, columns)
     stated = rows.frame.with_columns(date=pl.lit(day, pl.Date), amount_cents="net_cents", natural=pl.lit(natural))
     rows.reading.extend("balances", stated)
     add_accounts(rows)
     return rows.reading.export(rows.layout.preset.format)
+
+
+def _check_totals(rows: Rows, listed: pl.DataFrame, columns: tuple[str, ...]) -> None:
+    """Each column may be added up by itself, or a group's debits less its credits."""
+    every = replace(rows, frame=listed, reading=rows.reading.aside())
+    every.read_amounts(*columns)
+    sides, is_entry = [pl.col(f"{name}_cents") for name in columns], ~pl.col("total") & ~all_empty(*columns)
+    is_explained = pl.all_horizontal(adds_up(cents, cents, is_entry) for cents in sides)
+    if sides[1:]:
+        net = sides[0] - sides[1]
+        is_explained |= (net != 0).fill_null(False) & adds_up(net, net, is_entry)
+    check_totals(replace(rows, frame=every.frame), pl.col("total"), is_explained, columns)
 
 
 def _state_closing(rows: Rows, columns: tuple[str, ...], day: datetime.date) -> None:

@@ -29,7 +29,7 @@ def leave_out(rows: Rows, unposted: pl.Expr) -> None:
     if (left := rows.frame.filter(unposted)).height:
         rows.reading.name("party", *left["party"].unique(maintain_order=True))
         rows.reading.notes.append(f"Rows that are not posted, such as drafts, are left out: {left.height:,}.")
-        rows.keep(~unposted.fill_null(False))
+        rows.keep(~unposted.fill_null(False), "not booked")
 
 
 def read_amounts(rows: Rows, is_summary: pl.Expr) -> None:
@@ -84,12 +84,14 @@ def into_vouchers(
     rows: Rows, keys: Sequence[Sequence[str]] = (("voucher",),), openings: pl.DataFrame | None = None
 ) -> Export:
     """A day's lines with the same first key are a voucher. Those that do not balance are joined by the next key."""
-    rows.keep(~pl.col("summary") & ~(all_empty("account") & NET.eq_missing(0)))
+    rows.keep(~pl.col("summary"), "total, balance or heading")
+    rows.keep(~(all_empty("account") & NET.eq_missing(0)), "no amount")
+    leave_out(rows, pl.col("unbooked"))
     rows.report(all_empty("account"), "account", "the account is missing")
-    unclear = ~all_empty("other_status") & ~says("other_status", _POSTED)
-    rows.report(
-        unclear, "status", "this status may mean that the row is not posted; export posted rows", "other_status"
-    )
+    answers, status = rows.reading.options.answers, pl.col("other_status")
+    leave_out(rows, status.is_in(answers.not_booked))
+    cause = "this status may mean that the row is not posted; give --booked STATUS or --not-booked STATUS"
+    rows.report(~says("other_status", _POSTED) & ~status.is_in(answers.booked), "status", cause, "other_status")
     rows.report_spoilt("voucher")
     rows.report(all_empty("voucher") & rows.has("voucher"), "voucher", "the voucher is missing")
     rows.read_dates("date")
