@@ -51,7 +51,7 @@ class TestWithScreenshots:
         assert "012.png" in reply.out + reply.err
         assert NAME not in reply.out + reply.err
 
-    @pytest.mark.parametrize("place", ["steps/003.png", "steps/003.a11y.json", "trajectory.jsonl"])
+    @pytest.mark.parametrize("place", ["steps/003.png", "steps/001.a11y.json", "trajectory.jsonl"])
     def test_a_name_in_metadata_a_tree_or_typed_text_is_found(self, tieout, episode, place):
         alone = tieout.folder / "alone"
         alone.mkdir()
