@@ -14,7 +14,7 @@ _HOLDS_PARTIES = re.compile(r"(?i)receivable|payable|debtor|creditor|reimburs|cu
 
 def named_parties(postings: pl.DataFrame, accounts: pl.DataFrame, known: Vocabulary | None = None) -> list[str]:
     """In order of first appearance, so that a later name never takes over an earlier one's mentions."""
-    known = known or vocabulary()
+    known = (known or vocabulary()).core
     payees = postings["party"].drop_nulls().unique(maintain_order=True)
     names = [payee for payee in payees if not known.is_description(payee)]
     for label, kind, role in accounts.select("name", "type", "role").iter_rows():
@@ -22,9 +22,34 @@ def named_parties(postings: pl.DataFrame, accounts: pl.DataFrame, known: Vocabul
     return list(dict.fromkeys(names))
 
 
+def is_booking_text(payee: str, known: Vocabulary) -> bool:
+    """Whether it says what happened even in a column of parties, as "Overseas Transaction Fee" does."""
+    words = words_of(payee)
+    if known.events.isdisjoint(words):
+        return False
+    opens = words[0] in known.events and len(words) > 2 and all(map(known.stands_alone, words))
+    return words[-1] in known.events or opens or all(map(known.is_term, words))
+
+
+def reads_as_memo(payee: str, known: Vocabulary) -> bool:
+    """Whether the only text of a line is more than a name: a bank's text, or a name with what was bought."""
+    written = re.findall(r"[^\W\d_]+", payee)
+    words = [word.lower() for word in written]
+    if len(words) < 2:
+        return False
+    banks = {words[0], words[-1]} if payee.isupper() and len(words) > 2 else set()
+    banks |= set(words) if re.search("[0-9]{3}", payee) else set()
+    like_a_firm = any(words[-1] in listed for listed in (known.legal_forms, known.firm_endings, known.firm_words))
+    if like_a_firm and words[0] not in known.events and words[0] not in known.channels & banks:
+        return False
+    bought = (word for word in written[1:] if word.islower() and word not in known.grammar and known.stands_alone(word))
+    event = len(words) > 2 and not known.events.isdisjoint(words)
+    return event or not known.channels.isdisjoint(banks) or (not payee.islower() and any(bought))
+
+
 def parties_in_account(label: str, kind: str, role: str | None, known: Vocabulary) -> Iterator[str]:
     """Below a parent such as Receivable, any part is a party. Elsewhere on the balance sheet, an unknown one is."""
-    parts = [without_code(part) for part in label.split(":")]
+    known, parts = known.core, [without_code(part) for part in label.split(":")]
     if len(parts) == 1 and role in ("receivables", "payables") and _names_somebody(parts[0], known):
         yield parts[0]
     on_balance_sheet = kind in ("asset", "liability", "equity")

@@ -13,6 +13,7 @@ from books.tables import Language
 
 MAX_WORD_LETTERS = 48
 _SHORTEST_PART, _SHORTEST_INFLECTED = 3, 6  # Shorter words would make names by chance.
+_SHORTEST_FURTHER_STEM, _SHORTEST_FURTHER_END, _SHORTEST_CUT = 4, 5, 6
 SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe"})
 _STANDING = ("terms", "words", "grammar", "currencies")
 FOR = frozenset({"for", "für", "pour", "voor", "för"})
@@ -64,6 +65,19 @@ class Vocabulary:
     inflections: frozenset[str]
     endings: frozenset[str]  # What a compound may end in. It comes from the other lists.
     extra: frozenset[str]  # An operator's own words, and those that its reviewers restored.
+    events: frozenset[str] = frozenset()
+    catch_alls: frozenset[str] = frozenset()
+    codes: frozenset[str] = frozenset()
+    articles: frozenset[str] = frozenset()
+    leading_forms: frozenset[str] = frozenset()
+    lenders: frozenset[str] = frozenset()
+    slashed: frozenset[str] = frozenset()
+    further_stems: frozenset[str] = frozenset()
+
+    @cached_property
+    def core(self) -> "Vocabulary":
+        """Without the further lists. It decides who is a party, so that a new word never changes a party's token."""
+        return replace(_combined(self.language, further=False), extra=self.extra)
 
     @cached_property
     def standalone(self) -> frozenset[str]:
@@ -73,9 +87,8 @@ class Vocabulary:
     @cached_property
     def anywhere(self) -> frozenset[str]:
         """The listed runs of letters that stay in some context, with those of possessives, ordinals and quarters."""
-        return frozenset(
-            words_of(" ".join([*self.standalone, *self.named_months, *self.phrases, "'s 1st 2nd 3rd 4th Q1 H1"]))
-        )
+        listed = [*self.standalone, *self.named_months, *self.phrases, *self.slashed]
+        return frozenset(words_of(" ".join([*listed, "'s 1st 2nd 3rd 4th Q1 H1"])))
 
     @cached_property
     def generic(self) -> frozenset[str]:
@@ -94,25 +107,24 @@ class Vocabulary:
 
     def is_compound(self, word: str) -> bool:
         """Whether a word is a chain of stems that closes with an ending, as "Fahrzeugleasingkosten" is."""
-        if not self.endings or len(word) > MAX_WORD_LETTERS or word in self.names:
+        if not self.endings or len(word) > MAX_WORD_LETTERS:
             return False
-        starts = {0}
-        for cut in range(2, len(word) - 2):
-            if any(word[start:cut] in self._linked_stems for start in starts):
-                if word[cut:] in self.endings:
-                    return True
-                starts.add(cut)
-        return False
+        chained = any(_is_chain(word, stems, endings) for stems, endings in self._chains)
+        return chained and self.names.isdisjoint(spellings([word]))
 
     @cached_property
-    def _linked_stems(self) -> frozenset[str]:
-        return frozenset(stem + link for stem in self.stems for link in ("", *self.links))
+    def _chains(self) -> list[tuple[frozenset[str], frozenset[str]]]:
+        """Stems with their links, and what may close them. After any of thousands, "ink" would close a surname."""
+        telling = self.heads | self.never_names | {"nr"}
+        long = frozenset(end for end in self.endings if len(end) >= _SHORTEST_FURTHER_END or end in telling)
+        pairs = [(self.stems, self.endings), *([(self.stems | self.further_stems, long)] if self.further_stems else [])]
+        return [(frozenset(stem + link for stem in stems for link in ("", *self.links)), ends) for stems, ends in pairs]
 
     def is_generic(self, name: str) -> bool:
         """Whether a name says what was paid for and not who was paid, as "Bank" and "Payroll tax 2" do."""
         words = words_of(name)
         like_a_firm = len(words) > 1 and words[-1] not in self.heads and not self.firm_words.isdisjoint(words)
-        return all(map(self.is_term, words)) and not like_a_firm
+        return all(map(self.core.is_term, words)) and not like_a_firm
 
     def is_description(self, payee: str) -> bool:
         """Whether a payee says what happened, as "Rent for March" or "Paid Acme for toner" is."""
@@ -130,6 +142,16 @@ class Vocabulary:
         return acts or (opens and linked) or (sentence_case and (opens or all(map(self.stands_alone, words))))
 
 
+def _is_chain(word: str, stems: frozenset[str], endings: frozenset[str]) -> bool:
+    starts = {0}
+    for cut in range(2, len(word) - 1):
+        if any(word[start:cut] in stems for start in starts):
+            if word[cut:] in endings:
+                return True
+            starts.add(cut)
+    return False
+
+
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", unicodedata.normalize("NFKC", text).lower())
 
@@ -141,27 +163,56 @@ def vocabulary(language: Language = "en", extra_words: Iterable[str] = ()) -> Vo
 
 @lru_cache(maxsize=32)
 def _extended(language: Language, extra: frozenset[str]) -> Vocabulary:
-    return replace(_combined(language), extra=extra)
+    return replace(_combined(language, further=True), extra=extra)
 
 
 @cache
-def _combined(language: Language) -> Vocabulary:
+def _combined(language: Language, *, further: bool) -> Vocabulary:
     english, own = _lists("en"), _lists(language)
     stems = own["terms"] | own["words"] | own["abbreviations"]
     for name in ("terms", "words"):
-        own[name] |= {w + end for w in own[name] if len(w) >= _SHORTEST_INFLECTED for end in own["inflections"]}
+        own[name] = _inflected(own[name], own["inflections"])
     own["terms"] |= own["abbreviations"]
     if language != "en":
         own["things"] = own["words"]
     if own["links"]:
         endings = own["terms"] | own["labels"] | {word for word in own["words"] if len(word) >= _SHORTEST_INFLECTED}
         own["stems"] |= {word for word in stems if len(word) >= _SHORTEST_PART}
-        own["endings"] = frozenset(word for word in endings if len(word) >= _SHORTEST_PART or word == "nr")
+        own["endings"] = frozenset(word for word in endings if len(word) >= _SHORTEST_PART)
         own["endings"] -= own["firm_endings"] | english["firm_endings"]
+    if further:
+        english, own = _with_further(english, "en"), _with_further(own, language)
     lists = {name: english[name] | own[name] for name in english}
     lists |= {name: lists[name] - own["names"] for name in _STANDING}
     lists["phrases"] |= _monthly(english) | _monthly(own)
     return Vocabulary(language, **lists)
+
+
+def _with_further(core: dict[str, frozenset[str]], language: Language) -> dict[str, frozenset[str]]:
+    """`data/vocabulary/further/en.toml` explains these lists."""
+    more = _lists(f"further/{language}")
+    if core["links"]:
+        more["further_stems"] |= {word for word in more["terms"] | more["words"] if len(word) >= _SHORTEST_FURTHER_STEM}
+    more["terms"] = _inflected(more["terms"], core["inflections"])
+    more["words"] = more["things"] = _inflected(more["words"], more["inflections"])
+    if core["links"]:
+        endings = {word for word in more["terms"] if len(word) >= _SHORTEST_FURTHER_END}
+        endings |= {word for word in more["words"] if len(word) >= _SHORTEST_INFLECTED}
+        more["endings"] = frozenset({*endings, "nr"}) - _inflected(more["firm_endings"], core["inflections"])
+    if language != "en":
+        more["words"] = more["things"] = more["words"] | _cut_short(core["terms"] | more["terms"])
+    more["terms"] |= more["abbreviations"]
+    return {name: core[name] | more[name] for name in core}
+
+
+def _cut_short(terms: frozenset[str]) -> frozenset[str]:
+    """Books shorten a term after a consonant, as in "immobilis.", and a narrow field cuts it anywhere."""
+    starts = {term[:end] for term in terms for end in range(_SHORTEST_CUT, len(term))}
+    return frozenset(s for s in starts if len(s) >= _SHORTEST_CUT + 2 or s[-1] in "bcdfghjklmnpqrstvwxz") - terms
+
+
+def _inflected(words: frozenset[str], endings: frozenset[str]) -> frozenset[str]:
+    return words | {word + end for word in words if len(word) >= _SHORTEST_INFLECTED for end in endings}
 
 
 def _monthly(lists: dict[str, frozenset[str]]) -> set[str]:
@@ -169,8 +220,8 @@ def _monthly(lists: dict[str, frozenset[str]]) -> set[str]:
     return {form.format(*pair) for form in forms for pair in product(lists["periodic"], lists["named_months"])}
 
 
-def _lists(language: Language) -> dict[str, frozenset[str]]:
-    stored = tomllib.loads(files("books").joinpath(f"data/vocabulary/{language}.toml").read_text("utf-8"))
+def _lists(file: str) -> dict[str, frozenset[str]]:
+    stored = tomllib.loads(files("books").joinpath(f"data/vocabulary/{file}.toml").read_text("utf-8"))
     listed = {field.name: stored.get(field.name, "") for field in fields(Vocabulary)[1:]}
     return {name: spellings(value.split() if isinstance(value, str) else value) for name, value in listed.items()}
 

@@ -25,6 +25,7 @@ UNMEASURED = Difficulty()
 _LATER_FIELDS: dict[str, object] = {
     **{name: [] for name in ("matters", "later_periods", "later_months", "later_sha256", "release")},
     "authored": Authored().model_dump(),
+    **dict.fromkeys(("cites_by_entry", "grades_checklist"), False),
     "dials": None,
     "period": None,
 }
