@@ -37,6 +37,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.environment
 	$(BIN)/python -m benchmarks.server
 	$(BIN)/python -m benchmarks.screens
+	$(BIN)/python -m benchmarks.steering
 
 lock: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
