@@ -40,7 +40,7 @@ class CloseEnv(BaseTextEnv):
 
     def init(self, messages: _Messages) -> tuple[_Messages, dict[str, object]]:
         tools = "\n".join(tool.model_dump_json(exclude={"read_only"}) for tool in self._rollout.environment.tools)
-        text = f"{prompt(self._rollout.opening)}\n{page('text_tools').format(tools=tools)}"
+        text = f"{prompt(self._rollout.opening)}\n{page('text_tools')}\n{tools}"
         return [*(message for message in messages if message["content"]), {"role": "user", "content": text}], {}
 
     def step(self, action: str) -> dict[str, object]:

@@ -29,7 +29,7 @@ FOLDER = Path(__file__).parent
 KEY = "f1" * 32
 SHOP, LEAVER = "Zephrine Works", "Halvorn Mills"
 RECALLED, DELIVERED, SIGNED = "2026-01", "2026-02", "2026-03"
-REVIEWER, LEAK = "a test script", "catering"
+REVIEWER, LEAK, APPROVED = "a test script", "catering", "marzipan"
 _CUSTOMER = '[customers.lab]\nto = "out/lab"\n'
 _DISPOSABLE = ("home/work", "home/lock", "home/problems.json", "out", "exports", "queue.csv")
 
@@ -70,10 +70,14 @@ def operate(tieout):
     tieout("recall", RECALLED, "--reason", "the operator withdraws")
     tieout("withdraw", LEAVER, "--yes")
 
-    export = tieout.file(books(1, 2, 3).replace("payment", f"payment for {LEAK}"), "exports/shop.csv")
+    export = tieout.file(books(1, 2, 3).replace("payment", f"payment for {LEAK} and {APPROVED}"), "exports/shop.csv")
     shop = add(tieout, SHOP, [export], split="eval")
     add(tieout, *write_service_business(tieout.folder / "exports", YEAR), linked=DECLARED, closed_through=f"{YEAR}-01")
-    mix = ("--level", "1,2=3,3", "--kinds", "transposition,omission,wrong_units", "--months-per-operator", 1)
+    tieout(
+        "words", SHOP, "--import", tieout.file(f"word,verdict\n{APPROVED},keep\n", "queue.csv"), "--reviewer", REVIEWER
+    )
+    mix = ("--level", "1,2=2,3,4", "--kinds", "transposition,omission,wrong_units", "--months-per-operator", 1)
+    mix += ("--size", "small", "--no-pictures")
     tieout.build(5, *mix, tranche=DELIVERED)
     tieout.review(lambda text: "leak" if LEAK in text else "clear", tranche=DELIVERED, reviewer=REVIEWER, expect=1)
     tieout.build(5, *mix, tranche=DELIVERED)
