@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from harness.close.claims import billed
 from harness.grading.clearing import reconciliation
 from harness.schema.records import Record
-from harness.schema.submission import Correction, Match, source_key
+from harness.schema.submission import Adjustment, Correction, Match, source_key
 from harness.schema.tables import FAMILIES_WITH_MATCHES
 from harness.schema.task import Balances, Task, combine
 
@@ -30,6 +30,23 @@ def cites_the_evidence(record: Record, cited: Collection[str]) -> bool:
     if len(set(map(source_key, cited))) > CITATIONS_PER_FAULT * max(len(record.faults), 1):
         return False
     return all(set(cited).intersection(fault.evidence) for fault in record.faults)
+
+
+def cites_in_each_entry(task: Task, record: Record, entries: Sequence[Adjustment]) -> bool:
+    """Where entries move a balance that only one fault's correction moves, one of them cites that fault's evidence."""
+    fixes = [task.effect(entry.lines).keys() for entry in record.oracle.reference_submission.adjustments]
+    effects = [task.effect(entry.lines) for entry in entries]
+    for number, (fault, fix) in enumerate(zip(record.faults, fixes, strict=True)):
+        own = set(fix).difference(*fixes[:number], *fixes[number + 1 :])
+        cited = (
+            name
+            for entry, effect in zip(entries, effects, strict=True)
+            if own & effect.keys()
+            for name in entry.evidence
+        )
+        if own & combine(*effects).keys() and set(fault.evidence).isdisjoint(cited):
+            return False
+    return True
 
 
 def escalates_the_matters(record: Record, escalated: Collection[str]) -> bool:
