@@ -1,6 +1,7 @@
 """Bank lines. Where they clear late and in batches, items are in transit at both ends of the month."""
 
 import datetime
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -92,13 +93,17 @@ def derived_lines(month: Month, level: int, policy: Policy, random: Random) -> l
 
 
 def _batches(legs: list[Leg], policy: Policy, random: Random) -> Iterator[list[Leg]]:
-    waiting = []
+    """A crowd of equal amounts, as dues are, clears one by one: any few of them would fit the total of a batch."""
+    waiting, lag = [], datetime.timedelta(days=policy.days_late)
+    places = sorted((leg.cents, leg.voucher.date) for leg in legs)
     for leg in sorted(legs, key=lambda leg: (leg.voucher.date, random.random())):
-        if random.random() < 0.2:
+        day = leg.voucher.date
+        equals = bisect_right(places, (leg.cents, day + lag)) - bisect_left(places, (leg.cents, day - lag))
+        if random.random() < 0.2 or equals > CROWD:
             yield [leg]
         else:
             waiting.append(leg)
-    lag, unlisted, at = datetime.timedelta(days=policy.days_late), list[datetime.date](), 0
+    unlisted, at = list[datetime.date](), 0
     while at < len(waiting):
         first = waiting[at].voucher.date
         run = [leg for leg in waiting[at : at + LONGEST_REMITTANCE] if leg.voucher.date <= first + lag]

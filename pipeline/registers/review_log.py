@@ -147,9 +147,7 @@ class ReviewLog:
             return f"{signed} of the {self.required} reviewers that settings.toml asks for has signed"
         if signed < (required := self.required_for(tranche)):
             lower = suggest(self.workspace, "review", tranche, "--reviewer", "NAME", "--fewer-reviewers", "REASON")
-            return (
-                f"{signed} of the {required} reviewers that its review began with has signed (or: {lower})"
-            )
+            return f"{signed} of the {required} reviewers that its review began with has signed (or: {lower})"
         return None
 
     def leak_against(self, tranche: str) -> str | None:

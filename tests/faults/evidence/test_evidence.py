@@ -138,3 +138,9 @@ def test_a_synthetic_operator_supplies_statements_and_invoices_as_raw_exports(tm
     assert any(evidence.bank.tables["statements"]["earlier_difference_cents"].sum() for evidence in variants)
     lacking = {known.missing_from for evidence in variants for known in evidence.exceptions}
     assert lacking == {"journal", "bank_lines", "documents"}
+
+
+@pytest.mark.parametrize("level", [2, 3])
+def test_a_month_with_300_equal_payments_on_one_day_can_be_audited(level):
+    dues = "".join(f"\n2024-02-15 Member {n}\n    Expenses:Dues  $25.00\n    Assets:Bank\n" for n in range(300))
+    assert is_clean(with_evidence(month_of(SHOP + dues), level, 1, KEYED_RANDOM))

@@ -60,9 +60,7 @@ def test_kinds_with_targets_and_no_task_say_whether_they_were_tried(tmp_path):
     books, kinds = intake_of(SHOP).books, {"transposition": 1, "duplicate": 1}
     found = collected(tmp_path / "a", books, ["2024-02"], 1, level=1, kinds=kinds)
     (other,) = kinds.keys() - {found.tasks[0][0].fault.kind}
-    assert found.skipped == [
-        f"possible, but not tried at this number of tasks, levels and families: {other}"
-    ]
+    assert found.skipped == [f"possible, but not tried at this number of tasks, levels and families: {other}"]
     found = collected(tmp_path / "b", books, ["2024-02"], 1, level=2, kinds={"duplicate": 1})
     assert found.skipped[-1].startswith("duplicate fits the books, but gave no fair task")
 

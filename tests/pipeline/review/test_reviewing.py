@@ -48,9 +48,7 @@ def test_two_reviewers_must_be_two_and_each_reads_everything(built, workspace, l
 
 
 @pytest.mark.slow
-def test_the_reviewers_that_a_review_began_with_are_needed_until_lowered_on_the_record(
-    built, workspace, log
-):
+def test_the_reviewers_that_a_review_began_with_are_needed_until_lowered_on_the_record(built, workspace, log):
     lower = ["review", TRANCHE, "--reviewer", "script", "--fewer-reviewers", "the other is ill"]
     workspace.settings_file.write_text("[review]\nreviewers = 2\n")
     built.review()
