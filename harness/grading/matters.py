@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from harness.grading.answer_checks import CITATIONS_PER_FAULT, names_one, needless_escalations
 from harness.grading.score import UNCITED, Work
@@ -76,26 +77,37 @@ def judge(
     )
 
 
+class _Citing(NamedTuple):
+    touched: set[str]  # The matters with which an entry shares a party.
+    booked: set[str]  # Those with which it shares a cell.
+    sources: set[str]
+
+
 class Citations:
-    """What the standing entries cite, with the matters that each touches through a party."""
+    """What the standing entries cite, with the matters that each touches."""
 
     def __init__(self, task: Task, matters: Sequence[MatterOfClose], standing: Iterable[Adjustment]) -> None:
         parties = {matter.matter_id: _parties(task, [matter]) for matter in matters}
-        self._entries: list[tuple[set[str], set[str]]] = []
+        cells = {matter.matter_id: own_cells(task, matter.lines) for matter in matters}
+        self._entries: list[_Citing] = []
         for entry in standing:
-            named = {party for _, party in own_cells(task, entry.lines)}
+            moved = own_cells(task, entry.lines)
+            named = {party for _, party in moved}
             touched = {matter_id for matter_id, own in parties.items() if not named.isdisjoint(own)}
+            booked = {matter_id for matter_id in touched if not moved.isdisjoint(cells[matter_id])}
             sources = set(map(source_key, entry.evidence))
             if len(sources) <= CITATIONS_PER_FAULT * len(touched):
-                self._entries.append((touched, sources))
+                self._entries.append(_Citing(touched, booked, sources))
 
     def support(self, group: Group) -> bool:
         """The limit also holds for the group's entries together, or many small ones could cite every file."""
         members = {matter.matter_id for matter in group}
-        entries = [entry for entry in self._entries if not members.isdisjoint(entry[0])]
-        touched = {matter_id for matter_ids, _ in entries for matter_id in matter_ids}
-        sources = {source for _, cited in entries for source in cited}
-        within = len(sources) <= CITATIONS_PER_FAULT * len(touched)
+        entries = [entry for entry in self._entries if not members.isdisjoint(entry.touched)]
+        touched = {matter_id for entry in entries for matter_id in entry.touched}
+        within = len({source for entry in entries for source in entry.sources}) <= CITATIONS_PER_FAULT * len(touched)
+        # Two matters of one party may share a source, and the entry for one does not speak for the other.
+        own = [entry for entry in entries if not entry.booked or not members.isdisjoint(entry.booked)]
+        sources = {source for entry in own for source in entry.sources}
         return within and any(names_one(matter.evidence, sources) for matter in group)
 
 

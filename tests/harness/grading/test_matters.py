@@ -138,3 +138,12 @@ def test_matters_that_cancel_need_no_entry_and_earn_nothing():
 def test_doing_nothing_scores_nothing():
     result = grade(TASK, RECORD, Submission(instance_id=RECORD.instance_id))
     assert (result.score, result.progress, result.diagnosis, len(amiss(result))) == (0, 0, 0, 6)
+
+
+def test_an_entry_does_not_cite_for_another_matter_of_its_party():
+    late_bill = matter("late_bill", INSURER, [POLICY], (ACCRUED, 900), (PAYABLE, -900))
+    record = record_of([MATTERS[0], late_bill])
+    right = record.oracle.reference_submission
+    first, second = right.adjustments
+    uncited = right.model_copy(update={"adjustments": [first, second.model_copy(update={"evidence": FILLER[:1]})]})
+    assert [grade(TASK, record, answer).diagnosis for answer in (right, uncited)] == [1, 0]
