@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from scenarios.business.records import Party, Voucher
+from scenarios.business.records import Account, Party, Voucher
 from scenarios.kinds.amounts import round_between
 from scenarios.matters.draft import Draft, trade_on
 from scenarios.matters.pen import Pen
@@ -42,10 +42,15 @@ def bought(bills: Iterable[Voucher], until: datetime.date) -> int:
 def is_whole_story(
     bills: Sequence[Voucher], vouchers: Iterable[Voucher], first: datetime.date, last: datetime.date
 ) -> bool:
-    """Whether these bills are on one account, and no credit or other cost or income of the period names their party."""
+    """Whether these bills are on one account, and no other purchase, credit or sale of the period is their party's."""
     theirs = (v for v in vouchers if first <= v.date <= last and bills[0].party in v.parties and v.kind == "ordinary")
-    with_result = {voucher.key for voucher in theirs if any(line.account.is_result for line in voucher.lines)}
-    return with_result == {bill.key for bill in bills} and len({bill.account for bill in bills}) == 1
+    dealings = {voucher.key for voucher in theirs if any(_takes_a_purchase(line.account) for line in voucher.lines)}
+    return dealings == {bill.key for bill in bills} and len({bill.account for bill in bills}) == 1
+
+
+def _takes_a_purchase(account: Account) -> bool:
+    """Equipment and stock count towards an agreement as costs do."""
+    return account.is_result or (account.type == "asset" and account.role not in ("cash", "receivables", "tax"))
 
 
 def purchases_since(draft: Draft, first: datetime.date, least: int) -> tuple[Voucher, ...]:
