@@ -152,6 +152,18 @@ class Environment:
             return self._workbench.tables
 
     @property
+    def pages(self) -> Mapping[str, str]:
+        """The text of task.md and policy.md, for the month that is open."""
+        with self._lock:
+            return dict(self._workbench.pages)
+
+    @property
+    def files(self) -> Mapping[str, Path]:
+        """Where each file that has arrived lies, by the path that the tools give it."""
+        with self._lock:
+            return {path: self._workbench.location(path) for path in self._workbench.files.values()}
+
+    @property
     def done(self) -> bool:
         state = self._workbench.close.state
         return state.decision is not None or state.step >= self.max_steps * (len(state.locked) + 1)

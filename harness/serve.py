@@ -12,7 +12,6 @@ from harness import options
 from harness.environment import Environment
 from harness.runner.stdio_tools import serve_tools
 from harness.schema.results import HarnessError, Result
-from harness.screens.coverage import require_screens
 from harness.tranche import Tranche, find_task
 
 
@@ -64,7 +63,6 @@ def serve(folder: Path, args: argparse.Namespace) -> None:
     if args.screens:
         from harness.screens.driver.chromium import find_chromium
 
-        require_screens(episode.environment.family)
         find_chromium()  # Says what to install, before anything that needs it is imported.
         from harness.screens.clients import serve_screens
 

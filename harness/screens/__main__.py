@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness.schema.results import HarnessError
 from harness.screens import commands, options
+from harness.screens.saved_work import described
 
 
 def main() -> int:
@@ -18,7 +19,9 @@ def main() -> int:
     try:
         if args.command == "office":
             if result := commands.office(folder, args):
-                print(result.model_dump_json())
+                print(described(result), file=sys.stderr)
+                if not sys.stdout.isatty():
+                    print(result.model_dump_json())
         elif args.command == "record":
             results = commands.record(folder, args)
         elif args.view:

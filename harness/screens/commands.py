@@ -7,7 +7,7 @@ import threading
 import webbrowser
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from wsgiref.types import WSGIApplication
@@ -23,6 +23,7 @@ from harness.screens.driver.chromium import find_chromium
 from harness.screens.driver.server import serving
 from harness.screens.office.app import back_office
 from harness.screens.office.look import Look
+from harness.screens.saved_work import default_folder, resumed
 from harness.screens.scripting.replay import replay_batch
 from harness.screens.scripting.scripted import Script, batches, record_batch, spread
 from harness.screens.trajectories.recorder import RecordedTools, Recorder
@@ -53,7 +54,7 @@ def record(folder: Path, args: Namespace, mapped: Map = map, planner: Planner | 
         raise HarnessError("No task is here with its answer. Unpack a split and its graders.")
     records = [tranche.records[args.instance]] if args.instance else tranche.unpacked()
     if door == "screens":
-        records = _shown(records)
+        records = records if args.client is not None else _shown(records)
         find_chromium()
     try:
         args.to.mkdir(parents=True, exist_ok=True)
@@ -136,12 +137,15 @@ def view(args: Namespace) -> None:
     _show(viewer(Trajectory.read(paths[0])), args)
 
 
-def office(folder: Path, args: Namespace) -> Result | None:
-    """Serves until it is stopped, and then grades the work, if there are graders."""
-    environment = Environment(find_task(folder, args.instance))
-    environment.reset()
-    tranche = Tranche.if_graded(folder, args.graders)
-    _show(back_office(environment, Look.drawn(args.instance, args.seed)), args)
+def office(folder: Path, args: Namespace, saved_in: Path | None = None) -> Result | None:
+    """Serves until it is stopped, and then grades the work, if there are graders. The next call takes it up again."""
+    task, tranche = find_task(folder, args.instance), Tranche.if_graded(folder, args.graders)
+    work = getattr(args, "work", None) or (saved_in or default_folder()) / f"{args.instance}.jsonl"
+    if work.resolve().is_relative_to(folder.resolve()):
+        raise HarnessError("Work inside the tranche would fail `tieout verify`. Give --work a file outside it.")
+    with resumed(task, work) as environment:
+        _show(back_office(environment, replace(Look.drawn(args.instance, args.seed), caret=True)), args)
+    print(f"Your work is kept in {work}. The same command takes it up again.", file=sys.stderr)
     return tranche.grade_state(environment.state) if tranche and args.instance in tranche.records else None
 
 

@@ -1,18 +1,12 @@
-"""Which tasks the back office can show."""
+"""Which tasks the demonstrator can close on screen."""
 
 from collections.abc import Iterable
 
 from harness.schema.records import Record
-from harness.schema.results import HarnessError
-from harness.schema.tables import FAMILIES_WITH_FILES, Family
+from harness.schema.tables import FAMILIES_WITH_FILES
 
-NO_SCREENS = "The back office does not show files, so a full close (level 4) has no screens. Use the tools."
+NO_SCREENS = "The demonstrator does not work a full close (level 4) on screen. Record it with --tools."
 
 
 def with_screens(records: Iterable[Record]) -> list[Record]:
     return [record for record in records if record.family not in FAMILIES_WITH_FILES]
-
-
-def require_screens(family: Family) -> None:
-    if family in FAMILIES_WITH_FILES:
-        raise HarnessError(NO_SCREENS)

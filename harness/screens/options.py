@@ -35,6 +35,7 @@ def replay(parser: ArgumentParser) -> None:
 
 def office(parser: ArgumentParser) -> None:
     instance(parser)
+    parser.add_argument("--work", type=Path, metavar="FILE", help="keeps your work; name a new file to start afresh")
     look(parser)
     graders(parser)
     _server(parser)

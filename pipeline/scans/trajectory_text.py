@@ -7,7 +7,9 @@ from harness.schema.state import State
 from harness.schema.tables import ALL_TABLES
 from harness.screens.driver.tree import Tree
 from harness.screens.office.menu import heading
+from harness.screens.office.prose import for_screens, in_words
 from harness.screens.trajectories.trajectory import Episode, Step
+from harness.tools import TOOLS
 from tranches.assembly.episodes import PLACES
 from tranches.fixed import schema_strings
 
@@ -15,8 +17,9 @@ from tranches.fixed import schema_strings
 _ROLES = """
 alert article banner blockquote button cell checkbox code columnheader combobox definition document figure group
 heading link list listbox listitem main navigation note option paragraph row rowgroup search searchbox separator status
-table term text textbox
+img table term text textbox
 """
+_REPORT_COLUMNS = "balance bank books credit debit difference excerpt file folder format matched_with"
 # The words in the demonstrator's sums.
 _SUMS = ("{{ a }}round({{ b }}", "{{ a }}floor({{ b }}", "{{ a }}ceil({{ b }}", "{{ a }}::BIGINT *{{ b }}")
 _MARKS = re.compile(r"`|\*\*|^((?:\s*\{%.*?%\})*)\s*(?:#+|[-*>]|[0-9]+\.) ", re.MULTILINE)
@@ -25,7 +28,10 @@ _CELL_BORDER = re.compile(r"\|(?![^{]*[}%]\})")  # A bar inside {{ }} or {% %} i
 
 def strings() -> set[str]:
     """Whole values: folders, keys, roles, and the headings that are made from the names of tables and columns."""
+    values = {*faults.fixed.strings(), *schema_strings(State.model_json_schema()), *TOOLS}
     return {
+        *map(in_words, values),
+        *map(heading, _REPORT_COLUMNS.split()),
         *_ROLES.split(),
         *PLACES.values(),
         *(text for model in (Episode, Step, Tree, State) for text in schema_strings(model.model_json_schema())),
@@ -35,4 +41,5 @@ def strings() -> set[str]:
 
 def pages() -> list[str]:
     """The brief and the policy as a screen shows them: without Markdown's marks, and with each table cell apart."""
-    return [*(_CELL_BORDER.sub("\n", _MARKS.sub(r"\1", page)) for page in faults.fixed.pages()), *_SUMS]
+    worded = (text for page in faults.fixed.pages() for text in (page, for_screens(page)))
+    return [*(_CELL_BORDER.sub("\n", _MARKS.sub(r"\1", page)) for page in worded), *_SUMS]

@@ -90,10 +90,8 @@ def test_calibration_shows_pictures_with_tools_and_refuses_the_other_modes(tranc
             pass
 
 
-def test_the_commands_that_need_screens_refuse(tranche, tieout, tmp_path):
+def test_the_demonstrator_and_the_context_mode_refuse(tranche, tieout, tmp_path):
     assert NO_SCREENS in tieout("record", tranche, "--to", tmp_path / "out", expect=2).err
-    assert NO_SCREENS in tieout("office", tranche, "--instance", INSTANCE, "--no-browser", expect=2).err
-    assert NO_SCREENS in tieout("serve", tranche, "--instance", INSTANCE, "--screens", expect=2).err
     calibrate = ["calibrate", tranche, "--model", "mockllm/model", "--out", tmp_path / "runs", "--mode", "context"]
     assert NEEDS_TOOLS in tieout(*calibrate, expect=2).err
 

@@ -42,7 +42,7 @@ _KEYS = {"\t": "Tab", "\n": "Enter"}
 _KEY_NAMES = {name.lower(): name for name in ("Alt", "Control", "Shift", "Enter", "Tab", "Escape", "Backspace")}
 _KEY_NAMES |= {"ctrl": "Control", "return": "Enter", "esc": "Escape", "page_down": "PageDown", "page_up": "PageUp"}
 _KEY_NAMES |= {way.lower(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")}
-_INSERTED_FROM = 12  # characters; a longer run goes in at once, which a page without scripts cannot tell from keys
+_INSERTED_FROM = 12  # characters; a longer run goes in at once, which these pages do not tell from keys
 _PASTED_FROM = 2000  # characters; in a longer text, tabs and line breaks are text too
 
 T = TypeVar("T")
@@ -112,7 +112,7 @@ class Window:
         self._settled = self._settle(0)
 
     def look(self, screenshot: bool = True) -> Sight:
-        """Pages hold no script and no clock, so the two captures show the same moment."""
+        """Pages change only on input, so the two captures show the same moment."""
         return self._browser.run(lambda: Sight(self._tree(), self._screenshot() if screenshot else None))
 
     def do(self, gesture: Gesture) -> None:
@@ -190,6 +190,8 @@ class Window:
         """Without metadata. A fixed palette makes it small, and gives a region that did not change the same pixels."""
         taken = self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
         image: Image.Image = Image.open(io.BytesIO(base64.b64decode(taken["data"])))
-        image = image.convert("RGB").quantize(palette=self._palette, dither=Image.Dither.NONE)
+        image = image.convert("RGB")
+        if not self._settled["pictures"]:  # A document's ink and shading are evidence, and are in no theme's palette.
+            image = image.quantize(palette=self._palette, dither=Image.Dither.NONE)
         image.save(small := io.BytesIO(), "PNG", icc_profile=None)
         return small.getvalue()

@@ -11,21 +11,23 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from harness.environment import Environment
-from harness.screens.coverage import require_screens
-from harness.screens.office import bank, billing, closing, entries, ledger, records
-from harness.screens.office.listing import with_query
+from harness.screens.office import bank, billing, closing, entries, files, ledger, records, reports
+from harness.screens.office.listing import link_to, with_query
 from harness.screens.office.look import Look
-from harness.screens.office.prose import prose
+from harness.screens.office.menu import PAGES
+from harness.screens.office.prose import in_words, prose
 from harness.screens.office.visit import ENVIRON_KEY, ROLE, Visit, entered, page, visit
 
 HOST = "office.test"
 HOME = "/close/brief"
-_POLICY = "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; frame-ancestors 'none'"
+_POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; form-action 'self';"
+    " frame-ancestors 'none'"
+)
 
 
 def back_office(environment: Environment, look: Look) -> WSGIApplication:
     """Over an environment that has been reset."""
-    require_screens(environment.family)
     opened = Visit(environment, look)
 
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -43,8 +45,8 @@ def _app() -> Flask:
         TRUSTED_HOSTS=[HOST, "127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=500_000, SEND_FILE_MAX_AGE_DEFAULT=3600
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    app.jinja_env.globals.update(with_query=with_query, prose=prose)
-    for system in (ledger, entries, bank, billing, records, closing):
+    app.jinja_env.globals.update(with_query=with_query, prose=prose, link_to=link_to, in_words=in_words)
+    for system in (ledger, reports, entries, bank, billing, records, files, closing):
         app.register_blueprint(system.pages)
     app.add_url_rule("/", view_func=_sign_in, methods=["GET", "POST"])
     app.add_url_rule("/sign-out", view_func=_sign_out, methods=["POST"])
@@ -63,7 +65,9 @@ def _admit() -> Response | None:
         return None
     if not visit().signed_in:
         return redirect("/", 303)
-    if request.method == "GET":
+    if (shown := PAGES.get(request.path)) and (shown.table or shown.needs) not in (None, *visit().tables):
+        abort(404)
+    if request.method == "GET" and request.endpoint != "files.picture":
         visit().turn_to(request.full_path)
     return None
 
@@ -85,7 +89,7 @@ def _sign_out() -> Response:
 
 def _error(error: HTTPException) -> ResponseReturnValue:
     if error.code == 404 and visit().signed_in:
-        return page("notice.html", "Not found", text="There is no such page or record.", link=None), 404
+        return page("notice.html", "Not found", text="There is no such page or record."), 404
     return redirect("/", 303) if error.code == 404 else error.get_response()
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from flask import Blueprint, abort
+from flask import Blueprint
 
 from harness.screens.office.amounts import BadField
 from harness.screens.office.visit import entered, page, required, takes, visit
@@ -29,6 +29,4 @@ def _correct() -> str:
 @pages.route("/billing/correct", methods=["GET", "POST"])
 @takes(_correct)
 def correct() -> str:
-    if "claims" not in visit().tables:
-        abort(404)
     return page("correct.html")

@@ -4,10 +4,11 @@ import polars as pl
 from flask import Blueprint, request
 
 from harness.close.controls import RIGHTS
-from harness.schema.state import CHECKLIST
+from harness.schema.state import CHECKLIST, Event
 from harness.screens.office.amounts import BadField
 from harness.screens.office.listing import details, listing
-from harness.screens.office.visit import entered, form_rows, page, required, takes, visit
+from harness.screens.office.prose import for_screens, in_words, refusal_on_screen
+from harness.screens.office.visit import entered, fill_in, form_rows, page, required, takes, visit, warn
 
 pages = Blueprint("closing", __name__)
 FORM_LINES = 6
@@ -16,12 +17,12 @@ _LOG = {"step": pl.Int64, "actor": pl.String, "action": pl.String, "subject": pl
 
 @pages.get("/close/brief")
 def brief() -> str:
-    return page("prose.html", text=visit().text_of("task.md"), is_brief=True)
+    return page("prose.html", text=for_screens(visit().text_of("task.md"), visit().shown))
 
 
 @pages.get("/close/policy")
 def policy() -> str:
-    return page("prose.html", text=visit().text_of("policy.md"), is_brief=False)
+    return page("prose.html", text=for_screens(visit().text_of("policy.md"), visit().shown))
 
 
 @pages.get("/close/terms")
@@ -31,7 +32,10 @@ def terms() -> str:
 
 def _check() -> str:
     if (decision := entered("decision")) != "":
-        visit().call("close_period", decision=decision)
+        if "open" in (reply := visit().call("close_period", decision=decision)):
+            warn("That month is locked, and the next is open. Read its brief.")
+        elif not reply["finished"]:
+            warn("The period is still open. Review the late records, and ask again.")
     elif items := list(CHECKLIST) if entered("do") == "all" else request.form.getlist("item"):
         status = "done" if entered("do") == "all" else entered("do")
         visit().call("update_checklist", items=items, status=status, note=entered("note") or None)
@@ -71,7 +75,7 @@ def _report() -> str | None:
         {"record": required(f"record-{n}", f"Finding {n} names no record."), "kind": entered(f"kind-{n}") or None}
         for n in numbers
     ]
-    if bool(findings) == bool(entered("clean")):
+    if bool(findings) == bool(entered("clean")) and not visit().has_files:
         raise BadField("record-1", "Either name the records at fault, or tick that the month is clean.")
     figure = visit().typed(required("figure", "Give the figure to tie out."), "figure")
     visit().call("submit_findings", findings=findings, tie_out_cents=figure)
@@ -81,12 +85,28 @@ def _report() -> str | None:
 @pages.route("/close/findings", methods=["GET", "POST"])
 @takes(_report)
 def findings() -> str:
-    figure = visit().environment.state.tie_out_cents
-    shown = None if figure is None else visit().shown(figure)
+    state = visit().environment.state
+    shown = None if state.tie_out_cents is None else visit().shown(state.tie_out_cents)
+    if state.findings is not None:
+        sent = {"figure": shown or ""} | ({} if state.findings else {"clean": "on"})
+        for number, finding in enumerate(state.findings, 1):
+            sent |= {f"record-{number}": finding.record, f"kind-{number}": finding.kind or ""}
+        fill_in(sent)
     return page("findings.html", lines=form_rows("record", FORM_LINES), figure=shown)
 
 
 @pages.get("/close/audit-log")
 def audit_log() -> str:
-    events = pl.DataFrame([event.model_dump() for event in visit().environment.state.log], _LOG)
+    events = pl.DataFrame([_worded(event) for event in visit().environment.state.log], _LOG)
     return page("list.html", list=listing(events.reverse(), ("actor", "action")))
+
+
+def _worded(event: Event) -> dict[str, object]:
+    """Without the names of tools and of their arguments."""
+    row, subject, detail = event.model_dump(), event.subject or "", event.detail or ""
+    if event.action == "attempt":
+        row |= {"subject": in_words(subject), "detail": refusal_on_screen(detail, visit().shown)}
+    elif event.action == "check":
+        status, colon, note = detail.partition(":")
+        row |= {"subject": subject.replace("_", " "), "detail": in_words(status) + colon + note}
+    return row

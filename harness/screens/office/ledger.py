@@ -3,12 +3,14 @@
 from functools import partial
 
 import polars as pl
-from flask import Blueprint, abort, request
+from flask import Blueprint, request
 
-from harness.schema.tables import CONTROL_ROLES
+from harness.schema.tables import CONTROL_ROLES, PAYMENT_RUN
+from harness.schema.task import Task
+from harness.screens.office.amounts import BadField
 from harness.screens.office.listing import listing
 from harness.screens.office.menu import PAGES, Page
-from harness.screens.office.visit import page, visit
+from harness.screens.office.visit import page, takes, visit
 
 pages = Blueprint("ledger", __name__)
 SIDES = ("debit_cents", "credit_cents")
@@ -24,8 +26,6 @@ def in_sides(lines: pl.DataFrame) -> pl.DataFrame:
 
 
 def _register(shown: Page, table: str) -> str:
-    if table not in visit().tables:
-        abort(404)
     totals = ["amount_cents"] if table in _SUMMED else []
     return page("list.html", list=listing(visit().tables[table], shown.filters, totals, shown.hidden))
 
@@ -45,17 +45,22 @@ def journal() -> str:
 @pages.get("/ledger/trial-balance")
 def trial_balance() -> str:
     chart = visit().tables["accounts"]
-    rows = chart.join(_balances("account"), "account", "left", maintain_order="left")
+    rows = chart.join(balances("account"), "account", "left", maintain_order="left")
     if (chart["name"] == chart["account"]).all():
         rows = rows.drop("name")
-    found = listing(rows.with_columns(pl.col(_BALANCES).fill_null(0)), ("type", "role"), _BALANCES)
-    return page("list.html", list=found, about="Debits are positive. The month's figures include your posted entries.")
+    rows = in_sides(
+        rows.with_columns(pl.col(_BALANCES).fill_null(0), amount_cents=pl.col("closing_cents").replace(0, None))
+    )
+    rows = rows.select(pl.exclude(_BALANCES), *_BALANCES)
+    found = listing(rows, ("type", "role"), (*SIDES, *_BALANCES), ("type", "role"), drill_down=True)
+    about = "Debit and Credit are closing balances, with your posted entries. Elsewhere debits are positive."
+    return page("list.html", list=found, about=about)
 
 
 @pages.get("/parties/balances")
 def party_balances() -> str:
     controls = visit().tables["accounts"].filter(pl.col("role").is_in(CONTROL_ROLES)).select("account", "role")
-    rows = controls.join(_balances("account", "party"), "account").sort("account", "party")
+    rows = controls.join(balances("account", "party"), "account").sort("account", "party")
     found = listing(rows, ("role", "account"), _BALANCES)
     return page("list.html", list=found, about="The control accounts of the ledger, by party. Debits are positive.")
 
@@ -63,20 +68,35 @@ def party_balances() -> str:
 @pages.get("/parties/history")
 def history() -> str:
     party, tables = request.args.get("party", "").strip(), visit().tables
+    party = Task(tables).party_called(party) or party
     named = pl.col("party") == party
     theirs = tables["journal"].filter(pl.col("voucher_id").is_in(pl.col("voucher_id").filter(named).implode()))
     sources = {
         "Vouchers": in_sides(theirs).drop("line_no", "currency", "voucher_kind", "party"),
-        "Documents": tables["documents"].filter(named).drop("party", "settled_through"),
         "Bank lines": tables["bank_lines"].filter(named | pl.col("description").str.contains(party, literal=True)),
-        "Coding rules": tables["coding_rules"].filter(named).drop("party"),
     }
+    if not visit().has_files:
+        sources["Documents"] = tables["documents"].filter(named).drop("party", "settled_through")
+        sources["Coding rules"] = tables["coding_rules"].filter(named).drop("party")
     found = {title: rows for title, rows in sources.items() if party and rows.height}
     lists = {title: listing(rows, pager=f"page{number}") for number, (title, rows) in enumerate(found.items())}
     return page("history.html", party=party, lists=lists)
 
 
-def _balances(*keys: str) -> pl.DataFrame:
+def _release() -> str:
+    if not (payments := request.form.getlist("payment")):
+        raise BadField("", "Tick the payments to release.")
+    visit().call("release_payments", payments=payments)
+    return request.path
+
+
+@pages.route("/parties/payment-run", methods=["GET", "POST"])
+@takes(_release)
+def payment_run() -> str:
+    return page("payment_run.html", list=listing(visit().tables[PAYMENT_RUN], totals=["amount_cents"]))
+
+
+def balances(*keys: str) -> pl.DataFrame:
     """At the start of the month and at its end, with what moved in between."""
     tables, terms, cents = visit().tables, visit().terms, pl.col("amount_cents")
     lines = pl.concat(

@@ -20,6 +20,7 @@ class Look:
     theme: str
     window: tuple[int, int]
     page_size: int
+    caret: bool = False  # It blinks, so only a person's screens have one.
 
     @classmethod
     def drawn(cls, instance_id: str, seed: int) -> "Look":

@@ -1,8 +1,9 @@
 """The systems and their pages. A table that no page claims is listed under the general ledger."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from harness.schema.tables import TABLES
+from harness.schema.tables import PAYMENT_RUN, TABLES
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,7 @@ class Page:
     table: str | None = None  # The table that it lists, with no code of its own.
     filters: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()  # Columns that only a record's own page has room for.
+    needs: str | None = None  # A table without which a task does not have the page, other than its own.
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class System:
 
 def heading(name: str) -> str:
     """A table's or a column's name, as the policy gives it, in words."""
+    name = {"rate_millionths": "rate", "tax_millionths": "tax_rate", "minor_units": "cents_to_a_unit"}.get(name, name)
     return name.removesuffix("_cents").removesuffix("_id").replace("_", " ").capitalize()
 
 
@@ -29,6 +32,9 @@ _DOCUMENT_DETAILS = ("settled_through", "tax_cents", "tax_percent")
 _LEDGER = (
     Page("Journal", "/ledger/journal"),
     Page("Trial balance", "/ledger/trial-balance"),
+    Page("Account ledger", "/ledger/account"),
+    Page("Profit and loss", "/ledger/profit-and-loss"),
+    Page("Balance sheet", "/ledger/balance-sheet"),
     Page("Accounts", "/ledger/accounts", "accounts", ("type", "role")),
     Page("Opening balances", "/ledger/opening-balances", "opening_balances", ("account",)),
     Page("Schedules", "/ledger/schedules", "schedules", ("kind",)),
@@ -43,9 +49,10 @@ _OTHERS = (
             Page("Statements", "/bank/statements", "statements"),
             Page("Remittances", "/bank/remittances", "remittances"),
             Page("Outstanding items", "/bank/outstanding-items", "outstanding_items", ("account",)),
-            Page("Reconcile", "/bank/reconcile"),
-            Page("Batch matching", "/bank/batch"),
-            Page("Reconciliation", "/bank/reconciliation"),
+            Page("Reconcile", "/bank/reconcile", needs="outstanding_items"),
+            Page("Batch matching", "/bank/batch", needs="outstanding_items"),
+            Page("Reconciliation", "/bank/reconciliation", needs="outstanding_items"),
+            Page("Reconciliation statement", "/bank/statement", needs="outstanding_items"),
         ),
     ),
     System(
@@ -53,6 +60,8 @@ _OTHERS = (
         (
             Page("Party balances", "/parties/balances"),
             Page("Payment history", "/parties/history"),
+            Page("Parties", "/parties/names", "parties"),
+            Page("Payment run", "/parties/payment-run", needs=PAYMENT_RUN),
             Page("Subledger", "/parties/subledger", "subledger", ("account",)),
             Page("Coding rules", "/parties/coding-rules", "coding_rules", ("applies_to", "account")),
         ),
@@ -62,10 +71,13 @@ _OTHERS = (
         (
             Page("Register", "/documents/register", "documents", ("kind", "status"), _DOCUMENT_DETAILS),
             Page("Document lines", "/documents/lines", "document_lines"),
-            Page("Search originals", "/documents/originals"),
+            Page("Search originals", "/documents/originals", needs="originals"),
+            Page("Files", "/files", needs="parties"),  # A close with files has this table, and no other has.
         ),
     ),
-    System("Mail", (Page("Inbox", "/mail/inbox"), Page("Late records", "/mail/late"))),
+    System(
+        "Mail", (Page("Inbox", "/mail/inbox", needs="messages"), Page("Late records", "/mail/late", needs="messages"))
+    ),
     System(
         "Close checklist",
         (
@@ -96,7 +108,17 @@ BILLING = System(  # Only where the task has linked records.
         Page("Rate cards", "/billing/rate-cards", "rate_cards", ("payer", "service")),
         Page("Case messages", "/billing/messages", "case_messages", ("case_id",)),
         Page("Record details", "/billing/details", "record_details", ("name",)),
-        Page("Correct a claim", "/billing/correct"),
+        Page("Correct a claim", "/billing/correct", needs="claims"),
     ),
 )
 PAGES = {page.path: page for system in (*SYSTEMS, BILLING) for page in system.pages}
+
+
+def systems_of(tables: Collection[str]) -> list[System]:
+    """Those of a task with these tables, each with the pages that the task has."""
+    held = {None, *tables}
+    systems = (
+        System(system.title, tuple(page for page in system.pages if (page.table or page.needs) in held))
+        for system in (*SYSTEMS, BILLING)
+    )
+    return [system for system in systems if system.pages]

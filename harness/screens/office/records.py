@@ -6,7 +6,7 @@ from werkzeug import Response
 
 from harness.schema.tables import ALL_IDS
 from harness.screens.office.ledger import SIDES, in_sides
-from harness.screens.office.listing import RECORD_ID, details, listing
+from harness.screens.office.listing import RECORD_ID, Listing, details, listing
 from harness.screens.office.menu import PAGES, heading
 from harness.screens.office.visit import page, visit
 
@@ -47,7 +47,7 @@ def find() -> Response:
 @pages.get("/records/<record>")
 def show_record(record: str) -> str:
     tables = visit().tables
-    if (table := table_of(record)) is None or table not in tables:
+    if (table := table_of(record) or "journal") not in tables:  # A released payment is a voucher.
         abort(404)
     column = ALL_IDS[table][0]
     if (rows := tables[table].filter(pl.col(column) == record)).is_empty():
@@ -58,6 +58,8 @@ def show_record(record: str) -> str:
         found = listing(lines.drop(head), totals=SIDES)
         locked = rows["date"][0] < visit().terms.period_start
         values = {"details": details(rows.select(head)), "list": found, "locked": locked}
+        references = rows["reference"].drop_nulls().unique(maintain_order=True).to_list()
+        values |= {"references": references, "documents": _documents(references)}
         return page("voucher.html", title, under, record=record, **values)
     if table == "messages":
         head_row = details(rows.drop(column, "body"))
@@ -74,6 +76,15 @@ def show_record(record: str) -> str:
     return page(
         "record.html", title, under, record=record, details=details(rows, [column]), lists=lists, printed=printed
     )
+
+
+def _documents(references: list[str]) -> Listing | None:
+    """Those that carry one of a voucher's references."""
+    if "documents" not in visit().tables:
+        return None
+    rows = visit().tables["documents"].filter(pl.col("reference").is_in(references))
+    shown = rows.select("document_id", "kind", "date", "party", "reference", "currency", "amount_cents")
+    return listing(shown, pager="documents") if rows.height else None
 
 
 @pages.get("/documents/originals")

@@ -9,28 +9,33 @@ from functools import wraps
 import polars as pl
 from flask import g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from harness.close.controls import RIGHTS
-from harness.close.workbench import PAGES as PROSE_FILES
 from harness.environment import Environment
 from harness.schema.state import Role
+from harness.schema.tables import FAMILIES_WITH_FILES
 from harness.schema.task import Terms
 from harness.screens.office import amounts
 from harness.screens.office.amounts import BadField
 from harness.screens.office.look import Look
-from harness.screens.office.menu import BILLING, PAGES, SYSTEMS
+from harness.screens.office.menu import PAGES, systems_of
+from harness.screens.office.prose import refusal_on_screen
 from harness.tools.tool import Json
 
 ENVIRON_KEY = "tieout.visit"
 ROLE: Role = "preparer"
-# A tool's refusal names other tools. On screen it names the pages that call them.
-_PAGE_OF_TOOL = {
-    "submit_findings": "the Findings page",
-    "update_checklist": "the Checklist page",
-    "request_approval": "an approval",
-    "reverse_journal_entry": "a withdrawal",
-    "get_close_status": "the Approvals page",
-}
+_STARTS_FROM = ("record", "copy")  # A link with one of these in its query fills a form in, which is then another draft.
+Fields = MultiDict[str, str]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """What the page after a form says about it."""
+
+    problem: BadField | None = None
+    warning: str | None = None
+    received: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,28 +44,39 @@ class _Sent:
 
     form: object = None
     following: str = ""
-    again: str | None = None  # The form's page with what was typed, if it is to be shown again.
+    notice: Notice = Notice()
 
 
 class Visit:
     def __init__(self, environment: Environment, look: Look) -> None:
         self.environment, self.look = environment, look
-        self.terms = Terms(**environment.tables["close"].row(0, named=True))
         self.lock = threading.Lock()
         self.signed_in = False
-        self.received = False  # Whether the next page confirms a request.
-        self.late_seen = 0
+        self.notice = Notice()
+        self.late_seen = len(environment.state.late)
+        self.first_step = environment.state.step  # Tells this visit's forms from those before it was resumed.
         self.forms_taken = 0
         self.last_sent = _Sent()
-        self.held: dict[str, str | None] = {}  # By path, a page that waits for its redirect.
+        self.carried_out: set[object] = set()
+        self.spent: dict[str, int] = {}  # By path. A form that was shown when fewer had been taken is used up.
+        self.drafts: dict[str, Fields] = {}  # What was typed into forms that were sent and not carried out.
         self._address = ""
 
     @property
     def tables(self) -> Mapping[str, pl.DataFrame]:
         return self.environment.tables
 
+    @property
+    def terms(self) -> Terms:
+        """Of the month that is open."""
+        return Terms(**self.tables["close"].row(0, named=True))
+
+    @property
+    def has_files(self) -> bool:
+        return self.environment.family in FAMILIES_WITH_FILES
+
     def text_of(self, name: str) -> str:
-        return (self.environment.folder / PROSE_FILES[name]).read_text("utf-8")
+        return self.environment.pages[name]
 
     def turn_to(self, address: str) -> None:
         """Opening another page takes one logical step, as a tool that reads does."""
@@ -72,9 +88,7 @@ class Visit:
         reply = self.environment.step(tool, arguments)
         if reply.error is None:
             return reply.result or {}
-        error = re.sub(rf" {tool} takes .*", "", reply.error)
-        error = re.sub(r"(?<=out of balance by )-?[0-9]+", lambda cents: self.shown(int(cents[0])), error)
-        raise BadField("", re.sub("|".join(_PAGE_OF_TOOL), lambda name: _PAGE_OF_TOOL[name[0]], error))
+        raise BadField("", refusal_on_screen(reply.error, self.shown))
 
     def shown(self, cents: int) -> str:
         return amounts.shown(cents, self.terms.minor_units)
@@ -92,7 +106,7 @@ def page(template: str, title: str | None = None, under: str | None = None, **va
     """Renders a page in the frame. `under` is the menu's page that it belongs to, if it is not one itself."""
     current, state = visit(), visit().environment.state
     here = PAGES.get(under or request.path)
-    systems = (*SYSTEMS, BILLING) if "claims" in current.tables else SYSTEMS
+    systems, notice = systems_of(current.tables), current.notice
     system = next((system for system in systems if here in system.pages), None)
     frame = {
         "title": title or (here.title if here else ""),
@@ -104,12 +118,15 @@ def page(template: str, title: str | None = None, under: str | None = None, **va
         "systems": systems,
         "system": system,
         "here": here,
-        "forms_taken": current.forms_taken,
-        "received": current.received,
+        "has_files": current.has_files,
+        "seen": f"{current.first_step}-{current.forms_taken}",
+        "draft": draft(),
+        "draft_name": f"{state.instance_id} {current.first_step} {current.spent.get(request.path, 0)} {_draft_name()}",
+        "notice": notice,
         "arrived": len(state.late) > current.late_seen,
-        "problem": g.get("problem"),
+        "problem": g.get("problem") or notice.problem,
     }
-    current.received, current.late_seen = False, len(state.late)
+    current.notice, current.late_seen = Notice(), len(state.late)
     return render_template(template, **frame, **values)
 
 
@@ -124,23 +141,62 @@ def takes(submit: Callable[..., str | None]) -> Callable[[Callable[..., str]], C
         def view(**parts: str) -> ResponseReturnValue:
             current = visit()
             if request.method != "POST":
-                held, current.held = current.held, {}
-                return held.get(request.path) or show(**parts)
-            # Every form carries the number of those before it, so the same form twice is a double click.
-            if (form := (request.path, list(request.form.items(multi=True)))) != current.last_sent.form:
-                current.forms_taken += 1
-                try:
-                    following = submit(**parts)
-                except BadField as problem:
-                    g.problem, following = problem, None
-                current.last_sent = _Sent(form, following or request.full_path, None if following else show(**parts))
-            sent = current.last_sent
-            current.held, current.received = {request.path: sent.again}, sent.again is None
-            return redirect(sent.following, 303)
+                g.draft = current.drafts.get(_draft_name())
+                return show(**parts)
+            # Every form carries the number of those before it, so the same form twice running is a double click.
+            if (form := (request.path, *request.form.items(multi=True))) != current.last_sent.form:
+                current.last_sent = _take(form, lambda: submit(**parts))
+            current.notice = current.last_sent.notice
+            return redirect(current.last_sent.following, 303)
 
         return view
 
     return decorate
+
+
+def _take(form: object, submit: Callable[[], str | None]) -> _Sent:
+    """A form is carried out once, however often a browser's history brings it back."""
+    current, here = visit(), request.full_path
+    current.forms_taken += 1
+    if form in current.carried_out:
+        return _Sent(form, here, Notice(BadField("", "This form was sent already. Nothing was done a second time.")))
+    current.drafts[_draft_name()], discarded = MultiDict(request.form), entered("do") == "discard"
+    try:
+        if not discarded and _is_used_up():
+            raise BadField("", "Nothing was done: this form was used before. Check it, and send it again if it is new.")
+        following = here if discarded else submit()
+    except BadField as problem:
+        return _Sent(form, here, Notice(problem))
+    if following is None:
+        return _Sent(form, here)
+    del current.drafts[_draft_name()]
+    current.spent[request.path] = current.forms_taken
+    current.carried_out.add(form)
+    return _Sent(form, following, Notice(warning=g.get("warning"), received=not discarded))
+
+
+def _is_used_up() -> bool:
+    seen = re.fullmatch(rf"{visit().first_step}-([0-9]{{1,9}})", entered("seen"))
+    return seen is None or int(seen[1]) < visit().spent.get(request.path, 0)
+
+
+def _draft_name() -> str:
+    return " ".join([request.path, *(request.args.get(name, "") for name in _STARTS_FROM)])
+
+
+def draft() -> Fields:
+    """What the page's form holds."""
+    return MultiDict(request.form if request.method == "POST" else g.get("draft") or {})
+
+
+def fill_in(fields: Mapping[str, str]) -> None:
+    """What the page's form starts with, unless it has a draft."""
+    g.draft = g.get("draft") or MultiDict(fields)
+
+
+def warn(text: str) -> None:
+    """In place of the receipt, for a form that was taken and did not do all that its sender may expect."""
+    g.warning = text
 
 
 def entered(field: str) -> str:
@@ -159,6 +215,6 @@ def record_ids(text: str) -> list[str]:
 
 
 def form_rows(field: str, least: int) -> int:
-    """How many lines a form has: those that were sent, and more if it asked for them."""
-    sent = sum(name.startswith(f"{field}-") for name in request.form)
-    return max(least, sent + least * (entered("do") == "add"))
+    """How many lines a form has: those that it holds, and more if it asked for them."""
+    held = draft()
+    return max(least, sum(name.startswith(f"{field}-") for name in held) + least * (held.get("do") == "add"))

@@ -89,7 +89,7 @@ class Forms:
             screen.fill(f"Record {number}", record)
             if kind:
                 screen.fill(f"Kind {number}", kind)
-        if not findings:
+        if (not findings) != (self.environment.state.findings == ()):  # The form holds what was sent last.
             screen.click("checkbox", "The month is clean")
         screen.fill("Figure to tie out", self._shown(figure))
         screen.click("button", "Submit findings")
@@ -101,7 +101,7 @@ class Forms:
         amount = self._shown(abs(line.amount_cents))
         debit, credit = (amount, "") if line.amount_cents >= 0 else ("", amount)
         role = self.environment.tables["accounts"].filter(account=line.account)["role"].item()
-        party = line.party if role in CONTROL_ROLES else None
+        party = (line.party or entries.NO_PARTY) if role in CONTROL_ROLES else None
         return {"Account": line.account, "Party": party or "", "Debit": debit, "Credit": credit}
 
     def _shown(self, cents: int) -> str:

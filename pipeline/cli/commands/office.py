@@ -1,5 +1,6 @@
 """`tieout office`."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -18,9 +19,9 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, workspace: Workspace) -> Output:
     from harness.screens.commands import office
+    from harness.screens.saved_work import described
 
-    if (result := office(args.folder, args)) is None:
+    if (result := office(args.folder, args, workspace.home / "office")) is None:
         return Output({"stopped": True}, [], "Stopped. There are no graders here, so your work is not graded.")
-    return Output(
-        result.model_dump(), [result.model_dump_json()], f"Stopped. Your work scores {result.score or 0:.0%}."
-    )
+    for_scripts = [] if sys.stdout.isatty() else [result.model_dump_json()]
+    return Output(result.model_dump(), for_scripts, f"Stopped. {described(result)}")

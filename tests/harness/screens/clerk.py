@@ -14,10 +14,16 @@ from tests.harness.closes import TASK, write_folder
 LOOK = Look("sidebar", "blue", (1280, 800), page_size=4)
 
 
+def opened(folder):
+    environment = Environment(folder)
+    environment.reset()
+    return environment
+
+
 class Clerk:
-    def __init__(self, folder, task=TASK, sign_in=True):
-        self.environment = Environment(write_folder(folder / "task", task))
-        self.environment.reset()
+    def __init__(self, folder, task=TASK, sign_in=True, environment=None):
+        """`environment` is one that is open already."""
+        self.environment = environment or opened(write_folder(folder / "task", task))
         self.client = Client(back_office(self.environment, LOOK))
         self.open("/")
         if sign_in:
@@ -58,6 +64,10 @@ class Clerk:
     @property
     def alert(self):
         return self.page.xpath("string(//*[@role='alert'])")
+
+    @property
+    def warning(self):
+        return self.page.xpath("string(//*[@class='news'])")
 
     def rows(self, part="tbody"):
         return [[cell.text_content().strip() for cell in row] for row in self.page.xpath(f"//{part}/tr")]

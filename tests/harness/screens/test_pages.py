@@ -1,17 +1,20 @@
 import datetime
+import re
+from pathlib import Path
 
 import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import faults
 from harness.schema.tables import RECORD_IDS, TABLES
 from harness.screens.office import amounts
 from harness.screens.office.look import LAYOUTS, THEMES, WINDOWS, Look
-from harness.screens.office.menu import SYSTEMS
-from harness.screens.office.prose import prose
-from tests.harness.closes import MESSAGE, PARTY, SUPPLIES, TASK, task_with
-from tests.harness.screens.clerk import Clerk
+from harness.screens.office.menu import systems_of
+from harness.screens.office.prose import for_screens, prose
+from tests.harness.closes import MESSAGE, PARTY, SUPPLIES, TASK, task_with, write_folder
+from tests.harness.screens.clerk import Clerk, opened
 
 MADE_UP = sorted(set(TABLES) - {"close", "accounts", "arrivals"})
 
@@ -42,15 +45,20 @@ def test_every_value_of_every_table_can_be_reached_by_links(tmp_path):
         seen.add(path := waiting.pop())
         text += clerk.open(path).text
         assert clerk.response.status_code == 200, path
-        assert not clerk.page.xpath("//script | //*[@src] | //input[@type='text'][not(@aria-label|@id[.=//@for])]")
+        assert not clerk.page.xpath("//input[@type='text'][not(@aria-label|@id[.=//@for])]")
+        assert clerk.page.xpath("//@src") == ["/static/office.js"]
         links = {link for link in clerk.page.xpath("//a/@href") if "sort=" not in link}
         waiting += links - seen - set(waiting)
-    assert len(SYSTEMS) == 6
-    assert {page.path for system in SYSTEMS for page in system.pages} <= seen
+    assert len(systems_of(TABLES)) == 6
+    assert {page.path for system in systems_of(TABLES) for page in system.pages} <= seen
     assert "The brief" in text
     assert "The policy" in text
 
     def shown(column, value):
+        if column.endswith("_millionths"):
+            return f"{value / 10**6:.6f}"
+        if column in ("measure", "family"):
+            return value.replace("_", " ")
         return amounts.shown(value, 100) if column.endswith("_cents") else f"{value:,}" if type(value) is int else value
 
     rows |= {table: TASK.tables[table].row(0, named=True) for table in ("close", "accounts")}
@@ -124,7 +132,7 @@ def test_text_from_the_books_stays_text(tmp_path):
     clerk = Clerk(tmp_path, task_with(messages=[{**MESSAGE, "subject": markup, "body": markup, "sender": markup}]))
     for path in ("/mail/inbox", "/records/M00001", f"/mail/inbox?q={markup}"):
         assert markup in clerk.open(path).text
-        assert not clerk.page.xpath("//img | //script")
+        assert not clerk.page.xpath("//img | //script[not(@src)]")
     assert "default-src 'none'" in clerk.response.headers["Content-Security-Policy"]
     shown = prose(f"{markup} `{markup}` [a](/b) ![c](/d)\n```\n{markup}")
     assert [tag for tag in ("<img", "<script", "<a ") if tag in shown] == []
@@ -147,3 +155,41 @@ def test_an_amount_is_read_as_it_is_shown(cents, minor_units):
 def test_an_amount_is_never_guessed_at_or_rounded(text):
     with pytest.raises(amounts.BadField, match=r"1,234\.56"):
         amounts.typed(text, 100, "")
+
+
+def test_an_amount_or_a_date_on_screen_is_found(clerk):
+    def found(text):
+        return {row[0] for row in clerk.open("/find", query_string={"q": text}).rows()}
+
+    assert found("850.00") == found("-850") == {"V00004", "V00008"}
+    assert found("850 2024-02") == {"V00004"}
+    assert found("1,230.00") == found("1230") != set()
+    assert found("851") == found("850 2023-02") == set()
+
+
+def test_the_reports_agree_with_the_books_and_lead_to_the_vouchers(clerk):
+    def report(path):
+        return {row[0]: row[-1] for row in clerk.open(path).rows()}
+
+    assert report("/ledger/profit-and-loss")["Expenses"] == "940.20"
+    assert report("/ledger/profit-and-loss")["Net result"] == "289.80"
+    sheet = report("/ledger/balance-sheet")
+    assert sheet["Assets"] == sheet["Liabilities, equity and result"] == "5,370.00"
+    foot = dict(zip(clerk.open("/ledger/trial-balance").rows("thead")[0], clerk.rows("tfoot")[0], strict=True))
+    assert foot["Debit"] == foot["Credit"] == "6,320.20"
+    assert [row[-1] for row in clerk.follow("Assets:Bank").rows()] == ["5,000.00", "4,990.00", "4,140.00", "5,370.00"]
+
+
+def test_a_voucher_leads_to_the_documents_with_its_reference(tmp_path):
+    journal = TASK.tables["journal"].with_columns(reference=pl.col("voucher_id").str.replace("V", "N")).to_dicts()
+    documents = [{"document_id": "D00007", "reference": "N00004"}, {"document_id": "D00008", "reference": "N00003"}]
+    clerk = Clerk(tmp_path, task_with(journal=journal, documents=documents)).open("/records/V00004")
+    assert clerk.page.xpath("//td/a[starts-with(., 'D0')]/@href") == ["/records/D00007"]
+
+
+def test_the_brief_and_the_policy_speak_of_the_screens(tmp_path):
+    templates = (Path(faults.__file__).parent / "templates").glob("*.md")
+    text = " ".join(re.sub(r"\{\{.*?\}\}|\{%.*?%\}", "1", for_screens(each.read_text())) for each in templates)
+    assert re.findall(r"Parquet|json|\d cents|_cents|millionth|close tools|ledger/|close_period|request_", text) == []
+    (write_folder(tmp_path) / "ledger/policy.md").write_text("Escalate 150000 cents or more.")
+    assert "Escalate 1,500.00 or more." in Clerk(None, environment=opened(tmp_path)).open("/close/policy").text

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import lxml.html
@@ -136,7 +137,7 @@ def test_atif_shows_each_screenshot_before_the_action_that_it_led_to(recorded, t
 def test_the_viewer_marks_the_click_on_the_screenshot(recorded):
     client, point = viewer(recorded).test_client(), recorded.steps[1].action.grounding
     page = lxml.html.fromstring(client.get("/step-1").text)
-    assert page.xpath("//circle/@cx | //circle/@cy") == [str(point.x), str(point.y)]
+    assert re.match(rf"M{point.x} .* M\S+ {point.y}l", page.xpath("string(//svg/path/@d)"))
     with client.get(page.xpath("//image/@href")[0]) as image:
         assert image.data == (recorded.folder / "steps/001.png").read_bytes()
     assert page.xpath("//a[@rel]/@href") == ["/step-0", "/step-2"]

@@ -6,6 +6,7 @@
     if (!field?.matches("textarea, input[type=text], input[type=search]") || field.disabled) return "no field";
     field.focus({ preventScroll: true });
     field.value = text;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
     return "done";
   }
   if (!field?.matches("select") || field.disabled) return "no list";

@@ -7,6 +7,7 @@ async (frames) => {
   const box = document.activeElement?.getBoundingClientRect();
   return {
     title: document.title,
+    pictures: document.images.length,
     address: location.href,
     focus: box && [box.x, box.y, box.width, box.height].map(Math.round),
   };
