@@ -1,5 +1,6 @@
 """Rewrites free text: known names become their tokens, allowed pieces stay, and all else becomes a stable token."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -30,9 +31,14 @@ class Rewriter:
         distinct = texts.drop_nulls().unique(maintain_order=True)
         if distinct.is_empty():
             return texts
-        judged = (self._judged(batch, accounts) for batch in _batches(distinct))
-        rewritten = pl.concat([_joined(_with_tokens(frame, self.vault)) for frame in judged])
+        rewritten = pl.concat([written for written, _ in self.with_pieces(distinct, accounts=accounts)])
         return mapped(texts, distinct, rewritten.replace("", None))
+
+    def with_pieces(self, texts: pl.Series, *, accounts: bool = False) -> Iterator[tuple[pl.Series, pl.DataFrame]]:
+        """Batch by batch, what the texts become, and each of their pieces with its verdict."""
+        for batch in _batches(texts):
+            frame = self._judged(batch, accounts)
+            yield _joined(_with_tokens(frame, self.vault)), frame
 
     def having_read(self, texts: pl.Series) -> "Rewriter":
         """Two ordinary words that one of these texts writes as a name then go in every casing."""
@@ -74,9 +80,10 @@ def _name_pairs(frame: pl.DataFrame) -> pl.Series:
 
 
 def _spaced(texts: pl.Series, known: Vocabulary) -> pl.Series:
-    """ "USD12.50" is no code, and "Lev.fakt" no domain."""
+    """ "USD12.50" and "TVA20%" are no codes, and "Lev.fakt" is no domain."""
     currencies, abbreviations = ("|".join(sorted(words)) for words in (known.currencies, known.abbreviations))
     texts = texts.str.replace_all(rf"(?i-u)\b({currencies})([0-9]+[.,][0-9]{{2}})\b", "$1 $2")
+    texts = texts.str.replace_all(r"(\p{L})([0-9]{1,2}(?:[.,][0-9]{1,2})? ?%)", "$1 $2")
     if not abbreviations:
         return texts
     return texts.str.replace_all(rf"(?i)(^|[ (/])((?:{abbreviations})\.)(\p{{L}}{{3,}}(?:$|[ .,]))", "$1$2 $3")
@@ -100,6 +107,11 @@ def _with_tokens(frame: pl.DataFrame, vault: Vault) -> pl.DataFrame:
     figure, numeric = p["numeric"] & ~p["denied"] & ~p["named"], _c("numeric")
     shown = pl.when(figure & p.before(figure, "tight")).then(_c("shown") + " ").otherwise("shown").alias("shown")
     frame = frame.with_columns(shown, starts=~continues, run=(~continues).cum_sum())
+    # A bracket that opens inside a name closes with it.
+    opened = continues & p["named"] & p["bracket"]
+    if opened.any():
+        after = (_c("run") - 1).is_in(frame["run"].filter(opened).implode()) & _c("starts")
+        frame = frame.with_columns(shown=pl.when(after).then(_c("shown").str.replace(r"^\.?\)", "")).otherwise("shown"))
     written = pl.when("starts").then("piece").otherwise(_c("gap") + _c("piece"))
     runs = (
         frame.select("run", written.alias("written"), numeric)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import polars as pl
 
+from harness.schema.packed import PackedTables
 from harness.schema.submission import Adjustment, Line
 from harness.schema.tables import (
     CONTROL_ROLES,
@@ -83,14 +84,16 @@ class Task:
     following: "Task | None" = None  # Of consecutive months, the next. Its journal lacks the agent's own entries.
 
     @classmethod
-    def read(cls, folder: Path, month: int = 0) -> "Task":
+    def read(cls, folder: Path, month: int = 0, *, packed: bool = False) -> "Task":
         def file(name: str) -> Path:
             return folder / month_folder(month) / "ledger" / f"{name}.parquet"
 
         close = pl.read_parquet(file("close").read_bytes())
         names = [*tables_of(close["family"].item()), *([PAYMENT_RUN] if file(PAYMENT_RUN).exists() else [])]
-        tables = {name: close if name == "close" else pl.read_parquet(file(name).read_bytes()) for name in names}
-        return cls(tables, cls.read(folder, month + 1) if (folder / month_folder(month + 1)).is_dir() else None)
+        files = {name: file(name).read_bytes() for name in names}
+        tables = PackedTables(files) if packed else {name: pl.read_parquet(data) for name, data in files.items()}
+        has_next = (folder / month_folder(month + 1)).is_dir()
+        return cls(tables, cls.read(folder, month + 1, packed=packed) if has_next else None)
 
     @property
     def months(self) -> list["Task"]:

@@ -19,6 +19,14 @@ export HF_HUB_DISABLE_TELEMETRY=1 DEBIAN_FRONTEND=noninteractive
     uv venv --quiet --python "$tools/conda/bin/python" "$tools/harbor"
     uv pip install --quiet --python "$tools/harbor/bin/python" 'harbor>=0.25,<0.26'
   fi
+  for trainer in verifiers trl openenv skyrl; do
+    [ ! -f "$tools/trainers/$trainer/installed" ] || continue
+    python=python3 more=()
+    [ $trainer != verifiers ] || python=$tools/conda/bin/python more=('verifiers[harbor]') # Harbor needs Python 3.12.
+    "$python" -m venv "$tools/trainers/$trainer"
+    "$tools/trainers/$trainer/bin/pip" install --quiet -r "$here/../../harness/adapters/requirements/$trainer.txt" "${more[@]}"
+    touch "$tools/trainers/$trainer/installed"
+  done
   [ -f "$tools/model.gguf" ] || uv run --quiet --script "$here/convert_model.py" "$tools/model.gguf"
 
   # Stands in for the python image, so that no image registry is needed.
@@ -33,3 +41,4 @@ export HF_HUB_DISABLE_TELEMETRY=1 DEBIAN_FRONTEND=noninteractive
 mkdir -p "$tools/bin"
 ln -sf "$tools/harbor/bin/harbor" "$tools/conda/bin/llama-server" "$tools/bin"
 printf 'export PATH=%q:"$PATH" TIEOUT_TEST_MODEL=%q TIEOUT_TEST_BASE_IMAGE=%q\n' "$tools/bin" "$tools/model.gguf" "$base"
+printf 'export TIEOUT_TEST_TRAINERS=%q\n' "$tools/trainers"
