@@ -11,6 +11,7 @@ from harness.schema.tables import Family, Measure
 FORMAT_VERSION = 2  # It added the full close, and `score`.
 CLEAN_MONTH = "none"
 FULL_CLOSE: Final = "full_close"
+Mode = Literal["tools", "context", "screens", "files"]  # How a model that is measured meets a task.
 
 
 class Evidence(Frozen):
@@ -50,7 +51,7 @@ class Measurement(Frozen):
     """How one model fared on this task."""
 
     model: str
-    mode: Literal["tools", "context", "screens"]
+    mode: Mode
     frontier: bool
     attempts: int  # Those that were scored. A provider's error is none.
     passed: int
@@ -122,6 +123,13 @@ class MatterOfClose(Frozen):
         return self.lines if period == self.period else list(later)
 
 
+class OtherAnswer(Frozen):
+    """An entry that an accountant accepted in place of these matters' own."""
+
+    matter_ids: list[str]
+    lines: list[Line]
+
+
 class Authored(Frozen):
     """What was added to the operator's books for a full close."""
 
@@ -154,6 +162,7 @@ class Oracle(Frozen):
     # Rules that the task's policy states. A task from before they were written lacks them.
     cites_by_entry: bool = False  # A citation counts only on an entry that corrects its fault.
     grades_checklist: bool = False  # A false item of the checklist fails the close.
+    other_answers: list[OtherAnswer] = []  # Release adds them.
 
 
 class Certification(Frozen):

@@ -19,17 +19,17 @@ from harness.screens.office.visit import page, visit
 pages = Blueprint("files", __name__)
 _FORMATS = {".pdf": "PDF", ".xlsx": "Workbook", ".docx": "Word", ".eml": "Mail", ".png": "Picture", ".jpg": "Picture"}
 _COLUMNS = dict.fromkeys(("file", "folder", "format", "excerpt", "text"), pl.String)
-_BEFORE, _EXCERPT = 40, 130  # characters
+_BEFORE, _EXCERPT = 6, 18  # words
 
 
 @pages.get("/files")
 def file_list() -> str:
     rows, word = [], next(iter(request.args.get("q", "").lower().split()), "")
     for path, location in visit().environment.files.items():
-        text = " ".join(" ".join(line for line in _lines(location) if not line.startswith("## Page")).split())
-        start = max(text.lower().find(word) - _BEFORE, 0)
-        folder = "/".join(PurePosixPath(path).parts[1:-1]) or None
-        rows.append((path, folder, _FORMATS.get(location.suffix, "Text"), text[start : start + _EXCERPT], text))
+        words = [each for line in _lines(location) if not line.startswith("## Page") for each in line.split()]
+        start = max(next((at for at, each in enumerate(words) if word in each.lower()), 0) - _BEFORE, 0)
+        folder, excerpt = "/".join(PurePosixPath(path).parts[1:-1]) or None, " ".join(words[start : start + _EXCERPT])
+        rows.append((path, folder, _FORMATS.get(location.suffix, "Text"), excerpt, " ".join(words)))
     found = listing(pl.DataFrame(rows, _COLUMNS, orient="row"), ("folder", "format"), hidden=("folder", "text"))
     about = "The search cannot find what only a picture, a scan or handwriting shows."
     return page("list.html", list=found, about=about)
