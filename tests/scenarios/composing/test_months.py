@@ -32,6 +32,7 @@ from harness.tranche import Tranche
 from scenarios.generate import collect_full_closes
 from scenarios.kinds import KINDS
 from scenarios.kinds.sequels.running import RUNS_ON, RUNS_ON_IF_QUIET
+from tests.harness.screens.clerk import Clerk
 from tests.harness.serving import TOKEN, serving
 from tests.ledgers import needs
 from tests.scenarios.businesses import CHANCE, business
@@ -201,6 +202,18 @@ def test_a_released_payment_is_booked_and_cannot_be_taken_back(tranche, record, 
     for month in answers[1:]:
         environment.step("hand_in_month", month)
     assert missed(tranche.grade_state(environment.state)) == [("wrong", PERIODS[0], None)]
+
+
+def test_on_screen_a_payment_is_released_and_the_next_month_opens(environment):
+    payment, clerk = environment.tables["payment_run"]["payment_id"][0], Clerk(None, environment=environment)
+    clerk.open("/parties/payment-run").press("Release selected", {payment: True})
+    assert environment.state.released == (payment,)
+    clerk.open("/close/findings").press("Submit findings", {"Figure to tie out": "0"})
+    assert "next is open" in clerk.open("/close/checklist").press("Mark all as done").press("Close the period").warning
+    brief = clerk.open("/close/brief").text
+    assert ("Close 2025-10" in brief, "json" in brief) == (True, False)
+    assert clerk.open("/ledger/new-entry").field("Date").value == "2025-10-31"
+    assert f"Voucher {payment}" in clerk.open(f"/records/{payment}").text
 
 
 def test_month_twos_files_and_vouchers_cannot_be_read_in_month_one(tranche, answers, environment):
