@@ -52,7 +52,9 @@ def shop_of(tieout):
 
 
 def parties(folder, token):
-    tasks = [record.instance_id for record in read_records(folder / "graders") if record.source.operator == token]
+    """Those of the operator's own. A full close also has invented ones."""
+    records = [record for record in read_records(folder / "graders") if not record.oracle.matters]
+    tasks = [record.instance_id for record in records if record.source.operator == token]
     journals = [folder / "tasks" / task / "ledger" / "journal.parquet" for task in tasks]
     return set(pl.read_parquet(journals)["party"].drop_nulls())
 
@@ -126,7 +128,9 @@ def test_a_signed_candidate_is_released_in_its_own_format_with_the_digest_that_w
     signed = content_digest(candidate), read_manifest(candidate).format_version
     stored("release", SIGNED)
     assert (content_digest(released), read_manifest(released).format_version) == signed
-    example = re.search(r"### Train\n.*?```python\n(.*?)```", (released / "README.md").read_text(), re.DOTALL)[1]
+    example = re.search(
+        r"### (?:Train|Step the environment)\n.*?```python\n(.*?)```", (released / "README.md").read_text(), re.DOTALL
+    )[1]
     done = subprocess.run([sys.executable, "-B", "-c", example], cwd=released, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 

@@ -12,6 +12,7 @@ def periods(tieout):
     return {record.source.period for record in read_records(tieout.candidate / "graders")}
 
 
+@pytest.mark.slow
 def test_the_same_input_gives_the_same_bytes_on_a_process_pool_and_another_seed_does_not(
     built, tmp_path_factory, monkeypatch
 ):
@@ -36,6 +37,7 @@ def test_a_rebuild_skips_what_stands_and_mends_what_does_not(built):
     assert file_hashes(built.candidate) == before
 
 
+@pytest.mark.slow
 def test_a_shortfall_exits_1_with_its_causes_and_leaves_the_candidate(built):
     before = file_hashes(built.candidate)
     short = built.build(500, expect=1).json

@@ -9,6 +9,8 @@ from tests.conftest import TRANCHE
 from tests.pipeline.operating import add, books, set_for, sources
 from tranches.manifest import file_hashes
 
+pytestmark = pytest.mark.slow
+
 
 def result(tieout):
     return json.loads((tieout.home / "builds" / TRANCHE / "result.json").read_text())

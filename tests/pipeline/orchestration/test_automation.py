@@ -20,6 +20,8 @@ from tests.conftest import TRANCHE
 from tests.pipeline.operating import add, books, webhook
 from tranches.manifest import file_hashes
 
+pytestmark = pytest.mark.slow
+
 
 def arrive(workspace, token, files):
     workspace.intake(token).mkdir(exist_ok=True)
