@@ -19,9 +19,11 @@ from pipeline.accountant.verdicts import VerdictBook
 from pipeline.registers import held_kinds
 from pipeline.review.serving import serving
 from pipeline.workspace.home import Workspace
+from scenarios.kinds import KINDS
 from tests.conftest import TRANCHE
 from tests.harness.full_close import ACCRUED, COSTS, FREIGHT, INSTANCE, NOTE, RIGHT, entry, write_tranche
 from tests.ledgers import needs
+from tests.pipeline.operating import add, books
 from tranches.assembly.writer import stamp_released
 
 INSURANCE, POWER, TAX, DELIVERY = RIGHT["adjustments"]
@@ -158,3 +160,16 @@ def test_an_accountant_works_through_the_queue_in_a_browser(book):
         expect(page.get_by_role("cell", name="1 of 4")).to_be_visible()
     counts = book.outcome(queue(book), book.workspace.candidate(TRANCHE)).counts
     assert dict(counts["model"]) == {"fair": 0, "accepted": 1, "rejected": 1, "memos": 1, "memos_meeting": 0}
+
+
+@pytest.mark.slow
+def test_a_later_build_leaves_out_the_kinds_that_are_held_back(tieout):
+    def kinds():
+        tieout("build", "--tranche", TRANCHE, "--instances", 1, "--preset", "easy", "--no-pictures")
+        return {m.kind for record in Tranche(tieout.candidate).records.values() for m in record.oracle.matters}
+
+    add(tieout, books(1, 2, 3, 4))
+    rejected = set(sorted(KINDS)[::3])
+    assert kinds() & rejected
+    held_kinds.hold_back(Workspace(tieout.home), "an item", rejected)
+    assert not kinds() & rejected
