@@ -44,7 +44,7 @@ def figures_text(figures: Agreement, currency: str) -> list[str]:
     ]
     text += ["", *_table([["Profit stated by", *compared], *results])] if results else []
     if not figures.trial_balance["source_cents"].count():
-        text += ["", "The files state no balances. Add your program's trial balance to see its figures beside these."]
+        text += ["", "The files state no closing balances. Add your program's trial balance to compare with it."]
     return [*text, ""]
 
 

@@ -112,7 +112,8 @@ def _export(workspace: Workspace, tranche: str, reviewer: str, path: Path) -> Ou
     following = suggest(workspace, "review", tranche, "--reviewer", reviewer, "--import", path)
     text = [f"Wrote {len(queue.items):,} items to {path}.", _INSTRUCTIONS]
     if any(item.picture for item in queue.items):
-        text.append(f"Where the text is a picture's path, open it under {workspace.candidate(tranche)} and read it.")
+        text.append(f"Where the text is the path of a file under {workspace.candidate(tranche)}, open it and read it.")
+        text.append("Documents print names that tieout coined. The desk marks those, and this file cannot.")
     text.append(f"Importing the file signs off, and accepts this risk:\n  {queue.risk}")
     return Output({"path": path, "items": len(queue.items), "risk": queue.risk}, text, f"Next: {following}")
 
