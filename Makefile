@@ -38,6 +38,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.build --tenfold
 	$(BIN)/python -m benchmarks.tranche
 	$(BIN)/python -m benchmarks.tasks
+	$(BIN)/python -m benchmarks.full_close
 	$(BIN)/python -m benchmarks.environment
 	$(BIN)/python -m benchmarks.server
 	$(BIN)/python -m benchmarks.screens
