@@ -39,7 +39,8 @@ def test_a_signed_candidate_is_released_stamped_and_otherwise_unchanged(built):
 def test_a_release_remembers_its_own_templates_for_later_versions_to_scan_by(built):
     built.review()
     remembered = (built.home / "fixed_text.json").read_text()
-    (built.home / "fixed_text.json").write_text("{}")  # As if a tieout with other templates had built the candidate.
+    # As if a tieout with other templates had built the candidate.
+    (built.home / "fixed_text.json").write_text('{"format_version": 1}')
     built("release", TRANCHE)
     assert set(json.loads((built.home / "fixed_text.json").read_text())["text"]["lines"]) == set(
         json.loads(remembered)["text"]["lines"]
