@@ -90,7 +90,10 @@ def layout_of(sheet: Sheet, maps: ColumnMaps, ignored: Sequence[str] = (), *, sy
         for index, written, currency in candidates:
             above = next((text for _, cells in reversed(rows[:index]) if (text := "".join(cells).strip())), "")
             unwanted = [at for at, key in enumerate(written) if {key, str(at + 1)} & set(map(header_key, ignored))]
-            is_entry = any(map(is_date, rows[index][1]))  # A map by numbers alone would take it for the header.
+            # A map by numbers alone would take an entry for the header, and so would a list, by one word in it.
+            is_entry = any(map(is_date, rows[index][1]))
+            if is_entry and lists:
+                continue
             for preset in (preset for preset in presets if (preset.kind in ("accounts", "parties")) == lists):
                 if any(map(str.isdecimal, preset.columns.values())) and (is_entry or not all(written)):
                     continue

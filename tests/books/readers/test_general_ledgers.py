@@ -2,6 +2,7 @@
 
 # ruff: noqa: E501
 
+import contextlib
 import csv
 import datetime
 import io
@@ -10,7 +11,7 @@ import pytest
 
 from books.export import ReadOptions
 from books.problems import BadInput
-from tests.books.formats import workbook
+from tests.books.formats import delimited, workbook
 from tests.ledgers import read
 
 EXPORTS = {
@@ -209,6 +210,18 @@ def test_a_status_column_that_the_program_seldom_has_is_heeded(status, is_taken)
     header, *rows = EXPORTS["wave"].splitlines()
     export = read("\n".join([f"{header},Status", *(f"{row},{status}" for row in rows)]))
     assert (not export.refusals) == is_taken
+
+
+@pytest.mark.parametrize("format", EXPORTS)
+def test_without_any_one_column_the_amounts_are_the_same_or_the_file_is_not_taken(format):
+    separator, text = ";" if format == "sap" else ",", EXPORTS[format]
+    rows = list(csv.reader(io.StringIO(text), delimiter=separator))
+    wanted = read(text).postings["amount_cents"].to_list()
+    header = max(rows, key=len)
+    for at in (at for at, name in enumerate(header) if "date" not in name.lower()):  # With none, it is a list.
+        with contextlib.suppress(BadInput):
+            export = read(delimited([row[:at] + row[at + 1 :] if row[1:] else row for row in rows], separator))
+            assert export.problems or export.postings["amount_cents"].to_list() == wanted, header[at]
 
 
 def test_two_companies_are_not_added_up():

@@ -40,7 +40,7 @@ def read_amounts(rows: Rows, is_summary: pl.Expr) -> None:
     rows.reading.name("own", *rows.frame["company"].drop_nulls().unique().str.extract(r"(.*\p{L}.*)"))
     rows.derive(summary=is_summary.fill_null(False))
     rows.report(rows.settle_currency(), "currency", "a line is booked in a second currency", "currency")
-    fields = [name for name in ("debit", "credit", "amount", "balance") if rows.has(name)]
+    fields = [*filter(rows.has, ("debit", "credit", "amount")), "balance"]
     # A formula may have no saved value. In a total or a balance, it then states nothing.
     is_formula = {name: says(name, r"^=.*[A-Z(]") & (pl.col("summary") | (name == "balance")) for name in fields}
     rows.derive(**{name: pl.when(~is_formula[name]).then(name) for name in fields})
