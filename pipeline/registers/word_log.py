@@ -24,6 +24,7 @@ class WordLog(BaseModel):
     answers: dict[str, WordAnswer] = {}  # The latest on each row, by its key.
     decoys: dict[str, Row] = {}  # Those still to be answered, by the word that each stands before.
     caught: dict[str, Row] = {}  # By key. They are remembered, since a file may be imported again.
+    in_settings: dict[str, Row] = {}  # By key, the accepted proposals that have been written to `operator.toml`.
 
     def given(self, verdict: WordVerdict) -> list[WordAnswer]:
         return [answer for answer in self.answers.values() if answer.verdict == verdict]

@@ -44,7 +44,8 @@ class WordQueue:
 
 def open_words(workspace: Workspace, token: str) -> WordQueue:
     """Decoys stay until they are answered, or comparing two exports would show them. Call it with the lock held."""
-    books, log = current_books(workspace, token), word_log(workspace, token)
+    _update_settings(workspace, token, log := word_log(workspace, token))  # The last command may have been stopped.
+    books = current_books(workspace, token)
     loss = loss_of(workspace, token, books)
     proposals = [row for row in _proposals(workspace, token, books, loss) if row.key not in log.answers]
     words = [row for row in _hidden_words(workspace, token, loss) if row.key not in log.answers]
@@ -143,19 +144,26 @@ def take_answer(workspace: Workspace, token: str, reviewer: str, row: Row, verdi
 
 
 def _store(workspace: Workspace, token: str, log: WordLog) -> None:
+    store_word_log(workspace, token, log)
+    _update_settings(workspace, token, log)
+
+
+def _update_settings(workspace: Workspace, token: str, log: WordLog) -> None:
     """A proposal that is accepted becomes a setting, which the scans know too. One that is taken back ceases to be."""
-    was, now = ({a.row.key: a.row for a in each.given("accept")} for each in (word_log(workspace, token), log))
-    if was.keys() != now.keys():
-        operator = stored_operator(workspace, token)
-        settings, gone = operator.settings, [(row.kind, row.word) for key, row in was.items() if key not in now]
-        left = {
-            "identities": [name for name in settings.identities if ("party", name) not in gone],
-            "aliases": {name: other for name, other in settings.aliases.items() if ("alias", name) not in gone},
-        }
-        new = ((row.word, row.same_as or None) for key, row in now.items() if key not in was)
-        wanted = accepted(settings.model_copy(update=left), new)
-        changed = {name: value for name, value in wanted.items() if value != getattr(settings, name)}
-        write_private(operator.settings_file, render_operator(operator.settings_file, changed, {}))
+    was, now = log.in_settings, {answer.row.key: answer.row for answer in log.given("accept")}
+    if was.keys() == now.keys():
+        return
+    operator = stored_operator(workspace, token)
+    settings, gone = operator.settings, [(row.kind, row.word) for key, row in was.items() if key not in now]
+    left = {
+        "identities": [name for name in settings.identities if ("party", name) not in gone],
+        "aliases": {name: other for name, other in settings.aliases.items() if ("alias", name) not in gone},
+    }
+    new = ((row.word, row.same_as or None) for key, row in now.items() if key not in was)
+    wanted = accepted(settings.model_copy(update=left), new)
+    changed = {name: value for name, value in wanted.items() if value != getattr(settings, name)}
+    write_private(operator.settings_file, render_operator(operator.settings_file, changed, {}))
+    log.in_settings = now
     store_word_log(workspace, token, log)
 
 

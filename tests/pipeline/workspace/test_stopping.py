@@ -20,6 +20,7 @@ from pipeline.registers.review_log import ReviewLog
 from pipeline.workspace.home import Workspace
 from tests.conftest import TRANCHE, Tieout
 from tests.pipeline.operating import add, books
+from tests.pipeline.review import test_word_queue
 from tranches.manifest import file_hashes
 
 NAME = "Zephrine Works"
@@ -34,6 +35,13 @@ def add_again(tieout, request):
     add(tieout, books(1, 2))
     add(tieout, books(1, 2, extra_cents=1))
     return first_add(tieout, request)
+
+
+def words(tieout, request):
+    """A word is kept and an alias accepted, which changes both the log of answers and `operator.toml`."""
+    tieout.add(test_word_queue.BOOKS)
+    sheet = tieout.file("word,verdict,kind\nxylophone,keep,word\nQuillon Paper Northmarch,accept,alias\n", "words.csv")
+    return ["words", NAME, "--import", sheet, "--reviewer", "script"]
 
 
 def review(tieout, request):
@@ -111,13 +119,14 @@ def outcome(tieout, is_erasing):
         "bytes": {path: files[path] for path in files if path.startswith(("lab/", "home/released/"))},
         "operators": [path.read_text() for path in sorted(tieout.home.glob("operators/*/[eo]*"))],
         "decisions": [(each.signed, each.keys) for each in log.decisions()],
+        "words kept": [log.restored(operator["operator"]) for operator in status["operators"]],
         "signatures": len(log.sign_off(TRANCHE).signatures) if log.sign_off(TRANCHE) else 0,
         "sent": sent[-1:],
         "ignored by git": (tieout.home / ".gitignore").exists(),
     }
 
 
-@pytest.mark.parametrize("job", [first_add, add_again, review, release, deliver, recall, withdraw])
+@pytest.mark.parametrize("job", [first_add, add_again, words, review, release, deliver, recall, withdraw])
 @pytest.mark.parametrize(
     "sample",
     [pytest.param(1, marks=pytest.mark.slow, id="sample"), pytest.param(None, marks=pytest.mark.integration, id="all")],
