@@ -1,7 +1,7 @@
 """Runs every layer over the bytes of a folder."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,17 +44,19 @@ def scan(
     memory: Memory | None = None,
     ocr: Cache | None = None,
     wording: Wording | None = None,
+    opened: Callable[[int], None] = lambda files: None,
 ) -> Report:
     """Strings that differ only in tokens, dates and amounts are reported once, where the first stands.
 
     `cleared` are flags that reviewers have cleared. `wording` is what documents say, where the folder has any.
+    `opened` is told how many files have been met so far.
     """
     known, recalled = (memory and memory.recall()) or (set(), None)
     hashes = memory.hashes if memory else Hashes()
-    work = _Scan(layers, fixed, wording, Ocr(ocr or Cache()), known, hashes).read(folder)
+    work = _Scan(layers, fixed, wording, Ocr(ocr or Cache()), known, hashes).read(folder, opened)
     if recalled is not None and not work.recall(recalled):
         known = set()
-        work = _Scan(layers, fixed, wording, Ocr(ocr or Cache()), known, hashes).read(folder)
+        work = _Scan(layers, fixed, wording, Ocr(ocr or Cache()), known, hashes).read(folder, opened)
     if memory and not work.unreadable:
         memory.keep(known | work.paths.keys(), work.strings())
     return work.report(cleared)
@@ -86,9 +88,10 @@ class _Scan:
         self._regions: list[tuple[int, list[str]]] = []
         self._strings = self._bytes = 0
 
-    def read(self, folder: Path) -> "_Scan":
+    def read(self, folder: Path, opened: Callable[[int], None]) -> "_Scan":
         for path, entry in _walk(str(folder), ""):
             self._read_entry(path, entry)
+            opened(self._counts["files"])
         self._flush()
         return self
 

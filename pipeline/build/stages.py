@@ -25,6 +25,7 @@ from pipeline.scans.fixed_text import remember_fixed_text
 from pipeline.workspace.atomic import salvaged
 from pipeline.workspace.digests import KNOWN_HASHES, digest, keep_hashes, recall_hashes
 from pipeline.workspace.home import Workspace
+from pipeline.workspace.meter import meter
 from pipeline.workspace.pool import in_process, pool
 from pipeline.workspace.stage import Stage, StageOutcome
 from scenarios.generate import collect_full_closes
@@ -37,6 +38,7 @@ from tranches.assembly.writer import assemble, content_digest
 POOL_FROM = 150  # tasks
 POOL_FROM_LINES = 40_000  # journal lines in all the tasks
 POOL_FROM_FULL_CLOSES = 6
+_TASKS_PER_LINE = 50  # Of the log.
 _TASK_CHECKS = ("no_answer_leak", "references_pass")
 
 
@@ -55,8 +57,11 @@ def _tasks(workspace: Workspace, tranche: str, folder: Path) -> StageOutcome:
     wanted, lines = request.instances, min(selection.counts["lines"] // len(selection.months), request.mix.max_lines)
     recall_hashes(workspace.work(tranche))
     is_small = wanted < POOL_FROM and wanted * lines < POOL_FROM_LINES
-    with pool(workspace, small=is_small and _full_closes(request.mix, wanted) < POOL_FROM_FULL_CLOSES) as mapped:
-        batches = BatchRunner(workspace.work(tranche) / "batches", mapped, wanted)
+    with (
+        pool(workspace, small=is_small and _full_closes(request.mix, wanted) < POOL_FROM_FULL_CLOSES) as mapped,
+        meter("tasks certified", wanted, _TASKS_PER_LINE) as shown,
+    ):
+        batches = BatchRunner(workspace.work(tranche) / "batches", mapped, wanted, meter=shown)
         selection, collected = _collect(workspace, tranche, selection, batches)
     batches.prune()
     records = _with_words_kept(workspace, [record for record, _ in collected.tasks])

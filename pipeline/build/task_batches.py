@@ -11,7 +11,7 @@ from faults.generate.batch import TriedTarget
 from faults.generate.collecting import Batch
 from harness.schema.records import Record
 from pipeline.workspace.digests import folder_digest
-from pipeline.workspace.home import progress
+from pipeline.workspace.meter import Meter
 from pipeline.workspace.pool import Map
 from pipeline.workspace.store import SealedFolder, place_for, prune
 from scenarios.generate import Attempt
@@ -68,6 +68,7 @@ class BatchRunner:
     flaws: dict[str, Flaws] = field(default_factory=dict)
     _certified: int = 0
     _shown: int = 0
+    meter: Meter = lambda done: None
 
     def run(self, batches: Sequence[Work]) -> Iterator[tuple[Path, list[TriedTarget]]]:
         months = {month: folder_digest(month) for month in {batch.month for batch in batches}}
@@ -90,6 +91,6 @@ class BatchRunner:
 
     def _count(self, built: _Built) -> None:
         self._certified = min(self.wanted, self._certified + sum(a.record is not None for a in built.attempts))
-        if self._certified - self._shown >= max(50, self.wanted // 20):
+        if self._certified > self._shown:
             self._shown = self._certified
-            progress.info("  %d of %d tasks certified", self._certified, self.wanted)
+            self.meter(self._certified)

@@ -11,7 +11,8 @@ from harness.screens.driver.chromium import NoBrowser, find_chromium
 from harness.screens.scripting.scripted import BATCH, Script, batches, record_batch, spread
 from harness.screens.trajectories.trajectory import Trajectory
 from pipeline.workspace.digests import folder_digest
-from pipeline.workspace.home import Workspace, progress
+from pipeline.workspace.home import Workspace
+from pipeline.workspace.meter import meter
 from pipeline.workspace.pool import pool
 from pipeline.workspace.stage import StageOutcome
 from pipeline.workspace.store import SealedFolder, place_for, prune
@@ -48,10 +49,10 @@ def record_episodes(
     failed: list[str] = []
     done = len(kept)
     if missing_ones:
-        with pool(workspace, small=len(missing_ones) <= BATCH) as mapped:
+        with pool(workspace, small=len(missing_ones) <= BATCH) as mapped, meter("episodes recorded", wanted) as shown:
             for problems in mapped(_record_and_seal, batches(missing_ones)):
                 failed += filter(None, problems)
-                progress.info("  %d of %d episodes recorded", done := done + len(problems), wanted)
+                shown(done := done + len(problems))
     if failed:
         return StageOutcome(failures={"episodes_pass": "; ".join(failed[:5])})
     # With the seals, so that the candidate is assembled again when an episode changes.

@@ -6,6 +6,7 @@ import json
 import logging
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from books.problems import BadInput
@@ -14,6 +15,15 @@ from pipeline.cli.command_list import command_module
 from pipeline.cli.commands import Output
 from pipeline.workspace.errors import Refused
 from pipeline.workspace.home import Workspace, progress
+
+
+class _ToStandardError(logging.Handler):
+    """Looks the stream up for each line, since a progress bar stands in for it while it is drawn."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError, ValueError):  # A reader that has left must not stop the work.
+            sys.stderr.write(f"{self.format(record)}\n")
+            sys.stderr.flush()
 
 
 def _folder(workspace: Workspace, given: Path) -> Path:
@@ -47,7 +57,7 @@ def _run(args: argparse.Namespace, workspace: Workspace) -> Output:
 def run_and_print(args: argparse.Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    progress.handlers = [logging.StreamHandler(sys.stderr)]
+    progress.handlers = [_ToStandardError()]
     progress.setLevel(logging.INFO)
     progress.propagate = False
     try:

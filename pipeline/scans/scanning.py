@@ -1,5 +1,6 @@
 """The leak scans, set up with this workspace's operators, reported leaks and fixed text."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,12 +30,14 @@ from pipeline.registers.roster import readable_operators
 from pipeline.scans.fixed_text import document_phrases, fixed_text
 from pipeline.workspace.digests import KNOWN_HASHES, code_version, digest
 from pipeline.workspace.home import Workspace
+from pipeline.workspace.meter import meter
 from pipeline.workspace.stage import StageOutcome
 from scenarios.business import names
 from tranches.manifest import file_hashes
 
 SCAN_CHECKS = (READER, *LAYER_NAMES)
 _CHECK_OF = {Ner.name: Presidio.name}  # A check of its own would have to pass where no model ran.
+_FILES_PER_LINE = 2000  # Of the log.
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,9 @@ class Scanner:
         """The values found go to the private problems file. With `afresh`, every file is opened."""
         cleared, wording = ReviewLog(self.workspace).cleared(), self.wording_of(folder)
         layers, memory = self.layers(wording=wording), None if afresh else self._memory(folder, wording)
-        report = scan(folder, layers, self.fixed, cleared, memory=memory, ocr=self.ocr_cache, wording=wording)
+        with meter("files scanned", sum(len(files) for *_, files in os.walk(folder)), _FILES_PER_LINE) as opened:
+            ocr = self.ocr_cache
+            report = scan(folder, layers, self.fixed, cleared, memory=memory, ocr=ocr, wording=wording, opened=opened)
         if report.hits and self.workspace.exists:
             self.workspace.keep_problems([finding.problem() for finding in [*report.findings, *report.hints]])
         return replace(
