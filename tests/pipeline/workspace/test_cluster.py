@@ -25,12 +25,13 @@ POSTGRES = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
 
 
 @contextlib.contextmanager
-def running(*command, **options):
+def running(*command, stop=signal.SIGKILL, **options):
+    """Under a background job, a program ignores SIGQUIT unless it has a handler of its own."""
     process = subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
     try:
         yield process
     finally:
-        process.send_signal(signal.SIGQUIT)
+        process.send_signal(stop)
         process.wait()
 
 
@@ -101,7 +102,7 @@ def postgres():
         initialise = [POSTGRES / "initdb", "--no-sync", "-U", "tieout", "-A", "trust", "-E", "UTF8", folder]
         subprocess.run(initialise, check=True, capture_output=True, cwd=folder, **user)
         serve = (POSTGRES / "postgres", "-F", "-D", folder, "-k", folder, "-h", "127.0.0.1", "-p", port)
-        with running(*serve, cwd=folder, **user) as server:
+        with running(*serve, stop=signal.SIGQUIT, cwd=folder, **user) as server:
             while subprocess.run([POSTGRES / "pg_isready", "-q", "-h", "127.0.0.1", "-p", port]).returncode:
                 assert server.poll() is None
                 time.sleep(0.1)
