@@ -27,6 +27,9 @@ def infer_accounts(exports: Sequence[Export], language: str, currency: str) -> I
     accounts = {account: classify(account, known, chart, language) for account, known in facts.items()}
     journals = [export.postings for export in exports]
     off_chart = [key for key, known in facts.items() if not known.type and is_off_chart(key, known, chart)]
+    in_result = {key for export in exports for key in export.stated.filter(kind="result")["account"]}
+    for key in in_result.intersection(off_chart):  # Its number says nothing, and the source counts it in its result.
+        accounts[key] = classify(key, replace(facts[key], type="result"), chart, language)
     for key in only_among_themselves(journals, off_chart):  # Memorandum accounts are no part of the result.
         accounts[key] = Classification(name=accounts[key].name, type="equity")
     doubtful = {

@@ -2,6 +2,7 @@ import pytest
 
 from books.chart import classify
 from books.intake.inference import infer_accounts
+from tests.books.formats import DAY, sie
 from tests.ledgers import HEADER, read
 
 NAMES = {
@@ -62,3 +63,10 @@ def test_an_account_whose_name_says_nothing_is_guessed_from_how_it_moves():
         **dict.fromkeys(["Linen", "Napkins", "Donations"], "expense"),
     }
     assert [accounts[key].type for key in ("Gizmo", "Float", "Sales Refunds")] == [*["unclassified"] * 2, "income"]
+
+
+@pytest.mark.parametrize(("balance", "kind"), [("#RES 0 9999 50", "expense"), ("#UB 0 9999 50", "asset")])
+def test_an_account_outside_the_chart_is_in_the_result_if_the_source_counts_it_there(balance, kind):
+    head = f'#RAR 0 20240101 20241231\n#KONTO 9999 "Obs-konto"\n{balance}\n#UB 0 1930 -50\n'
+    export = read(sie([(DAY, "Oklar", [("9999", 5000), ("1930", -5000)])], head))
+    assert infer_accounts([export], "sv", "SEK").accounts["9999"].type == kind
