@@ -28,7 +28,7 @@ class Fault(BaseException):
 
 def amounts(export):
     tables = (export.postings, export.statement_lines, export.invoices)
-    return [cents for table in tables for cents in table["amount_cents"]]
+    return [cents for table in tables for cents in table["amount_cents"] if cents != 0]
 
 
 @cache

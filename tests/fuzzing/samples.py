@@ -35,6 +35,8 @@ def _saved(written):
 def exports():
     for write in (*formats.LEDGERS, *formats.STATEMENTS):
         written = _saved(write(formats.VOUCHERS if write in formats.LEDGERS else formats.ENTRIES))
+        if write is formats.bank_table:  # Without an opening balance, nothing checks its first entry.
+            written = written.replace(b"\n", b"\n2024-01-01,Opening balance,,5000.00\n", 1)
         yield Sample(write.__name__, written, checks_itself=write not in (formats.datev, formats.ofx))
     for name, text in {**EXPORTS, "plain": TABLE, "fec.xml": test_fec_xml.fec()}.items():
         yield Sample(name, text.encode(), checks_itself=True)

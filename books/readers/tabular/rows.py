@@ -16,7 +16,7 @@ from books.readers.tabular.sheet import TOTAL, header_key
 
 _PRINTED = re.compile(r"(?i)generated|printed|exported|created|downloaded|run (on|date)|erstellt|gedruckt")
 _SPOILT = r"^(#(N/A|NV|[A-Z/0]+[!?])|[0-9][.,][0-9]+E\+[0-9]+)$"
-_MONEY = r"^[-+(]?\p{Sc}?[0-9]{1,3}([ .,']?[0-9]{3})*[.,][0-9]{2}\)?$"
+MONEY = r"^[-+(]?\p{Sc}?[0-9]{1,3}([ .,']?[0-9]{3})*[.,][0-9]{2}\)?$"
 _BALANCE = r"(?i)balance|saldo|kontostand|solde"
 _SIDE_SUFFIX = r"(?i)^(.*[0-9]) ?(dr|cr|[dcsh])\.?$"
 
@@ -61,7 +61,7 @@ class Rows:
         if (lines := self.frame.filter(test)).is_empty():
             return
         texts = [name for name in self.layout.fields if name not in (*figures, "heading", "account", "reference")]
-        slipped = pl.coalesce(pl.when(pl.col(name).str.contains(_MONEY)).then(name) for name in texts)
+        slipped = pl.coalesce(pl.when(pl.col(name).str.contains(MONEY)).then(name) for name in texts)
         cause = "an amount stands outside the columns for amounts; has a line break or a separator cut this row?"
         found = lines.filter(~names_total(*texts) & ~pl.coalesce(texts).str.contains(_BALANCE))
         for line, value in found.select("line", value=slipped).drop_nulls().rows():

@@ -7,6 +7,7 @@ import polars as pl
 from books.dates import is_date
 from books.export import Export
 from books.readers.tabular.meaning.balance_rows import is_worded, mark_balances, undated_balances
+from books.readers.tabular.meaning.mistaken import ask_if_mistaken
 from books.readers.tabular.meaning.signs import settle_fees, settle_signs, ties
 from books.readers.tabular.meaning.totals import check_totals, explained
 from books.readers.tabular.meaning.words import cell_words, header_is
@@ -38,6 +39,7 @@ def read(rows: Rows) -> Export:
     if rows.frame["states_balance"].any():
         rows.keep(~(pl.col("states_balance") & (undated() | pl.col("stated").is_null())), "balance")
     rows.read_dates("date")
+    ask_if_mistaken(rows)
     for number, entries in enumerate(rows.frame.partition_by("bank_account")):
         account = entries["bank_account"][0] or (in_title and in_title[0])
         own = stated.filter(bank_account=account) if entries["bank_account"][0] else stated

@@ -211,3 +211,24 @@ def test_the_party_of_a_row_that_is_left_out_is_still_a_name():
     export = read("Date,Payee,Amount,Status\n2025-03-14,Orsolt,-1.00,Posted\n2025-03-15,Quillon,-2.00,Pending\n")
     assert ("Quillon", "party") in export.identities.rows()
     assert row_counts(export).left_out == {"title or header": [1], "not booked": [3]}
+
+
+def test_a_journal_whose_account_column_is_not_known_is_not_taken_for_a_banks_table():
+    rows = [[day, memo, account, *formats.sides(cents)] for _, day, memo, account, cents in formats.lines(VOUCHERS)]
+    text = delimited([["Date", "Description", "Booked to", "Debit", "Credit"], *rows])
+    assert "seems to be a journal" in read(text).refusals[0].cause
+    named = read(text, options=ReadOptions(columns={"ledger": {"account": "Booked to"}}))
+    assert (named.problems, named.totals["vouchers"]) == ([], 2)
+    assert read(text, options=ReadOptions(columns={"statement": {}})).problems == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("Rent,", "", "a cell or a separator"),
+        ("Sale,", "Sale ", "a cell or a separator"),
+        ("Balance\n", "Balance ", "the header holds an amount"),
+    ],
+)
+def test_a_banks_row_that_has_slipped_is_not_taken(old, new, cause):
+    assert cause in read(formats.bank_table(ENTRIES).replace(old, new)).refusals[0].cause
