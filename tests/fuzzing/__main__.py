@@ -46,8 +46,11 @@ def read_as_export(sample, data, mutation):
         return "reported"
     if None in amounts(export) or export.postings["amount_cents"].sum():
         raise Fault("an amount is missing or unbalanced, with no problem reported")
-    if sample.checks_itself and mutation is one_byte and amounts(export) != clean_amounts(sample.name):
-        raise Fault("other amounts were read, with no problem reported")
+    if sample.checks_itself and mutation is one_byte:
+        clean = clean_amounts(sample.name)
+        # Nothing checks the first row of a running balance, so a change may make a sound entry of the opening balance.
+        if clean != amounts(export) and (sample.name, clean) != ("bank_table", amounts(export)[1:]):
+            raise Fault("other amounts were read, with no problem reported")
     return "read"
 
 
