@@ -3,7 +3,7 @@
 Prints each fault, and exits 1 if there is any. With one number, it also saves that case's file.
 """
 
-import resource
+import re
 import signal
 import sys
 import traceback
@@ -97,7 +97,8 @@ def main(first, last=None):
         Path(f"{first}-{sample.name}").write_bytes(data)
     signal.signal(signal.SIGPROF, out_of_time)
     outcomes = Counter(map(outcome, range(first, (last or first) + 1)))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    # `getrusage` would count the peak of the process that started this one.
+    peak = int(re.search(r"VmHWM:\s*([0-9]+)", Path("/proc/self/status").read_text())[1])
     print(", ".join(f"{count:,} {name}" for name, count in sorted(outcomes.items())) + f"; {peak // 1024:,} MiB")
     return int(bool(outcomes["fault"]) or peak > MOST_KIB)
 
