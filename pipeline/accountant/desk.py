@@ -9,6 +9,7 @@ from werkzeug.wrappers import Response
 from books.problems import BadInput
 from harness.close.controls import CallRefused
 from harness.schema.task import Task, located
+from harness.screens.office.amounts import shown
 from leak_audit.review.desk.protection import loopback_app, session_of
 from pipeline.accountant import evidence
 from pipeline.accountant.queue import Case, Queue
@@ -108,9 +109,7 @@ def _marks(given: list[str | None]) -> dict[str, bool]:
 
 
 def _money(cents: int, task: Task) -> str:
-    units, part = divmod(abs(cents), task.terms.minor_units)
-    decimals = len(str(task.terms.minor_units)) - 1
-    return f"{units:,}.{part:0{decimals}}" if decimals else f"{units:,}"
+    return shown(abs(cents), task.terms.minor_units)
 
 
 def _account(account: str, task: Task) -> str:

@@ -1,6 +1,8 @@
 """Serves a reviewer's pages on loopback."""
 
 import threading
+import time
+import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -28,3 +30,11 @@ def serving(app: flask.Flask, port: int) -> Iterator[str]:
         yield f"http://{HOST}:{server.port}"
     finally:
         server.shutdown()
+
+
+def wait_for_ctrl_c(link: str, open_browser: bool) -> None:
+    """Ends only by raising KeyboardInterrupt."""
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+    while True:  # Once Polars has its signal handler in place, Ctrl-C does not end an endless wait.
+        time.sleep(0.2)

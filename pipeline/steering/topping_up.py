@@ -64,7 +64,8 @@ class TopUp:
         asked = digest(request.model_dump(exclude={"instances"}), self.steerer.fixed, setup)
         plan = read_stored(self._choosing / "plan.json", _Plan) or _Plan(asked=asked)
         plan = plan if plan.asked == asked else _Plan(asked=asked, drafted=plan.drafted)
-        plan.orders = [order for order in plan.orders if held_kinds(workspace).isdisjoint(order.matters)]
+        held = held_kinds(workspace)
+        plan.orders = [order for order in plan.orders if held.isdisjoint(order.matters)]
         try:
             stop, cause = self._choose(plan)
             if stop != "unscored" and self._chosen:

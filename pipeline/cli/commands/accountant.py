@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import secrets
-import threading
-import time
-import webbrowser
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from pipeline.cli.arguments import between, label, words
+from pipeline.cli.arguments import declare_page, label, words
 from pipeline.cli.commands import Output
 from pipeline.registers.contents import existing_candidate
 from pipeline.workspace.home import Workspace, progress, suggest
@@ -27,8 +24,7 @@ def declare(parser: ArgumentParser) -> None:
     who = parser.add_mutually_exclusive_group().add_argument
     who("--person", type=words, metavar="NAME", help="open the desk for this person; else only count")
     who("--model", type=words, metavar="NAME", help="open it for a model that works the pages; the datasheet says so")
-    parser.add_argument("--port", type=between(1, 65535), default=0, help="on this computer; default: a free one")
-    parser.add_argument("--no-browser", action="store_true", help="only print the link")
+    declare_page(parser)
 
 
 def run(args: Namespace, workspace: Workspace) -> Output:
@@ -67,14 +63,11 @@ def run(args: Namespace, workspace: Workspace) -> Output:
 
 def _serve(book: VerdictBook, queue: Queue, args: Namespace) -> None:
     from pipeline.accountant.desk import create_app
-    from pipeline.review.serving import serving
+    from pipeline.review.serving import serving, wait_for_ctrl_c
 
     secret = secrets.token_urlsafe(24)
     app = create_app(book, queue, args.person or args.model, "person" if args.person else "model", secret)
     with serving(app, args.port) as address, contextlib.suppress(KeyboardInterrupt):
         progress.info("The desk: %s", link := f"{address}/{secret}/")
         progress.info("Keep the link secret: whoever has it gives verdicts under that name. Ctrl-C closes the desk.")
-        if args.person and not args.no_browser:
-            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-        while True:
-            time.sleep(0.2)
+        wait_for_ctrl_c(link, bool(args.person) and not args.no_browser)

@@ -1,9 +1,6 @@
 """`tieout words`. What it prints names nobody; the page and the file do."""
 
 import contextlib
-import threading
-import time
-import webbrowser
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
@@ -51,15 +48,13 @@ def run(args: Namespace, workspace: Workspace) -> Output:
 
 
 def _page(workspace: Workspace, token: str, reviewer: str, port: int, browser: bool) -> Output:
+    from pipeline.review.serving import wait_for_ctrl_c
     from pipeline.review.word_session import WordSession
 
     with WordSession(workspace, token, reviewer).serving(port) as link, contextlib.suppress(KeyboardInterrupt):
         progress.info("The word queue for %s: %s", reviewer, link)
         progress.info("Keep the link secret: the page shows real names. Ctrl-C closes it.")
-        if browser:
-            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-        while True:  # Once Polars has its signal handler in place, Ctrl-C does not end an endless wait.
-            time.sleep(0.2)
+        wait_for_ctrl_c(link, browser)
     return _recorded(workspace, token, {}, "Every answer is saved.")
 
 
