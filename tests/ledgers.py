@@ -75,6 +75,10 @@ def read(text, name="books.txt", options=None):
         return read_export(path, options)
 
 
+def amounts(export):
+    return [*export.postings["amount_cents"], *export.statement_lines["amount_cents"]]
+
+
 def operator_of(*exports, **settings):
     accounts = {account: classify(account) for export in exports for account in export.postings["account"]}
     return Operator(**{"format_version": 1, "name": "Zephrine Works", "currency": "USD", **settings}, accounts=accounts)

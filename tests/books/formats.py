@@ -22,6 +22,10 @@ ENTRIES = [(DAY, "Rent", -123450), (DAY.replace(day=15, month=2), "Sale", 12500)
 OPENING = 500000
 
 
+def saved(written):
+    return written if isinstance(written, bytes) else written.encode()
+
+
 def amount(cents, mark="."):
     return f"{Decimal(cents).scaleb(-2):f}".replace(".", mark)
 

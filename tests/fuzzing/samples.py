@@ -28,13 +28,9 @@ class Sample(NamedTuple):
     checks_itself: bool = False
 
 
-def _saved(written):
-    return written if isinstance(written, bytes) else written.encode()
-
-
 def exports():
     for write in (*formats.LEDGERS, *formats.STATEMENTS):
-        written = _saved(write(formats.VOUCHERS if write in formats.LEDGERS else formats.ENTRIES))
+        written = formats.saved(write(formats.VOUCHERS if write in formats.LEDGERS else formats.ENTRIES))
         if write is formats.bank_table:  # Without an opening balance, nothing checks its first entry.
             written = written.replace(b"\n", b"\n2024-01-01,Opening balance,,5000.00\n", 1)
         yield Sample(write.__name__, written, checks_itself=write not in (formats.datev, formats.ofx))

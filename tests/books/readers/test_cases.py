@@ -12,7 +12,7 @@ from books.export import ReadOptions
 from books.problems import BadInput
 from books.readers import read_export
 from tests.books.formats import DAY, FEC_HEADER, VOUCHERS, iif, ofx, sie, workbook
-from tests.ledgers import HEADER, read
+from tests.ledgers import HEADER, amounts, read
 
 CASES = Path(__file__).parents[1] / "cases"
 EXPECTED = list(csv.DictReader((CASES / "files" / "expected.tsv").read_text("utf-8").splitlines(), delimiter="\t"))
@@ -21,10 +21,6 @@ ANSWERS = {
     "ofx-positive-debit-a.ofx": ReadOptions(answers=Answers(positive="out")),
 }
 TABLE = HEADER + "1,2024-01-31,Rent,Bärlund,,5.00,\n1,2024-01-31,Bank,Åkerö,,,5.00\n"
-
-
-def amounts(export):
-    return [*export.postings["amount_cents"], *export.statement_lines["amount_cents"]]
 
 
 def refusal(text, options=None):

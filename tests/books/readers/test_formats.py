@@ -12,8 +12,8 @@ from books.export import ReadOptions
 from books.problems import BadInput
 from books.readers import read_export
 from tests.books import formats
-from tests.books.formats import ENTRIES, LEDGERS, STATEMENTS, VOUCHERS
-from tests.ledgers import CORPUS, needs_corpus, read
+from tests.books.formats import ENTRIES, LEDGERS, STATEMENTS, VOUCHERS, saved
+from tests.ledgers import CORPUS, amounts, needs_corpus, read
 
 UTF8 = ReadOptions(encoding="utf-8")
 
@@ -24,10 +24,6 @@ postings = st.lists(cents, min_size=1, max_size=3).filter(sum)
 vouchers = st.tuples(
     days, memos, postings.map(lambda c: [*((f"6{n}00", x) for n, x in enumerate(c)), ("1920", -sum(c))])
 )
-
-
-def saved(written):
-    return written if isinstance(written, bytes) else written.encode()
 
 
 @pytest.mark.parametrize("write", LEDGERS)
@@ -48,10 +44,6 @@ def test_random_statements_come_back_exactly(write, written):
     export = read(saved(write(written)))
     assert (export.kind, export.problems) == ("statement", [])
     assert export.statement_lines.select("date", "description", "amount_cents").rows() == written
-
-
-def amounts(export):
-    return [*export.postings["amount_cents"], *export.statement_lines["amount_cents"]]
 
 
 @pytest.mark.parametrize("write", LEDGERS + STATEMENTS)
